@@ -1,0 +1,46 @@
+"""Open a PDF, or say why not."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pymupdf
+
+from .errors import MAX_BYTES, MAX_PAGES, Cause, ExtractionError
+
+HEADER_REACH = 1024  # readers accept this much junk before "%PDF-"
+MUPDF_ERRORS = (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
+
+
+@contextmanager
+def damage_named() -> Iterator[None]:
+    try:
+        yield
+    except MUPDF_ERRORS as error:
+        raise ExtractionError(Cause.DAMAGED) from error
+
+
+@contextmanager
+def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            head = file.read(HEADER_REACH)
+    except OSError as error:
+        raise ExtractionError(Cause.UNREADABLE) from error
+    if size > MAX_BYTES:
+        raise ExtractionError(Cause.TOO_LARGE)
+    if b"%PDF-" not in head:
+        raise ExtractionError(Cause.NOT_PDF)
+    pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
+    with damage_named():
+        document = pymupdf.open(path, filetype="pdf")
+    with document:
+        with damage_named():
+            if document.needs_pass:
+                raise ExtractionError(Cause.PASSWORD)
+            if not document.is_pdf or not document.page_count:
+                raise ExtractionError(Cause.DAMAGED)
+            if document.page_count > MAX_PAGES:
+                raise ExtractionError(Cause.TOO_MANY_PAGES)
+        yield document

@@ -1,0 +1,36 @@
+"""Why a file is refused, and the limits."""
+
+from enum import StrEnum, auto
+
+MAX_BYTES = 200 * 1024 * 1024
+MAX_PAGES = 2000
+
+
+class Cause(StrEnum):
+    UNREADABLE = auto()
+    NOT_PDF = auto()
+    DAMAGED = auto()
+    PASSWORD = auto()
+    TOO_LARGE = auto()
+    TOO_MANY_PAGES = auto()
+    NO_TEXT = auto()
+
+
+MESSAGES = {
+    Cause.UNREADABLE: "The file does not exist or cannot be opened.",
+    Cause.NOT_PDF: "The file is not a PDF.",
+    Cause.DAMAGED: "The PDF is damaged or incomplete.",
+    Cause.PASSWORD: "The PDF needs a password. Save a copy without one.",
+    Cause.TOO_LARGE: f"The file is larger than {MAX_BYTES // 1024**2} MB.",
+    Cause.TOO_MANY_PAGES: f"The PDF has more than {MAX_PAGES:,} pages.",
+    Cause.NO_TEXT: "No page of the PDF holds readable text.",
+}
+
+
+class ExtractionError(Exception):
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return MESSAGES[self.cause]

@@ -1,0 +1,79 @@
+"""What extraction returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+PageBox = tuple[int, float, float, float, float]  # page, then x0, y0, x1, y1 as fractions of the displayed page
+
+
+class Kind(StrEnum):
+    CLAUSE = auto()
+    TERM = auto()
+    ANNEX = auto()  # a normative annex, or a clause in one
+    INFORMATIVE = auto()  # likewise for an informative annex
+    MATTER = auto()  # unnumbered: cover, foreword, bibliography
+
+
+@dataclass(slots=True)
+class Clause:
+    number: str
+    title: str
+    body: str
+    page: int
+    parent: str | None = None
+    level: int = 1
+    parent_index: int | None = None
+    boxes: list[PageBox] = field(default_factory=list)
+    kind: Kind = Kind.CLAUSE
+    ocr: bool = False
+    doubtful: bool = False
+
+
+class ProblemKind(StrEnum):
+    GAP = auto()
+    LEVEL_JUMP = auto()
+    ORPHAN = auto()
+    EMPTY = auto()
+    DUPLICATE = auto()
+    NO_TEXT = auto()
+    LOW_CONFIDENCE = auto()
+    UNREADABLE_TEXT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    kind: ProblemKind
+    page: int | None
+    number: str = ""
+    index: int | None = None  # of the clause; None when the problem is the page's
+    detail: str = ""
+
+
+class Reason(StrEnum):
+    HEADER = auto()  # running headers, footers and page numbers
+    CONTENTS = auto()
+    WATERMARK = auto()
+    HIDDEN = auto()
+    UNREADABLE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Discard:
+    """Text that stands in the PDF and in no clause."""
+
+    reason: Reason
+    page: int
+    text: str
+
+
+@dataclass(slots=True)
+class Extraction:
+    clauses: list[Clause]
+    pages: int
+    page_sizes: list[tuple[float, float]]  # in points, as displayed
+    code: str
+    title: str
+    language: str
+    ocr_pages: list[int]
+    problems: list[Problem]  # of pages; `check` gives those of clauses
+    discards: list[Discard]
