@@ -25,3 +25,8 @@ def chinese_numeral(value: int) -> str:
     places = zip(f"{value:04}"[-4:], ("千", "百", "十", ""), strict=True)
     text = "".join(DIGITS[int(digit)] + unit if digit != "0" else "零" for digit, unit in places)
     return re.sub("^一十", "十", re.sub("零+", "零", text).strip("零"))
+
+
+def roman_value(numeral: str) -> int:
+    values = [{"I": 1, "V": 5, "X": 10, "L": 50}[letter] for letter in numeral]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

@@ -1,16 +1,41 @@
-"""From a PDF to its clauses."""
+"""From a PDF to its clauses: read, recover, order, find, assemble."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
+from .assembly import assemble
+from .clauses import find_headings
 from .document import damage_named, open_pdf
 from .errors import Cause, ExtractionError
+from .identity import LAW_NAME, code_of, language_of, title_of
+from .layout import arrange
+from .layout.contents import find_contents
+from .layout.furniture import strip_furniture
+from .layout.lines import Line, build_lines
+from .layout.paragraphs import mark_paragraphs
+from .page import Page
 from .read import read_page
-from .result import Clause, Extraction, Kind
+from .recovery import recover
+from .result import Discard, Extraction, Problem, ProblemKind, Reason
+
+STEPS = 1000  # of progress: reading takes the first tenth, recovery the rest
+READ = 100
+COVER_LINES = 40
+
+Progress = Callable[[int, int], None]
+Size = tuple[float, float]
 
 
-def run(path: Path, progress: Callable[[int, int], None], stages: Path | None) -> Extraction:
+def run(path: Path, progress: Progress, stages: Path | None) -> Extraction:
+    extraction = structure(*load(path, progress), stages)
+    progress(STEPS, STEPS)
+    return extraction
+
+
+def load(path: Path, progress: Progress) -> tuple[list[Page], list[Size]]:
+    """Steps 1 and 2: each page's true text, and its size as displayed."""
     with open_pdf(path) as document:
         pages, sizes = [], []
         for index in range(document.page_count):
@@ -18,22 +43,53 @@ def run(path: Path, progress: Callable[[int, int], None], stages: Path | None) -
                 source = document[index]
                 pages.append(read_page(source))
                 sizes.append((source.rect.width, source.rect.height))
-            progress(index + 1, document.page_count)
-    clauses = [Clause("", "", "", 1, kind=Kind.MATTER)]
-    seen: dict[str, int] = {}
-    for page in pages:
-        rows: dict[int, str] = {}
-        for span in page.spans:
-            rows[round(span.baseline)] = rows.get(round(span.baseline), "") + span.text + " "
-        for text in rows.values():
-            if match := re.fullmatch(r"(\d{1,2}(?:\.\d+)*)\s+([^.]+)", text.strip()):
-                parent = seen.get(match[1].rpartition(".")[0])
-                seen[match[1]] = len(clauses)
-                above = clauses[parent] if parent else None
-                level = above.level + 1 if above else 1
-                clauses.append(Clause(match[1], match[2], "", page.number, above and above.number, level, parent))
-            else:
-                clauses[-1].body += text.strip() + "\n"
-    if not any(page.spans for page in pages):
+            progress(READ * (index + 1) // document.page_count, STEPS)
+        return recover(document, pages, lambda done, of: progress(READ + (STEPS - READ - 1) * done // of, STEPS)), sizes
+
+
+def structure(pages: list[Page], sizes: list[Size], stages: Path | None = None) -> Extraction:
+    """Steps 3 to 5, which need the PDF no more."""
+    sheets, furniture = strip_furniture(pages)
+    lines, marginal = arrange(pages, sheets)
+    if stages:
+        _write(stages / "1-raw.txt", (line for page in pages for line in build_lines(page.spans, page.number)))
+        _write(stages / "2-header-free.txt", lines)
+    contents = find_contents(lines)
+    listed = [Discard(Reason.CONTENTS, line.page, line.text) for line in lines if line in contents]
+    lines = [line for line in lines if line not in contents]
+    if not lines:
         raise ExtractionError(Cause.NO_TEXT)
-    return Extraction(clauses, len(pages), sizes, "", "", "", [], [], [])
+    mark_paragraphs(lines)
+    if stages:
+        _write(stages / "3-clean.txt", lines, flowing=True)
+    clauses, labels = assemble(find_headings(lines), lines, pages, sizes)
+
+    cover = [line for line in lines[:COVER_LINES] if line.page == lines[0].page]
+    title = title_of(cover)
+    code = code_of((discard.text for discard in furniture if discard.reason is Reason.HEADER), cover)
+    unseen = [Discard(Reason.HIDDEN, page.number, span.text) for page in pages for span in page.hidden]
+    unread = [discard for page in pages for discard in page.discards]
+    return Extraction(
+        clauses=clauses,
+        pages=len(pages),
+        page_sizes=sizes,
+        code=code or (title if LAW_NAME.fullmatch(title) else ""),
+        title=title,
+        language=language_of(" ".join(line.text for line in lines[:: len(lines) // 500 + 1])),
+        ocr_pages=[page.number for page in pages if any(span.confidence for span in page.spans)],
+        problems=[problem for page in pages for problem in _problems(page)],
+        discards=sorted(unread + unseen + furniture + marginal + listed + labels, key=attrgetter("page")),
+    )
+
+
+def _problems(page: Page) -> list[Problem]:
+    return page.problems if page.spans else [*page.problems, Problem(ProblemKind.NO_TEXT, page.number)]
+
+
+def _write(path: Path, lines: Iterable[Line], flowing: bool = False) -> None:
+    parts = []
+    for page, on_page in groupby(lines, key=attrgetter("page")):
+        parts.append(f"\n\n--- page {page} ---\n")
+        parts += [(" " if flowing and not line.opens else "\n") + line.text for line in on_page]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(parts).lstrip() + "\n", encoding="utf-8")

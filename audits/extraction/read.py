@@ -24,8 +24,9 @@ SPAN_GAP = 0.45  # in ems; a cell border or gutter may lie in a wider gap
 Raw = dict[str, Any]
 
 
-def read_page(source: pymupdf.Page) -> Page:
-    blocks, images = _content(source)
+def read_page(source: pymupdf.Page, recording: pymupdf.DisplayList | None = None) -> Page:
+    """`recording` is the unrotated page with its characters corrected, to be read in its place."""
+    blocks, images = _content(source, recording)
     turn = _upright(source, blocks)
     frame = source.rect * source.derotation_matrix * turn
     page = Page(source.number + 1, frame.width, frame.height, to_display=tuple(~turn * source.rotation_matrix))
@@ -41,11 +42,14 @@ def read_page(source: pymupdf.Page) -> Page:
     return page
 
 
-def _content(source: pymupdf.Page) -> tuple[list[Raw], list[Box]]:
-    text = source.get_textpage(flags=FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
+def _content(source: pymupdf.Page, recording: pymupdf.DisplayList | None) -> tuple[list[Raw], list[Box]]:
+    def text_page(flags: int) -> pymupdf.TextPage:
+        return pymupdf.TextPage(recording.get_textpage(flags)) if recording else source.get_textpage(flags=flags)
+
+    text = text_page(FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
     images = [block[:4] for block in text.extractBLOCKS() if block[6] == IMAGE]
     if images:  # the dictionary would hold each one's pixels
-        text = source.get_textpage(flags=FLAGS)
+        text = text_page(FLAGS)
     return text.extractRAWDICT()["blocks"], images
 
 

@@ -55,6 +55,7 @@ class Reason(StrEnum):
     WATERMARK = auto()
     HIDDEN = auto()
     UNREADABLE = auto()
+    LABEL = auto()  # a heading's number as printed, with "Annex" and "(informative)"
 
 
 @dataclass(frozen=True, slots=True)

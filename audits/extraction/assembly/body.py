@@ -1,0 +1,54 @@
+"""A clause's lines as text: one paragraph, list item, note or table row a line."""
+
+import re
+from collections.abc import Iterator
+
+from ..layout.lines import Line, Role
+from ..text import LIST_MARKER, join, tidy, tidy_name
+
+
+def paragraphs(lines: list[Line]) -> list[list[Line]]:
+    found: list[list[Line]] = []
+    for line in lines:
+        if line.opens or not found:
+            found.append([line])
+        else:
+            found[-1].append(line)
+    return found
+
+
+def body_text(lines: list[Line], words: frozenset[str]) -> str:
+    return "\n".join(filter(None, _rendered(paragraphs(lines), words)))
+
+
+def cell_text(lines: list[str], words: frozenset[str]) -> str:
+    return tidy_name(join(lines, words)).replace("|", "｜")
+
+
+def _rendered(blocks: list[list[Line]], words: frozenset[str]) -> Iterator[str]:
+    for index, block in enumerate(blocks):
+        line = block[0]
+        if line.role is Role.ROW:
+            yield _row([cell_text(cell, words) for cell in line.cells])
+        elif len(block) == 1 and any(_aligned(line, other[0]) for other in blocks[max(0, index - 1) : index + 2]):
+            yield _row([tidy(cell) for cell in line.text.split("\t")])
+        else:
+            yield tidy(join([line.text for line in block], words))
+
+
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _aligned(line: Line, other: Line) -> bool:
+    """Whether two lines are rows of a table without rules: the same number of cells, well apart."""
+    cells = line.text.count("\t") + 1
+    if other is line or other.role is Role.ROW or cells < 2 or other.text.count("\t") + 1 != cells:
+        return False
+    return not LIST_MARKER.match(line.text) and "——" not in line.text and all(map(_has_wide_gap, (line, other)))
+
+
+def _has_wide_gap(line: Line) -> bool:
+    spaced_out = re.fullmatch(r"\S(?:\t\S)+", line.text)
+    gaps = (after.x0 - span.x1 for span, after in zip(line.spans, line.spans[1:], strict=False))
+    return not spaced_out and sum(gap > 2.2 * line.size for gap in gaps) >= max(1, line.text.count("\t") - 1)

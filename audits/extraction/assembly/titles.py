@@ -1,0 +1,163 @@
+"""Which of a clause's first words are its title. A numbered paragraph has none."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from ..clauses.candidates import ANNEX_STATUS
+from ..clauses.heading import Form, Heading, cut
+from ..layout.lines import Line, Role, style_of
+from ..text import CAPTION, HAN, HAS_HAN, LIST_MARKER, NOTE, REQUIREMENT, SENTENCE_END, squeezed, width
+from .body import paragraphs
+
+LONGEST_TITLE = 70  # ems
+CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
+LEADS_IN = re.compile(r"如下|下列|以下|包括|见[表图附]|按[表图照]|执行[表G]|分为|符合|(?i:as follows|following)")
+# 危险废物 hazardous waste：指……
+DEFINED_INLINE = re.compile(
+    rf"(?P<term>[^，。；：:\t]{{1,30}}?(?:\s*[A-Za-z][A-Za-z\s,\-()（）/]*)?)"
+    rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|\s+(?=指)|\t(?=[{HAN}]))(?=\S)"
+)
+
+
+@dataclass(slots=True)
+class Split:
+    title: list[Line]
+    body: list[Line]
+    sure: bool = True  # False for a short line without a full stop, which might be either
+    status: str = ""  # of an annex, as printed: "(informative)"
+
+
+@dataclass(frozen=True)
+class BodyType:
+    style: tuple[str, bool]
+    size: float
+
+    def differs(self, line: Line) -> bool:
+        """Whether the line is set as a heading."""
+        if line.spans[0].confidence is not None:
+            return False
+        font, bold = line.style
+        other_font = font != self.style[0] and HAS_HAN.search(line.text) is not None
+        return (bold and not self.style[1]) or line.size > 1.08 * self.size or other_font
+
+
+def split_title(heading: Heading, lines: list[Line], body: BodyType, is_term: bool) -> Split:
+    """`lines` start after the printed number."""
+    if heading.form in (Form.MATTER, Form.DOCUMENT):
+        return Split(lines[: heading.title_lines], lines[heading.title_lines :])
+    if heading.form is Form.ANNEX:
+        return _annex(heading, lines, body)
+    if not lines or lines[0].role is Role.ROW:
+        return Split([], lines)
+    if heading.form is Form.DIVISION:
+        title = list(takewhile(lambda line: not re.search("[。；]", line.text), lines[:3]))
+        return Split(title, lines[len(title) :])
+    if heading.form is Form.ARTICLE and heading.number.startswith("第"):
+        bracketed = re.match(r"【[^】]+】", lines[0].text)
+        return _within_line(lines, bracketed.end(), bracketed.end()) if bracketed else Split([], lines)
+    return (_term(lines, body) if is_term else None) or _clause(heading, lines, body)
+
+
+def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
+    first, paragraph = lines[0], paragraphs(lines[:8])[0]
+    if body.differs(first) and (end := _run_in(first, body)):
+        return _within_line(lines, end, end)
+    top_level = len(heading.path) == 1
+    if body.differs(first):
+        title = [first, *takewhile(lambda line: _carries_title(first, line), lines[1:3])]
+        text = " ".join(line.text for line in title)
+        ends_paragraph = len(title) == len(lines) or lines[len(title)].opens or not body.differs(lines[len(title)])
+        if ends_paragraph and not re.search("[。；;]", text) and not _is_lead_in(text, top_level):
+            wraps_into_body = len(title) < len(paragraph) and re.search("[，,]", text) and not first.style[1]
+            if not wraps_into_body and not (text.endswith(".") and REQUIREMENT.search(text)):
+                return Split(title, lines[len(title) :])
+    text = " ".join(line.text for line in paragraph)
+    if top_level and (inline := re.match(f"([{HAN}]{{2,10}})\\s?[:：]\\s*", first.text)):
+        return _within_line(lines, inline.end(1), inline.end())
+    if top_level and len(paragraph) == 1 and width(text) < 20 and not text.endswith(("。", "；", ";")):
+        return Split(paragraph, lines[1:])
+    if SENTENCE_END.search(text) or CLAUSE_PUNCTUATION.search(text) or width(text) > LONGEST_TITLE:
+        return Split([], lines)
+    if len(paragraph) > 2 or LIST_MARKER.match(text) or CAPTION.match(text):
+        return Split([], lines)
+    if REQUIREMENT.search(text) or re.search(f"，|[{HAN}],", text) or (width(text) > 8 and LEADS_IN.search(text)):
+        return Split([], lines, sure=False)
+    return Split(paragraph, lines[len(paragraph) :], sure=False)
+
+
+def _is_lead_in(text: str, top_level: bool) -> bool:
+    return text.endswith((":", "：")) and not top_level and bool(REQUIREMENT.search(text) or LEADS_IN.search(text))
+
+
+def _carries_title(first: Line, line: Line) -> bool:
+    if line.role is Role.ROW or line.style != first.style or abs(line.size - first.size) > 0.3:
+        return False
+    near = line.page == first.page and 0 < line.baseline - first.baseline < 1.45 * line.size
+    long = first.x1 > first.left + 0.6 * (first.right - first.left)
+    return (not line.opens or (near and long)) and not CAPTION.match(line.text)
+
+
+def _run_in(line: Line, body: BodyType) -> int:
+    """Where a title set in bold ends, if the text goes on in the same line; else 0."""
+    spans = [span for span in line.spans if any(map(str.isalpha, span.text))]
+    lead = list(takewhile(lambda span: span.bold and not body.style[1], spans))
+    rest = spans[len(lead) :]
+    if not lead or not rest or style_of(rest)[1] or sum(width(span.text) for span in rest) < 8:
+        return 0
+    return max(0, line.text.find(rest[0].text.strip()[:6], len(squeezed(lead[0].text)) // 2))
+
+
+def _term(lines: list[Line], body: BodyType) -> Split | None:
+    """A term's line, with its English name where that stands below or wraps."""
+    first = lines[0]
+    if end := _run_in(first, body) if not HAS_HAN.search(first.text) else 0:
+        return _within_line(lines, end, end)
+    paragraph = " ".join(line.text for line in paragraphs(lines[:8])[0])
+    inline = DEFINED_INLINE.match(first.text)
+    if inline and (re.search(f"。|，|[{HAN}],", first.text) or (len(lines) == 1 and SENTENCE_END.search(paragraph))):
+        return _within_line(lines, inline.end("term"), inline.end())
+    if re.search(f"。|[{HAN}][，,][{HAN}]", first.text) or NOTE.match(first.text):
+        return None
+    if not HAS_HAN.search(first.text):
+        return Split([first], lines[1:]) if len(lines) > 1 and (lines[1].opens or body.differs(first)) else None
+    if len(lines) > 1 and not lines[1].opens and not re.search("[A-Za-z]{3}", first.text):
+        return None
+    english = takewhile(
+        lambda ln: ln.role is Role.TEXT and re.fullmatch(r"[A-Za-z(][ -~\t’（），；]+", ln.text), lines[1:3]
+    )
+    title = [first, *english]
+    return Split(title, lines[len(title) :])
+
+
+def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
+    """The name follows "Annex A" and its status, which stands before or after it."""
+    status = ""
+    lines = list(lines)
+    for at, line in enumerate(lines[:4]):
+        if line.role is Role.TEXT and (match := ANNEX_STATUS.search(line.text)) and width(line.text) < 45:
+            status, rest = match[0], f"{line.text[: match.start()]} {line.text[match.end() :]}".strip()
+            lines[at : at + 1] = [replace(line, text=rest)] if rest else []
+            break
+    title: list[Line] = []
+    for line in lines[:4]:
+        if line.role is Role.ROW or CAPTION.match(line.text) or re.search("[。；：:]$|。", line.text):
+            break
+        if title:
+            above = title[-1]
+            alike = line.style[1] == above.style[1] and abs(line.size - above.size) < 0.1 * line.size
+            close = line.page == above.page and line.baseline - above.baseline < 2 * line.size
+            if not (alike and close and (line.centred or line.size > 1.08 * body.size or line.style[1])):
+                break
+        elif not (line.centred or body.differs(line) or (len(paragraphs(lines[:2])[0]) == 1 and line.text[-1] != ".")):
+            break
+        if LIST_MARKER.match(line.text) and not title:
+            break
+        title.append(line)
+    return Split(title, lines[len(title) :], status=status)
+
+
+def _within_line(lines: list[Line], title_end: int, body_start: int) -> Split:
+    first = lines[0]
+    rest = [cut(first, body_start)] if first.text[body_start:].strip() else []
+    return Split([cut(first, 0, title_end)], rest + lines[1:])

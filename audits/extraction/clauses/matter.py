@@ -1,0 +1,121 @@
+"""Unnumbered matter: cover, foreword, bibliography, back cover, and the titles of documents bound together."""
+
+import re
+from collections.abc import Iterator
+
+from ..identity import LAW_NAME
+from ..layout.lines import Line, Role
+from ..text import CAPTION, SENTENCE_END, squeezed
+from .heading import Form, Heading
+
+INTRODUCTION = re.compile(r"引言|introduc(?:tion|ción|ção)|introdução|introduzione|einleitung", re.IGNORECASE)
+FRONT = re.compile(
+    r"(?:\w{0,8}前言|序言?|(?:\w{0,10})(?:foreword|preface|pr[óo]logo|pref[áa]cio|avant-propos|vorwort|premessa)"
+    rf"(?:dela\w+)?|{INTRODUCTION.pattern})",
+    re.IGNORECASE,
+)
+BACK = re.compile(
+    r"参考文献|(?:中文|英文|汉语拼音|英文对应词|术语)?索引|附加说明[:：]?|附[录件][:：]?"
+    r"|bibliogra(?:phy|f[íi]a|phie)|literatur(?:hinweise|verzeichnis)|(?:alphabetical)?index(?:ofterms|alphab\w+)?"
+    r"|[íi]ndicealfab\w+|listaalfab\w+|listadoalfab\w+",
+    re.IGNORECASE,
+)
+COLOPHON = re.compile(
+    r"^ICS\s?\d\d|版权专有|侵权必究|^书号|^定价|出版社出版|(?i:price based on|precio basado|prix basé)"
+)
+AMENDMENT = re.compile(r"修改单$|编制说明$")
+LARGE = 1.17  # times the body's size
+
+
+def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list[Heading]:
+    taken = {heading.index for heading in numbered}
+    taken |= {h.index + 1 for h in numbered if not lines[h.index].text[h.end :].strip()}  # its title stands below
+    first = next((h.index for h in numbered if h.path[0] != 0), len(lines))
+    last = numbered[-1].index if numbered else 0
+    found = [*_documents(lines, numbered, size), *_title_page(lines, first, size), *_colophon(lines, last)]
+    for index, line in enumerate(lines):
+        if line.role is not Role.TEXT or (line.wrapped and not line.centred) or len(line.text) > 70:
+            continue
+        name = squeezed(line.text)
+        tops_page = index == 0 or lines[index - 1].page != line.page
+        prominent = line.centred or tops_page or line.size > LARGE * size
+        if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
+            found.append(Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title_lines=1))
+        elif index > first and BACK.fullmatch(name) and (index > last or prominent):
+            found.append(Heading(index, Form.MATTER, title_lines=1))
+        elif index > last and tops_page and numbered and _opens_addition(lines, index, size, numbered[-1]):
+            found.append(Heading(index, Form.MATTER, title_lines=_title_length(lines, index)))
+    found.append(Heading(0, Form.MATTER))
+    return list({heading.index: heading for heading in reversed(found) if heading.index not in taken}.values())
+
+
+def title_before(lines: list[Line], index: int, size: float) -> int | None:
+    """Where the title of the document stands whose first clause is at `index`."""
+    for at in range(index - 1, max(-1, index - 30), -1):
+        line, text = lines[at], squeezed(lines[at].text)
+        if line.page < lines[index].page - 1 or re.match(r"第.{1,8}条|\d+\.\d", text):
+            break
+        is_name = (
+            line.role is Role.TEXT and not SENTENCE_END.search(text) and not re.search(r"^[(（第]|\d日|[，。]", text)
+        )
+        if is_name and (line.size > LARGE * size or (line.opens and LAW_NAME.fullmatch(text))):
+            while at and _same_title(lines[at - 1], lines[at]):
+                at -= 1
+            return at
+    return None
+
+
+def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
+    starts = [heading for heading in numbered if heading.restarts]
+    for heading in [numbered[0], *starts] if starts else ():
+        if (at := title_before(lines, heading.index, size)) is not None:
+            yield Heading(at, Form.DOCUMENT, title_lines=min(_title_length(lines, at), heading.index - at))
+
+
+def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:
+    """A standard repeats its title above clause 1; that is no part of the introduction before it."""
+    top = first
+    while 0 < top < len(lines) and lines[top - 1].page == lines[first].page:
+        top -= 1
+    if 0 < top < first:
+        line = lines[top]
+        unpunctuated = not any(SENTENCE_END.search(other.text) for other in lines[top:first]) and first - top < 5
+        if (line.size > LARGE * size or line.centred or unpunctuated) and not (
+            CAPTION.match(line.text) or FRONT.fullmatch(squeezed(line.text)) or line.role is Role.ROW
+        ):
+            yield Heading(top, Form.MATTER, title_lines=min(_title_length(lines, top), first - top))
+
+
+def _colophon(lines: list[Line], last: int) -> Iterator[Heading]:
+    """The publisher's imprint on the last page, from the top of that page or the wide gap above it."""
+    for at in range(max(last + 1, len(lines) - 40), len(lines)):
+        if lines[at].page == lines[-1].page and COLOPHON.search(lines[at].text):
+            while at - 1 > last and lines[at - 1].page == lines[at].page:
+                if lines[at - 1].text.endswith(("。", ".")) or lines[at - 1].role is Role.ROW:
+                    break
+                at -= 1
+            yield Heading(at, Form.MATTER)
+            return
+
+
+def _opens_addition(lines: list[Line], index: int, size: float, last: Heading) -> bool:
+    """A page after the last clause that begins with a title of its own."""
+    line = lines[index]
+    if CAPTION.match(line.text) or line.page == lines[last.index].page:
+        return False
+    amends = any(AMENDMENT.search(squeezed(other.text)) for other in lines[index : index + 3])
+    return amends or (line.size > 1.3 * size and line.size > 0.95 * lines[last.index].size)
+
+
+def _title_length(lines: list[Line], at: int) -> int:
+    length = 1
+    while length < 4 and at + length < len(lines) and _same_title(lines[at + length - 1], lines[at + length]):
+        length += 1
+    return length
+
+
+def _same_title(above: Line, line: Line) -> bool:
+    close = above.page == line.page and 0 < line.baseline - above.baseline < 2.2 * line.size
+    alike = abs(above.size - line.size) < 0.05 * line.size and above.style == line.style
+    prominent = above.centred or above.style[1] or above.size > 13
+    return close and alike and prominent and not re.search(r"[。；.]$", above.text) and line.text[0] not in "(（"

@@ -1,0 +1,63 @@
+"""Step 3: from pages of spans to the document's lines in reading order."""
+
+import re
+from collections.abc import Iterator
+from operator import attrgetter
+
+from ..page import Page
+from ..result import Discard, Reason
+from .columns import find_gutter, in_columns
+from .lines import Line, build_lines, make_line
+from .paragraphs import body_size, mark_footnotes, set_margins
+from .tables import take_tables
+
+END_RULE = re.compile(r"[_—─\-\s]{6,}")
+
+
+def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], list[Discard]]:
+    """`sheets` holds each page's lines without headers; tables and columns are not yet told apart in them."""
+    discards: list[Discard] = []
+    arranged = []
+    for page, sheet in zip(pages, sheets, strict=True):
+        lines, marginal = _with_tables(page, sheet)
+        discards += [Discard(Reason.HEADER, page.number, line.text) for line in marginal]
+        arranged.append(lines)
+    blocks = [
+        (page, column, halved)
+        for page, lines, gutter in zip(pages, arranged, _gutters(arranged), strict=True)
+        for column, halved in in_columns(lines, gutter)
+        if column
+    ]
+    set_margins(blocks)
+    lines = [line for _, column, _ in blocks for line in column]
+    size = body_size(lines)
+    for index, (page, column, _) in enumerate(blocks):
+        mark_footnotes(page, column, size)
+        for line in column:
+            line.column = index
+    return lines, discards
+
+
+def _with_tables(page: Page, sheet: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The page's lines and table rows from top to bottom, and apart from them, what only fills its margins."""
+    level = [span for line in sheet for span in line.spans]
+    rows, rest = take_tables(page, level + [span for span in page.spans if span.sideways])
+    lines = build_lines((span for span in rest if not span.sideways), page.number) if rows else sheet
+    left = min((line.x0 for line in lines + rows), default=page.width)
+    right = max((line.x1 for line in lines + rows), default=0)
+    sideways = [make_line([span], page.number) for span in rest if span.sideways]
+    marginal = {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right or line.size < 4}
+    marginal.update(line for line in lines if END_RULE.fullmatch(line.text))
+    ordered = sorted((line for line in lines + rows + sideways if line.text.strip()), key=attrgetter("baseline"))
+    return [line for line in ordered if line not in marginal], [line for line in ordered if line in marginal]
+
+
+def _gutters(pages: list[list[Line]]) -> Iterator[float | None]:
+    """A page with too little text to tell, such as the last, keeps the columns of the page before if they fit."""
+    before = None
+    for lines in pages:
+        gutter = find_gutter(lines)
+        if gutter is None and before is not None:
+            crossing = sum(any(span.x0 < before < span.x1 for span in line.spans) for line in lines)
+            gutter = before if crossing <= len(lines) / 10 else None
+        yield (before := gutter)

@@ -1,0 +1,63 @@
+"""Reading order on a page of two columns."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+
+from .lines import Line, Role, build_lines
+
+GUTTER = 0.8  # ems, at least
+FILLED = 0.78  # of a column's width: prose fills it, a table's cells do not
+
+Block = tuple[list[Line], bool]  # lines, and whether they are one column of two
+
+
+def find_gutter(lines: list[Line]) -> float | None:
+    """The x between two columns of prose, if the page has them."""
+    pieces = [piece for line in lines if line.role is Role.TEXT for piece in _pieces(line)]
+    if len(pieces) < 8:
+        return None
+    left, right = min(x0 for x0, _ in pieces), max(x1 for _, x1 in pieces)
+    measure = right - left
+    starts = Counter(
+        round(x0 / 3) for x0, x1 in pieces if 0.42 < (x0 - left) / measure < 0.62 and x1 - x0 > measure / 4
+    )
+    if starts.total() < 3:
+        return None
+    gutter = 3 * min(x for x, count in starts.items() if count >= max(starts.values()) / 4) - 4
+    before = [x1 - x0 > FILLED * (gutter - left) for x0, x1 in pieces if x1 <= gutter]
+    after = [x1 - x0 > FILLED * (right - gutter) for x0, x1 in pieces if x0 >= gutter]
+    prose = all(sum(side) >= max(3, len(side) / 4) for side in (before, after))
+    return gutter if prose and sum(before) + sum(after) >= 8 else None
+
+
+def in_columns(lines: list[Line], gutter: float | None) -> Iterator[Block]:
+    """Lines that cross the gutter divide the page into bands; within a band, left comes before right."""
+    if gutter is None:
+        yield lines, False
+        return
+    for crossing, group in groupby(lines, key=lambda line: any(x0 < gutter < x1 for x0, x1 in _pieces(line))):
+        band = list(group)
+        if crossing:
+            yield band, False
+            continue
+        for side in (True, False):
+            spans = [s for line in band if line.role is Role.TEXT for s in line.spans if (s.x0 < gutter) == side]
+            rows = [line for line in band if line.role is Role.ROW and (line.x0 < gutter) == side]
+            if column := sorted(build_lines(spans, band[0].page) + rows, key=attrgetter("baseline")):
+                yield column, True
+
+
+def _pieces(line: Line) -> list[tuple[float, float]]:
+    """The stretches of a line between gaps wide enough to be a gutter."""
+    if line.role is Role.ROW:
+        return [(line.x0, line.x1)]
+    pieces = [(line.x0, line.x0)]
+    for span in line.spans:
+        start, end = pieces[-1]
+        if span.x0 - end > GUTTER * line.size:
+            pieces.append((span.x0, span.x1))
+        else:
+            pieces[-1] = start, max(end, span.x1)
+    return pieces

@@ -1,0 +1,160 @@
+"""What repeats from page to page and belongs to no clause: stamps, running headers and footers, page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from ..page import Page, Span
+from ..result import Discard, Reason
+from ..text import CAPTION, CODE, SENTENCE_END, squeezed
+from .lines import Line, build_lines
+
+EDGE = 0.2  # of the page's height: headers and footers lie within it
+MARGIN = 0.13  # and a page number within this
+MOST_LINES = 7  # in a header: a firm's procedures carry a small table there
+PAGE_NUMBER = re.compile(
+    r"[-—–·•.(（\[]*(?:\d{1,4}|[ivxlIVXL]{1,6}|[Ⅰ-ⅿ]{1,3})[-—–·•)）\]]*|\d{1,4}/\d{1,4}"
+    r"|(?:共\d+页)?第\d+页[,，/]?(?:共\d+页)?|(?i:page|p[áa]gina|seite)\d+(?:(?:of|de|sur|von|di|/)\d+)?"
+)
+NUMBERED = re.compile(r"(?:[A-Z]\.)?\d{1,2}(?:\.\d+)+|\d{1,2}\s+\D|第.{1,8}[章节条]|附\s*录|(?i:annex|anexo)")
+
+
+def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]:
+    """Each page's lines without its furniture, and what was taken. Sideways text is left for the tables."""
+    stamps = _stamps(pages)
+    discards = [
+        Discard(Reason.HEADER if _at_edge(span, page) else Reason.WATERMARK, page.number, span.text)
+        for page in pages
+        for span in page.spans
+        if id(span) in stamps
+    ]
+    sheets = []
+    for page in pages:
+        spans, overprints = _without_overprint([s for s in page.spans if id(s) not in stamps and not s.sideways])
+        discards += [Discard(Reason.HIDDEN, page.number, span.text) for span in overprints]
+        sheets.append(build_lines(spans, page.number))
+    running = {line for top in (True, False) for line in _running(pages, sheets, top)}
+    discards += [Discard(Reason.HEADER, line.page, line.text) for lines in sheets for line in lines if line in running]
+    return [[line for line in lines if line not in running] for lines in sheets], discards
+
+
+def _at_edge(span: Span, page: Page) -> bool:
+    return min(span.baseline, page.height - span.baseline) < MARGIN * page.height
+
+
+def _without_overprint(spans: list[Span]) -> tuple[list[Span], list[Span]]:
+    """Some producers make bold by printing the same text several times, a hair apart."""
+    kept: list[Span] = []
+    copies: list[Span] = []
+    seen: defaultdict[tuple[str, int], list[Span]] = defaultdict(list)
+    for span in spans:
+        text, band, hair = span.text.strip(), int(span.baseline / 4), 0.12 * span.size
+        near = (other for row in (band - 1, band, band + 1) for other in seen.get((text, row), ()))
+        if any(abs(other.x0 - span.x0) < hair and abs(other.baseline - span.baseline) < hair for other in near):
+            copies.append(span)
+        else:
+            kept.append(span)
+            seen[text, band].append(span)
+    return kept, copies
+
+
+def _stamps(pages: list[Page]) -> set[int]:
+    """The ids of spans that stand at one place on most pages, and are not set like the text they may lie across."""
+
+    def look(span: Span) -> tuple[str, str, int]:
+        return span.text.strip(), span.font, round(span.size)
+
+    def place(span: Span) -> tuple[tuple[str, str, int], int, int]:
+        return look(span), round(span.x0 / 6), round(span.baseline / 6)
+
+    printed = [page for page in pages if page.spans]
+    counts = Counter(key for page in printed for key in {place(span) for span in page.spans})
+    fixed = {key for key, count in counts.items() if count >= max(3, len(printed) / 2)}
+    in_style: Counter[tuple[str, int]] = Counter()
+    fixed_in_style: Counter[tuple[str, int]] = Counter()
+    for key, count in counts.items():
+        text, font, size = key[0]
+        in_style[font, size] += count * len(text)
+        fixed_in_style[font, size] += count * len(text) * (key in fixed)
+    stamps = {
+        key
+        for key in fixed
+        if fixed_in_style[key[0][1:]] > 0.8 * in_style[key[0][1:]]
+        or (len(key[0][0]) >= 8 and counts[key] >= max(4, 0.9 * len(printed)))
+    }
+    anywhere = {key[0] for key in stamps if len(key[0][0]) >= 25}  # on a page of another size it moves
+    if not stamps:
+        return set()
+    return {id(span) for page in printed for span in page.spans if place(span) in stamps or look(span) in anywhere}
+
+
+def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator[Line]:
+    """Peel lines off one edge of each page, while they stand at a height where text repeats."""
+
+    def depth(line: Line, page: Page) -> float:
+        return line.baseline if top else page.height - line.baseline
+
+    edges = [
+        [line for line in (lines if top else lines[::-1])[:MOST_LINES] if depth(line, page) < EDGE * page.height]
+        for page, lines in zip(pages, sheets, strict=True)
+    ]
+    slots: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)  # by height, then page
+    for page, lines in zip(pages, edges, strict=True):
+        for line in lines:
+            reach = 2 if line.spans[0].confidence is None else 9  # scans shift
+            for height in range(round(depth(line, page)) - reach, round(depth(line, page)) + reach + 1):
+                slots[height].setdefault(page.number, []).append(_wording(line))
+    printed = sum(map(bool, sheets))
+    repeats = {height: _repeats(slot, printed) for height, slot in slots.items()}
+    habitual = {text for found in repeats.values() for text in found if len(text) > 5}
+    for page, lines in zip(pages, edges, strict=True):
+        numbered = False
+        for index, line in enumerate(lines):
+            found, wording = repeats[round(depth(line, page))], _wording(line)
+            outermost = index == 0 and depth(line, page) < MARGIN * page.height
+            if wording == "#":
+                running = not numbered and (outermost or wording in found)
+                numbered = True
+            elif wording in found:
+                running = found[wording] >= 0.6 * printed or not (_is_ruled(line, page) or CAPTION.match(line.text))
+            elif index == 0 and page.number > 1:
+                known = wording in habitual or (outermost and CODE.fullmatch(squeezed(line.text)) is not None and top)
+                running = (known and outermost) or _is_variant(line, found, printed)
+            else:
+                running = False
+            if not running:
+                break
+            yield line
+
+
+def _wording(line: Line) -> str:
+    """The line without what changes from page to page; "#" for a page number."""
+    text = squeezed(line.text)
+    if PAGE_NUMBER.fullmatch(text):
+        return "#"
+    if NUMBERED.match(line.text) and not re.search(r"[©/]|\d{4}", text):
+        return text
+    words = re.sub(r"(?:^|\t)[ivx]+\b|\b[ivx]+$", "", line.text)
+    return "".join(filter(str.isalpha, words)) or text
+
+
+def _repeats(slot: dict[int, list[str]], printed: int) -> dict[str, int]:
+    """The wordings that recur at one height, with their page counts; none if body text stands there too."""
+    counts = Counter(text for texts in slot.values() for text in set(texts))
+    repeats = {text: count for text, count in counts.items() if count > 1}
+    covered = sum(any(text in repeats for text in texts) for texts in slot.values())
+    enough = covered >= 0.55 * len(slot) and covered >= min(0.3 * printed, 5)
+    return repeats if enough else {}
+
+
+def _is_variant(line: Line, repeats: dict[str, int], printed: int) -> bool:
+    """A header that OCR misread, or one that names a section of a single page."""
+    if any(SequenceMatcher(None, _wording(line)[:80], text[:80]).ratio() > 0.7 for text in list(repeats)[:10]):
+        return True
+    plain = not (NUMBERED.match(line.text) or SENTENCE_END.search(line.text) or CAPTION.match(line.text))
+    return plain and len(line.text) < 40 and sum(repeats.values()) >= max(4, 0.6 * printed)
+
+
+def _is_ruled(line: Line, page: Page) -> bool:
+    return any(rule.y0 < line.baseline - 2 < rule.y1 and rule.x1 - rule.x0 < 4 for rule in page.rules)

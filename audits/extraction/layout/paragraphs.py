@@ -1,0 +1,130 @@
+"""Margins, footnotes, and where paragraphs begin."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+from statistics import median
+
+from ..page import Page
+from ..text import CAPTION, CODE, HAN, LIST_MARKER, NOTE, SENTENCE_END, width
+from .lines import Line, Role
+
+FOOTNOTE_MARK = re.compile(r"(?:\d{1,2}\s?[)）]?|[⁰¹²³⁴-⁹]+⁾?|[*①-⑳]+)(?![\d.．])")
+FIRST_WORD = re.compile(f"[^\\s{HAN}]*")
+LOOSE = 1.32  # times the usual distance between lines: a new paragraph
+
+
+def body_size(lines: list[Line]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[round(line.size * 2) / 2] += len(line.text) if line.role is Role.TEXT else 0
+    return sizes.most_common(1)[0][0] if sizes else 0
+
+
+def set_margins(blocks: list[tuple[Page, list[Line], bool]]) -> None:
+    """A block's margins are those of its own lines or, if too few of these are full, of like pages."""
+    measured = []
+    alike: defaultdict[tuple[int, ...], list[tuple[float, float]]] = defaultdict(list)
+    for page, lines, halved in blocks:
+        text = [line for line in lines if line.role is Role.TEXT] or lines
+        ends = sorted((line.x1 for line in text), reverse=True)
+        size = text[len(text) // 2].size
+        shared = next((end for end, third in zip(ends, ends[2:], strict=False) if end - third < 1.5 * size), 0)
+        left, right = min(line.x0 for line in text), shared if shared > ends[0] - 4 * size else ends[0]
+        kind = round(page.width / 20), halved, halved and left > 0.4 * page.width
+        sure = right == shared and right - left > (0.3 if halved else 0.55) * page.width
+        if sure:
+            alike[kind].append((left, right))
+            alike[*kind, page.number % 2].append((left, right))
+        measured.append((left, right, kind, sure))
+    usual = {kind: (median(m[0] for m in found), median(m[1] for m in found)) for kind, found in alike.items()}
+    for (page, lines, halved), (left, right, kind, sure) in zip(blocks, measured, strict=True):
+        fallback = (left, right) if halved else (left, max(right, page.width - left))
+        usual_left, usual_right = usual.get((*kind, page.number % 2)) or usual.get(kind, fallback)
+        if not sure or right - left < usual_right - usual_left - 15:
+            left, right = min(left, usual_left), max(right, usual_right)
+        for line in lines:
+            line.left, line.right = left, right
+
+
+def mark_footnotes(page: Page, lines: list[Line], size: float) -> None:
+    """Small marked lines at the foot of a column, under a short rule or called from the text above."""
+    for index in range(len(lines) - 1, max(0, len(lines) - 15), -1):
+        line, above = lines[index], lines[index - 1]
+        if line.role is Role.ROW or line.size > 0.96 * size or line.y0 < 0.6 * page.height:
+            return
+        if FOOTNOTE_MARK.match(line.text) and above.role is Role.TEXT:
+            ruled = any(
+                above.baseline + 2 < rule.y0 <= rule.y1 < line.baseline - 0.5 * line.size
+                and abs(rule.x0 - line.left) < 3 * size
+                and 2 * size < rule.x1 - rule.x0 < 0.6 * (line.right - line.left)
+                for rule in page.rules
+            )
+            apart = line.y0 - above.y1 > 1.5 * size and line.y0 > 0.8 * page.height
+            if ruled or (apart and any(re.search("[¹²³⁴-⁹]⁾", other.text) for other in lines[:index])):
+                for note in lines[index:]:
+                    note.role = Role.FOOTNOTE
+                return
+
+
+def mark_paragraphs(lines: list[Line]) -> None:
+    pitches = [
+        (line.baseline - above.baseline) / line.size
+        for above, line in pairwise(lines)
+        if _stacked(above, line) and _is_full(above, line) and not SENTENCE_END.search(above.text)
+    ]
+    pitch = median(pitches) if pitches else 1.5
+    for flow in ([ln for ln in lines if (ln.role is Role.FOOTNOTE) == notes] for notes in (False, True)):
+        first = flow[0] if flow else None
+        for above, line in pairwise(flow):
+            if first and _may_carry_on(above, line, pitch):
+                ended = SENTENCE_END.search(above.text) is not None
+                line.wrapped = not ended
+                line.opens = _is_marked(first, line) or (ended and _is_set_off(first, above, line))
+            if line.opens:
+                first = line
+
+
+def _stacked(above: Line, line: Line) -> bool:
+    return above.page == line.page and above.column == line.column
+
+
+def _is_full(above: Line, line: Line) -> bool:
+    """Whether the first word of `line` would not have fitted on the line above."""
+    word = FIRST_WORD.match(line.text)
+    share = width(word[0] if word else "") / width(line.text)
+    return above.right - above.x1 < 1.15 * share * (line.x1 - line.x0) + 2.1 * line.size
+
+
+def _may_carry_on(above: Line, line: Line, pitch: float) -> bool:
+    if Role.ROW in (above.role, line.role) or above.x1 - above.x0 < 0.4 * (above.right - above.left):
+        return False
+    tolerance = 0.07 if line.spans[0].confidence is None else 0.3
+    if abs(above.size - line.size) > tolerance * line.size:
+        return False
+    if _stacked(above, line) and line.baseline - above.baseline > LOOSE * pitch * line.size:
+        return False
+    return _is_full(above, line) or (line.text[0].islower() and above.text[-1].islower() and " " in above.text[-20:])
+
+
+def _is_marked(first: Line, line: Line) -> bool:
+    """Whether it opens as a list item, note, caption or one more cited standard does."""
+    marker = LIST_MARKER.match(line.text)
+    if marker and (not line.wrapped or marker[0][-1].isspace() or line.x0 > line.left + line.size):
+        return not (line.wrapped and marker[0][0] in "—–" and not LIST_MARKER.match(first.text))
+    return bool(
+        NOTE.match(line.text)
+        or (CAPTION.match(line.text) and line.centred)
+        or (CODE.match(line.text) and CODE.match(first.text) and abs(line.x0 - first.x0) < line.size / 2)
+    )
+
+
+def _is_set_off(first: Line, above: Line, line: Line) -> bool:
+    """After a full line that ends a sentence, only the indent can show a new paragraph."""
+    indent, shift = line.x0 - line.left, (line.x0 - line.left) - (above.x0 - above.left)
+    if above is not first:
+        return abs(shift) > 0.8 * line.size
+    if LIST_MARKER.match(first.text) or NOTE.match(first.text):
+        return abs(shift) < 0.5 * line.size < indent
+    hangs = any(abs(span.x0 - line.x0) < 1 for span in first.spans[1:3]) and "\t" in first.text[:12]
+    return indent > line.size and shift > -0.5 * line.size and not hangs

@@ -1,0 +1,102 @@
+"""Characters and words: tidying, joining and telling a sentence from a name."""
+
+import re
+import unicodedata
+
+HAN = "\u3400-\u9fff\uf900-\ufaff"
+WIDE = f"{HAN}\u3001-\u303f\uff01-\uff60"  # Chinese characters and punctuation, which take no spaces
+HAS_HAN = re.compile(f"[{HAN}]")
+LIST_MARKER = re.compile(
+    r"(?:[(（]?(?:[a-zA-Z]|\d{1,2}|[ivx]{2,4}|[一二三四五六七八九十]{1,3}) ?[)）]"
+    r"|(?:\d{1,2}|[a-z])(?:[.．](?!\d|[a-z]\.)|、)|[一二三四五六七八九十]{1,3}、"
+    r"|[—–―─]+|-(?=\s)|[•·●○■□◆◇▪➢√\u2460-\u249b]|\[\d{1,3}\])\s*"
+)
+NOTE = re.compile(r"(?:注|示例|NOTE|Note|NOTA|Nota|ANMERKUNG|EXAMPLE|EJEMPLO|EXEMPL[EO])\s*\d*(?:\s*[:：]|\s+\w|$)")
+CAPTION = re.compile(
+    r"(?:续?表|附?图|附表|Table|Figure|Tabla|Figura|Tableau|Tabela|Tabelle|Bild|Tabella)\s*"
+    r"(?:[A-Z]{1,2}\s?[.-]?\s?)?\d+(?:[.-]\s?\d+)*(?:\s*[—–:：(（]|\s+(?![a-z中的所给规和列为])|$)"
+)
+REQUIREMENT = re.compile(
+    r"(?<![响适相对供反效感])应(?![急用对力答变])|必须|不得|(?<![适事])宜|严禁|(?i:\b(?:shall|should|must|deben?|devem?|doit|doivent|muss)\b)"
+)
+# A standard's code: GB/T 24001-2016, ISO/IEC 27001:2022
+CODE = re.compile(
+    r"(?<![A-Za-z])(?P<body>(?:(?:BS|DIN|NF|UNE|UNI|NTC|NCh|ABNT|NBR|NP|EN|AS/NZS|SS)[ -]?)*"
+    r"(?:ISO(?: ?/ ?(?:IEC|TS|TR|IEEE))*|IEC|OHSAS|IATF|EN|GSO)"
+    r"|(?:GBZ?|HJ|AQ|JB|QB|HG|SH|SY|DL|NY|CJ|JT|YB|SN|WS|GA|XF|RB|QC|JGJ|CJJ|TD|DB ?\d\d(?:\d\d)?(?= ?/))"
+    r"(?: ?[/／∕] ?[TZ]?)?|[TQ]/[A-Z]{2,8})"
+    r"\s?(?P<serial>\d{1,6}(?:\. ?\d{1,3}|-\d{1,2}(?=:))?)(?:\s?(?P<dash>[-—–－―一:：]{1,2})\s?(?P<year>\d{4}|\d\d))?(?!\d)"
+)
+SENTENCE_END = re.compile(r"[。；;：:！!？?.][)）”’\"\]]?$")
+
+_FULL_WIDTH = [*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B)]
+_RADICALS = range(0x2F00, 0x2FD6)  # browsers print 一 and 人 as these look-alikes
+PLAIN = (
+    {code: unicodedata.normalize("NFKC", chr(code)) for code in (*_FULL_WIDTH, *_RADICALS)}
+    | {0xAD: "-", 0x2011: "-", 0x2010: "-"}
+    | dict.fromkeys((*range(0x20), 0x7F), " ")
+)
+SUPERSCRIPTS = dict(
+    zip("0123456789+-−–－＋=()abcdefghijklmnoprstuvwxyz ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁺⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ ", strict=True)
+)
+SUBSCRIPTS = dict(zip("0123456789+-−=()aehijklmnoprstuvx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ ", strict=True))
+
+_NEEDLESS_SPACE = re.compile(f"(?<=[{WIDE}]) +| +(?=[{WIDE}])")
+_WIDE_DOT = re.compile(r"(?<=[\dA-Z])．(?=\d)")
+_SPACED_OUT = re.compile(f"[{HAN}](?: [{HAN}])+")
+_WIDE = re.compile(f"[{WIDE}]")
+_WORD = re.compile(r"[A-Za-zÀ-ɏ]+(?:-[A-Za-zÀ-ɏ]+)*")
+_CUT_WORD = re.compile(r"([A-Za-zÀ-ɏ]+) ?-$")
+
+
+def shifted(text: str, forms: dict[str, str]) -> str:
+    """As superscript or subscript, if Unicode has every character of it."""
+    return "".join(forms[char] for char in text) if all(char in forms for char in text) else text
+
+
+def tidy(text: str) -> str:
+    """Drop the spaces that typesetting leaves beside Chinese characters. A tab is a wide gap, and stays a space."""
+    marker = LIST_MARKER.match(text)
+    head = marker[0] if marker else ""
+    return " ".join((head + _NEEDLESS_SPACE.sub("", _WIDE_DOT.sub(".", text[len(head) :]))).split())
+
+
+def tidy_name(text: str) -> str:
+    """Also closes up a short heading that is spaced out: 总　则."""
+    text = tidy(text)
+    return text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def width(text: str) -> float:
+    """Roughly, in ems."""
+    return (len(text) + len(_WIDE.findall(text))) / 2
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
+
+
+def join(lines: list[str], words: frozenset[str]) -> str:
+    """Join wrapped lines. The document's own `words` say whether a hyphen at a line's end belongs to the word."""
+    parts = lines[:1]
+    for line in lines[1:]:
+        cut, rest = _CUT_WORD.search(parts[-1][-40:]), _WORD.match(line)
+        if cut and rest and _is_one_word(cut[1], rest[0], words):
+            parts[-1] = parts[-1][:-1].rstrip()
+        elif not re.search(r"\S[-/—–]$", parts[-1][-2:]):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def _is_one_word(head: str, tail: str, words: frozenset[str]) -> bool:
+    if tail[0].isupper() and not head.isupper():
+        return False
+    head, tail = head.lower(), tail.lower()
+    if head + tail in words or f"{head}-{tail}" in words:
+        return head + tail in words
+    return not (head in words and tail in words)
