@@ -1,0 +1,40 @@
+"""What the text alone tells of a font, at almost no cost."""
+
+import re
+
+UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]")
+HANZI = re.compile("[\u3400-\u9fff]")
+# A fifth or more of any Chinese prose, and a tenth of headings and tables. Most are the same in Traditional script.
+EVERYDAY = re.compile(
+    "[的一是不在有和人中大为為上个個国國要时時用生作地于於出分对對成可主发發年动動同工能下过過产產方定行法及或与與"
+    "应應本标標准準其等量物水理管表第条條件合规規求性度业業品数數公制程文目前录錄附环環境总總则則]"
+)
+LETTER = re.compile("[A-Za-zÀ-ɏ]")
+VOWEL = re.compile("[aeiouAEIOUà-åè-ïò-öù-ü]")
+FREQUENT = re.compile("[etaoinsrETAOINSR]")
+ORDINARY = re.compile(r"[\w.,:;()/%\-–—…·、。，：；（）《》“”‘’．／－～]", re.ASCII)
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+WIDE_WORD = re.compile("[ａ-ｚ]{4}|[０-９]．[０-９]")  # set in square cells, with no spaces and often at a false size
+TOO_SHORT_TO_TELL = 8
+
+
+def reads_as_language(text: str) -> bool:
+    """False for the output of a wrong character map, and for some sound text too: the glyphs then settle it."""
+    text = "".join(text.split()).translate(FULL_WIDTH)
+    if len(text) < TOO_SHORT_TO_TELL:
+        return True
+    hanzi, letters = len(HANZI.findall(text)), len(LETTER.findall(text))
+    if hanzi > 0.2 * len(text):
+        return len(EVERYDAY.findall(text)) > 0.12 * hanzi and len(set(EVERYDAY.findall(text))) > min(hanzi / 40, 8)
+    if hanzi + len(ORDINARY.findall(text)) < 0.92 * len(text):
+        return False
+    if letters > 0.5 * len(text):
+        return len(VOWEL.findall(text)) > 0.3 * letters and len(FREQUENT.findall(text)) > 0.55 * letters
+    return letters < 0.1 * len(text) and text.count("0") + text.count("1") + text.count(".") > 0.2 * len(text)
+
+
+def is_gibberish(text: str) -> bool:
+    """Hanzi that mostly belong to neither the Simplified nor the Traditional everyday set."""
+    hanzi = HANZI.findall(text)
+    rare = sum(not (char.encode("gb2312", "ignore") or b"" < char.encode("big5", "ignore") < b"\xc7") for char in hanzi)
+    return len(hanzi) >= TOO_SHORT_TO_TELL and rare > 0.4 * len(hanzi)

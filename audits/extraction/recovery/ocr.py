@@ -1,0 +1,118 @@
+"""Read pages, passages and single words that are pictures, and put their text on the page."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+import pymupdf
+
+from ..page import Box, Page, Span
+from .engine import Engine
+from .picture import ink_of
+from .render import Canvas
+from .scan import Scan, read_scan
+from .segment import Crop
+from .spans import rule_of, spans_of, usual_size
+from .survey import Kind, Task
+from .transcribe import transcribe
+
+A4_HEIGHT = 842
+WORD_HEIGHT = 48  # pixels
+
+
+def perform(document: pymupdf.Document, tasks: list[Task], engine: Engine, done: Callable[[], None]) -> None:
+    def pictures() -> Iterator[tuple[Kind, np.ndarray, float]]:
+        canvas = page = None
+        for task in tasks:
+            if canvas is None or task.page is not page:
+                page = task.page
+                canvas = Canvas(document[page.number - 1], page, with_text=task.kind is Kind.REDRAWN)
+            word = task.kind is Kind.WORD
+            zoom = WORD_HEIGHT / (task.box.y1 - task.box.y0) if word else canvas.zoom()
+            yield task.kind, np.asarray(canvas.picture(task.box, zoom, colour=canvas.coloured and not word)), zoom
+
+    def read(job: tuple[Kind, np.ndarray, float]) -> tuple[Scan, float]:
+        kind, picture, zoom = job
+        return (_read_word if kind is Kind.WORD else read_scan)(picture, engine), zoom
+
+    sizes: list[float] = []
+    with closing(engine.map(read, pictures())) as results:
+        for task, (scan, zoom) in zip(tasks, results, strict=True):
+            if scan.readings and task.kind is Kind.WORD:
+                _add_word(task, scan, zoom)
+            elif scan.readings and task.kind is Kind.PASSAGE:
+                _add_passage(task, scan, zoom)
+            elif scan.readings:
+                _replace_page(task, scan, zoom, sizes)
+            done()
+
+
+def _read_word(picture: np.ndarray, engine: Engine) -> Scan:
+    rows, columns = np.nonzero(ink_of(picture))
+    readings = []
+    if rows.size:
+        top, left = int(rows.min()), int(columns.min())
+        crop = Crop(picture[top : rows.max() + 1, left : columns.max() + 1], left, top)
+        reading = transcribe(crop, len(crop.pixels), engine)
+        if reading and reading.confidence > 0.7 and any(char.isalnum() for char in reading.text):
+            readings.append(reading)
+    return Scan(readings, [], picture.shape[1], picture.shape[0], np.eye(2, 3))
+
+
+def _add_word(task: Task, scan: Scan, zoom: float) -> None:
+    """It takes the size and baseline of the text beside it."""
+    page, box = task.page, task.box
+    typed = [span for span in page.spans if span.text.strip()]
+    beside = [span for span in typed if span.y0 < (box.y0 + box.y1) / 2 < span.y1]
+    nearest = min(beside, key=lambda span: max(span.x0 - box.x1, box.x0 - span.x1), default=None)
+    size = nearest.size if nearest else median(span.size for span in typed)
+    if nearest:
+        scan.readings[0].baseline = (nearest.baseline - box.y0) * zoom
+    page.spans += spans_of(scan.readings, size * zoom, pymupdf.Matrix(1 / zoom, 0, 0, 1 / zoom, box.x0, box.y0))
+
+
+def _add_passage(task: Task, scan: Scan, zoom: float) -> None:
+    """Set upright within the picture's own box."""
+    page, box = task.page, task.box
+    scale = min((box.x1 - box.x0) / scan.width, (box.y1 - box.y0) / scan.height)
+    to_page = pymupdf.Matrix(scale, 0, 0, scale, box.x0, box.y0)
+    page.spans += spans_of(scan.readings, usual_size(scan.readings), to_page)
+    page.rules += [rule_of(rule, to_page) for rule in scan.rules]
+    page.images = [image for image in page.images if not pymupdf.Rect(image).intersects(box)]
+
+
+def _replace_page(task: Task, scan: Scan, zoom: float, sizes: list[float]) -> None:
+    """The page takes the scan's upright frame. `sizes` gathers the body size of each page, to keep it steady."""
+    page = task.page
+    longer = max(page.width, page.height)
+    scale = (1 if 0.6 < longer / A4_HEIGHT < 1.45 else A4_HEIGHT / longer) / zoom  # some scanners give pixels as points
+    size = usual_size(scan.readings) * scale
+    sizes.append(next((known for known in sizes if abs(size / known - 1) < 0.07), size))
+    to_page = pymupdf.Matrix(scale, scale)
+    spans = spans_of(scan.readings, sizes[-1] / scale, to_page)
+    if page.hidden and _mean_confidence(spans) < 0.7:  # a script that the recogniser does not know, perhaps
+        page.spans += [replace(span, confidence=0.5) for span in page.hidden]
+        page.hidden = []
+        return
+    to_old = ~to_page * pymupdf.Matrix(*scan.to_picture.T.flatten().tolist()) * pymupdf.Matrix(1 / zoom, 1 / zoom)
+    kept = [] if task.kind is Kind.REDRAWN else [_moved(span, ~to_old) for span in page.spans]
+    page.spans = spans + kept
+    page.rules = [rule_of(rule, to_page) for rule in scan.rules]
+    page.images, page.shapes = [], []
+    page.width, page.height = scan.width * scale, scan.height * scale
+    page.to_display = tuple(to_old * pymupdf.Matrix(page.to_display))
+
+
+def _mean_confidence(spans: list[Span]) -> float:
+    return sum((span.confidence or 0) * len(span.text) for span in spans) / sum(len(span.text) for span in spans)
+
+
+def _moved(span: Span, matrix: pymupdf.Matrix) -> Span:
+    """Typed text over a scan, such as a stamp, in the scan's frame."""
+    box = Box(*pymupdf.Rect(span.x0, span.y0, span.x1, span.y1) * matrix)
+    size = span.size * abs(complex(matrix.a, matrix.b))
+    level = matrix.a > abs(matrix.b) and not span.sideways
+    baseline = (box.y0 + box.y1) / 2 + 0.35 * size
+    return replace(span, x0=box.x0, x1=box.x1, baseline=baseline, size=size, sideways=None if level else box)

@@ -1,0 +1,198 @@
+"""Cut a straightened scan into lines of text.
+
+The detector says where lines run. The ink itself gives their exact extent, and the lone digits that the detector misses.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from .engine import Engine
+from .picture import WHITE, ink_of
+from .ruling import Pixels, find_rules
+
+DETECTOR_PIXELS = 640_000
+
+
+@dataclass
+class Crop:
+    """One line alone on white, level, and trimmed to its ink."""
+
+    pixels: np.ndarray
+    left: float
+    top: float
+    stray: bool = False  # the detector saw no text here
+
+
+def find_cores(grey: np.ndarray, engine: Engine) -> np.ndarray:
+    """1 along the middle of each line of text."""
+    scale = min(1, (DETECTOR_PIXELS / grey.size) ** 0.5)
+    size = [max(1, round(side * scale / 32)) * 32 for side in grey.shape[::-1]]
+    odds = engine.detect(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+    return (cv2.resize((odds * 255).astype(np.uint8), grey.shape[::-1]) > 90).view(np.uint8)
+
+
+def lies_on_its_side(cores: np.ndarray) -> bool:
+    sizes = np.array([cv2.boundingRect(outline)[2:] for outline in _outlines(cores)]).reshape(-1, 2)
+    widths, heights = sizes.T
+    return heights[heights > 3 * widths].sum() > widths[widths > 3 * heights].sum()
+
+
+def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[Crop], list[Pixels], float]:
+    """The lines (longest first), the rules, and the usual height of a line's ink."""
+    ink = ink_of(grey)
+    em = _usual_height(ink, cores)
+    rules, ruled = find_rules(ink, cores, em)
+    walls = np.zeros_like(ink)
+    for left, top, right, bottom in rules:
+        if bottom - top > right - left or cores[top:bottom, left:right].mean() < 0.5:  # not an underline
+            walls[top:bottom, left:right] = ruled[top:bottom, left:right]
+    ink &= ~ruled
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    blots = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+    free = stats[:, 4] >= max(2, em * em / 300)
+    free[0] = False
+    lines = _claim(blots, free, cores & ~walls, em)
+    lines += _strays(blots, free, ink.shape, em)
+    crops = [row for line in _join(lines, walls, em) for row in _rows(_crop(grey, labels, blots, line, em), em)]
+    return sorted(crops, key=lambda crop: -crop.pixels.shape[1] * (em / 2 < len(crop.pixels))), rules, em
+
+
+@dataclass
+class _Line:
+    blots: np.ndarray  # labels of the connected pieces of ink
+    box: Pixels
+    slope: float = 0.0
+    stray: bool = False
+
+
+def _outlines(mask: np.ndarray) -> list[np.ndarray]:
+    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+
+
+def _usual_height(ink: np.ndarray, cores: np.ndarray) -> float:
+    heights, weights = [], []
+    for outline in _outlines(cores):
+        x, y, width, height = cv2.boundingRect(outline)
+        if width > 1.5 * height:
+            top = max(y - height, 0)
+            blank = np.flatnonzero(~ink[top : y + 2 * height, x + height // 2 : x + 4 * height].any(axis=1)) + top
+            above, below = blank[blank < y + height / 2], blank[blank > y + height / 2]
+            heights.append(below[0] - above[-1] - 1 if above.size and below.size else 1.5 * height)
+            weights.append(width)
+    return max(8, float(np.median(np.repeat(heights, weights)))) if heights else max(ink.shape) / 80
+
+
+def _bounds(boxes: np.ndarray) -> Pixels:
+    return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+
+
+def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) -> list[_Line]:
+    """Give each piece of ink to the core that runs nearest to its middle."""
+    x, y = (blots[:, :2] + blots[:, 2:]).T / 2
+    heights = blots[:, 3] - blots[:, 1]
+    nearest, owner = np.full(len(blots), np.inf), np.full(len(blots), -1)
+    tracks = []
+    for outline in _outlines(cores):
+        left, top, width, height = cv2.boundingRect(outline)
+        shape = cv2.moments(outline)
+        if shape["m00"] < em * em / 20:
+            continue
+        slope = shape["mu11"] / shape["mu20"] if width > 4 * em else 0.0
+        if abs(slope) > 0.12:  # a watermark across the page
+            continue
+        thickness = shape["m00"] / width
+        reach = thickness / 2 + min(thickness, width) * 0.55
+        middle = shape["m01"] / shape["m00"] + slope * (x - shape["m10"] / shape["m00"])
+        off = np.abs(y - middle)
+        beyond = np.maximum(np.maximum(left - x, x - left - width), 0)
+        within = free & (off < reach) & (beyond < min(thickness, width) * 0.6)
+        shared = free & (beyond == 0) & (heights > 1.7 * em) & (heights < 4 * em) & (heights > 2.2 * reach)
+        shared &= (blots[:, 1] < middle) & (middle < blots[:, 3])
+        closer = within & (heights <= 2.6 * reach) & (off + beyond < nearest)
+        nearest[closer], owner[closer] = (off + beyond)[closer], len(tracks)
+        tracks.append((slope, np.flatnonzero(shared), middle, reach))
+    lines = []
+    for index, (slope, shared, middle, reach) in enumerate(tracks):
+        own = np.setdiff1d(np.flatnonzero(owner == index), shared)
+        if own.size:
+            lines.append(_Line(np.append(own, shared), _bounds(blots[own]), slope))
+            free[lines[-1].blots] = False
+    return lines
+
+
+def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: float) -> list[_Line]:
+    """Groups of ink that no core claimed and that could be characters."""
+    left_over = np.flatnonzero(free & ((blots[:, 2:] - blots[:, :2]) < (4 * em, 2 * em)).all(axis=1))
+    smeared = np.zeros(shape, np.uint8)
+    across, down = int(em / 4), int(em / 8)
+    for left, top, right, bottom in blots[left_over]:
+        smeared[max(top - down, 0) : bottom + down, max(left - across, 0) : right + across] = 1
+    lines = []
+    for outline in _outlines(smeared):
+        x, y, width, height = cv2.boundingRect(outline)
+        boxes = blots[left_over]
+        members = left_over[((boxes[:, :2] >= (x, y)) & (boxes[:, 2:] <= (x + width, y + height))).all(axis=1)]
+        if height < 2.2 * em:
+            lines.append(_Line(members, _bounds(blots[members]), stray=True))
+    return lines
+
+
+def _join(lines: list[_Line], walls: np.ndarray, em: float) -> list[_Line]:
+    """Join pieces of one row that stand close, so that each is read with its neighbours. Drop specks."""
+    joined: list[_Line] = []
+    for line in sorted(lines, key=lambda line: line.box[0]):
+        before = next((other for other in reversed(joined) if _continues(other, line, walls, em)), None)
+        if before is None:
+            if not line.stray or _extent(line.box) > 0.45 * em:
+                joined.append(line)
+            continue
+        if _extent(line.box) > _extent(before.box):
+            before.slope = line.slope
+        before.blots = np.append(before.blots, line.blots)
+        before.box = _bounds(np.array([before.box, line.box]))
+        before.stray &= line.stray
+    return joined
+
+
+def _extent(box: Pixels) -> int:
+    return max(box[2] - box[0], box[3] - box[1])
+
+
+def _continues(first: _Line, second: _Line, walls: np.ndarray, em: float) -> bool:
+    (_, top, right, bottom), (next_left, next_top, _, next_bottom) = first.box, second.box
+    low, high = sorted((bottom - top, next_bottom - next_top))
+    overlap = min(bottom, next_bottom) - max(top, next_top)
+    reach = 1.3 * em if _extent(second.box) > 0.45 * em else 0.5 * em
+    if overlap < 0.6 * low or next_left - right > reach or high > 2 * max(low, em):
+        return False
+    return not walls[(max(top, next_top) + min(bottom, next_bottom)) // 2, right:next_left].any()
+
+
+def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: _Line, em: float) -> Crop:
+    left, _, right, _ = _bounds(blots[line.blots])
+    _, top, _, bottom = line.box  # ink shared with the next line is cut off here
+    area = np.s_[top:bottom, left:right]
+    own = np.zeros(len(blots), np.uint8)
+    own[line.blots] = 1
+    pixels = WHITE - (WHITE - grey[area]) * cv2.dilate(own[labels[area]], np.ones((3, 3), np.uint8))
+    height, width = pixels.shape
+    if abs(line.slope) * width > 0.12 * em:
+        shear = np.array([[1, 0, 0], [-line.slope, 1, line.slope * width / 2]])
+        level = cv2.warpAffine(pixels, shear, (width, height), borderValue=(WHITE,))
+        rows = np.flatnonzero(ink_of(level).any(axis=1))
+        if 0 < rows.size < height:
+            return Crop(level[rows[0] : rows[-1] + 1], left, top + rows[0], line.stray)
+    return Crop(pixels, left, top, line.stray)
+
+
+def _rows(crop: Crop, em: float) -> list[Crop]:
+    """The detector takes the short lines of a narrow cell for one block."""
+    height, width = crop.pixels.shape
+    if height < 1.8 * em or width < 1.5 * em:
+        return [crop]
+    edges = np.flatnonzero(np.diff(ink_of(crop.pixels).any(axis=1), prepend=0, append=0)).reshape(-1, 2)
+    if len(edges) < 2 or np.diff(edges).min() < 0.6 * em:
+        return [crop]
+    return [Crop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges]
