@@ -1,17 +1,55 @@
 """The `ems` command."""
 
+import io
+import locale
 import os
 import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["extract"]:
+    arguments = sys.argv[1:]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", line_buffering=True)
+    if arguments[:1] == ["extract"]:
         # Extraction stores nothing, and Django's start would take longer than most PDFs do.
         from audits.extraction.command import main as extract
 
-        sys.exit(extract(sys.argv[2:]))
+        sys.exit(extract(arguments[1:]))
+    run_django(arguments)
 
+
+def run_django(arguments: list[str]) -> None:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.utils import translation
+
+    from audits.common.errors import Refusal
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ems.settings")
-    execute_from_command_line(["ems", *sys.argv[1:]])
+    try:
+        django.setup()
+        translation.activate(console_language())
+        if arguments and needs_database(arguments):
+            from ems.upgrade import prepare
+
+            prepare()
+        execute_from_command_line(["ems", *arguments])
+    except (Refusal, ImproperlyConfigured, OSError) as error:
+        sys.exit(f"ems: {error}")
+
+
+def needs_database(arguments: list[str]) -> bool:
+    """The product's commands work on an empty or older data folder, unless one sets `prepares_database = False`."""
+    from django.core.management import get_commands, load_command_class
+
+    app = get_commands().get(arguments[0], "")
+    if app.partition(".")[0] not in ("ems", "audits") or {"-h", "--help"} & set(arguments):
+        return False
+    return getattr(load_command_class(app, arguments[0]), "prepares_database", True)
+
+
+def console_language() -> str:
+    name = os.environ.get("LANG") or locale.getlocale()[0] or ""
+    return "zh-hans" if name.lower().startswith(("zh", "chinese")) else "en"

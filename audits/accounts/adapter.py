@@ -1,0 +1,18 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return False
+
+    def pre_login(self, request: HttpRequest, user: Any, **kwargs: Any) -> Any:
+        return None if user.has_access else self.respond_user_inactive(request, user)
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kw: Any
+    ) -> None:
+        if "/logged_" not in str(message_template):  # the page itself shows that one is signed in or out
+            super().add_message(request, level, message_template, *args, **kw)

@@ -1,0 +1,92 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, Organisation, Role, User
+from audits.common.forms import FilterForm, ModelForm
+
+
+class AccountForm(ModelForm):
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 8 characters, and not a common one."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def clean_password(self) -> str:
+        password = self.cleaned_data["password"]
+        if password:
+            validate_password(password, User(username=self.cleaned_data.get("username", "")))
+        return password
+
+
+class SetupForm(AccountForm):
+    company = forms.CharField(label=_("Company name"), max_length=200, required=False)
+    field_order = ["company", "name", "username", "password"]
+
+    class Meta:
+        model = User
+        fields = ["name", "username"]
+
+
+class UserForm(AccountForm):
+    field_order = ["name", "username", "password"]
+
+    class Meta:
+        model = User
+        fields = [
+            *("name", "username", "role", "department", "post", "email"),
+            *("qualification", "qualified_until", "access_until", "is_active"),
+        ]
+        help_texts = {
+            "role": _(
+                "A programme manager plans and approves. An auditor audits and verifies. A department member sees and "
+                "answers what concerns their department. A guest reads everything and changes nothing."
+            ),
+            "access_until": _("Needed for guests; empty means no end."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.fields["password"].required = False
+            self.fields["password"].help_text = _("Leave empty to keep the present password.")
+
+
+class UserFilters(FilterForm):
+    q = forms.CharField(label=_("Full name"))
+    role = forms.ChoiceField(label=_("Role"), choices=[("", _("All")), *Role.choices])
+    department = forms.ModelChoiceField(Department.objects.all(), label=_("Department"), empty_label=_("All"))
+
+
+class ProfileForm(ModelForm):
+    class Meta:
+        model = User
+        fields = ["name", "email", "language"]
+
+
+class DepartmentForm(ModelForm):
+    class Meta:
+        model = Department
+        fields = ["name", "parent", "head"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("head", User.objects.staff())
+
+
+class OrganisationForm(ModelForm):
+    new_logo = forms.FileField(label=_("Logo"), required=False, widget=forms.FileInput({"accept": "image/*"}))
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        model = Organisation
+        fields = ["name", "address", "scope", "representative"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.logo:
+            del self.fields["remove_logo"]

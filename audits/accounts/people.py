@@ -1,0 +1,81 @@
+"""Changes to users, departments and the organisation."""
+
+import io
+from typing import Any
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, Organisation, Role, User, with_subunits
+from audits.common import history, storage
+from audits.common.errors import Refusal, require
+from audits.common.models import Change
+
+LOGO_BYTES = 10 * 2**20
+LOGO_PIXELS = 25_000_000
+
+
+@transaction.atomic
+def save_user(user: User, by: User, *, password: str = "", **values: Any) -> None:
+    require(by.is_admin)
+    history.save(user, by, **values)
+    if user.role == Role.GUEST and not user.access_until:
+        raise Refusal(_("A guest needs a last day of access."), "access_until")
+    if not User.objects.filter(role=Role.ADMIN, is_active=True, access_until=None).exists():
+        raise Refusal(_("The site must keep one administrator whose access does not end."))
+    if password:
+        set_password(user, by, password)
+
+
+@transaction.atomic
+def set_password(user: User, by: User | None, password: str) -> None:
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    history.note(user, by, Change.Kind.CHANGED, {"password": [None, "•••"]})
+
+
+def save_profile(user: User, *, name: str, email: str, language: str, version: int | None = None) -> None:
+    history.update(user, user, version=version, name=name, email=email, language=language)
+
+
+@transaction.atomic
+def save_department(department: Department, by: User, **values: Any) -> None:
+    require(by.can_manage)
+    parent = values.get("parent")
+    if department.pk and parent and parent.pk in with_subunits({department.pk}):
+        raise Refusal(_("A department cannot be part of itself."), "parent")
+    history.save(department, by, **values)
+
+
+def delete_department(department: Department, by: User) -> None:
+    require(by.can_manage)
+    history.delete(department, by)
+
+
+def save_organisation(by: User, *, new_logo: File | None = None, remove_logo: bool = False, **values: Any) -> None:
+    require(by.can_manage)
+    if new_logo:
+        values["logo"] = storage.store(_as_png(new_logo))
+    elif remove_logo:
+        values["logo"] = ""
+    history.update(Organisation.current(), by, **values)
+
+
+def _as_png(upload: File) -> File:
+    from PIL import Image, ImageOps
+
+    too_large = Refusal(_("A logo may have 10 MB and 25 million pixels at most."), "new_logo")
+    png = io.BytesIO()
+    try:
+        image = Image.open(upload, formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"])
+        if upload.size > LOGO_BYTES or image.width * image.height > LOGO_PIXELS:
+            raise too_large
+        image.thumbnail((600, 600))
+        ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise Refusal(_("The logo must be a PNG or JPEG picture."), "new_logo") from error
+    return ContentFile(png.getvalue())

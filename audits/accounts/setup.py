@@ -1,0 +1,27 @@
+"""The one-time link that creates the first administrator."""
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from audits.accounts.models import Organisation, Role, User
+from audits.common import history
+from audits.common.errors import require
+
+
+def is_needed() -> bool:
+    return not User.objects.filter(role=Role.ADMIN).exists()
+
+
+def token() -> str:
+    return salted_hmac("first administrator", "", algorithm="sha256").hexdigest()[:32]
+
+
+@transaction.atomic
+def create_first_administrator(username: str, name: str, password: str, company: str) -> User:
+    organisation = history.locked(Organisation.current())
+    require(is_needed())
+    user = User(username=username, name=name, role=Role.ADMIN)
+    user.set_password(password)
+    history.create(user, None)
+    history.update(organisation, user, name=company or organisation.name)
+    return user

@@ -1,0 +1,18 @@
+from django.urls import path
+
+from audits.accounts import views
+
+app_name = "accounts"
+urlpatterns = [
+    path("setup/<token>/", views.first_administrator, name="setup"),
+    path("account/", views.profile, name="profile"),
+    path("logo.png", views.logo, name="logo"),
+    path("settings/", views.organisation, name="organisation"),
+    path("settings/users/", views.users, name="users"),
+    path("settings/users/new/", views.edit_user, name="new_user"),
+    path("settings/users/<int:pk>/", views.edit_user, name="edit_user"),
+    path("settings/departments/", views.departments, name="departments"),
+    path("settings/departments/new/", views.edit_department, name="new_department"),
+    path("settings/departments/<int:pk>/", views.edit_department, name="edit_department"),
+    path("settings/departments/<int:pk>/delete/", views.delete_department, name="delete_department"),
+]

@@ -1,0 +1,114 @@
+from functools import partial
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import Count, Q
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts import forms, people, setup
+from audits.accounts.models import Department, Organisation, Request, User
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of
+
+
+@login_not_required
+def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
+    if not setup.is_needed():
+        return redirect("account_login")
+    if not constant_time_compare(token, setup.token()):
+        raise Http404
+
+    def save(**values: str) -> None:
+        login(request, setup.create_first_administrator(**values))
+
+    return form_page(
+        request, forms.SetupForm, save, title=_("Create the administrator"), back="/", template="accounts/setup.html"
+    )
+
+
+def profile(request: Request) -> HttpResponse:
+    user = User.objects.get(pk=request.user.pk)
+    return form_page(
+        request,
+        forms.ProfileForm,
+        partial(people.save_profile, user),
+        instance=user,
+        title=_("My account"),
+        back="accounts:profile",
+        template="accounts/profile.html",
+    )
+
+
+def organisation(request: Request) -> HttpResponse:
+    require(request.user.can_manage)
+    record = Organisation.current()
+    return form_page(
+        request,
+        forms.OrganisationForm,
+        partial(people.save_organisation, request.user),
+        instance=record,
+        title=_("Organisation"),
+        back="accounts:organisation",
+        template="accounts/organisation.html",
+    )
+
+
+def logo(request: Request) -> FileResponse:
+    if not (file := Organisation.current().logo):
+        raise Http404
+    return FileResponse(file.open("rb"), content_type="image/png")
+
+
+def users(request: Request) -> HttpResponse:
+    require(request.user.can_manage)
+    filters = forms.UserFilters(request.GET)
+    chosen = filters.chosen
+    text = chosen.pop("q", "")
+    rows = User.objects.filter(Q(name__icontains=text) | Q(username__icontains=text), **chosen)
+    page = page_of(request, rows.select_related("department"))
+    return render(request, "accounts/users.html", {"filters": filters, "page": page})
+
+
+def edit_user(request: Request, pk: int | None = None) -> HttpResponse:
+    require(request.user.is_admin)
+    user = get_object_or_404(User, pk=pk) if pk else User()
+
+    def save(**values: Any) -> None:
+        people.save_user(user, request.user, **values)
+        if user == request.user:
+            update_session_auth_hash(request, user)
+
+    return form_page(
+        request, forms.UserForm, save, instance=user, title=user.name or _("Add a user"), back="accounts:users"
+    )
+
+
+def departments(request: Request) -> HttpResponse:
+    require(request.user.can_manage)
+    rows = Department.objects.select_related("parent", "head").annotate(people=Count("members")).order_by("id")
+    return render(request, "accounts/departments.html", {"departments": rows})
+
+
+def edit_department(request: Request, pk: int | None = None) -> HttpResponse:
+    require(request.user.can_manage)
+    department = get_object_or_404(Department, pk=pk) if pk else Department()
+    return form_page(
+        request,
+        forms.DepartmentForm,
+        partial(people.save_department, department, request.user),
+        instance=department,
+        title=department.name or _("Add a department"),
+        back="accounts:departments",
+        delete="accounts:delete_department",
+    )
+
+
+@require_POST
+def delete_department(request: Request, pk: int) -> HttpResponse:
+    people.delete_department(get_object_or_404(Department, pk=pk), request.user)
+    return redirect("accounts:departments")

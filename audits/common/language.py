@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+
+from django.utils.translation import get_language
+
+
+def short_language() -> str:
+    """The reader's language as shipped texts are keyed: zh or en."""
+    return "zh" if (get_language() or "zh").startswith("zh") else "en"
+
+
+def list_of(things: Iterable[object]) -> str:
+    """The names in a row, each once, as the reader's language parts them."""
+    return ("、" if short_language() == "zh" else ", ").join(dict.fromkeys(filter(None, map(str, things))))

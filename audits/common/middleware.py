@@ -1,0 +1,27 @@
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from audits.common.errors import Refusal
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Tell the person why, wherever a view lets a refusal through."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if "\0" in request.path:  # PostgreSQL cannot even compare with it
+            raise BadRequest
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Refusal):
+            return None
+        if "HX-Request" in request.headers or request.headers.get("Accept") == "application/json":
+            return JsonResponse({"error": str(exception)}, status=422)
+        origin = request.headers.get("Referer", "")
+        if request.method == "POST" and url_has_allowed_host_and_scheme(origin, request.get_host()):
+            messages.error(request, str(exception))
+            return redirect(origin)
+        return render(request, "common/refused.html", {"cause": exception}, status=422)

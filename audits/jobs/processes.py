@@ -1,0 +1,55 @@
+"""Child processes that never outlive their parent, however it ends."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+
+PARENT = "EMS_PARENT_PID"
+
+
+def start(*arguments: str) -> psutil.Popen:
+    environment = os.environ | {PARENT: str(os.getpid())}
+    return psutil.Popen([sys.executable, "-P", "-m", "ems", *arguments], env=environment, stdin=subprocess.DEVNULL)
+
+
+def keep_running(*arguments: str) -> None:
+    while True:
+        start(*arguments).wait()
+        time.sleep(1)
+
+
+def family(process: psutil.Process) -> list[psutil.Process]:
+    with suppress(psutil.NoSuchProcess):
+        return [*process.children(recursive=True), process]
+    return []
+
+
+def megabytes(process: psutil.Process) -> float:
+    total = 0
+    for member in family(process):
+        with suppress(psutil.NoSuchProcess):
+            total += member.memory_info().rss
+    return total / 2**20
+
+
+def kill(process: psutil.Process) -> None:
+    for member in family(process):
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+
+
+def stop_with_parent() -> None:
+    def watch(pid: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(pid)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        kill(psutil.Process())
+
+    if pid := os.environ.get(PARENT):
+        threading.Thread(target=watch, args=[int(pid)], daemon=True).start()

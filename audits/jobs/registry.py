@@ -1,0 +1,45 @@
+"""A room declares background work in its `tasks.py`:
+
+    @task(_("Read a PDF"), minutes=60)
+    def read_pdf(job: Job, draft: int) -> str: ...  # may return the address of its result
+
+A task may be stopped at any point and run again, so it writes its result in one transaction.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.utils.module_loading import autodiscover_modules
+
+Work = Callable[..., str | None]
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    run: Work
+    label: Any
+    minutes: float
+    megabytes: int
+    daily_at: int | None  # the hour from which it is due each day
+
+
+_declared: dict[str, Task] = {}
+
+
+def task(
+    label: Any, *, minutes: float = 10, megabytes: int = 1000, daily_at: int | None = None
+) -> Callable[[Work], Task]:
+    def declare(run: Work) -> Task:
+        _declared[run.__name__] = Task(run.__name__, run, label, minutes, megabytes, daily_at)
+        return _declared[run.__name__]
+
+    return declare
+
+
+@cache
+def tasks() -> dict[str, Task]:
+    autodiscover_modules("tasks")
+    return _declared

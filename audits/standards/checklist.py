@@ -1,0 +1,93 @@
+"""What to ask about a standard, and the blank checklist made from that."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from audits.common.language import list_of
+from audits.office.writer import Column, Link, Sheet
+from audits.standards.models import Clause, Question, Standard
+from audits.standards.requirements import auditable, evidence_for
+
+
+class Verdict(models.TextChoices):
+    CONFORMING = "conforming", gettext_lazy("Conforming")
+    NONCONFORMING = "nonconforming", gettext_lazy("Nonconforming")
+    OBSERVATION = "observation", gettext_lazy("Observation")
+    PARTIAL = "partial", gettext_lazy("Partly met")
+    NOT_APPLICABLE = "not_applicable", gettext_lazy("Not applicable")
+
+
+AUDIT_VERDICTS = [verdict for verdict in Verdict if verdict != Verdict.PARTIAL]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A clause to audit, with the bank's questions on it."""
+
+    clause: Clause
+    questions: list[Question]
+
+    @property
+    def evidence(self) -> str:
+        return list_of([question.evidence for question in self.questions] or evidence_for(self.clause.body))
+
+
+def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
+    asked = defaultdict(list)
+    for question in Question.objects.filter(clauses__standard=standard).annotate(cited=models.F("clauses")):
+        asked[question.cited].append(question)
+    clauses = list(standard.clauses.defer("boxes"))
+    return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
+
+
+def checklist_columns(verdicts: Collection[Verdict] = AUDIT_VERDICTS) -> list[Column]:
+    """The columns that every checklist starts with."""
+    return [
+        Column(pgettext("checklist", "Clause"), 10),
+        Column(pgettext("checklist", "Title"), 18),
+        Column(pgettext("checklist", "Question"), 60),
+        Column(_("Evidence type"), 22),
+        Column(_("Verdict"), 12, choices=[str(verdict.label) for verdict in verdicts]),
+        Column(pgettext("checklist", "Notes"), 34),
+        Column(_("Source page"), 9),
+    ]
+
+
+def source_link(clause: Clause, site: str) -> Link | None:
+    return Link(str(clause.page), site + reverse("standards:source", args=[clause.pk])) if clause.page else None
+
+
+def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ()) -> Sheet:
+    """A row for each requirement in its own words; where there is no text yet, a row for each question."""
+    chosen = topics(standard, extras)
+    columns = checklist_columns()
+    if any(topic.clause.body and topic.questions for topic in chosen):
+        columns.append(Column(_("Suggested questions"), 50))
+    titles = _inherited_titles(standard)
+    rows = (
+        [topic.clause.number, titles[topic.clause.pk], point, evidence, "", "", source_link(topic.clause, site), hints]
+        for topic in chosen
+        for point, evidence, hints in _points(topic)
+    )
+    return Sheet(_("Checklist"), columns, [row[: len(columns)] for row in rows])
+
+
+def _points(topic: Topic) -> Iterator[tuple[str, str, str]]:
+    if topic.clause.body:
+        yield topic.clause.body, topic.evidence, "\n".join(f"• {question}" for question in topic.questions)
+    else:
+        yield from ((question.text, question.evidence, "") for question in topic.questions)
+
+
+def _inherited_titles(standard: Standard) -> dict[int | None, str]:
+    """An untitled clause goes by the title above it."""
+    titles: dict[int | None, str] = {}
+    for clause in standard.clauses.only("standard", "parent", "title", "translations"):
+        titles[clause.pk] = clause.heading or titles.get(clause.parent_id, "")
+    return titles

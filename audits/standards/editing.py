@@ -1,0 +1,126 @@
+"""A person's corrections to what was extracted. They outlive the next import unless the person says otherwise."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.common import history, storage
+from audits.common.errors import Refusal, require
+from audits.standards.importing import check_code
+from audits.standards.models import Clause, Question, Standard
+from audits.standards.numbering import tidy
+from audits.standards.outlines.install import install_outlines
+from audits.standards.tree import rearrange
+
+
+@transaction.atomic
+def edit_clause(clause: Clause, by: User, **values: Any) -> Clause:
+    """Change number, title, text, kind or page. Saving also says that a person has checked it."""
+    standard = _begin(clause, by)
+    stored = history.locked(clause)
+    if "number" in values:
+        values["number"] = tidy(values["number"])
+    if values.get("page", stored.page) != stored.page:
+        values |= {"boxes": [], "last_page": _checked_page(values["page"], standard)}
+    if any(getattr(stored, name) != value for name, value in values.items() if name != "version") or stored.doubtful:
+        history.update(clause, by, edited=True, doubtful=False, **values)
+    if clause.number != stored.number:
+        rearrange(list(standard.clauses.all()))
+    return clause
+
+
+@transaction.atomic
+def add_clause(after: Clause, by: User, *, number: str, page: int | None = None, **values: Any) -> Clause:
+    standard = _begin(after, by)
+    clauses = list(standard.clauses.all())
+    number = tidy(number)
+    if blank := next((each for each in clauses if each.number == number and not (each.page or each.body)), None):
+        clauses.remove(blank)  # the outline has a row for it, which records may already cite
+    clause = blank or Clause(standard=standard, parent=after.parent, kind=after.kind)
+    if not blank and all(each.source_key != number for each in clauses):
+        clause.source_key = number
+    values |= {"number": number, "page": page, "last_page": _checked_page(page, standard), "edited": True}
+    history.save(clause, by, **values)
+    clauses.insert(clauses.index(after) + 1 if after in clauses else clause.position, clause)
+    rearrange(clauses)
+    return clause
+
+
+@transaction.atomic
+def split_clause(clause: Clause, by: User, *, kept: str, version: int | None = None, **values: Any) -> Clause:
+    """The clause keeps the text `kept`; the rest becomes a new clause after it."""
+    edit_clause(clause, by, body=kept, version=version)
+    added = add_clause(clause, by, **values)
+    # Where the two meet on the page is not known, so both keep the place.
+    added.boxes, added.last_page = [box for box in clause.boxes if box[0] >= (added.page or 0)], clause.last_page
+    added.save(update_fields=["boxes", "last_page"])
+    return added
+
+
+@transaction.atomic
+def merge_into_previous(clause: Clause, by: User) -> Clause:
+    """For something taken for a clause that is really the text of the one before."""
+    standard = _begin(clause, by)
+    clause = history.locked(clause)
+    if not (previous := standard.clauses.filter(position__lt=clause.position).last()):
+        raise Refusal(_("There is no earlier clause to merge into."))
+    opening = " ".join(filter(None, [clause.number, clause.title])) + ("\n" if clause.title else " ")
+    body = f"{previous.body}\n{(opening + clause.body).strip()}".strip()
+    place = {"boxes": previous.boxes + clause.boxes, "last_page": clause.last_page or previous.last_page}
+    history.update(previous, by, body=body, edited=True, **place)
+    previous.questions.add(*clause.questions.all())
+    delete_clause(clause, by)
+    return previous
+
+
+@transaction.atomic
+def delete_clause(clause: Clause, by: User) -> None:
+    standard = _begin(clause, by)
+    standard.dropped_keys.append(clause.source_key)
+    standard.save(update_fields=["dropped_keys"])
+    rearrange(list(standard.clauses.exclude(pk=clause.pk)))
+    history.delete(clause, by, on=standard)
+    Question.objects.filter(clauses=None).delete()
+
+
+@transaction.atomic
+def edit_standard(standard: Standard, by: User, *, code: str, **values: Any) -> Standard:
+    require(by.can_manage)
+    check_code(code, standard)
+    return history.save(standard, by, code=code, **values)
+
+
+def delete_standard(standard: Standard, by: User) -> None:
+    """A shipped outline comes back empty."""
+    require(by.can_manage)
+    with transaction.atomic():
+        history.delete(standard, by)
+        Question.objects.filter(clauses=None).delete()
+        install_outlines()
+    if standard.file:
+        storage.release(str(standard.file))
+
+
+def save_question(question: Question, by: User, **values: Any) -> None:
+    require(by.can_audit)
+    if not (values.get("text_zh") or values.get("text_en")):
+        raise Refusal(_("Write the question in at least one language."), "text_zh")
+    history.save(question, by, **values)
+
+
+def delete_question(question: Question, by: User) -> None:
+    require(by.can_audit)
+    history.delete(question, by)
+
+
+def _begin(clause: Clause, by: User) -> Standard:
+    require(by.can_manage)
+    return history.locked(clause.standard)
+
+
+def _checked_page(page: int | None, standard: Standard) -> int | None:
+    if page is not None and not 1 <= page <= standard.pages:
+        raise Refusal(_("The PDF has %(pages)s pages.") % {"pages": standard.pages}, "page")
+    return page

@@ -1,0 +1,61 @@
+"""Search over clauses, as pages, commands and the API use it."""
+
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+
+from audits.standards.mirror import INDEX, standard_tag
+from audits.standards.models import Clause, Standard
+from audits.standards.numbering import tidy, typed_numbers
+from audits.standards.search import Query, tag
+from audits.standards.search.snippets import Highlighter
+
+
+@dataclass(frozen=True)
+class Hit:
+    clause: Clause
+    highlighter: Highlighter
+
+    @property
+    def title(self) -> str:
+        """The title in the language that matched."""
+        titles = [self.clause.heading, self.clause.title, *self.clause.translations.values()]
+        return next((title for title in titles if self.highlighter.spans(title)), titles[0])
+
+    @property
+    def snippet(self) -> str:
+        return self.highlighter.snippet(self.clause.body)
+
+    @property
+    def marked_title(self) -> SafeString:
+        return self.highlighter.marked(self.title)
+
+    @property
+    def marked_snippet(self) -> SafeString:
+        return self.highlighter.marked(self.snippet)
+
+    def as_json(self) -> dict:
+        clause = self.clause
+        place = {"standard": clause.standard.code, "number": clause.number, "title": self.title, "page": clause.page}
+        return place | {"snippet": self.snippet or self.title}
+
+
+class Hits:
+    """The clauses that a query finds, best first. Count it or slice it."""
+
+    def __init__(self, query: str, standard: Standard | None = None, scope: str = "") -> None:
+        filters = [[standard_tag(standard.pk)]] if standard else []
+        if scope.strip():
+            filters.append([tag("in", number) for number in typed_numbers(scope) or [tidy(scope).lower()]])
+        self.matches = INDEX.search(Query(query), *filters)
+
+    def __len__(self) -> int:
+        return len(self.matches)
+
+    def __getitem__(self, part: slice) -> list[Hit]:
+        ids = self.matches[part]
+        light = Clause.objects.select_related("standard").defer(
+            "boxes", "standard__page_sizes", "standard__page_problems"
+        )
+        clauses = light.in_bulk(ids)
+        return [Hit(clauses[pk], self.matches.highlighter) for pk in ids if pk in clauses]

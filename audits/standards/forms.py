@@ -1,0 +1,87 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from audits.common.forms import FilterForm, Form, ModelForm
+from audits.standards.models import Clause, Question, Standard
+from audits.standards.picker import ClausesField
+from audits.standards.requirements import Extra
+
+
+def standards() -> Any:
+    return Standard.objects.only("code")
+
+
+class AcceptForm(Form):
+    target = forms.ModelChoiceField(
+        standards(),
+        label=_("Import into"),
+        required=False,
+        empty_label=_("A new standard"),
+        help_text=_("An existing standard is filled in place: its questions, matrix and findings stay attached."),
+    )
+    code = forms.CharField(label=_("Code"), max_length=200)
+    title = forms.CharField(label=_("Title"), max_length=500, required=False)
+    keep_edits = forms.BooleanField(
+        label=_("Keep the corrections that people made"),
+        help_text=_("Otherwise the PDF’s text replaces them, and they remain only in the history."),
+        required=False,
+        initial=True,
+    )
+
+
+class StandardForm(ModelForm):
+    class Meta:
+        model = Standard
+        fields = ["code", "title", "system"]
+        widgets = {"title": forms.TextInput}
+
+
+class ClauseForm(ModelForm):
+    class Meta:
+        model = Clause
+        fields = ["number", "title", "body", "page", "kind"]
+        widgets = {"title": forms.TextInput}
+        help_texts = {"body": _("One paragraph a line. Write a table row as | cell | cell |.")}
+
+
+class SplitForm(ModelForm):
+    kept = forms.CharField(label=_("Text that stays in this clause"), widget=forms.Textarea, required=False)
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    field_order = ["kept"]
+
+    class Meta:
+        model = Clause
+        fields = ["number", "title", "body", "page"]
+        widgets = {"title": forms.TextInput}
+        labels = {"number": _("Number of the new clause"), "body": _("Text of the new clause")}
+
+
+class SearchForm(FilterForm):
+    q = forms.CharField(strip=False)
+    standard = forms.ModelChoiceField(standards())
+    scope = forms.CharField()
+
+
+class ChecklistForm(FilterForm):
+    extras = forms.MultipleChoiceField(
+        label=_("Also include"), choices=Extra.choices, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class QuestionForm(ModelForm):
+    clauses = ClausesField(label=_("Clauses"))
+
+    class Meta:
+        model = Question
+        fields = ["clauses", "text_zh", "evidence_zh", "text_en", "evidence_en"]
+
+
+class QuestionFilters(FilterForm):
+    q = forms.CharField(label=_("Search"))
+    scope = forms.CharField(label=_("Within clause"))
+
+
+class StandardFilters(FilterForm):
+    q = forms.CharField(label=_("Code or title"))

@@ -1,0 +1,128 @@
+"""A PDF's way in: uploaded as a draft, read by a job, then accepted onto a standard by a person."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from django.core.files import File
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from audits import extraction
+from audits.accounts.models import User
+from audits.common import history, storage
+from audits.common.errors import Refusal, require
+from audits.extraction import Cause, Extraction, ExtractionError, Problem
+from audits.standards.filling import fill
+from audits.standards.models import Draft, Standard
+from audits.standards.numbering import code_key
+from audits.standards.outlines.catalog import outline_for
+from audits.standards.outlines.install import install
+from audits.standards.search.vocabulary import segmenter
+
+CAUSES = {
+    Cause.UNREADABLE: gettext_lazy("The file does not exist or cannot be opened."),
+    Cause.NOT_PDF: gettext_lazy("The file is not a PDF."),
+    Cause.DAMAGED: gettext_lazy("The PDF is damaged or incomplete."),
+    Cause.PASSWORD: gettext_lazy("The PDF needs a password. Save a copy without one."),
+    Cause.TOO_LARGE: gettext_lazy("The file is larger than %(megabytes)s MB."),
+    Cause.TOO_MANY_PAGES: gettext_lazy("The PDF has more than %(pages)s pages."),
+    Cause.NO_TEXT: gettext_lazy("No page of the PDF holds readable text."),
+}
+
+
+def refusal_for(cause: Cause) -> Refusal:
+    return Refusal(CAUSES[cause] % {"megabytes": extraction.MAX_BYTES // 2**20, "pages": extraction.MAX_PAGES})
+
+
+def check_upload(file: File, *, again: bool = False) -> None:
+    """What can be refused without parsing the file."""
+    if file.size > extraction.MAX_BYTES:
+        raise refusal_for(Cause.TOO_LARGE)
+    if not again and (earlier := Standard.objects.filter(file=storage.name_for(file)).first()):
+        raise Refusal(_("This file has already been imported, as %(code)s.") % {"code": earlier.code})
+
+
+def read(path: Path, progress: Callable[[int, int], None] | None = None) -> Extraction:
+    try:
+        return extraction.extract(path, progress=progress)
+    except ExtractionError as error:
+        raise refusal_for(error.cause) from error
+
+
+def read_draft(draft: Draft, progress: Callable[[int, int], None]) -> None:
+    try:
+        found = read(storage.local_path(str(draft.file)), progress)
+    except Refusal:
+        discard(draft)
+        raise
+    Draft.objects.filter(pk=draft.pk).update(extraction=asdict(found) | {"discards": []})
+
+
+def extraction_of(draft: Draft) -> Extraction:
+    stored = draft.extraction or {}
+    clauses = [extraction.Clause(**clause) for clause in stored["clauses"]]
+    return Extraction(**stored | {"clauses": clauses, "problems": [Problem(**each) for each in stored["problems"]]})
+
+
+def discard(draft: Draft) -> None:
+    draft.delete()
+    storage.release(str(draft.file))
+
+
+def target_for(code: str) -> Standard | None:
+    """Where a document belongs: on the standard that has its code, or on its outline while that is empty."""
+    if same := Standard.objects.filter(key=code_key(code)).first():
+        return same
+    outline = outline_for(code)
+    return outline and Standard.objects.filter(outline=outline.code, file="").first()
+
+
+def check_code(code: str, standard: Standard | None) -> None:
+    if not code_key(code) or len(code) > 200:
+        raise Refusal(_("A code needs letters or digits, and may have 200 characters at most."), "code")
+    if Standard.objects.filter(key=code_key(code)).exclude(pk=standard.pk if standard else 0).exists():
+        raise Refusal(_("Another standard has the code %(code)s.") % {"code": code}, "code")
+
+
+def accept(
+    found: Extraction,
+    by: User | None,
+    *,
+    file: str,
+    filename: str,
+    code: str,
+    title: str,
+    target: Standard | None,
+    keep_edits: bool = True,
+) -> Standard:
+    """Store what was read, whole or not at all: in place on `target`, or as a new standard."""
+    require(not by or by.can_manage)
+    segmenter()  # slow to load, so not while holding the database
+    with transaction.atomic():
+        check_code(code, target)
+        if target:
+            standard = history.locked(target)
+        elif outline := outline_for(code):
+            standard = install(outline, code)
+        else:
+            standard = history.create(Standard(code=code), by)
+        names = standard.shipped.title if standard.shipped else {}
+        history.update(
+            standard,
+            by,
+            code=code,
+            title=title or names.get(found.language) or standard.title,
+            translations={language: name for language, name in names.items() if language != found.language},
+            language=found.language,
+            file=file,
+            filename=filename[-255:],
+        )
+        standard.page_sizes = [list(size) for size in found.page_sizes]
+        standard.page_problems = [asdict(problem) for problem in found.problems]
+        standard.dropped_keys = standard.dropped_keys if keep_edits else []
+        standard.save(update_fields=["page_sizes", "page_problems", "dropped_keys"])
+        fill(standard, found.clauses, by, keep_edits=keep_edits)
+        Draft.objects.filter(file=file).delete()
+    return standard

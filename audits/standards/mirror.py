@@ -1,0 +1,50 @@
+"""The search index follows every clause. Signals cover single writes; bulk writes call `mirror` themselves."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from audits.standards.models import Clause, Standard
+from audits.standards.numbering import prefixes
+from audits.standards.search import Entry, Index, tag
+
+INDEX = Index("standards_search")
+
+
+def standard_tag(pk: int) -> str:
+    return tag("standard", pk)
+
+
+def entries(clauses: Sequence[Clause]) -> Iterator[Entry]:
+    loaded = {clause.pk: clause for clause in clauses}
+    for clause in clauses:
+        if clause.parent_id in loaded:
+            clause.parent = loaded[clause.parent_id]
+        within = [*prefixes(clause.number), *(ancestor.number for ancestor in clause.ancestors())]
+        title = " | ".join([clause.title, *sorted(clause.translations.values())])
+        yield Entry(clause.pk, clause.number, title, clause.body, within, [standard_tag(clause.standard_id)])
+
+
+def all_entries() -> Iterator[Entry]:
+    for standard in Standard.objects.only("pk"):
+        yield from entries(list(standard.clauses.all()))
+
+
+def mirror(clauses: Sequence[Clause]) -> None:
+    INDEX.put(entries(clauses))
+
+
+@receiver(post_save, sender=Clause)
+def _saved(instance: Clause, created: bool, raw: bool, update_fields: Any, **details: Any) -> None:
+    if raw:  # being restored: its parent may not be there yet, and the index is rebuilt afterwards
+        return
+    # The entries of the clauses it contains carry its number, for searches scoped to it.
+    renumbered = not created and (not update_fields or "number" in update_fields)
+    mirror(list(instance.subtree()) if renumbered else [instance])
+
+
+@receiver(post_delete, sender=Clause)
+def _deleted(instance: Clause, **details: Any) -> None:
+    INDEX.remove([instance.pk])

@@ -1,0 +1,190 @@
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from django.db import models
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from audits.common.errors import Refusal
+from audits.common.language import short_language
+from audits.common.models import Record
+from audits.jobs.models import Job
+from audits.standards.numbering import code_key
+from audits.standards.outlines.catalog import Outline, outlines
+
+
+class Titled(Record):
+    title = models.TextField(_("Title"), blank=True)  # as printed
+    translations = models.JSONField(default=dict, editable=False)  # the outline's title in other languages
+
+    class Meta:
+        abstract = True
+
+    @property
+    def heading(self) -> str:
+        """The title in the reader's language, where we have it."""
+        return self.translations.get(short_language()) or self.title
+
+
+class StandardQuerySet(QuerySet["Standard"]):
+    def named(self, code: str) -> "Standard | None":
+        """By its own code, however typed, or else by another name of the same edition."""
+        if standard := self.filter(key=code_key(code)).first():
+            return standard
+        same = [outline.code for outline in outlines().values() if code_key(code) in outline.keys]
+        return self.filter(outline__in=same).order_by("id").first()
+
+    def by_code(self, code: str) -> "Standard":
+        if standard := self.named(code):
+            return standard
+        known = ", ".join(self.values_list("code", flat=True)[:20])
+        raise Refusal(_("There is no standard “%(code)s”. There are: %(known)s.") % {"code": code, "known": known})
+
+
+class Standard(Titled):
+    """One edition of one document: a shipped outline, an imported PDF, or an outline filled from its PDF."""
+
+    class System(models.TextChoices):
+        QUALITY = "Q", _("Quality")
+        ENVIRONMENT = "E", _("Environment")
+        SAFETY = "S", _("Health and safety")
+
+    code = models.CharField(_("Code"), max_length=200)
+    key = models.CharField(max_length=400, unique=True, editable=False)
+    system = models.CharField(_("Management system"), max_length=1, choices=System, blank=True)
+    outline = models.CharField(max_length=50, blank=True, editable=False)  # the shipped outline's code
+    language = models.CharField(max_length=10, blank=True, editable=False)
+    file = models.FileField(blank=True, editable=False)
+    filename = models.CharField(_("Source PDF"), max_length=255, blank=True)
+    page_sizes = models.JSONField(default=list, editable=False)
+    page_problems = models.JSONField(default=list, editable=False)
+    dropped_keys = models.JSONField(default=list, editable=False)  # clauses that a person deleted or merged away
+
+    objects = StandardQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key"]
+        verbose_name = _("Standard")
+
+    def __str__(self) -> str:
+        return self.code
+
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+        self.key = code_key(self.code)
+        super().save(update_fields=update_fields and {*update_fields, "key"}, **options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("standards:detail", args=[self.pk])
+
+    @property
+    def pages(self) -> int:
+        return len(self.page_sizes)
+
+    @property
+    def shipped(self) -> Outline | None:
+        return outlines().get(self.outline)
+
+    @property
+    def note(self) -> str:
+        return self.shipped.note.get(short_language(), "") if self.shipped else ""
+
+
+class ClauseQuerySet(QuerySet["Clause"]):
+    def create_tree(self, clauses: Sequence["Clause"]) -> None:
+        """Insert new clauses level by level, so that each parent has its key first. Signals do not fire."""
+        for _level, group in groupby(sorted(clauses, key=lambda clause: clause.level), lambda clause: clause.level):
+            self.bulk_create(group)
+
+
+class Clause(Titled):
+    class Kind(models.TextChoices):
+        CLAUSE = "clause", _("Clause")
+        TERM = "term", _("Term")
+        ANNEX = "annex", _("Normative annex")
+        INFORMATIVE = "informative", _("Informative annex")
+        MATTER = "matter", _("Foreword or other unnumbered matter")
+
+    standard = models.ForeignKey(Standard, models.CASCADE, related_name="clauses", editable=False, db_index=False)
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children", editable=False)
+    number = models.CharField(_("Clause number"), max_length=40, blank=True)
+    level = models.PositiveSmallIntegerField(default=1, editable=False)
+    position = models.PositiveIntegerField(default=0, editable=False)
+    body = models.TextField(_("Text"), blank=True)
+    kind = models.CharField(_("Kind"), max_length=12, choices=Kind, default=Kind.CLAUSE)
+    page = models.PositiveIntegerField(_("Source page"), null=True, blank=True)
+    last_page = models.PositiveIntegerField(null=True, editable=False)
+    boxes = models.JSONField(default=list, editable=False)  # [page, x0, y0, x1, y1], as fractions of the page
+    ocr = models.BooleanField(default=False, editable=False)
+    doubtful = models.BooleanField(_("Needs checking"), default=False)
+    edited = models.BooleanField(default=False, editable=False)
+    source_key = models.TextField(blank=True, editable=False)  # finds the clause again in the next import
+
+    objects = ClauseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["standard_id", "position"]
+        verbose_name = _("Clause")
+        indexes = [models.Index(fields=["standard", "position"]), models.Index(fields=["standard", "number"])]
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.heading}".strip() or self.body[:20]
+
+    def get_absolute_url(self) -> str:
+        return reverse("standards:clause", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        """What a list shows beside the number: the title, or the opening words of an untitled clause."""
+        return self.heading or self.body[:40].partition("\n")[0] + "…" * (len(self.body) > 40)
+
+    def ancestors(self) -> list["Clause"]:
+        return [*self.parent.ancestors(), self.parent] if self.parent else []
+
+    def subtree(self) -> QuerySet["Clause"]:
+        """This clause and all that it contains, in reading order."""
+        onward = Clause.objects.filter(standard=self.standard_id, position__gte=self.position)
+        end = onward.exclude(pk=self.pk).filter(level__lte=self.level).values_list("position", flat=True).first()
+        return onward if end is None else onward.filter(position__lt=end)
+
+
+class Question(Record):
+    """An entry of the question bank. It may cite clauses of several standards."""
+
+    clauses = models.ManyToManyField(Clause, related_name="questions", verbose_name=_("Clauses"))
+    text_zh = models.TextField(_("Question (Chinese)"), blank=True)
+    text_en = models.TextField(_("Question (English)"), blank=True)
+    evidence_zh = models.CharField(_("Typical evidence (Chinese)"), max_length=300, blank=True)
+    evidence_en = models.CharField(_("Typical evidence (English)"), max_length=300, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name = _("Question")
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
+        return getattr(self, f"text_{short_language()}") or self.text_zh or self.text_en
+
+    @property
+    def evidence(self) -> str:
+        return getattr(self, f"evidence_{short_language()}") or self.evidence_zh or self.evidence_en
+
+
+class Draft(models.Model):
+    """An uploaded PDF, from its reading until a person accepts or discards the result."""
+
+    file = models.FileField()
+    filename = models.CharField(max_length=255)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    target = models.ForeignKey(Standard, models.SET_NULL, null=True, related_name="+")
+    extraction = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return self.filename
+
+    def get_absolute_url(self) -> str:
+        return reverse("standards:draft", args=[self.pk])

@@ -1,0 +1,50 @@
+"""Cross-references in a clause's text: 见 6.1.2, Clause 4, 附录 A, 本法第十二条."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from audits.extraction.numbers import NUMERAL
+from audits.standards.models import Clause
+
+REFERENCE = re.compile(
+    rf"""(?<![A-Za-z\d./—–-])(?P<decimal>(?:[A-Z]{{1,2}}|\d{{1,2}})(?:\.\d{{1,3}})+)(?!\.?\d)
+    | 第\s?(?P<chapter>\d{{1,2}})\s?章 | \b[Cc]lause\s(?P<clause>\d{{1,2}})(?!\.?\d)
+    | (?:附录\s?|\bAnnex\s)(?P<annex>[A-Z]{{1,2}})(?![A-Za-z]|\.\d)
+    | (?P<article>第{NUMERAL}条)""",
+    re.VERBOSE,
+)
+# What stands before or after a number that is a quantity, a figure's number, or a place in another document.
+QUANTITY_BEFORE = re.compile(r"(?:[<>≤≥=±×~～|表图式于为达]|超过|Table|Figure|than|pH值?)\s*[(（]?$")
+QUANTITY_AFTER = re.compile(
+    r"\s*(?:[%％‰°℃×~～倍米吨克年天个万]|小时|毫|千|分贝|(?:[kcmμMG]?(?:m|g|L|Pa|Hz|W|V|s)|t|h|min|dB|ppm)(?![A-Za-z]))"
+)
+DOCUMENT = r"(?:GB|HJ|ISO|IEC|EN|DB)[\s/A-Z]*\d[\d.:：—–/\s-]*"
+OTHER_BEFORE = re.compile(rf"(?:{DOCUMENT}[,，]?|》)\s*[中的]*(?:第|定义|条款)?\s*$|(?:GB|HJ)(?:/T)?\s*$")
+OTHER_AFTER = re.compile(rf"\s(?:of|in)\s{DOCUMENT}")
+
+
+def references(text: str) -> Iterator[tuple[int, int, str]]:
+    """Start, end and number of each place that may cite a clause of the same document."""
+    for match in REFERENCE.finditer(text):
+        number, before = match[match.lastgroup or 0], text[max(0, match.start() - 40) : match.start()]
+        if OTHER_BEFORE.search(before) or OTHER_AFTER.match(text, match.end()):
+            continue
+        if number.count(".") == 1 and (QUANTITY_BEFORE.search(before) or QUANTITY_AFTER.match(text, match.end())):
+            continue
+        yield match.start(), match.end(), number
+
+
+def targets(clauses: list[Clause]) -> dict[str, Clause]:
+    """The clauses that these cite, by number. A number that the document repeats leads nowhere."""
+    numbers = {number for clause in clauses for _, _, number in references(clause.body)}
+    found = list(Clause.objects.filter(standard=clauses[0].standard_id, number__in=numbers).defer("boxes"))
+    counts = Counter(clause.number for clause in found)
+    return {clause.number: clause for clause in found if counts[clause.number] == 1}
+
+
+def citing(clause: Clause) -> list[Clause]:
+    if not clause.number:
+        return []
+    others = Clause.objects.filter(standard=clause.standard_id, body__contains=clause.number).exclude(pk=clause.pk)
+    return [other for other in others if any(number == clause.number for _, _, number in references(other.body))]

@@ -1,0 +1,140 @@
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django.db import connection
+
+from audits.standards.search import postgres, sqlite, text
+from audits.standards.search.expression import EVERYTHING, WEIGHTS, AllOf, AnyOf, Expression, Without, tagged
+from audits.standards.search.expression import tag as tag
+from audits.standards.search.query import Query, Reading
+from audits.standards.search.snippets import Highlighter
+
+BLOCK = 2000  # matches ranked against each other at a time: ranking all those of 环境 would take most of the time
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    number: str
+    title: str
+    body: str
+    within: Iterable[str] = ()  # the numbers of the passages that contain it
+    tags: Iterable[str] = ()
+
+    def row(self) -> tuple:
+        scopes = sorted({tag("in", text.fold(number)) for number in [self.number, *self.within] if number})
+        tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags]
+        return (self.id, *map(text.tokens, (self.number, self.title, self.body)), " ".join(tags))
+
+
+def _backend() -> Any:
+    return sqlite if connection.vendor == "sqlite" else postgres
+
+
+def _run(sql: str, parameters: Sequence = ()) -> list[tuple]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+@dataclass(frozen=True)
+class Index:
+    """A table that mirrors passages as tokens."""
+
+    table: str
+
+    def create(self, *migration_arguments: Any) -> None:
+        for statement in _backend().create(self.table):
+            _run(statement)
+
+    def drop(self, *migration_arguments: Any) -> None:
+        _run(f"DROP TABLE {self.table}")
+
+    def put(self, entries: Iterable[Entry]) -> None:
+        rows = [entry.row() for entry in entries]
+        self.remove(row[0] for row in rows)
+        columns = ", ".join([_backend().KEY, *WEIGHTS])
+        with connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {self.table} ({columns}) VALUES (%s, %s, %s, %s, %s)", rows)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"DELETE FROM {self.table} WHERE {_backend().KEY} = %s", [(pk,) for pk in ids])
+
+    def rebuild(self, entries: Iterable[Entry]) -> None:
+        _run(f"DELETE FROM {self.table}")
+        remaining = iter(entries)
+        while batch := list(islice(remaining, BLOCK)):
+            self.put(batch)
+
+    def drift(self, entries: Iterable[Entry]) -> set[int]:
+        """The ids that are missing, out of date or left over, against these entries."""
+        key = _backend().KEY
+        unclaimed = {pk for (pk,) in _run(f"SELECT {key} FROM {self.table}")}
+        wrong = set()
+        for entry in entries:
+            unclaimed.discard(entry.id)
+            stored = _run(f"SELECT {key}, {', '.join(WEIGHTS)} FROM {self.table} WHERE {key} = %s", [entry.id])
+            if stored != [entry.row()]:
+                wrong.add(entry.id)
+        return wrong | unclaimed
+
+    def search(self, query: Query, *filters: Sequence[str]) -> "Matches":
+        """Each filter is a list of tags, of which a match must have one."""
+        return Matches(self.table, query, [AnyOf(tuple(map(tagged, tags or [tag("none")]))) for tags in filters])
+
+
+class Matches:
+    """The ids that a query finds, best first, as a sequence that can be counted and sliced."""
+
+    def __init__(self, table: str, query: Query, filters: list[AnyOf]) -> None:
+        self.table, self.query, self.filters = table, query, filters
+        self.reading = Reading.SYNONYMS
+        self.total = self._count()
+        if not self.total:
+            self.reading = Reading.LOOSE
+            self.total = self._count()
+        self.highlighter = Highlighter(query.wordings(self.reading), open_end=self.is_loose)
+
+    @property
+    def is_loose(self) -> bool:
+        return self.reading is Reading.LOOSE
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __getitem__(self, part: slice) -> list[int]:
+        return list(islice(self._ranked(), *part.indices(self.total)))
+
+    def _expression(self, reading: Reading) -> Expression | None:
+        expression = self.query.expression(reading)
+        return AllOf((expression, *self.filters)) if expression and self.filters else expression
+
+    def _count(self) -> int:
+        if not (expression := self._expression(self.reading)):
+            return 0
+        where, parameters = _backend().condition(self.table, expression)
+        return _run(f"SELECT count(*) FROM {self.table} WHERE {where}", parameters)[0][0]
+
+    def _ranked(self) -> Iterator[int]:
+        """In turn: the clause named, headings if there are too many to rank at once, the typed words, synonyms."""
+        tiers = {Reading.NUMBER: self.query.names_a_clause, Reading.HEADING: self.total > BLOCK}
+        readings = [*(reading for reading, wanted in tiers.items() if wanted), Reading.TYPED, self.reading]
+        earlier: tuple[Expression, ...] = ()
+        for expression in dict.fromkeys(filter(None, map(self._expression, readings))):
+            yield from self._in_blocks(Without(expression, AnyOf(earlier)) if earlier else expression)
+            earlier += (expression,)
+
+    def _in_blocks(self, expression: Expression) -> Iterator[int]:
+        key = _backend().KEY
+        where, parameters = _backend().condition(self.table, expression)
+        rank, rank_parameters = _backend().rank(self.table, expression)
+        sql = f"SELECT {rank}, {key} FROM {self.table} WHERE {where} AND {key} > %s ORDER BY {key} LIMIT {BLOCK}"
+        after = 0
+        while rows := _run(sql, [*rank_parameters, *parameters, after]):
+            yield from (pk for _, pk in sorted(rows))
+            if len(rows) < BLOCK:
+                return
+            after = rows[-1][1]

@@ -1,0 +1,43 @@
+"""Keeping a standard's clauses a tree in reading order."""
+
+from collections.abc import Sequence
+
+from audits.extraction.numbers import LAW
+from audits.standards.mirror import mirror
+from audits.standards.models import Clause
+from audits.standards.numbering import contains
+
+
+def rearrange(clauses: Sequence[Clause]) -> None:
+    """Store this order, and give each clause the nearest earlier one that contains it as its parent."""
+    moved, rehung = [], []
+    above: list[Clause] = []
+    for position, clause in enumerate(clauses):
+        above = _path_to(clause, above)
+        parent = above[-1] if above else None
+        if clause.parent_id != (parent and parent.pk) or parent in rehung:
+            rehung.append(clause)
+        if (clause.position, clause.level, clause.parent_id) != (position, len(above) + 1, parent and parent.pk):
+            moved.append(clause)
+        clause.position, clause.level, clause.parent = position, len(above) + 1, parent
+        above.append(clause)
+    Clause.objects.bulk_update(moved, ["position", "level", "parent"], batch_size=200)
+    mirror(rehung)
+
+
+def _path_to(clause: Clause, above: list[Clause]) -> list[Clause]:
+    for depth in range(len(above), 0, -1):
+        outer = above[depth - 1]
+        holds = contains(outer.number, clause.number)
+        if holds is None:  # keep what was found on the page; a law's title holds its articles
+            titles_a_law = depth < len(above) and not outer.number and bool(LAW.match(clause.number))
+            holds = outer.pk == clause.parent_id or titles_a_law
+        if holds:
+            return above[:depth]
+    return []
+
+
+def branches_to(clause: Clause) -> list[Clause]:
+    """The tree as a reader sees it: the top level, opened along the way to this clause."""
+    clauses = Clause.objects.filter(standard=clause.standard_id).defer("boxes")
+    return list(clauses.filter(parent=None) | clauses.filter(parent__in=[*clause.ancestors(), clause]))

@@ -1,0 +1,63 @@
+"""The blank checklist and the question bank."""
+
+from functools import partial
+
+from django.db.models import Prefetch, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of, site_url
+from audits.office.downloads import sheet_download
+from audits.standards import editing, forms
+from audits.standards.checklist import blank_checklist
+from audits.standards.models import Clause, Question, Standard
+from audits.standards.numbering import tidy
+
+
+def checklist(request: Request, pk: int) -> HttpResponse:
+    standard = get_object_or_404(Standard, pk=pk)
+    filters = forms.ChecklistForm(request.GET)
+    sheet = blank_checklist(standard, site_url(request), filters.chosen.get("extras", ()))
+    if "format" in request.GET:
+        return sheet_download(request, sheet, f"{standard.code} {sheet.name}")
+    context = {"standard": standard, "filters": filters, "page": page_of(request, sheet.rows)}
+    return render(request, "standards/checklist.html", context)
+
+
+def questions(request: Request, pk: int) -> HttpResponse:
+    standard = get_object_or_404(Standard, pk=pk)
+    filters = forms.QuestionFilters(request.GET)
+    text, scope = filters.chosen.get("q", ""), tidy(filters.chosen.get("scope", ""))
+    within = Q(clauses__number=scope) | Q(clauses__number__startswith=f"{scope}." if scope else "")
+    found = Question.objects.filter(
+        within, Q(text_zh__icontains=text) | Q(text_en__icontains=text), clauses__standard=standard
+    )
+    cited = Prefetch("clauses", Clause.objects.select_related("standard"))
+    page = page_of(request, found.order_by("clauses__position", "id").prefetch_related(cited))
+    return render(request, "standards/questions.html", {"standard": standard, "filters": filters, "page": page})
+
+
+def edit_question(request: Request, standard: int, pk: int | None = None) -> HttpResponse:
+    require(request.user.can_audit)
+    question = get_object_or_404(Question, pk=pk) if pk else Question()
+    return form_page(
+        request,
+        forms.QuestionForm,
+        partial(editing.save_question, question, request.user),
+        instance=question,
+        title=_("Edit the question") if pk else _("Add a question"),
+        back=resolve_url("standards:questions", standard),
+        delete="standards:delete_question",
+    )
+
+
+@require_POST
+def delete_question(request: Request, pk: int) -> HttpResponse:
+    question = get_object_or_404(Question, pk=pk)
+    standard = question.clauses.values_list("standard", flat=True).first()
+    editing.delete_question(question, request.user)
+    return redirect("standards:questions", standard)

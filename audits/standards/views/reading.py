@@ -1,0 +1,109 @@
+from django.db.models import Count, Q
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import patch_cache_control
+
+from audits.accounts.models import Request
+from audits.common.pages import page_of, safe_filename
+from audits.standards import references
+from audits.standards.forms import StandardFilters
+from audits.standards.models import Clause, Draft, Standard
+from audits.standards.pictures import page_image
+from audits.standards.tree import branches_to
+
+LONGEST_READ = 80  # clauses shown whole on one page; above that, a clause lists its children
+
+
+def index(request: Request) -> HttpResponse:
+    filters = StandardFilters(request.GET)
+    text = filters.chosen.get("q", "")
+    found = Standard.objects.filter(
+        Q(code__icontains=text) | Q(title__icontains=text) | Q(translations__zh__icontains=text)
+    )
+    page = page_of(request, found)
+    numbered = Clause.objects.filter(standard__in=[standard.pk for standard in page]).exclude(number="")
+    counts = dict(numbered.order_by().values_list("standard").annotate(Count("pk")))
+    context = {"filters": filters, "page": page, "rows": [(standard, counts.get(standard.pk, 0)) for standard in page]}
+    return render(request, "standards/index.html", context | {"drafts": Draft.objects.defer("extraction")})
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    standard = get_object_or_404(Standard, pk=pk)
+    first = standard.clauses.filter(level=1, kind=Clause.Kind.CLAUSE).exclude(number__startswith="0").first()
+    if clause := first or standard.clauses.first():
+        return _reader(request, clause, landing=True)
+    return render(request, "standards/standard.html", {"standard": standard})
+
+
+def clause(request: Request, pk: int) -> HttpResponse:
+    return _reader(request, get_object_or_404(Clause.objects.select_related("standard"), pk=pk))
+
+
+def _reader(request: Request, clause: Clause, *, landing: bool = False) -> HttpResponse:
+    shown = list(clause.subtree().defer("boxes").prefetch_related("questions")[: LONGEST_READ + 1])
+    is_whole = len(shown) <= LONGEST_READ
+    shown = shown if is_whole else shown[:1]
+    neighbours = Clause.objects.filter(standard=clause.standard_id)
+    context = {
+        "standard": clause.standard,
+        "clause": clause,
+        "landing": landing,
+        "tree": branches_to(clause),
+        "shown": shown,
+        "children": [] if is_whole else clause.children.all(),
+        "targets": references.targets(shown),
+        "citing": references.citing(clause),
+        "previous": neighbours.filter(position__lt=clause.position, level__lte=clause.level).last(),
+        "next": neighbours.filter(position__gt=shown[-1].position).first(),
+    }
+    return render(request, "standards/reader.html", context)
+
+
+def source(request: Request, pk: int) -> HttpResponse:
+    clause = get_object_or_404(Clause.objects.select_related("standard"), pk=pk)
+    if not clause.page:
+        return redirect(clause)
+    return render(request, "standards/page.html", page_context(clause.standard, clause.page, clause))
+
+
+def page(request: Request, pk: int, number: int) -> HttpResponse:
+    standard = get_object_or_404(Standard, pk=pk)
+    chosen = request.GET.get("clause", "")
+    clause = standard.clauses.filter(pk=chosen).first() if chosen.isdecimal() else None
+    return render(request, "standards/page.html", page_context(standard, number, clause))
+
+
+def page_context(standard: Standard, number: int, clause: Clause | None) -> dict:
+    """What `standards/sheet.html` needs: a page's image, with a region for each clause on it."""
+    if not 1 <= number <= standard.pages:
+        raise Http404
+    regions = [
+        (each, x0 * 100, y0 * 100, (x1 - x0) * 100, (y1 - y0) * 100)
+        for each in standard.clauses.filter(page__lte=number, last_page__gte=number)
+        for on_page, x0, y0, x1, y1 in each.boxes
+        if on_page == number
+    ]
+    width, height = standard.page_sizes[number - 1]
+    return {
+        "standard": standard,
+        "clause": clause,
+        "number": number,
+        "regions": regions,
+        "size": (round(width), round(height)),
+    }
+
+
+def image(request: Request, pk: int, number: int) -> FileResponse:
+    standard = get_object_or_404(Standard, pk=pk)
+    if not 1 <= number <= standard.pages:
+        raise Http404
+    response = FileResponse(page_image(str(standard.file), number).open("rb"), content_type="image/jpeg")
+    patch_cache_control(response, private=True, max_age=86400)  # its address carries the standard's version
+    return response
+
+
+def original(request: Request, pk: int) -> FileResponse:
+    standard = get_object_or_404(Standard.objects.exclude(file=""), pk=pk)
+    return FileResponse(
+        standard.file.open("rb"), content_type="application/pdf", filename=safe_filename(standard.filename)
+    )

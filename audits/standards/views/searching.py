@@ -1,0 +1,34 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.vary import vary_on_headers
+
+from audits.accounts.models import Request
+from audits.common.pages import page_of
+from audits.standards.finder import Hits
+from audits.standards.forms import SearchForm
+from audits.standards.models import Standard
+
+HITS_A_PAGE = 20
+SUGGESTIONS = 12
+
+
+@vary_on_headers("HX-Request")
+def search(request: Request) -> HttpResponse:
+    asked = SearchForm(request.GET).chosen
+    query = request.GET.get("q", "")
+    hits = Hits(query, asked.get("standard"), asked.get("scope", ""))
+    context = {
+        "query": query,
+        "asked": asked,
+        "page": page_of(request, hits, HITS_A_PAGE),
+        "loose": hits.matches.is_loose,
+    }
+    if "HX-Request" in request.headers:
+        return render(request, "standards/search.html#hits", context)
+    return render(request, "standards/search.html", context | {"standards": Standard.objects.values_list("pk", "code")})
+
+
+def suggest(request: Request) -> HttpResponse:
+    """The choices of a clause picker."""
+    hits = Hits(request.GET.get("clause-search", ""))[:SUGGESTIONS]
+    return render(request, "standards/suggestions.html", {"clauses": [hit.clause for hit in hits]})

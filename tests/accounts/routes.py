@@ -1,0 +1,20 @@
+from audits.accounts import people, setup
+from tests.routes import ADMINS, ANYONE, MANAGERS, SIGNED_IN, Route, form
+from tests.support import picture
+
+
+def routes(cast):
+    people.save_organisation(cast.admin, new_logo=picture())
+    return [
+        form("accounts:setup", [setup.token()], ANYONE),  # spent: it only leads to the sign-in page
+        form("accounts:profile", [], SIGNED_IN),
+        Route("accounts:logo", get=SIGNED_IN),
+        form("accounts:organisation", [], MANAGERS),
+        Route("accounts:users", get=MANAGERS),
+        form("accounts:new_user", [], ADMINS),
+        form("accounts:edit_user", [cast.member.pk], ADMINS),
+        Route("accounts:departments", get=MANAGERS),
+        form("accounts:new_department", [], MANAGERS),
+        form("accounts:edit_department", [cast.store.pk], MANAGERS),
+        Route("accounts:delete_department", [cast.store.pk], post=MANAGERS),
+    ]

@@ -1,0 +1,57 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from audits.accounts.models import Department, Organisation, User
+from tests.support import PASSWORD, form_values, picture
+
+
+@pytest.fixture
+def submit(cast, as_user):
+    client = as_user(cast.admin)
+
+    def post(route, *args, **values):
+        url = reverse(f"accounts:{route}", args=args)
+        return client.post(url, form_values(client.get(url), **values), follow=True)
+
+    return post
+
+
+def test_a_guest_needs_an_end_date_and_a_name_is_taken_in_any_case(submit):
+    guest = {"name": "Certification body", "username": "cb", "password": PASSWORD, "role": "guest"}
+    assert list(submit("new_user", **guest).context["form"].errors) == ["access_until"]
+    assert "username is taken" in submit("new_user", **guest | {"username": "ADMIN"}).text
+    submit("new_user", **guest, access_until="2099-01-01")
+    assert User.objects.get(username="cb").check_password(PASSWORD)
+
+
+def test_the_last_administrator_stays(submit, cast):
+    assert "must keep one administrator" in submit("edit_user", cast.admin.pk, role="auditor").text
+    assert User.objects.get(pk=cast.admin.pk).is_admin
+
+
+def test_a_change_shows_who_before_and_after_and_never_a_password(submit, cast, as_user):
+    submit("edit_user", cast.member.pk, role="auditor", password="another-secret-7")
+    page = as_user(cast.admin).get(reverse("accounts:edit_user", args=[cast.member.pk])).text
+    assert "<strong>Admin</strong>" in page
+    assert "<del>Department member</del> → <ins>Auditor</ins>" in page
+    assert "another-secret-7" not in page
+
+
+def test_departments_nest_but_never_in_a_circle(submit, cast):
+    submit("new_department", name="一号线", parent=cast.workshop.pk)
+    line = Department.objects.get(name="一号线")
+    assert cast.member.department_ids == {cast.workshop.pk, line.pk}
+    assert list(submit("edit_department", cast.workshop.pk, parent=line.pk).context["form"].errors) == ["parent"]
+
+
+def test_a_department_that_records_cite_cannot_be_deleted(cast, as_user):
+    page = as_user(cast.admin).post(reverse("accounts:delete_department", args=[cast.store.pk]))
+    assert "other records cite it: User" in page.text
+    assert Department.objects.filter(pk=cast.store.pk).exists()
+
+
+def test_a_logo_is_stored_as_a_picture_or_refused(submit):
+    assert "must be a PNG or JPEG" in submit("organisation", new_logo=SimpleUploadedFile("a.png", b"<svg/>")).text
+    submit("organisation", name="示例工厂", new_logo=picture("logo.jpg"))
+    assert Organisation.current().logo.read().startswith(b"\x89PNG")

@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from audits.accounts import setup
+from audits.accounts.models import User
+from tests.support import PASSWORD, form_values
+
+FIRST = {"name": "EHS", "username": "ehs", "password": PASSWORD}
+
+
+def test_the_setup_link_makes_one_administrator_and_is_then_spent(db, client):
+    link = reverse("accounts:setup", args=[setup.token()])
+    assert client.post(reverse("accounts:setup", args=["guess"]), FIRST).status_code == 404
+    assert "password" in client.post(link, FIRST | {"password": "12345678"}).context["form"].errors
+    client.post(link, FIRST)
+    client.post(link, FIRST | {"username": "second"})
+    assert [(user.username, user.is_admin) for user in User.objects.all()] == [("ehs", True)]
+
+
+def test_sign_in_is_refused_after_five_wrong_passwords(cast, client):
+    for _ in range(5):
+        client.post("/account/login/", {"login": "auditor", "password": "wrong"})
+    assert client.post("/account/login/", {"login": "auditor", "password": PASSWORD}).status_code == 200
+    assert client.post("/account/login/", {"login": "Manager", "password": PASSWORD}).url == "/"
+
+
+@pytest.mark.parametrize("ending", [{"is_active": False}, {"access_until": timezone.localdate() - timedelta(days=1)}])
+def test_someone_whose_access_has_ended_is_out_at_once(cast, as_user, ending):
+    client = as_user(cast.guest)
+    User.objects.filter(pk=cast.guest.pk).update(**ending)
+    assert client.get("/").status_code == 302
+    assert client.post("/account/login/", {"login": "guest", "password": PASSWORD}).url == "/account/inactive/"
+    assert client.get("/").status_code == 302
+
+
+def test_language_follows_the_browser_until_the_user_chooses(cast, as_user):
+    client = as_user(cast.member, "zh-CN")
+    page = client.get("/account/")
+    assert "我的账号" in page.text
+    client.post("/account/", form_values(page, language="en"))
+    assert "My account" in client.get("/account/").text

@@ -1,0 +1,172 @@
+import pytest
+from django.db import connection, transaction
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from audits.standards.finder import Hits
+from audits.standards.mirror import INDEX, all_entries
+from audits.standards.models import Clause
+from audits.standards.search import index
+from tests.standards.builders import import_clauses
+
+ROWS = [
+    ("6", "策划", ""),
+    ("6.1", "风险", "应识别危险废物的风险，并符合规定。"),
+    ("6.1.2", "环境因素", "组织应确定重要环境因素，保留成文信息。"),
+    ("6.10", "其他", "危废暂存见6.1.2。VOCs物料的pH值不得低于10⁻⁵。"),
+    ("8", "运行", "合规义务应得到履行。"),
+    ("8.1", "Operational control", "The organization shall plan, and keep monitoring its processes."),
+    ("8.2", "应急", "环境因素变化时应评审；一般废物应分类。<b>&"),
+    ("第十二条", "", "任何单位不得倾倒。"),
+]
+
+
+@pytest.fixture
+def standard(db):
+    return import_clauses("T 1", *ROWS)
+
+
+def found(query, standard, scope=""):
+    return [hit.clause.number for hit in Hits(query, standard, scope)[:]]
+
+
+@pytest.mark.parametrize(
+    ("query", "numbers"),
+    [
+        ("废", {"6.1", "6.10", "8.2"}),
+        ("废物", {"6.1", "8.2"}),
+        ("廢物", {"6.1", "8.2"}),
+        ("废物 风险", {"6.1"}),
+        ("废物 AND 风险", {"6.1"}),
+        ("风险 OR 倾倒", {"6.1", "第十二条"}),
+        ("废物 NOT 风险", {"8.2"}),
+        ("(风险 OR 分类) NOT 评审", {"6.1"}),
+        ("NOT 应", {"6", "6.10", "8.1", "第十二条"}),
+        ("“重要环境因素”", {"6.1.2"}),
+        ('"shall plan"', {"8.1"}),
+        ('"plan shall"', set()),
+        ("monitored PROCESS", {"8.1"}),
+        ("organisations", {"8.1"}),
+        ("monit", {"8.1"}),
+        ("vocs", {"6.10"}),
+        ("Cs物料", {"6.10"}),
+        ("文件化信息", {"6.1.2"}),
+        ('"文件化信息"', set()),
+        ("废物分类", {"8.2"}),
+        ("第12条", {"第十二条"}),
+        ("。", set()),
+    ],
+)
+def test_queries(standard, query, numbers):
+    assert set(found(query, standard)) == numbers
+
+
+@pytest.mark.parametrize("typed", ["6.1.2", "６．１．２", "6。1。2", "6.1.2.", "第6.1.2条"])
+def test_a_number_finds_its_clause_first(standard, typed):
+    assert found(typed, standard)[0] == "6.1.2"
+
+
+def test_scope_includes_the_clause_and_not_its_look_alike(standard):
+    assert set(found("风险 OR 因素 OR 暂存", standard, "6.1")) == {"6.1", "6.1.2"}
+    assert set(found("应", standard, "８")) == {"8", "8.2"}
+
+
+def test_titles_outrank_text_and_typed_words_outrank_synonyms(standard):
+    assert found("环境因素", standard) == ["6.1.2", "8.2"]
+    assert found("危险废物", standard) == ["6.1", "6.10"]
+    assert found("危废", standard) == ["6.10", "6.1"]
+
+
+def test_a_word_outranks_the_same_characters_met_by_chance(standard):
+    assert found("合规", standard) == ["8", "6.1"]
+
+
+def test_matches_beyond_one_block_are_all_found_once(db, monkeypatch):
+    monkeypatch.setattr(index, "BLOCK", 4)
+    standard = import_clauses("T 2", *((str(n), "噪声" * (n == 15), "控制噪声") for n in range(1, 20)))
+    numbers = found("噪声", standard)
+    assert numbers[0] == "15"
+    assert sorted(map(int, numbers)) == list(range(1, 20))
+
+
+def test_the_index_follows_create_edit_and_delete(standard):
+    clause = Clause.objects.create(standard=standard, number="9", body="碳足迹", position=99)
+    assert found("足迹", standard) == ["9"]
+    clause.body = "水平衡"
+    clause.save()
+    assert (found("足迹", standard), found("平衡", standard)) == ([], ["9"])
+    standard.delete()
+    assert INDEX.drift(all_entries()) == set()
+
+
+def test_the_page_highlights_matches_and_keeps_text_as_text(standard, cast, as_user):
+    page = as_user(cast.guest).get(
+        "/search/", {"q": "一般廢物", "standard": standard.pk}, headers={"HX-Request": "true"}
+    )
+    assert "<mark>一般废物</mark>应分类。&lt;b&gt;&amp;" in page.text
+    assert "<html" not in page.text
+
+
+BODIES = st.lists(
+    st.text("环境废物合规符的應〇𠮷pHs10Ⅱ㎡，。（）\n -.", min_size=1, max_size=30), min_size=1, max_size=8
+)
+
+
+@settings(max_examples=150)
+@given(BODIES, st.data())
+def test_search_finds_every_clause_that_a_substring_scan_finds(standard, bodies, data):
+    text = data.draw(st.sampled_from(bodies))
+    start = data.draw(st.integers(0, len(text) - 1))
+    typed = text[start : start + data.draw(st.integers(1, 8))]
+    # Spaces and brackets part a query into terms; this is about terms with Chinese in them.
+    typed = next(
+        (
+            part
+            for part in typed.replace("（", " ").replace("）", " ").split()
+            if set(part) & set("环境废物合规符的應〇𠮷")
+        ),
+        "环",
+    )
+    with transaction.atomic():
+        for position, body in enumerate(bodies, 100):
+            Clause.objects.create(standard=standard, number=str(position), body=body, position=position)
+        scanned = {clause.number for clause in standard.clauses.all() if typed in clause.body}
+        assert scanned <= set(found(typed, standard))
+        assert scanned <= set(found(f'"{typed}"', standard))
+        transaction.set_rollback(True)
+
+
+PIECES = [
+    "AND",
+    "OR",
+    "NOT",
+    "NEAR",
+    "(",
+    ")",
+    '"',
+    "'",
+    "*",
+    "^",
+    ":",
+    "{",
+    "\\",
+    "%",
+    "\0",
+    " ",
+    "环境",
+    "6.1",
+    "第0条",
+    "a",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=60),
+    st.sampled_from(["", " "]),
+    st.text(max_size=4),
+)
+def test_no_query_causes_an_error(standard, pieces, joint, scope):
+    hits = Hits(joint.join(pieces), None, scope)
+    assert len([(hit.marked_title, hit.marked_snippet) for hit in hits[:5]]) == min(len(hits), 5)
+    assert not connection.needs_rollback
