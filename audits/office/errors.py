@@ -1,5 +1,12 @@
-class OfficeError(ValueError):
+from audits.common.errors import Refusal
+
+
+class OfficeError(Refusal):
     """A file or a value cannot be used. The message is one translated line that names the cause."""
+
+
+class MissingColumn(OfficeError):
+    """No header was found, or a required field has no column. A person can still map the columns."""
 
 
 def quoted(value: object) -> str:

@@ -132,14 +132,14 @@ def _write_text(page: Worksheet, row: int, column: int, text: str, style: Format
             % {"cell": xl_rowcol_to_cell(row, column)}
         )
     if "_x" in text and len(runs := _INSIDE_ESCAPE.split(text)) > 1:
-        # xlsx reads _x000D_ as a character code, and XlsxWriter's escaping misses codes that touch. Cut in two, none is one.
+        # xlsx reads _x000D_ as a character code, and XlsxWriter's escaping misses codes that touch. So cut them.
         page.write_rich_string(row, column, *(part for run in runs for part in (style, run)), style)
     else:
         page.write_string(row, column, text, style)
 
 
 def _fit(text: str, width: float) -> tuple[int, float]:
-    """The largest font size at which the wrapped text fits in a row, and its height in points, erring on the tall side."""
+    """The largest font size at which the wrapped text fits in a row, and a generous height in points."""
     # A Chinese character is three bytes and two digits wide, a Latin letter one and one.
     lengths = [(len(line.encode()) + len(line)) / 2 for line in text.split("\n")]
     for size in FONT_SIZES:

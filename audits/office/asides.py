@@ -1,0 +1,51 @@
+"""Rows of a form that are not its data: the head, remarks, legends and signatures."""
+
+import re
+from dataclasses import dataclass
+
+from audits.office.cells import Cell, fold, plain
+
+_SIGNATURE = (
+    r"(?:[被受]?(?:审核|审查|稽核|检查)|内审|编制|制表|填表|批准|核准|审批|复核|确认|评价|识别|记录|陪同|部门|单位|接待)"
+    r"(?:部门|单位|区域|方)?(?:负责人|组长|人员|员|人|者|代表|主管|日期|时间|地点|范围|依据|准则|目的|结论)?"
+    r"(?:确认|签字|签名)?|管理者代表|负责人|日期|签字|签名|(?:表单|表格|文件|记录)?编号|版本|版次|保存期限?|页码"
+    r"|(?:lead|internal)?auditors?(?:name|signature)?|auditee|(?:prepared|approved|reviewed|checked|audited)by"
+    r"|signature|signed|(?:audit)?date|department|formno\.?"
+)
+_REMARK = r"[一-鿿]{0,4}(?:说明|备注|图例)|注\d?|注意|判定(?:标准|准则|符号)?|符号|notes?|legend|key|remarks?"
+_TOTAL = r"合计|总计|小计|以下空白|totals?|第\d*页.{0,2}共\d*页|共\d*页.{0,2}第\d*页|page\d+of\d+"
+_LABEL = re.compile(rf"(?:{_SIGNATURE})(?:/[一-鿿a-z]{{2,9}})?(?::|$)|(?:{_REMARK})(?::|$)|(?:{_TOTAL})(?::|$)")
+_SIGNED = re.compile(r"[^:]{0,12}(?:员|人|长|代表|批准|编制|确认|签[字名]|by|auditor|signature) ?:")
+_QUESTION = re.compile(r"[?？]|是否|有无|如何|哪些|能否|有没有|怎样")
+
+
+@dataclass(frozen=True)
+class Aside:
+    number: int
+    cells: list[Cell]
+    heading: bool = False  # opens a section of the table
+
+
+def is_label(value: Cell) -> bool:
+    """Does the cell open with a form's label, such as 审核员： or Note:?"""
+    return isinstance(value, str) and bool(_LABEL.match("".join(plain(value[:60]).casefold().split())))
+
+
+def is_form_line(cells: list[Cell]) -> bool:
+    """A label with no colon can also be data (管理者代表 is audited, 检查 is an activity), so it needs more to count."""
+    if not is_label(cells[0]):
+        return False
+    word = fold(cells[0])
+    telling = ":" in plain(cells[0]) or re.match(_TOTAL, word) or (len(word) > 2 and word != "管理者代表")
+    return bool(telling) or len(cells) == 1 or any(map(is_label, cells[1:]))
+
+
+def is_signed(value: Cell) -> bool:
+    """A person's signature, as opposed to a note that opens with 日期： or 记录：."""
+    return bool(
+        re.match(r"[^:]{0,12}(?:员|人|长|代表|批准|编制|确认|签[字名]|by|auditor|signature) ?:", plain(value).lower())
+    )
+
+
+def asks(value: Cell) -> bool:
+    return isinstance(value, str) and bool(_QUESTION.search(value))

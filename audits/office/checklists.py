@@ -1,0 +1,264 @@
+"""A firm's own checklist, or one of our exports, as rows to import."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from django.utils.translation import gettext as _
+
+from audits.office.asides import Aside, asks
+from audits.office.cells import fold, plain, text_of
+from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_tick, option_of, settle_columns
+from audits.office.errors import MissingColumn, OfficeError, quoted
+from audits.office.references import ClauseRef, References, parse_references, systems_in
+from audits.office.tables import Layout, Row, Table, read_tables
+from audits.office.verdicts import Judgement, Legend, agree, parse_grade, parse_verdict, read_legend, unclear
+
+_DEPARTMENT = re.compile(
+    r"(?:[被受](?:审核?|检查?|稽核?)(?:部门|单位)|(?<![一-鿿])(?:审核)?部门|(?i:department))\s*(?::\s*|$)"
+)
+_OPENS_WITH_CLAUSE = re.compile(r"[QES/]{0,5} ?(?:第|(?i:clause|section) )?(?:[4-9]|10)(?:\.\d+)*(?![\d、)])")
+
+
+@dataclass
+class ChecklistRow:
+    sheet: str
+    row: int
+    clauses: list[ClauseRef]
+    question: str
+    notes: str
+    verdict: str | None
+    grade: str | None
+    ask: str | None  # what a person must settle
+    department: str = ""
+    evidence_type: str = ""
+    method: str = ""
+    row_id: str = ""
+    version: str = ""
+    extra: dict[str, str] = field(default_factory=dict)  # by title, the columns that no field took
+
+
+def read_checklist(data: bytes, mapping: Mapping[str, Layout] | None = None) -> list[ChecklistRow]:
+    return checklist_rows(checklist_tables(data, mapping))
+
+
+def checklist_tables(data: bytes, mapping: Mapping[str, Layout] | None = None) -> list[Table]:
+    """The tables with their column mapping, for a person to check in a preview."""
+    try:
+        tables = read_tables(data, FIELDS, mapping)
+    except MissingColumn as error:
+        try:
+            tables = read_tables(data, WITHOUT_QUESTIONS, mapping)
+        except MissingColumn:
+            raise error from None
+    for table, legend in zip(tables, _legends(tables), strict=True):
+        if not (mapping or {}).get(table.sheet, Layout()).columns:
+            settle_columns(table, legend)
+    return tables
+
+
+def checklist_rows(tables: list[Table]) -> list[ChecklistRow]:
+    rows = [row for table, legend in zip(tables, _legends(tables), strict=True) for row in _read(table, legend)]
+    if not rows:
+        raise OfficeError(_("The file has a header but no checklist rows under it."))
+    return rows
+
+
+def _legends(tables: list[Table]) -> list[Legend]:
+    """A sheet's own legend, wherever it stands; failing that, what the workbook's other sheets agree on."""
+    texts: dict[str, dict[str, None]] = {}
+    for table in tables:
+        lines = [" ".join(map(text_of, aside.cells)) for aside in table.asides]
+        lines += [line for row in table.rows if _is_legend(line := _line(row), row)]
+        lines += [title for column, title in table.titles.items() if table.mapping.get(column) == "verdict"]
+        texts.setdefault(table.sheet, {}).update(dict.fromkeys(lines))
+    shared = read_legend({line for lines in texts.values() for line in lines} | set(tables[0].elsewhere))
+    own = {sheet: {**shared, **read_legend(lines)} for sheet, lines in texts.items()}
+    return [own[table.sheet] for table in tables]
+
+
+def _line(row: Row) -> str:
+    return " ".join(text_of(value) for column, value in row.cells.items() if column not in row.inherited)
+
+
+def _is_legend(line: str, row: Row) -> bool:
+    few = len(row.cells) - len(row.inherited) == 1 or not re.search(r"\d", line)
+    return few and not row.exported and not asks(line) and "□" not in line and len(read_legend([line])) >= 2
+
+
+def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
+    items: list[ChecklistRow] = []
+    department, section = "", References()
+    titles = table.titles
+    following = dict(zip((row.number for row in table.rows), table.rows[1:], strict=False))
+    numbered = not table.columns("clause") and _questions_open_with_clauses(table)
+    entries: list[Row | Aside] = [*table.asides, *table.rows]
+    for row in sorted(entries, key=lambda entry: entry.number):
+        if isinstance(row, Aside):
+            department = _department(row) or department
+            if row.heading:
+                section = _heading_clauses(text_of(row.cells[0]))
+            continue
+        if _is_legend(_line(row), row):
+            continue
+        references = _references(row)
+        if numbered:
+            references = _heading_clauses(row.text("question"), whole=False)
+        if not references.clauses and not references.ask and not table.columns("row_id"):
+            references = section
+        judgement, remarks = _judge(row, legend)
+        item = ChecklistRow(
+            sheet=row.sheet,
+            row=row.number,
+            clauses=list(references.clauses),
+            question=row.text("question"),
+            notes="\n".join(filter(None, [row.text("notes"), *remarks])),
+            verdict=judgement.verdict,
+            grade=judgement.grade,
+            ask=" ".join(filter(None, [references.ask, _lost_zero(references, items, row), judgement.ask])) or None,
+            department=row.text("department") or department,
+            evidence_type=row.text("evidence_type"),
+            method="\n".join(_methods(row)),
+            row_id=row.text("row_id").strip(),
+            version=row.text("version").strip(),
+            extra={titles[c] or str(c + 1): text for c, value in row.unmapped.items() if (text := text_of(value))},
+        )
+        answered = bool(item.notes or judgement != Judgement())
+        if row.exported:
+            items.append(item)
+        elif items and _continues(row, item, items[-1]):
+            _extend(items[-1], item, row)
+        elif not answered and _is_heading(item, row, following.get(row.number)):
+            section = _heading_clauses(item.question) if references is section else references
+        else:
+            item.question = item.question or row.text("title")
+            if not item.question and not item.clauses:
+                item.ask = item.ask or _("This row has neither a clause nor a question.")
+            items.append(item)
+    return items
+
+
+def _department(aside: Aside) -> str:
+    """From a form's head: "受审核部门：生产部", or the label and the name in cells of their own."""
+    texts = [text_of(cell).replace("：", ":") for cell in aside.cells]
+    for text, beside in zip(texts, [*texts[1:], ""], strict=True):
+        if label := _DEPARTMENT.search(text):
+            name = re.split(r"\s{2,}|\n|\s(?=\S+:)", text[label.end() :] or beside)[0].strip("_ ")
+            return "" if ":" in name or name.endswith(("负责人", "日期", "审核员")) else name
+    return ""
+
+
+def _references(row: Row) -> References:
+    found = []
+    for column, value in row.filled("clause").items():
+        systems = systems_in(row.text("system")) or systems_in("".join(row.table.labels.get(column, ())[-1:]))
+        found.append(parse_references(value, systems if len(systems) == 1 or row.text("system") else ()))
+    clauses = dict.fromkeys(clause for references in found for clause in references.clauses)
+    return References(list(clauses), next((references.ask for references in found if references.ask), None))
+
+
+def _heading_clauses(text: str, whole: bool = True) -> References:
+    match = _OPENS_WITH_CLAUSE.match(plain(text))
+    return References(parse_references(text if whole else match[0]).clauses) if match else References()
+
+
+def _questions_open_with_clauses(table: Table) -> bool:
+    """Numbers before the questions are clauses, unless they count up from 1."""
+    numbers = [match[1] for row in table.rows if (match := re.match(r"(\d+)\.\d", plain(row.text("question")[:9])))]
+    return bool(numbers) and all(4 <= int(number) <= 10 for number in numbers)
+
+
+def _lost_zero(references: References, items: list[ChecklistRow], row: Row) -> str | None:
+    """A spreadsheet stores a typed 3.10 as 3.1, which shows when it follows 3.9."""
+    if not (isinstance(row.value("clause"), float) and references.clauses and items and items[-1].clauses):
+        return None
+    number = references.clauses[0].number
+    if not number.endswith(".1") or items[-1].clauses[-1].number != number[:-1] + "9":
+        return None
+    return _("Is this clause %(number)s or %(number)s0? The spreadsheet drops a final zero.") % {"number": number}
+
+
+def _judge(row: Row, legend: Legend) -> tuple[Judgement, list[str]]:
+    """The row's verdict, and any words in its verdict columns that are no verdict, to be kept as notes."""
+    found, remarks = [], []
+    cells = {column: value for column, value in row.filled("verdict").items() if text_of(value)}
+    several = len(row.table.columns("verdict")) > 1
+    for column, value in cells.items():
+        option = option_of(row.table, column) if several else None
+        judgement = parse_verdict(value, legend)
+        if several and (option or fold("".join(row.table.labels.get(column, ())[-1:])) == "基本符合"):
+            if plain(value).casefold() in ("□", "☐", "-", "/", "—", "0", "false"):
+                continue
+            crossed_out = option and option.verdict == "conforming" and plain(value) in "×✗✘✕✖❌"
+            if option and is_tick(value) and not crossed_out:
+                judgement = option
+            else:
+                both = option and agree([option, judgement])
+                judgement = both or unclear(f"{row.table.titles[column]}: {text_of(value)}")
+        if judgement.ask and len(fold(value)) > 4:
+            remarks.append(text_of(value))
+        if judgement != Judgement():
+            found.append(judgement)
+    if doubt := next((judgement for judgement in found if judgement.ask), None):
+        return doubt, remarks
+    verdict = agree(found) if found else Judgement()
+    if verdict is None:
+        return Judgement(ask=_("This row is marked with more than one verdict.")), remarks
+    return _graded(verdict, row.text("grade").strip()), remarks
+
+
+def _graded(judgement: Judgement, typed: str) -> Judgement:
+    grade = parse_grade(typed)
+    if judgement.verdict is None and grade:
+        return Judgement(ask=_("This row has the grade “%(value)s” but no verdict.") % {"value": quoted(typed)})
+    if judgement.verdict != "nonconforming" or not fold(typed):
+        return judgement
+    if grade is None or judgement.grade not in (None, grade):
+        return Judgement("nonconforming", ask=_("Is “%(value)s” minor or major here?") % {"value": quoted(typed)})
+    return replace(judgement, grade=grade)
+
+
+def _methods(row: Row) -> Iterator[str]:
+    for column, value in row.filled("method").items():
+        yield "".join(row.table.labels.get(column, ())[-1:]) if is_tick(value) else text_of(value)
+
+
+def _continues(row: Row, item: ChecklistRow, above: ChecklistRow) -> bool:
+    """A further line of the row above: its question is merged over both, or only more notes follow."""
+    if row.table.columns("row_id") or (item.ask and item.ask != above.ask):
+        return False
+    if item.verdict and (item.verdict, item.grade) != (above.verdict, above.grade):
+        return False
+    if questions := row.filled("question"):
+        return row.inherited.issuperset(questions) and item.question == above.question
+    return bool(item.notes) and not item.verdict and row.inherited.issuperset(row.filled("clause"))
+
+
+def _extend(above: ChecklistRow, item: ChecklistRow, row: Row) -> None:
+    above.clauses += [clause for clause in item.clauses if clause not in above.clauses]
+    notes = [text_of(value) for column, value in row.filled("notes").items() if column not in row.inherited]
+    above.notes = "\n".join(filter(None, [above.notes, *notes]))
+    for name in ("method", "evidence_type"):
+        setattr(above, name, _joined(getattr(above, name), getattr(item, name)))
+    above.extra |= {title: _joined(above.extra.get(title, ""), text) for title, text in item.extra.items()}
+
+
+def _joined(first: str, second: str) -> str:
+    return first if second in first else f"{first}\n{second}".lstrip("\n")
+
+
+def _is_heading(item: ChecklistRow, row: Row, following: Row | None) -> bool:
+    """A row with nothing to ask, or a bare title over the rows of its subclauses."""
+    if not item.question:
+        return True
+    if asks(item.question) or len(item.question) > 70 or re.search(r"[。.;；]$|查|应|shall", item.question):
+        return False
+    if following is None or item.method or item.evidence_type:
+        return False
+    if _OPENS_WITH_CLAUSE.match(plain(item.question)) and len(row.cells) - len(row.inherited) == 1:
+        return bool(row.table.columns("clause")) or asks(following.text("question"))
+    over_questions = following.inherited.issuperset(following.filled("clause")) and asks(following.text("question"))
+    if over_questions and len(fold(item.question)) <= 20 and row.filled("clause").keys() - row.inherited:
+        return True
+    below = _references(following).clauses
+    return any(clause.number.startswith(own.number + ".") for own in item.clauses for clause in below)

@@ -1,0 +1,221 @@
+"""One reader for checklists and registers: declare the fields, get the rows of whatever form a firm uses."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from audits.office import limits
+from audits.office.asides import Aside, asks, is_form_line, is_label, is_signed
+from audits.office.cells import Cell, fold, plain, text_of, verbatim
+from audits.office.errors import MissingColumn, quoted
+from audits.office.grids import Grid, read_grids
+from audits.office.headers import PART, Field, Header, HeaderFinder
+
+__all__ = ["Field", "Layout", "Row", "Table", "read_tables"]
+
+HEADER_SEARCH_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a person corrected for one sheet. None keeps the proposal; no columns leaves the sheet out."""
+
+    header_row: int | None = None  # the header's first row; 0 when the sheet has none
+    columns: Mapping[int, str] | None = None  # column from 0 → field key
+
+
+@dataclass
+class Table:
+    sheet: str
+    header_row: int
+    labels: dict[int, tuple[str, ...]]
+    mapping: dict[int, str]
+    rows: list["Row"] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    elsewhere: list[str] = field(default_factory=list)  # the first lines of sheets with no table, such as instructions
+
+    @property
+    def titles(self) -> dict[int, str]:
+        """Every column's title; under a two-row header, "group / own"."""
+        return {column: " / ".join(" ".join(text.split()) for text in path) for column, path in self.labels.items()}
+
+    def columns(self, key: str) -> list[int]:
+        return [column for column, mapped in self.mapping.items() if mapped == key]
+
+
+@dataclass
+class Row:
+    table: Table = field(repr=False, compare=False)
+    number: int
+    cells: dict[int, Cell]
+    inherited: set[int]  # columns whose value comes from a row above
+    exported: bool = False  # a row of our own export
+
+    @property
+    def sheet(self) -> str:
+        return self.table.sheet
+
+    def filled(self, key: str) -> dict[int, Cell]:
+        return {column: self.cells[column] for column in self.table.columns(key) if column in self.cells}
+
+    def value(self, key: str) -> Cell | None:
+        """The field's cell as stored, for `parse_date` and `parse_number`."""
+        return next(iter(self.filled(key).values()), None)
+
+    def text(self, key: str) -> str:
+        """The field as text; several columns give a line each."""
+        return "\n".join(filter(None, map(verbatim if self.exported else text_of, self.filled(key).values())))
+
+    @property
+    def unmapped(self) -> dict[int, Cell]:
+        return {column: value for column, value in self.cells.items() if column not in self.table.mapping}
+
+
+def read_tables(data: bytes, fields: Sequence[Field], mapping: Mapping[str, Layout] | None = None) -> list[Table]:
+    """The tables of every visible sheet that has the required fields. `mapping` goes by sheet name."""
+    finder = HeaderFinder(fields)
+    grids = read_grids(data)
+    tables = [table for grid in grids for table in _read_sheet(grid, finder, (mapping or {}).get(grid.name, Layout()))]
+    if not tables:
+        wanted = [field for field in fields if field.required] or fields[:1]
+        raise MissingColumn(
+            _("No header row was found. It needs a column titled, for example, %(titles)s.")
+            % {"titles": "; ".join(" / ".join(field.names[:2]) for field in wanted)}
+        )
+    used = {table.sheet for table in tables}
+    spare = [cells for grid in grids if grid.name not in used for cells in islice(grid.rows.values(), 30)]
+    lines = [" ".join(map(text_of, cells.values())) for cells in spare]
+    for table in tables:
+        table.elsewhere = lines
+    return tables
+
+
+def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[Table]:
+    if layout.columns is not None and not layout.columns:
+        return []
+    header = _first_header(grid, finder, layout)
+    if header is None:
+        return []
+    table = _start_table(grid, header, dict(sorted((layout.columns or finder.propose(header)).items())), finder)
+    tables = [table]
+    merged = _merged_from_above(grid, header.rows.stop)
+    spans = {(top, left): right for top, left, _bottom, right in grid.merges}
+    for number, cells in grid.rows.items():
+        if number < header.rows.start:
+            table.asides.append(Aside(number, list(cells.values())))
+        elif number in header.rows:
+            continue
+        elif repeat := _next_header(grid, number, finder, header):
+            if _titles(repeat) != _titles(header) and not layout.columns:
+                table = _start_table(grid, repeat, finder.propose(repeat), finder)
+                tables.append(table)
+            header = repeat
+        else:
+            above = merged.get(number, {})
+            row = Row(table, number, dict(sorted({**above, **cells}.items())), set(above))
+            row.exported = any(wanted.identity and row.text(key).isalnum() for key, wanted in finder.fields.items())
+            if not row.exported and (aside := _as_aside(row, finder, spans)):
+                table.asides.append(aside)
+            else:
+                table.rows.append(row)
+    for table in tables:
+        _fill_down(table, finder)
+        table.labels = dict(sorted(({c: () for row in table.rows for c in row.cells} | table.labels).items()))
+    return tables
+
+
+def _first_header(grid: Grid, finder: HeaderFinder, layout: Layout) -> Header | None:
+    if layout.header_row == 0:
+        return Header(range(1), {}, {})
+    if layout.header_row is not None:
+        return finder.read(grid, layout.header_row)
+    candidates = [finder.read(grid, number) for number in islice(grid.rows, HEADER_SEARCH_ROWS)]
+    complete = [header for header in candidates if finder.is_complete(header)]
+    if not complete:
+        return max(candidates, key=lambda header: header.score) if layout.columns else None
+    # A fuller header further down must not hide the table above it.
+    best = max(complete, key=lambda header: header.score)
+    return next(h for h in complete if h is best or (h.score >= 3 * PART and h.rows.stop < best.rows.start - 1))
+
+
+def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: HeaderFinder) -> Table:
+    for key, wanted in finder.fields.items():
+        if wanted.required and key not in mapping.values():
+            message = _("No column is chosen for “%(field)s” in sheet “%(sheet)s”.")
+            raise MissingColumn(message % {"field": wanted.names[0], "sheet": quoted(grid.name or "CSV")})
+    return Table(grid.name, header.rows.start, header.labels, mapping)
+
+
+def _titles(header: Header) -> dict[int, str]:
+    return {column: fold("".join(path)) for column, path in header.labels.items()}
+
+
+def _next_header(grid: Grid, number: int, finder: HeaderFinder, current: Header) -> Header | None:
+    """The header repeated on a later page, or that of another table."""
+    cells = grid.rows[number]
+    if cells == grid.rows.get(current.rows.start):
+        return finder.read(grid, number)
+    if not finder.resembles_header(cells) or any(asks(value) and len(str(value)) > 8 for value in cells.values()):
+        return None
+    header = finder.read(grid, number)
+    named = {column for column, match in header.matches.items() if match.strength >= PART}
+    titled = any(finder.fields[header.matches[column].key].required for column in named)
+    numeric = any(not isinstance(value, str) or value[0].isdigit() for value in cells.values())
+    return header if finder.is_complete(header) and titled and not numeric and 2 * len(named) > len(cells) else None
+
+
+def _merged_from_above(grid: Grid, first_row: int) -> dict[int, dict[int, Cell]]:
+    """What merged cells lend to the rows they cover. Only filled rows count, however far a merge reaches."""
+    numbers = list(grid.rows)
+    lent: dict[int, dict[int, Cell]] = {}
+    budget = limits.MAX_CELLS
+    for top, left, bottom, _right in grid.merges:
+        if top >= first_row and left in grid.rows.get(top, {}):
+            covered = numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]
+            if (budget := budget - len(covered)) < 0:
+                raise limits.too_many_cells()
+            for number in covered:
+                if left not in grid.rows[number]:
+                    lent.setdefault(number, {})[left] = grid.rows[top][left]
+    return lent
+
+
+def _as_aside(row: Row, finder: HeaderFinder, spans: dict[tuple[int, int], int]) -> Aside | None:
+    own = {column: value for column, value in row.cells.items() if column not in row.inherited and text_of(value)}
+    mapping = row.table.mapping
+    required = [column for column, key in mapping.items() if finder.fields[key].required] or list(mapping)[:1]
+    column, first = next(iter(own.items()))
+    if row.inherited.intersection(required) or any(asks(own[c]) for c in required if c in own and c != column):
+        return None
+    if column not in required:
+        leftmost = column < min(required, default=0)
+        is_note = is_form_line(list(own.values())) and (leftmost or mapping.get(column) is None or is_signed(first))
+    else:  # where a question would stand, only labels make a row an aside
+        labels = all(map(is_label, own.values())) or plain(first).endswith(":")
+        is_note = labels and is_form_line(list(own.values())) and not asks(first)
+    if is_note:
+        return Aside(row.number, list(own.values()))
+    if len(own) == 1 and not asks(first):
+        covered = {key for c, key in mapping.items() if column <= c <= spans.get((row.number, column), column)}
+        if len(covered) > 1 or column < min(required, default=0):
+            return Aside(row.number, [first], heading=True)
+    return None
+
+
+def _fill_down(table: Table, finder: HeaderFinder) -> None:
+    fields = [finder.fields[key] for key in dict.fromkeys(table.mapping.values())]
+    if any(mapped.identity for mapped in fields):
+        return
+    headings = [aside.number for aside in table.asides if aside.heading]
+    for above, row in zip(table.rows, table.rows[1:], strict=False):
+        if bisect_right(headings, above.number) != bisect_right(headings, row.number):
+            continue
+        for key in (mapped.key for mapped in fields if mapped.fill_down):
+            if not row.text(key):
+                row.cells.update(values := above.filled(key))
+                row.inherited.update(values)
+            elif row.text(key) != above.text(key):
+                break  # a new group: the columns to its right start afresh
