@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from audits.office.cells import Cell, fold, plain
 
 _SIGNATURE = (
-    r"(?:[被受]?(?:审核|审查|稽核|检查)|内审|编制|制表|填表|批准|核准|审批|复核|确认|评价|识别|记录|陪同|部门|单位|接待)"
+    r"(?:[被受]?(?:审核|审查|稽核|检查|检验)|内审|编制|制表|填表|批准|核准|审批|复核|确认|评价|识别|记录|陪同|部门|单位|接待)"
     r"(?:部门|单位|区域|方)?(?:负责人|组长|人员|员|人|者|代表|主管|日期|时间|地点|范围|依据|准则|目的|结论)?"
-    r"(?:确认|签字|签名)?|管理者代表|负责人|日期|签字|签名|(?:表单|表格|文件|记录)?编号|版本|版次|保存期限?|页码"
+    r"(?:确认|签字|签名)?|管理者代表|负责人|(?:更新|生效|发布|修订)?日期|表号|结论|总结|"
+    r"签字|签名|(?:表单|表格|文件|记录)?编号|版本|版次|保存期限?|页码"
     r"|(?:lead|internal)?auditors?(?:name|signature)?|auditee|(?:prepared|approved|reviewed|checked|audited)by"
     r"|signature|signed|(?:audit)?date|department|formno\.?"
 )
@@ -32,7 +33,7 @@ def is_label(value: Cell) -> bool:
 
 
 def is_form_line(cells: list[Cell]) -> bool:
-    """A label with no colon can also be data (管理者代表 is audited, 检查 is an activity), so it needs more to count."""
+    """A label with no colon needs more to count: 管理者代表 is audited too, and 检查 is an activity."""
     if not is_label(cells[0]):
         return False
     word = fold(cells[0])
@@ -42,9 +43,7 @@ def is_form_line(cells: list[Cell]) -> bool:
 
 def is_signed(value: Cell) -> bool:
     """A person's signature, as opposed to a note that opens with 日期： or 记录：."""
-    return bool(
-        re.match(r"[^:]{0,12}(?:员|人|长|代表|批准|编制|确认|签[字名]|by|auditor|signature) ?:", plain(value).lower())
-    )
+    return bool(_SIGNED.match(plain(value).lower()))
 
 
 def asks(value: Cell) -> bool:

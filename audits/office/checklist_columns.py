@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from audits.office.asides import asks
 from audits.office.cells import Cell, fold, plain, text_of
 from audits.office.references import parse_references, systems_in
 from audits.office.tables import Field, Table
@@ -94,6 +95,8 @@ FIELDS = (
 # Some forms have no questions: the auditor writes what was seen beside each clause.
 WITHOUT_QUESTIONS = [replace(field, required=field.key in ("clause", "notes")) for field in FIELDS]
 _OWN_TITLES = {fold(name): field.key for field in FIELDS for name in field.names[:2]}
+_QUESTION_TITLES = {fold(name) for field in FIELDS if field.key == "question" for name in field.names}
+_SCHEDULE = re.compile(r"时间|日期|time|date")
 _FOLLOW_UP = re.compile(r"整改|纠正|验证|复查|跟踪|上次|相关|参考|action|verif|previous|closure")
 
 
@@ -112,9 +115,17 @@ def settle_columns(table: Table, legend: Legend) -> None:
             table.mapping[column] = "notes"
         elif key in ("verdict", "clause") and _FOLLOW_UP.search(fold(titles[column])) and len(table.columns(key)) > 1:
             del table.mapping[column]
+    _settle_question(table)
     _settle_verdicts(table, legend)
     _settle_clauses(table)
     table.mapping = dict(sorted(table.mapping.items()))
+
+
+def is_other_form(table: Table) -> bool:
+    """A cover or a schedule, which shares titles with a checklist but has nowhere to write an answer."""
+    if table.columns("verdict") or any(asks(row.text("question")) for row in table.rows[:SAMPLE]):
+        return False
+    return not table.columns("clause") or any(_SCHEDULE.search(fold(title)) for title in table.titles.values())
 
 
 def option_of(table: Table, column: int) -> Judgement | None:
@@ -131,6 +142,22 @@ def _share(table: Table, column: int, test: Callable[[Cell], object]) -> float |
     """The share of a column's values that pass; None for an empty column."""
     values = [value for row in table.rows[:SAMPLE] if text_of(value := row.cells.get(column, ""))]
     return sum(bool(test(value)) for value in values) / len(values) if values else None
+
+
+def _settle_question(table: Table) -> None:
+    """审核内容 may be a topic with the questions beside it, and 问题 the problems found."""
+    if not (chosen := table.columns("question")):
+        return
+    rows = table.rows[:SAMPLE]
+    filled = sum(bool(row.text("question")) for row in rows)
+    asking = sum(asks(row.text("question")) for row in rows)
+    for column, title in table.titles.items():
+        if table.mapping.get(column) in (None, "method"):
+            fuller = fold(title) in _QUESTION_TITLES and sum(column in row.cells for row in rows) > 2 * filled
+            if fuller or (not asking and 2 * sum(asks(row.cells.get(column, "")) for row in rows) > len(rows)):
+                role = "notes" if "问题" in table.titles[chosen[0]] else "title"
+                table.mapping |= dict.fromkeys(chosen, role) | {column: "question"}
+                return
 
 
 def _cites(value: Cell) -> bool:

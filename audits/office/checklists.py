@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.office.asides import Aside, asks
 from audits.office.cells import fold, plain, text_of
-from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_tick, option_of, settle_columns
+from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_other_form, is_tick, option_of, settle_columns
 from audits.office.errors import MissingColumn, OfficeError, quoted
 from audits.office.references import ClauseRef, References, parse_references, systems_in
 from audits.office.tables import Layout, Row, Table, read_tables
@@ -54,7 +54,7 @@ def checklist_tables(data: bytes, mapping: Mapping[str, Layout] | None = None) -
     for table, legend in zip(tables, _legends(tables), strict=True):
         if not (mapping or {}).get(table.sheet, Layout()).columns:
             settle_columns(table, legend)
-    return tables
+    return [table for table in tables if table.sheet in (mapping or {}) or not is_other_form(table)] or tables
 
 
 def checklist_rows(tables: list[Table]) -> list[ChecklistRow]:
@@ -69,7 +69,7 @@ def _legends(tables: list[Table]) -> list[Legend]:
     texts: dict[str, dict[str, None]] = {}
     for table in tables:
         lines = [" ".join(map(text_of, aside.cells)) for aside in table.asides]
-        lines += [line for row in table.rows if _is_legend(line := _line(row), row)]
+        lines += [_line(row) for row in table.rows if _is_legend(row)]
         lines += [title for column, title in table.titles.items() if table.mapping.get(column) == "verdict"]
         texts.setdefault(table.sheet, {}).update(dict.fromkeys(lines))
     shared = read_legend({line for lines in texts.values() for line in lines} | set(tables[0].elsewhere))
@@ -81,9 +81,13 @@ def _line(row: Row) -> str:
     return " ".join(text_of(value) for column, value in row.cells.items() if column not in row.inherited)
 
 
-def _is_legend(line: str, row: Row) -> bool:
-    few = len(row.cells) - len(row.inherited) == 1 or not re.search(r"\d", line)
-    return few and not row.exported and not asks(line) and "□" not in line and len(read_legend([line])) >= 2
+def _is_legend(row: Row) -> bool:
+    """A legend with no label: a row that cites no clause, asks nothing and explains two symbols or more."""
+    if row.exported or asks(row.text("question")):
+        return False
+    line = _line(row)
+    alone = len(row.cells) - len(row.inherited) == 1
+    return (alone or not re.search(r"[\d□]", line)) and len(read_legend([line])) >= 2
 
 
 def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
@@ -99,7 +103,7 @@ def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
             if row.heading:
                 section = _heading_clauses(text_of(row.cells[0]))
             continue
-        if _is_legend(_line(row), row):
+        if _is_legend(row):
             continue
         references = _references(row)
         if numbered:
@@ -129,7 +133,10 @@ def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
         elif items and _continues(row, item, items[-1]):
             _extend(items[-1], item, row)
         elif not answered and _is_heading(item, row, following.get(row.number)):
-            section = _heading_clauses(item.question) if references is section else references
+            if references is not section:
+                section = references
+            elif item.question:
+                section = _heading_clauses(item.question)
         else:
             item.question = item.question or row.text("title")
             if not item.question and not item.clauses:

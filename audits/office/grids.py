@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -65,7 +66,7 @@ def _read_text(data: bytes) -> Grid:
     declared = re.match(r'"?sep=([,;|\t])"?[\r\n]', text)
     delimiter = declared[1] if declared else max(",\t;|，", key=lambda candidate: _regularity(text, candidate))
     padded = delimiter + " " in text.partition("\n")[0]
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=padded, strict=True)
+    reader = csv.reader(_lines(text, delimiter), delimiter=delimiter, skipinitialspace=padded, strict=True)
     rows: dict[int, dict[int, Cell]] = {}
     number = cells = 0
     try:
@@ -79,6 +80,13 @@ def _read_text(data: bytes) -> Grid:
         message = _("Row %(row)d has a quotation mark that is not closed properly.")
         raise OfficeError(message % {"row": number + 1}) from error
     return Grid("", rows)
+
+
+def _lines(text: str, delimiter: str) -> Iterator[str]:
+    for line in io.StringIO(text, newline=""):
+        if line.count(delimiter) > limits.MAX_CELLS:  # before the csv module builds a row of them all
+            raise limits.too_many_cells()
+        yield line
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:

@@ -75,6 +75,8 @@ class HeaderFinder:
 
     def is_complete(self, header: Header) -> bool:
         keys = {match.key for match in header.matches.values()}
+        if any(path[0].isdigit() for path in header.labels.values()):  # likely data, whose words hold a name by chance
+            keys = {match.key for match in header.matches.values() if match.strength > WITHIN}
         enough = len(keys) >= 2 or header.score == EXACT
         return enough and all(field.key in keys for field in self.fields.values() if field.required)
 
@@ -96,6 +98,11 @@ class HeaderFinder:
     def _continues(self, labels: dict[int, tuple[str, ...]], cells: dict[int, str]) -> bool:
         """Are these cells subtitles? They divide a title over several columns and leave the other titles alone."""
         if len(cells) < 2 or not labels.keys() - cells.keys():
+            return False
+        above = {path[-1] for path in labels.values()}
+        if len(above) == 1 and min(labels) <= min(cells):  # the form's own title
+            return False
+        if any(re.match(r"[^(]*:", plain(text)) for text in (*above, *cells.values())):  # its head: 审核员：
             return False
         if any(len(text) > 40 or re.fullmatch(r"[\d.]+|.*[?？。]", text) for text in cells.values()):
             return False
@@ -127,7 +134,7 @@ class HeaderFinder:
             return None
         phrases = {"".join(words[i:j]) for i in range(len(words)) for j in range(i + 1, len(words) + 1)}
         whole = fold(head)
-        found = [name for name in self.longest_first if (name in phrases if name.isascii() else name in whole)]
+        found = [name for name in self.longest_first if name in whole and (name in phrases or not name.isascii())]
         # The last noun says what a column holds: "审核内容记录" is a record.
         name = max(found, key=lambda name: whole.rindex(name) + len(name), default=None)
         return Match(WITHIN, *self.names[name]) if name else None

@@ -201,7 +201,7 @@ def _as_aside(row: Row, finder: HeaderFinder, spans: dict[tuple[int, int], int])
     if len(own) == 1 and not asks(first):
         covered = {key for c, key in mapping.items() if column <= c <= spans.get((row.number, column), column)}
         if len(covered) > 1 or column < min(required, default=0):
-            return Aside(row.number, [first], heading=True)
+            return Aside(row.number, [first], heading=column in mapping or not text_of(first).isdigit())
     return None
 
 

@@ -6,8 +6,14 @@ its own, which `sandbox.py` watches. Failures leave as one word in place of the 
 
 import io
 import pickle
+import posixpath
+import re
 import sys
+import zipfile
+from collections.abc import Iterator
+from functools import reduce
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -23,7 +29,8 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
             continue
         rows = {}
         # iter_rows starts at the sheet's first row, but at the first column that is used.
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        lines: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        for number, values in enumerate(lines, 1):
             if values.count("") == len(values):
                 continue
             rows[number] = cells = {
@@ -36,9 +43,39 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
             characters_left -= sum(len(value) for value in cells.values() if isinstance(value, str))
             if min(rows_left, cells_left, characters_left) < 0:
                 return "large"
+        for number, column in percent_cells(data, index):
+            if isinstance(share := rows.get(number, {}).get(column), int | float):
+                rows[number][column] = f"{share * 100:.13g}%"
         merges = [(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
         sheets.append((about.name, rows, merges))
     return sheets
+
+
+def percent_cells(data: bytes, sheet_index: int) -> set[tuple[int, int]]:
+    """Where an xlsx shows 0.95 as 95%. calamine gives the number without its format."""
+    if not data.startswith(b"PK"):
+        return set()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if not {"xl/styles.xml", "xl/workbook.xml"} <= set(archive.namelist()):
+            return set()
+        styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+        codes = {"9": "0%", "10": "0.00%"}
+        codes |= {f.get("numFmtId", ""): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
+        formats = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/*")]
+        wanted = {str(n).encode() for n, code in enumerate(formats) if "%" in re.sub(r'"[^"]*"|\\.', "", code)}
+        if not wanted:
+            return set()
+        ids = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall("{*}sheets/*")[sheet_index].attrib
+        link = next(value for name, value in ids.items() if name.endswith("}id"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
+        xml = archive.read(posixpath.join("/xl", target)[1:])
+    cells = (match.groups() for match in re.finditer(rb'c r="([A-Z]+)(\d+)"[^>]*? s="(\d+)"[^>/]*>', xml))
+    return {
+        (int(row), reduce(lambda total, letter: total * 26 + letter - 64, letters, 0) - 1)
+        for letters, row, style in cells
+        if style in wanted
+    }
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ _SYMBOL = r"(?P<symbol>[√×○●◎△▲☆★◇◆※/]|(?<![a-z\d.])(?:n/
 _MEANING = "(?P<meaning>(?<![a-z不])(?:基本符合|一般|{})(?![a-z]))".format(
     "|".join(r"[- /]?".join(word) for word in sorted(_WORDS, key=len, reverse=True))
 )
-_LINK = r"""(?P<link>(?:[ "'“”‘’「」()\[\]:=\-—–]|表示|代表|标记|标注|记作|填写|[为是打划画记填用以时的则项]|means|for){0,8})"""
+_LINK_WORDS = "表示|代表|标记|标注|记作|填写|[为是打划画记填用以时的则项]|means|for"
+_LINK = rf"""(?P<link>(?:[ "'“”‘’「」()\[\]:=\-—–]|{_LINK_WORDS}){{0,8}})"""
 
 
 def parse_verdict(value: Cell | None, legend: Legend | None = None) -> Judgement:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from html import escape
 from typing import Any
 
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 from xlsxwriter.utility import xl_rowcol_to_cell
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.worksheet import CellRichStringTuple, Worksheet
 
 from audits.office.errors import OfficeError
 from audits.office.writer import Column, Link, Sheet, Value
@@ -39,10 +40,15 @@ _KINDS: dict[str, dict[str, Any]] = {
 _INSIDE_ESCAPE = re.compile(r"(?<=_x)(?=[0-9A-Fa-f]{4})")
 
 
-class _GrowingRows(Worksheet):  # type: ignore[misc, unused-ignore]
-    """Heights are a starting point: XlsxWriter would pin them, and a row could not grow as notes are typed."""
+class _Page(Worksheet):  # type: ignore[misc, unused-ignore]
+    def write_runs(self, row: int, column: int, runs: list[str], style: Format) -> None:
+        """One text in pieces. `write_rich_string` would escape their control characters twice."""
+        xml = "".join(f'<r><t xml:space="preserve">{escape(run, quote=False)}</t></r>' for run in runs)
+        self.write_blank(row, column, None, style)
+        self.table[row][column] = CellRichStringTuple(self.str_table._get_rich_string_index(xml), style, "".join(runs))
 
     def _xml_start_tag_unencoded(self, tag: str, attributes: Sequence[tuple[str, Any]] = ()) -> None:
+        # XlsxWriter pins a row's height, and the row could then not grow as notes are typed.
         super()._xml_start_tag_unencoded(tag, [pair for pair in attributes if pair[0] != "customHeight"])
 
 
@@ -56,13 +62,13 @@ class _Book:
             self.styles[kind, size] = self.workbook.add_format({**_CELL, "font_size": size, **_KINDS[kind]})
         return self.styles[kind, size]
 
-    def add_page(self, wanted: str) -> Worksheet:
+    def add_page(self, wanted: str) -> _Page:
         stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", wanted).strip() or "Sheet"
         taken = {"history", *(page.name.lower() for page in self.workbook.worksheets())}  # Excel reserves "History"
         names = (stem[:31] if n == 1 else f"{stem[:25]} ({n})" for n in range(1, len(taken) + 2))
-        return self.workbook.add_worksheet(next(name for name in names if name.lower() not in taken), _GrowingRows)
+        return self.workbook.add_worksheet(next(name for name in names if name.lower() not in taken), _Page)
 
-    def write_row(self, page: Worksheet, row: int, columns: Sequence[Column], values: Sequence[Value]) -> None:
+    def write_row(self, page: _Page, row: int, columns: Sequence[Column], values: Sequence[Value]) -> None:
         tallest = 18.0
         for index, column in enumerate(columns):
             value = values[index] if index < len(values) else None
@@ -83,7 +89,7 @@ class _Book:
                 _write_text(page, row, index, text, self.style(kind, size))
         page.set_row(row, tallest)
 
-    def add_drop_down(self, page: Worksheet, index: int, last_row: int, choices: list[str]) -> None:
+    def add_drop_down(self, page: _Page, index: int, last_row: int, choices: list[str]) -> None:
         source: list[str] | str = choices
         if len(",".join(choices)) > MAX_INLINE_CHOICES or any(re.search(r'[,"\x00-\x1f]', text) for text in choices):
             store = self.add_page("choices")
@@ -111,7 +117,7 @@ def build_workbook(sheets: Iterable[Sheet]) -> bytes:
     return out.getvalue()
 
 
-def _set_up_page(page: Worksheet, columns: Sequence[Column], last_row: int) -> None:
+def _set_up_page(page: _Page, columns: Sequence[Column], last_row: int) -> None:
     page.freeze_panes(1, 0)
     page.autofilter(0, 0, last_row, len(columns) - 1)
     page.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(last_row + SPARE_ROWS, len(columns) - 1)}"})
@@ -125,7 +131,7 @@ def _set_up_page(page: Worksheet, columns: Sequence[Column], last_row: int) -> N
     page.set_footer("&C" + _("Page %(page)s of %(pages)s") % {"page": "&P", "pages": "&N"})
 
 
-def _write_text(page: Worksheet, row: int, column: int, text: str, style: Format) -> None:
+def _write_text(page: _Page, row: int, column: int, text: str, style: Format) -> None:
     if len(text) > MAX_CELL_UNITS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CELL_UNITS:
         raise OfficeError(
             _("Cell %(cell)s would hold more than the 32,767 characters that xlsx allows. Export as CSV instead.")
@@ -133,7 +139,7 @@ def _write_text(page: Worksheet, row: int, column: int, text: str, style: Format
         )
     if "_x" in text and len(runs := _INSIDE_ESCAPE.split(text)) > 1:
         # xlsx reads _x000D_ as a character code, and XlsxWriter's escaping misses codes that touch. So cut them.
-        page.write_rich_string(row, column, *(part for run in runs for part in (style, run)), style)
+        page.write_runs(row, column, runs, style)
     else:
         page.write_string(row, column, text, style)
 

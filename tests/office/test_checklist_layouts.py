@@ -119,6 +119,22 @@ LAYOUTS = {
         ["条款|审核记录|判定", "4.1|见分析表|符合"],
         ["4.1||见分析表|conforming"],
     ),
+    "the questions stand beside a topic": (
+        ["条款|审核内容|审核方法|判定", "5.2|环境方针|是否传达？|√"],
+        ["5.2|是否传达？||conforming"],
+    ),
+    "问题 holds the problems found": (
+        ["条款|要求|问题|判定", "8.1|分类存放||√", "8.1|张贴标识||√", "8.1|登记台账|漏登|×"],
+        ["8.1|分类存放||conforming", "8.1|张贴标识||conforming", "8.1|登记台账|漏登|nonconforming"],
+    ),
+    "a head with gaps, spare numbered rows and a form code": (
+        ["审核员：||日期：||陪同：", "序号|检查内容|记录|结果|", "3|甲？|||", "4||||", "5|乙？|||", "|表号：R-12|||"],
+        ["|甲？||", "|乙？||"],
+    ),
+    "the management representative is audited too": (
+        ["部门|条款|检查内容|结果", "管理者代表|5.3|查任命书|√"],
+        ["5.3|查任命书||conforming"],
+    ),
     "a summary under the table": (
         ["条款|检查内容|结果", "4.1|甲？|符合", "审核结论|体系运行有效|", "编制|某某|批准", "第1页 共1页||"],
         ["4.1|甲？||conforming"],
@@ -154,6 +170,11 @@ def test_each_block_and_sheet_has_its_department():
         ("Form", 8, "设备部", "conforming"),
         ("仓库", 3, "仓库", "conforming"),
     ]
+
+
+def test_a_cover_and_a_schedule_are_not_checklists():
+    more = {"计划": ["时间|部门|审核内容|条款", "9:00|生产部|现场|8.1"], "检查表": ["条款|检查内容", "8.1|甲？"]}
+    assert [row.sheet for row in read_checklist(as_xlsx("项目|内容", "公司|示例", more=more))] == ["检查表"]
 
 
 def test_a_number_that_may_have_lost_its_zero_is_asked_about():
