@@ -23,7 +23,8 @@ FIELDS = (
         _names(
             "条款号,Clause,条款,标准条款,条款编号,涉及条款,对应条款,条文,条号,章节,章节号,要素,要素号,标准要素,"
             "clauses,clause no,clause number,clause ref,ISO clause,section,element,reference,ref,ISO,审核依据,"
-            "审核准则,依据,ISO 9001,ISO 14001,ISO 45001,GB/T 19001,GB/T 24001,GB/T 45001,QMS,EMS,OHSMS,OHS,Q,E,S"
+            "审核准则,依据,ISO 9001,ISO 14001,ISO 45001,GB/T 19001,GB/T 24001,GB/T 45001,QMS,EMS,OHSMS,OHS,Q,E,S,"
+            "cl no,sub-clause"
         ),
         fill_down=True,
         many=True,
@@ -48,7 +49,8 @@ FIELDS = (
             "实际情况,情况,现状,问题描述,存在问题,发现问题,发现的问题,问题点,不符合描述,不符合事实,不符合内容,"
             "不符合项描述,事实,说明,结果记录,结果描述,note,comments,comment,remarks,remark,findings,finding,"
             "observations,observation,audit evidence,objective evidence,evidence seen,evidence found,record,records,"
-            "response,answer"
+            "response,answer,"
+            "opportunities for improvement,recommendations,改进建议,改善建议"
         ),
         many=True,
     ),
@@ -130,8 +132,7 @@ def is_other_form(table: Table) -> bool:
 
 def option_of(table: Table, column: int) -> Judgement | None:
     """The verdict that a tick in this column gives, where the form has a column for each."""
-    labels = table.labels.get(column)
-    return parse_option(labels[-1]) if labels else None
+    return parse_option(table.title(column))
 
 
 def is_tick(value: Cell) -> bool:
@@ -184,17 +185,21 @@ def _settle_clauses(table: Table) -> None:
 
 def _settle_verdicts(table: Table, legend: Legend) -> None:
     def prose(value: Cell) -> bool:
-        return len(fold(value)) > 5 and parse_verdict(value, legend).ask is not None
+        words = fold(value)
+        hedged = len(words) <= 5 and re.search("符合|合格|满足", words)
+        return len(words) > 1 and not (hedged or words.isdigit()) and parse_verdict(value, legend).ask is not None
+
+    def worded(value: Cell) -> bool:
+        return len(fold(value)) > 1 and fold(value) not in ("yes", "no")
 
     first_question = min(table.columns("question") or table.mapping)
     for column in table.columns("verdict"):
-        title = fold(table.labels[column][-1])
-        if title == "no" and column < first_question:  # the running number
+        if fold(table.title(column)).endswith("no") and column < first_question:  # the running number
             del table.mapping[column]
         elif (_share(table, column, prose) or 0) > 0.5:  # 检查结果 often holds what was seen
             table.mapping[column] = "notes"
     for column in table.columns("notes"):
         ticked = option_of(table, column) and _share(table, column, is_tick) == 1
-        worded = (_share(table, column, lambda v: parse_verdict(v, legend).verdict and not is_tick(v)) or 0) > 0.8
-        if ticked or (worded and not table.columns("verdict")):
+        judged = (_share(table, column, lambda value: parse_verdict(value, legend).verdict) or 0) > 0.8
+        if ticked or (judged and _share(table, column, worded) and not table.columns("verdict")):
             table.mapping[column] = "verdict"

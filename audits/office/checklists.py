@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
 from audits.office.asides import Aside, asks
 from audits.office.cells import fold, plain, text_of
-from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_other_form, is_tick, option_of, settle_columns
-from audits.office.errors import MissingColumn, OfficeError, quoted
+from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_other_form, is_tick, settle_columns
+from audits.office.checklist_verdicts import is_legend, judge, legends_of
+from audits.office.errors import MissingColumn, OfficeError
 from audits.office.references import ClauseRef, References, parse_references, systems_in
 from audits.office.tables import Layout, Row, Table, read_tables
-from audits.office.verdicts import Judgement, Legend, agree, parse_grade, parse_verdict, read_legend, unclear
+from audits.office.verdicts import Judgement, Legend
 
 _DEPARTMENT = re.compile(
     r"(?:[被受](?:审核?|检查?|稽核?)(?:部门|单位)|(?<![一-鿿])(?:审核)?部门|(?i:department))\s*(?::\s*|$)"
@@ -51,43 +52,17 @@ def checklist_tables(data: bytes, mapping: Mapping[str, Layout] | None = None) -
             tables = read_tables(data, WITHOUT_QUESTIONS, mapping)
         except MissingColumn:
             raise error from None
-    for table, legend in zip(tables, _legends(tables), strict=True):
+    for table, legend in zip(tables, legends_of(tables), strict=True):
         if not (mapping or {}).get(table.sheet, Layout()).columns:
             settle_columns(table, legend)
     return [table for table in tables if table.sheet in (mapping or {}) or not is_other_form(table)] or tables
 
 
 def checklist_rows(tables: list[Table]) -> list[ChecklistRow]:
-    rows = [row for table, legend in zip(tables, _legends(tables), strict=True) for row in _read(table, legend)]
+    rows = [row for table, legend in zip(tables, legends_of(tables), strict=True) for row in _read(table, legend)]
     if not rows:
         raise OfficeError(_("The file has a header but no checklist rows under it."))
     return rows
-
-
-def _legends(tables: list[Table]) -> list[Legend]:
-    """A sheet's own legend, wherever it stands; failing that, what the workbook's other sheets agree on."""
-    texts: dict[str, dict[str, None]] = {}
-    for table in tables:
-        lines = [" ".join(map(text_of, aside.cells)) for aside in table.asides]
-        lines += [_line(row) for row in table.rows if _is_legend(row)]
-        lines += [title for column, title in table.titles.items() if table.mapping.get(column) == "verdict"]
-        texts.setdefault(table.sheet, {}).update(dict.fromkeys(lines))
-    shared = read_legend({line for lines in texts.values() for line in lines} | set(tables[0].elsewhere))
-    own = {sheet: {**shared, **read_legend(lines)} for sheet, lines in texts.items()}
-    return [own[table.sheet] for table in tables]
-
-
-def _line(row: Row) -> str:
-    return " ".join(text_of(value) for column, value in row.cells.items() if column not in row.inherited)
-
-
-def _is_legend(row: Row) -> bool:
-    """A legend with no label: a row that cites no clause, asks nothing and explains two symbols or more."""
-    if row.exported or asks(row.text("question")):
-        return False
-    line = _line(row)
-    alone = len(row.cells) - len(row.inherited) == 1
-    return (alone or not re.search(r"[\d□]", line)) and len(read_legend([line])) >= 2
 
 
 def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
@@ -103,14 +78,14 @@ def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
             if row.heading:
                 section = _heading_clauses(text_of(row.cells[0]))
             continue
-        if _is_legend(row):
+        if is_legend(row):
             continue
         references = _references(row)
         if numbered:
             references = _heading_clauses(row.text("question"), whole=False)
         if not references.clauses and not references.ask and not table.columns("row_id"):
             references = section
-        judgement, remarks = _judge(row, legend)
+        judgement, remarks = judge(row, legend)
         item = ChecklistRow(
             sheet=row.sheet,
             row=row.number,
@@ -158,7 +133,7 @@ def _department(aside: Aside) -> str:
 def _references(row: Row) -> References:
     found = []
     for column, value in row.filled("clause").items():
-        systems = systems_in(row.text("system")) or systems_in("".join(row.table.labels.get(column, ())[-1:]))
+        systems = systems_in(row.text("system")) or systems_in(row.table.title(column))
         found.append(parse_references(value, systems if len(systems) == 1 or row.text("system") else ()))
     clauses = dict.fromkeys(clause for references in found for clause in references.clauses)
     return References(list(clauses), next((references.ask for references in found if references.ask), None))
@@ -185,49 +160,9 @@ def _lost_zero(references: References, items: list[ChecklistRow], row: Row) -> s
     return _("Is this clause %(number)s or %(number)s0? The spreadsheet drops a final zero.") % {"number": number}
 
 
-def _judge(row: Row, legend: Legend) -> tuple[Judgement, list[str]]:
-    """The row's verdict, and any words in its verdict columns that are no verdict, to be kept as notes."""
-    found, remarks = [], []
-    cells = {column: value for column, value in row.filled("verdict").items() if text_of(value)}
-    several = len(row.table.columns("verdict")) > 1
-    for column, value in cells.items():
-        option = option_of(row.table, column) if several else None
-        judgement = parse_verdict(value, legend)
-        if several and (option or fold("".join(row.table.labels.get(column, ())[-1:])) == "基本符合"):
-            if plain(value).casefold() in ("□", "☐", "-", "/", "—", "0", "false"):
-                continue
-            crossed_out = option and option.verdict == "conforming" and plain(value) in "×✗✘✕✖❌"
-            if option and is_tick(value) and not crossed_out:
-                judgement = option
-            else:
-                both = option and agree([option, judgement])
-                judgement = both or unclear(f"{row.table.titles[column]}: {text_of(value)}")
-        if judgement.ask and len(fold(value)) > 4:
-            remarks.append(text_of(value))
-        if judgement != Judgement():
-            found.append(judgement)
-    if doubt := next((judgement for judgement in found if judgement.ask), None):
-        return doubt, remarks
-    verdict = agree(found) if found else Judgement()
-    if verdict is None:
-        return Judgement(ask=_("This row is marked with more than one verdict.")), remarks
-    return _graded(verdict, row.text("grade").strip()), remarks
-
-
-def _graded(judgement: Judgement, typed: str) -> Judgement:
-    grade = parse_grade(typed)
-    if judgement.verdict is None and grade:
-        return Judgement(ask=_("This row has the grade “%(value)s” but no verdict.") % {"value": quoted(typed)})
-    if judgement.verdict != "nonconforming" or not fold(typed):
-        return judgement
-    if grade is None or judgement.grade not in (None, grade):
-        return Judgement("nonconforming", ask=_("Is “%(value)s” minor or major here?") % {"value": quoted(typed)})
-    return replace(judgement, grade=grade)
-
-
 def _methods(row: Row) -> Iterator[str]:
     for column, value in row.filled("method").items():
-        yield "".join(row.table.labels.get(column, ())[-1:]) if is_tick(value) else text_of(value)
+        yield row.table.title(column) if is_tick(value) else text_of(value)
 
 
 def _continues(row: Row, item: ChecklistRow, above: ChecklistRow) -> bool:

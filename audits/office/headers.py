@@ -12,6 +12,7 @@ EXACT, PART, WITHIN = 3, 2, 1  # a field's name is the whole title, one part of 
 
 # Parts of "条款 Clause", "结论（√/×）" or "Evidence / Notes".
 _PARTS = re.compile(r"[\n()\[\]【】/|、:]|(?<=[一-鿿])\s*(?=[a-z])|(?<=[a-z.])\s*(?=[一-鿿])")
+_STANDARD = re.compile(r"(?:iso|gb/?t)\s*\d{4,5}(?:\s*[-:]\s*\d{4})?")
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class HeaderFinder:
         if len(title) > LONGEST_TITLE:
             return None
         text = plain(title).casefold()
+        if (rest := _STANDARD.sub("", text)) != text and (match := self._match(rest)):
+            return match  # "ISO 14001:2015 requirement" is a requirement
         if (whole := fold(text)) in self.names:
             return Match(EXACT, *self.names[whole])
         for part in map(fold, _PARTS.split(text)):

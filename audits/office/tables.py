@@ -42,6 +42,10 @@ class Table:
         """Every column's title; under a two-row header, "group / own"."""
         return {column: " / ".join(" ".join(text.split()) for text in path) for column, path in self.labels.items()}
 
+    def title(self, column: int) -> str:
+        """A column's own title, without its group's."""
+        return "".join(self.labels.get(column, ())[-1:])
+
     def columns(self, key: str) -> list[int]:
         return [column for column, mapped in self.mapping.items() if mapped == key]
 

@@ -135,6 +135,26 @@ LAYOUTS = {
         ["部门|条款|检查内容|结果", "管理者代表|5.3|查任命书|√"],
         ["5.3|查任命书||conforming"],
     ),
+    "a lone column for ticking faults": (
+        ["条款|检查内容|不符合项", "8.1|甲？|√", "8.2|乙？|无"],
+        ["8.1|甲？||nonconforming", "8.2|乙？||"],
+    ),
+    "a scale of letters with no legend": (
+        ["条款|检查内容|结论", "4.1|甲？|C", "4.2|乙？|A"],
+        ["4.1|甲？||ask", "4.2|乙？||ask"],
+    ),
+    "numbers titled No.": (
+        ["Sr. No.|Cl. No.|Check Points|Observation|Status (C/NC/OFI)", "1|4.1|A?|seen|C"],
+        ["4.1|A?|seen|conforming"],
+    ),
+    "questions under the standard's name": (
+        ["ISO 14001:2015 Requirements|Audit Evidence|Compliant|Minor N/C", "4.1 Context|||", "A?|seen|x|", "B?|||x"],
+        ["4.1|A?|seen|conforming", "4.1|B?||nonconforming minor"],
+    ),
+    "answers are not verdicts": (
+        ["Clause|Question|Response", "8.1|Any leaks?|No", "8.1|Labelled?|Yes"],
+        ["8.1|Any leaks?|No|", "8.1|Labelled?|Yes|"],
+    ),
     "a summary under the table": (
         ["条款|检查内容|结果", "4.1|甲？|符合", "审核结论|体系运行有效|", "编制|某某|批准", "第1页 共1页||"],
         ["4.1|甲？||conforming"],
