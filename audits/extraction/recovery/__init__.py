@@ -6,7 +6,7 @@ Every file passes through here, so each dear library is imported only once cheap
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
-from itertools import count, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import pymupdf
@@ -14,7 +14,7 @@ import pymupdf
 from ..page import Page
 from ..result import Problem, ProblemKind
 from .language import UNMAPPED, WIDE_WORD, is_gibberish, reads_as_language
-from .survey import Kind, Task, survey, whole
+from .survey import Kind, Task, fills_page, survey
 from .symbols import spell_symbols
 
 if TYPE_CHECKING:
@@ -22,29 +22,26 @@ if TYPE_CHECKING:
 
 DOUBTFUL = 0.8
 SAMPLE = 3000  # characters of a font
-DECIPHERING = 3  # takes about as long as reading this many scanned pages
+STEPS = 1000
+DECIPHERING = 600  # steps, where there are fonts to decipher
 
 
 def recover(document: pymupdf.Document, pages: list[Page], progress: Callable[[int, int], None]) -> list[Page]:
     """The pages with their true text. What stays unsure has a low confidence, and a problem on its page."""
     engine = cache(_load_engine)
+    _hide_covered_text(document, pages)
     garbled = _garbled_pages(document, pages)
-    tasks = _worth_reading(document, survey(pages), lambda: progress(0, 1))
-    first = DECIPHERING if garbled else 0
+    start = DECIPHERING if garbled else 0
     if garbled:
         from .fonts import repair
 
-        steps = 100 * (first + len(tasks))
-        repaired = repair(document, garbled, engine, lambda done, total: progress(100 * first * done // total, steps))
+        repaired = repair(document, garbled, engine, lambda done, total: progress(start * done // total, STEPS))
         for page, new in zip(garbled, repaired, strict=True):
             page.spans, page.hidden, page.discards = _with_symbols(new).spans, new.hidden, new.discards
-        for page in filter(_is_illegible, garbled):
-            tasks = [task for task in tasks if task.page is not page] + [whole(page, Kind.REDRAWN)]
-    if tasks:
+    if tasks := _worth_reading(document, survey(pages), lambda: progress(start, STEPS)):
         from .ocr import perform
 
-        done = count(first + 1)
-        perform(document, tasks, engine(), lambda: progress(next(done), first + len(tasks)))
+        perform(document, tasks, engine(), lambda done: progress(start + (STEPS - start) * done // len(tasks), STEPS))
     for page in pages:
         _report(page)
     return pages
@@ -54,6 +51,19 @@ def _load_engine() -> "Engine":
     from .engine import Engine
 
     return Engine()
+
+
+def _hide_covered_text(document: pymupdf.Document, pages: list[Page]) -> None:
+    """Some scanners paint the page's picture over their OCR layer. Two pages that show their text end the search."""
+    shown = 0
+    for page in pages:
+        if shown < 2 and page.spans and any(fills_page(box, page) for box in page.images):
+            from .render import shows_text
+
+            if shows_text(document[page.number - 1], page):
+                shown += 1
+            else:
+                page.spans, page.hidden, shown = [], page.hidden + page.spans, -2
 
 
 def _with_symbols(page: Page) -> Page:
@@ -97,7 +107,7 @@ def _worth_reading(document: pymupdf.Document, tasks: list[Task], tick: Callable
     for _, group in groupby(tasks, lambda task: task.page.number):
         parts = list(group)
         page = parts[0].page
-        if parts[0].kind is Kind.PAGE:
+        if parts[0].kind in (Kind.PAGE, Kind.REDRAWN):
             kept.append(parts[0])
             continue
         from .render import Canvas
@@ -107,12 +117,6 @@ def _worth_reading(document: pymupdf.Document, tasks: list[Task], tick: Callable
         kept += [task for task in parts if tests.get(task.kind, canvas.looks_like_lines)(task.box)]
         tick()
     return kept
-
-
-def _is_illegible(page: Page) -> bool:
-    """Deciphering failed: the font builds characters from pieces, say, or draws them at an odd scale."""
-    unsure = sum(len(span.text) for span in page.spans if span.confidence is not None and span.confidence < 0.3)
-    return unsure > 0.5 * sum(len(span.text) for span in page.spans)
 
 
 def _report(page: Page) -> None:

@@ -26,7 +26,7 @@ def decipher(
     """What each glyph really is. `rows` is the text in which they stand."""
     claims = [{glyph.shape: glyph.claim for glyph in glyphs if glyph.shape} for glyphs in fonts]
     votes = _poll(rows, {shape for font in claims for shape in font}, engine, progress)
-    verdicts = {}
+    verdicts: dict[Glyph, Verdict] = {}
     for glyphs, font in zip(fonts, claims, strict=True):
         decided = decide(font, votes)
         verdicts |= {glyph: decided[glyph.shape] if glyph.shape else Verdict(" ", 1) for glyph in glyphs}

@@ -17,8 +17,8 @@ from .retype import retype, rows_of
 from .symbols import spell_symbols
 
 if TYPE_CHECKING:
-    from .verdicts import Verdict
     from .engine import Engine
+    from .verdicts import Verdict
 
 UNLIKE_FONT = 0.6  # nine in ten glyphs of a sound font are more like their claim, and seven in ten wrong ones less
 UNLIKE_GLYPH = 0.45
@@ -77,7 +77,7 @@ def _is_named(glyph: Glyph, name: str) -> bool:
 def _doubted(glyphs: list[Glyph], sample: int) -> list[Glyph]:
     name = glyphs[0].font.fz_font_name()
     unmapped = {glyph for glyph in glyphs if UNMAPPED.match(spell_symbols(glyph.claim, name))}
-    scores = {}
+    scores: dict[Glyph, float] = {}
     for glyph in glyphs:
         if len(scores) < sample and glyph not in unmapped and (score := likeness(glyph)) is not None:
             scores[glyph] = score

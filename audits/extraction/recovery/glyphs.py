@@ -146,7 +146,7 @@ def shape_of(font: mupdf.FzFont, index: int, gauge: float = 1) -> Shape | None:
 
 
 def likeness(glyph: Glyph) -> float | None:
-    """From 0 to 1, how much a glyph looks like the letter or hanzi that it claims to be. None where that cannot be told."""
+    """From 0 to 1, how much a glyph looks like the letter or hanzi it claims to be. None if that cannot be told."""
     claim = normalize("NFKC", glyph.claim)
     if len(claim) != 1 or not claim.isalnum():
         return None

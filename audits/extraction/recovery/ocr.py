@@ -8,9 +8,10 @@ from statistics import median
 import numpy as np
 import pymupdf
 
-from ..page import Box, Page, Span
+from ..page import Box, Span
 from .engine import Engine
 from .picture import ink_of
+from .proofread import proofread
 from .render import Canvas
 from .scan import Scan, read_scan
 from .segment import Crop
@@ -22,7 +23,7 @@ A4_HEIGHT = 842
 WORD_HEIGHT = 48  # pixels
 
 
-def perform(document: pymupdf.Document, tasks: list[Task], engine: Engine, done: Callable[[], None]) -> None:
+def perform(document: pymupdf.Document, tasks: list[Task], engine: Engine, done: Callable[[int], None]) -> None:
     def pictures() -> Iterator[tuple[Kind, np.ndarray, float]]:
         canvas = page = None
         for task in tasks:
@@ -37,16 +38,20 @@ def perform(document: pymupdf.Document, tasks: list[Task], engine: Engine, done:
         kind, picture, zoom = job
         return (_read_word if kind is Kind.WORD else read_scan)(picture, engine), zoom
 
-    sizes: list[float] = []
+    scans = []
     with closing(engine.map(read, pictures())) as results:
-        for task, (scan, zoom) in zip(tasks, results, strict=True):
-            if scan.readings and task.kind is Kind.WORD:
-                _add_word(task, scan, zoom)
-            elif scan.readings and task.kind is Kind.PASSAGE:
-                _add_passage(task, scan, zoom)
-            elif scan.readings:
-                _replace_page(task, scan, zoom, sizes)
-            done()
+        for result in results:
+            scans.append(result)
+            done(len(scans))
+    proofread([reading.marks for scan, _ in scans for reading in scan.readings])
+    sizes: list[float] = []
+    for task, (scan, zoom) in zip(tasks, scans, strict=True):
+        if scan.readings and task.kind is Kind.WORD:
+            _add_word(task, scan, zoom)
+        elif scan.readings and task.kind is Kind.PASSAGE:
+            _add_passage(task, scan, zoom)
+        elif scan.readings:
+            _replace_page(task, scan, zoom, sizes)
 
 
 def _read_word(picture: np.ndarray, engine: Engine) -> Scan:
@@ -99,6 +104,8 @@ def _replace_page(task: Task, scan: Scan, zoom: float, sizes: list[float]) -> No
     to_old = ~to_page * pymupdf.Matrix(*scan.to_picture.T.flatten().tolist()) * pymupdf.Matrix(1 / zoom, 1 / zoom)
     kept = [] if task.kind is Kind.REDRAWN else [_moved(span, ~to_old) for span in page.spans]
     page.spans = spans + kept
+    if task.kind is Kind.REDRAWN:
+        page.discards = []
     page.rules = [rule_of(rule, to_page) for rule in scan.rules]
     page.images, page.shapes = [], []
     page.width, page.height = scan.width * scale, scan.height * scale

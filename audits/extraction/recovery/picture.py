@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 
 WHITE = 255
-FAINT = 0.42  # of the print's darkness: anything lighter that touches no print is a watermark or show-through
+PALE = 150  # anything lighter that touches no print is not text
 MOST_SKEW = 15  # degrees
 SEAL_SIZE = 0.05  # of the page's width: coloured marks this large both ways are seals, not coloured type
 
 
 def clean(picture: np.ndarray) -> np.ndarray:
-    """Black print on white, without the paper's tint, shadows, seals and pale watermarks."""
+    """Black print on white, without the paper's tint, shadows and seals."""
     grey = _without_seals(picture) if picture.ndim == 3 else picture
     small = cv2.resize(grey, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
     paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((11, 11), np.uint8)), (3, 3))
@@ -19,14 +19,17 @@ def clean(picture: np.ndarray) -> np.ndarray:
     marks = sample[sample > 48]
     if not marks.size:
         return np.full_like(grey, WHITE)
-    print_darkness = float(np.percentile(marks, 90))
-    near_print = cv2.dilate((darkness > FAINT * print_darkness).view(np.uint8), np.ones((5, 5), np.uint8))
-    return WHITE - cv2.convertScaleAbs(darkness * near_print, alpha=WHITE / print_darkness)
+    return WHITE - cv2.convertScaleAbs(darkness, alpha=WHITE / float(np.percentile(marks, 93)))
+
+
+def without_pale(grey: np.ndarray) -> np.ndarray:
+    """Without watermarks and show-through, to find lines by. Hairlines suffer, so the lines are read with them in."""
+    return grey | cv2.erode(cv2.threshold(grey, PALE, WHITE, cv2.THRESH_BINARY)[1], np.ones((7, 7), np.uint8))
 
 
 def ink_of(grey: np.ndarray) -> np.ndarray:
     """1 where a cleaned picture is printed on."""
-    return (grey < 160).view(np.uint8)
+    return (grey < 175).view(np.uint8)
 
 
 def _without_seals(colour: np.ndarray) -> np.ndarray:
@@ -44,7 +47,7 @@ def _without_seals(colour: np.ndarray) -> np.ndarray:
 
 
 def skew(grey: np.ndarray) -> float:
-    """The anticlockwise turn, in degrees, at which ink lines up best in rows or (on a page that lies on its side) columns."""
+    """The anticlockwise turn, in degrees, at which ink lines up best in rows (or columns, on a sideways page)."""
     edge = min(grey.shape) // 30  # the scanner's own dark borders are always straight
     ys, xs = np.nonzero(ink_of(grey[edge:-edge:2, edge:-edge:2]))
     if len(xs) < 100:

@@ -38,10 +38,10 @@ class Canvas:
     def looks_like_lines(self, box: Box) -> bool:
         """Text makes bands that are dense with strokes, with clear rows between; drawings and photographs do not."""
         strokes = self._strokes(box, self.zoom(GLANCE_PIXELS))
-        dense = max(24, max(strokes, default=0) / 5)
+        dense = max(10, max(strokes, default=0) / 8)
         bands = [list(rows) for busy, rows in groupby(strokes, lambda count: count > dense) if busy]
         lines = [band for band in bands if 4 <= len(band) <= 18]
-        return len(lines) >= 4 and sum(map(sum, lines)) > 0.6 * sum(strokes)
+        return len(lines) >= 4 and sum(map(sum, lines)) > 0.7 * sum(strokes)
 
     def looks_like_a_word(self, box: Box) -> bool:
         """Bullets, arrowheads, boxes and shading cross each row at most twice, or the same way in every row."""
@@ -53,3 +53,12 @@ class Canvas:
         dark = self.picture(box, zoom).point(lambda grey: 255 * (grey < 180))
         edges = ImageChops.difference(dark, ImageChops.offset(dark, 1, 0)).tobytes()
         return [edges.count(255, start, start + dark.width) for start in range(0, len(edges), dark.width or 1)]
+
+
+def shows_text(source: pymupdf.Page, page: Page) -> bool:
+    """Whether most of the page's text makes any difference to its look."""
+    canvases = Canvas(source, page), Canvas(source, page, with_text=True)
+    zoom = min(1, canvases[0].zoom(GLANCE_PIXELS))
+    changes = ImageChops.difference(*(canvas.picture(canvas.box, zoom) for canvas in canvases))
+    typed_area = sum((span.x1 - span.x0) * (span.y1 - span.y0) for span in page.spans) * zoom**2
+    return sum(changes.histogram()[16:]) > typed_area / 25

@@ -13,6 +13,7 @@ WIDE_PUNCTUATION = "，；：（）！？～"
 IN_NUMBERS = "0123456789./-"
 BEARING = 0.04  # font sizes of blank that a letter keeps on either side
 WORD_SPACE = 0.22
+OVERHANG = 0.08  # of the hook of f or j into the space beside it
 NUMBER_SPACE = 0.45  # a narrow 1 or a full stop leaves wide blanks inside a number
 
 
@@ -66,9 +67,9 @@ def _fit_to_ink(rows: list[list[Ink]], latin: dict[Glyph, str]) -> None:
     """Letters that posed as hanzi keep their square cells, which overlap and hide the spaces between words."""
     gaps = defaultdict(list)
     for row in rows:
-        for ink, after in pairwise(row):
-            if latin.get(ink.drawn.glyph, "").isalnum() and after.drawn.glyph in latin:
-                gaps[ink.drawn.glyph.font_key].append(after.gap)
+        for first, second in pairwise(row):
+            if latin.get(first.drawn.glyph, "").isalnum() and second.drawn.glyph in latin:
+                gaps[first.drawn.glyph.font_key].append(second.gap)
     tracking = {font: median(found) for font, found in gaps.items() if len(found) > 8}
     for row in rows:
         for ink, after in zip(row, [*row[1:], None], strict=True):
@@ -83,5 +84,6 @@ def _fit_to_ink(rows: list[list[Ink]], latin: dict[Glyph, str]) -> None:
                 pair = latin[glyph], latin.get(after.drawn.glyph, after.drawn.glyph.claim)
                 space = NUMBER_SPACE if all(char in IN_NUMBERS for char in pair) else WORD_SPACE
                 space += 0.06 * ("1" in pair) + max(0, tracking.get(glyph.font_key, 0) - 0.1)
-                if after.gap < space:
-                    item.adv = max(0.1, (after.left - ink.left) / ink.size)
+                space -= OVERHANG * (pair[0] == "f" or pair[1] == "j")
+                step = (after.left - ink.left) / ink.size
+                item.adv = max(0.1, step if after.gap < space else min(item.adv, step - WORD_SPACE))

@@ -3,11 +3,13 @@
 import cv2
 import numpy as np
 
+SMALLEST_GRID = 9  # characters wide
+
 Pixels = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def find_rules(ink: np.ndarray, cores: np.ndarray, em: float) -> tuple[list[Pixels], np.ndarray]:
-    """Each rule as a thin box, and a mask of the pixels that the rules cover. `cores` marks the middles of text lines."""
+    """Each rule as a thin box, and a mask of their pixels. `cores` marks the middles of text lines."""
     mask = np.zeros_like(ink)
     level = [
         (box, pixels)
@@ -30,7 +32,11 @@ def find_rules(ink: np.ndarray, cores: np.ndarray, em: float) -> tuple[list[Pixe
     level = [(box, pixels) for box, pixels in level if box[2] - box[0] > 4 * em or _joins(mask, box, int(em / 3))]
     for box, pixels in level:
         _area(mask, box)[:] |= pixels
-    across, down = [box for box, _ in level], [box for box, _ in upright]
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        if width < SMALLEST_GRID * em and em < height < 5 * em:  # a character of a title, or a logo
+            mask[y : y + height, x : x + width] = 0
+    across, down = ([box for box, _ in strokes if _area(mask, box).any()] for strokes in (level, upright))
     across, down = _mend(across, down, cores, mask, em), _flip(_mend(_flip(down), _flip(across), cores.T, mask.T, em))
     return across + down, cv2.dilate(mask, np.ones((3, 3), np.uint8))
 
@@ -57,7 +63,7 @@ def _flip(boxes: list[Pixels]) -> list[Pixels]:
 
 
 def _mend(level: list[Pixels], upright: list[Pixels], cores: np.ndarray, mask: np.ndarray, em: float) -> list[Pixels]:
-    """A table's rule ends on another. Carry each faded end on to the next, unless text is in the way, and join the pieces."""
+    """A table's rule ends on another. Carry faded ends on to the next, unless text is in the way."""
     mended: list[Pixels] = []
     for left, top, right, bottom in sorted(level):
         y = (top + bottom) // 2

@@ -1,16 +1,20 @@
 """From the picture of a page to its lines of text and its rules."""
 
+import re
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from .align import Mark
 from .engine import Engine
+from .language import HANZI
 from .picture import WHITE, clean, ink_of, skew, turn
 from .ruling import Pixels
 from .segment import Crop, find_cores, lies_on_its_side, segment
-from .transcribe import Mark, Reading, transcribe
+from .transcribe import Reading, transcribe
 
+DASH = re.compile("[-–—一/]")
 SAMPLE = 3  # lines that tell whether a page is upside down
 
 
@@ -42,8 +46,18 @@ def read_scan(picture: np.ndarray, engine: Engine) -> Scan:
             grey, back = turn(cleaned, degrees + 180)
             crops, rules, em = segment(grey, find_cores(grey, engine))
             sample = [reading for crop in crops[:SAMPLE] for reading in _read(crop, em, engine)]
-    readings = sample + [reading for crop in crops[SAMPLE:] for reading in _read(crop, em, engine)]
+    companion = _companion(sample, grey)
+    readings = sample + [reading for crop in crops[SAMPLE:] for reading in _read(crop, em, engine, companion)]
+    edge = 0.03 * min(grey.shape)  # the scanner's lid and the book's spine leave lines there
+    rules = [box for box in rules if min(*box[2:], grey.shape[1] - box[0], grey.shape[0] - box[1]) > edge]
+    readings = [one for one in readings if not DASH.fullmatch(one.text) or _in_a_table(one.marks[0], rules)]
     return Scan(readings, rules, grey.shape[1], grey.shape[0], back)
+
+
+def _in_a_table(mark: Mark, rules: list[Pixels]) -> bool:
+    """Only there does a lone dash mean something."""
+    over = [top for left, top, right, _ in rules if left < mark.left and mark.right < right]
+    return len(over) > 2 and min(over) < mark.top < max(over)
 
 
 def _legibility(readings: list[Reading]) -> float:
@@ -52,12 +66,21 @@ def _legibility(readings: list[Reading]) -> float:
     return sum(one**3 for one in odds) / (len(odds) + 0.5)
 
 
-def _read(crop: Crop, em: float, engine: Engine) -> list[Reading]:
+def _companion(readings: list[Reading], grey: np.ndarray) -> np.ndarray | None:
+    """The first two hanzi, or four letters, that were read with confidence."""
+    for reading in readings:
+        sure = "".join(mark.text if mark.confidence > 0.95 and not mark.spaced else " " for mark in reading.marks)
+        if found := re.search(f"{HANZI.pattern}{{2}}|[A-Za-z]{{4}}", sure):
+            marks = reading.marks[found.start() : found.end()]
+            top, bottom = min(mark.top for mark in marks), max(mark.bottom for mark in marks)
+            return grey[int(top) : int(bottom), int(marks[0].left) : int(marks[-1].right)]
+    return None
+
+
+def _read(crop: Crop, em: float, engine: Engine, companion: np.ndarray | None = None) -> list[Reading]:
     height, width = crop.pixels.shape
-    if height > 1.8 * max(width, em):
-        reading = _read_column(crop, engine)
-    else:
-        reading = transcribe(crop, em, engine)
+    tall = height > 1.8 * max(width, em)
+    reading = _read_column(crop, engine) if tall else transcribe(crop, em, engine, companion)
     if reading is None and not crop.stray and width > 6 * height > 3 * em:
         lost = Mark("\ufffd", crop.left, crop.top, crop.left + width, crop.top + height, 0)
         return [Reading([lost], em, lost.bottom, 0)]
@@ -69,7 +92,7 @@ def _read(crop: Crop, em: float, engine: Engine) -> list[Reading]:
 def _could_stand_alone(reading: Reading, em: float) -> bool:
     """Specks and scratches read as dots, strokes and ones."""
     mark = reading.marks[0]
-    if reading.text in ("—", "-", "一", "–", "/"):
+    if DASH.fullmatch(reading.text):
         return mark.right - mark.left > 0.4 * em
     return any(one.text.isalnum() and one.bottom - one.top > 0.5 * em for one in reading.marks)
 
@@ -77,9 +100,9 @@ def _could_stand_alone(reading: Reading, em: float) -> bool:
 def _read_column(crop: Crop, engine: Engine) -> Reading | None:
     """Text that runs down the page: hanzi stacked upright, or a line turned either way. It is placed at its middle."""
     height, width = crop.pixels.shape
-    inked = ink_of(crop.pixels).any(axis=1)
+    inked = ink_of(crop.pixels).max(axis=1)
     stack, start = [], 0
-    for end in [*np.flatnonzero(inked[:-1] & ~inked[1:]) + 1, height]:
+    for end in [*np.flatnonzero(inked[:-1] > inked[1:]) + 1, height]:
         start += int(inked[start:].argmax())
         if end - start > 0.75 * width or end == height:
             stack.append(cv2.resize(crop.pixels[start:end], (width, width)))

@@ -1,6 +1,6 @@
 """Cut a straightened scan into lines of text.
 
-The detector says where lines run. The ink itself gives their exact extent, and the lone digits that the detector misses.
+The detector says where lines run. The ink gives their exact extent, and the lone digits that the detector misses.
 """
 
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from .engine import Engine
-from .picture import WHITE, ink_of
+from .picture import WHITE, ink_of, without_pale
 from .ruling import Pixels, find_rules
 
 DETECTOR_PIXELS = 640_000
+FAINTEST_RULE = 195
 
 
 @dataclass
@@ -29,7 +30,7 @@ def find_cores(grey: np.ndarray, engine: Engine) -> np.ndarray:
     """1 along the middle of each line of text."""
     scale = min(1, (DETECTOR_PIXELS / grey.size) ** 0.5)
     size = [max(1, round(side * scale / 32)) * 32 for side in grey.shape[::-1]]
-    odds = engine.detect(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+    odds = engine.detect(cv2.resize(without_pale(grey), size, interpolation=cv2.INTER_AREA))
     return (cv2.resize((odds * 255).astype(np.uint8), grey.shape[::-1]) > 90).view(np.uint8)
 
 
@@ -41,17 +42,18 @@ def lies_on_its_side(cores: np.ndarray) -> bool:
 
 def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[Crop], list[Pixels], float]:
     """The lines (longest first), the rules, and the usual height of a line's ink."""
-    ink = ink_of(grey)
+    ink = ink_of(without_pale(grey))
     em = _usual_height(ink, cores)
-    rules, ruled = find_rules(ink, cores, em)
+    rules, ruled = find_rules((grey < FAINTEST_RULE).view(np.uint8) & ~cores | ink, cores, em)
     walls = np.zeros_like(ink)
     for left, top, right, bottom in rules:
         if bottom - top > right - left or cores[top:bottom, left:right].mean() < 0.5:  # not an underline
             walls[top:bottom, left:right] = ruled[top:bottom, left:right]
     ink &= ~ruled
+    grey = grey | WHITE * ruled
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     blots = np.column_stack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
-    free = stats[:, 4] >= max(2, em * em / 300)
+    free = stats[:, 4] >= 2
     free[0] = False
     lines = _claim(blots, free, cores & ~walls, em)
     lines += _strays(blots, free, ink.shape, em)
@@ -93,9 +95,9 @@ def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) ->
     x, y = (blots[:, :2] + blots[:, 2:]).T / 2
     heights = blots[:, 3] - blots[:, 1]
     nearest, owner = np.full(len(blots), np.inf), np.full(len(blots), -1)
-    tracks = []
+    tracks: list[tuple[float, np.ndarray]] = []
     for outline in _outlines(cores):
-        left, top, width, height = cv2.boundingRect(outline)
+        left, _, width, _ = cv2.boundingRect(outline)
         shape = cv2.moments(outline)
         if shape["m00"] < em * em / 20:
             continue
@@ -112,9 +114,9 @@ def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) ->
         shared &= (blots[:, 1] < middle) & (middle < blots[:, 3])
         closer = within & (heights <= 2.6 * reach) & (off + beyond < nearest)
         nearest[closer], owner[closer] = (off + beyond)[closer], len(tracks)
-        tracks.append((slope, np.flatnonzero(shared), middle, reach))
+        tracks.append((slope, np.flatnonzero(shared)))
     lines = []
-    for index, (slope, shared, middle, reach) in enumerate(tracks):
+    for index, (slope, shared) in enumerate(tracks):
         own = np.setdiff1d(np.flatnonzero(owner == index), shared)
         if own.size:
             lines.append(_Line(np.append(own, shared), _bounds(blots[own]), slope))
@@ -174,16 +176,16 @@ def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: _Line, 
     left, _, right, _ = _bounds(blots[line.blots])
     _, top, _, bottom = line.box  # ink shared with the next line is cut off here
     area = np.s_[top:bottom, left:right]
-    own = np.zeros(len(blots), np.uint8)
-    own[line.blots] = 1
-    pixels = WHITE - (WHITE - grey[area]) * cv2.dilate(own[labels[area]], np.ones((3, 3), np.uint8))
+    foreign = (blots[:, 2:] - blots[:, :2]).max(axis=1) > em / 4  # specks may be what is left of a hairline
+    foreign[line.blots] = foreign[0] = False
+    pixels = grey[area] | WHITE * cv2.dilate(foreign[labels[area]].view(np.uint8), np.ones((3, 3), np.uint8))
     height, width = pixels.shape
     if abs(line.slope) * width > 0.12 * em:
         shear = np.array([[1, 0, 0], [-line.slope, 1, line.slope * width / 2]])
         level = cv2.warpAffine(pixels, shear, (width, height), borderValue=(WHITE,))
         rows = np.flatnonzero(ink_of(level).any(axis=1))
         if 0 < rows.size < height:
-            return Crop(level[rows[0] : rows[-1] + 1], left, top + rows[0], line.stray)
+            return Crop(level[rows[0] : rows[-1] + 1], left, top + int(rows[0]), line.stray)
     return Crop(pixels, left, top, line.stray)
 
 
@@ -195,4 +197,4 @@ def _rows(crop: Crop, em: float) -> list[Crop]:
     edges = np.flatnonzero(np.diff(ink_of(crop.pixels).any(axis=1), prepend=0, append=0)).reshape(-1, 2)
     if len(edges) < 2 or np.diff(edges).min() < 0.6 * em:
         return [crop]
-    return [Crop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges]
+    return [Crop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges.tolist()]

@@ -6,8 +6,10 @@ from statistics import median
 import pymupdf
 
 from ..page import Box, Span
+from ..text import SUBSCRIPTS, SUPERSCRIPTS, shifted
+from .align import Mark
 from .language import HANZI
-from .transcribe import Mark, Reading
+from .transcribe import Reading
 
 FONT = "OCR"
 OPENING, CLOSING = "（《“‘【", "，。、；：）》”’】！？"
@@ -27,18 +29,17 @@ def spans_of(readings: list[Reading], body_size: float, to_page: pymupdf.Matrix)
     usual_stroke = {chinese: median(widths) for chinese, widths in strokes.items() if widths}
     spans = []
     for reading in readings:
-        _punctuate(reading.marks)
         size = _steady(reading, body_size)
+        _punctuate(reading.marks, size)
         bold = len(reading.marks) > 1 and reading.stroke > 1.25 * usual_stroke[_is_chinese(reading)]
         for marks in _runs(reading.marks, size):
             first, last = marks[0], marks[-1]
             # Full-width punctuation takes more room than its ink.
             left = first.left - size * (0.5 if first.text in OPENING else 0.04)
             right = last.right + size * (0.5 if last.text in CLOSING else 0.04)
-            rise = {0: 0, 1: 0.4, -1: -0.2}[first.shift] * size
-            x0, baseline = pymupdf.Point(left, reading.baseline - rise) * to_page
-            text = "".join(" " * mark.spaced + mark.text for mark in marks).lstrip()
-            points = size * to_page.a * (0.6 if first.shift else 1)
+            x0, baseline = pymupdf.Point(left, reading.baseline) * to_page
+            text = "".join(map(_spell, marks)).lstrip()
+            points = size * to_page.a
             spans.append(
                 Span(text, x0, right * to_page.a + to_page.e, baseline, points, FONT, bold, _confidence(marks))
             )
@@ -66,7 +67,7 @@ def _runs(marks: list[Mark], size: float) -> list[list[Mark]]:
     for mark in marks[1:]:
         before = runs[-1][-1]
         room = 0.8 + 0.7 * ((before.text in CLOSING) + (mark.text in OPENING))
-        if mark.shift != before.shift or mark.left - before.right > room * size:
+        if mark.left - before.right > room * size:
             runs.append([])
         runs[-1].append(mark)
     return runs
@@ -78,13 +79,20 @@ def _confidence(marks: list[Mark]) -> float:
     return min(sum(odds) / len(odds), min(odds) + 0.2)
 
 
-def _punctuate(marks: list[Mark]) -> None:
+def _spell(mark: Mark) -> str:
+    text = shifted(mark.text, SUPERSCRIPTS if mark.shift > 0 else SUBSCRIPTS) if mark.shift else mark.text
+    return " " * mark.spaced + text
+
+
+def _punctuate(marks: list[Mark], size: float) -> None:
     """The recogniser mixes widths. Beside hanzi, punctuation is full-width, and brackets match."""
     text = "".join(mark.text[0] for mark in marks)
     widen = [i for i, char in enumerate(text) if char in ",;:?!" and HANZI.search(text, max(i - 1, 0), i + 2)]
     for pair in BRACKETS.finditer(text):
         if HANZI.search(pair[0]) or pair[0][0] == "（" or pair[0][-1] == "）":
             widen += [pair.start(), pair.end() - 1]
+    if text.endswith(".") and HANZI.search(text[-8:]) and marks[-1].right - marks[-1].left > 0.17 * size:
+        marks[-1].text = "。"
     for index in widen:
         marks[index].text, marks[index].spaced = FULL_WIDTH.get(text[index], text[index]), False
         for after in marks[index + 1 : index + 2]:

@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..page import Box, Page, Span
+from ..result import Reason
 
 FEW_CHARACTERS = 30
 LARGEST_BODY = 16  # points; a cover's type is no measure of a line
@@ -27,16 +28,18 @@ class Task(NamedTuple):
     box: Box
 
 
-def whole(page: Page, kind: Kind) -> Task:
+def _whole(page: Page, kind: Kind) -> Task:
     return Task(kind, page, Box(0, 0, page.width, page.height))
 
 
 def survey(pages: list[Page]) -> list[Task]:
-    illustrated = [page for page in pages if page.images or page.shapes]
+    dropped = Counter(text for page in pages for text in {discard.text for discard in page.discards})
+    illegible = {page.number: page for page in pages if _is_illegible(page, dropped)}
+    found = [_whole(page, Kind.REDRAWN) for page in illegible.values()]
+    illustrated = [page for page in pages if (page.images or page.shapes) and page.number not in illegible]
     texts = Counter(text for page in illustrated for text in {DIGITS.sub("", span.text) for span in page.spans})
     places = Counter(place for page in illustrated for place in set(map(_place, page.images + page.shapes)))
     often = max(2, 0.4 * len(pages))
-    found = []
     for page in illustrated:
         spans = [span for span in page.spans if span.text.strip()]
         own = [span for span in spans if texts[DIGITS.sub("", span.text)] <= often]
@@ -45,15 +48,27 @@ def survey(pages: list[Page]) -> list[Task]:
         large = [box for box in pictures if _area(box) > 0.08 * page.width * page.height]
         captions = [span for span in own if FIGURE_CAPTION.match(span.text)]
         if _length(own) < FEW_CHARACTERS and not captions and (large or sum(map(_area, art)) > 1500):
-            found.append(whole(page, Kind.PAGE))
+            found.append(_whole(page, Kind.PAGE))
             continue
         for box in large:
             if _is_bare(box, page, own, captions):
-                fills_page = _area(box) > 0.8 * page.width * page.height
-                found.append(whole(page, Kind.PAGE) if fills_page else Task(Kind.PASSAGE, page, box))
+                found.append(_whole(page, Kind.PAGE) if fills_page(box, page) else Task(Kind.PASSAGE, page, box))
         if spans and art:
             found += [Task(Kind.WORD, page, box) for box in _words(art, pictures, page, spans)]
-    return found
+    return sorted(found, key=lambda task: task.page.number)
+
+
+def fills_page(box: Box, page: Page) -> bool:
+    return _area(box) > 0.7 * page.width * page.height
+
+
+def _is_illegible(page: Page, dropped: Counter[str]) -> bool:
+    """Deciphering failed, or the page's own text was taken for a watermark: a font may draw at any scale or slant."""
+    unsure = [span for span in page.spans if span.confidence is not None and span.confidence < 0.3]
+    lost = sum(len(one.text) for one in page.discards if one.reason is Reason.WATERMARK and dropped[one.text] < 3)
+    if not unsure and lost < 2 * FEW_CHARACTERS:
+        return False
+    return 2 * _length(unsure) + lost > _length(page.spans)
 
 
 def _place(box: Box) -> tuple[int, ...]:

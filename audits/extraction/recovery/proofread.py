@@ -1,0 +1,49 @@
+"""Settle unsure hanzi by their neighbours: 排气筒 and not 排气简, 吸入 and not 吸人."""
+
+import re
+from collections import Counter
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+from .align import Mark
+
+SURE = 0.98
+WORD_WORTH = 12  # how many times likelier a character is if it makes a word with a neighbour
+SEEN_WORTH = 6  # and for each time, up to three, that the pair was read with confidence elsewhere
+
+
+def proofread(lines: list[list[Mark]]) -> None:
+    unsure = [(marks, index) for marks in lines for index, mark in enumerate(marks) if mark.rivals]
+    if not unsure:
+        return
+    words = _two_character_words()
+    seen = Counter(
+        first.text + second.text
+        for marks in lines
+        for first, second in pairwise(marks)
+        if min(first.confidence, second.confidence) > SURE
+    )
+
+    def support(pair: str) -> float:
+        return 1 + WORD_WORTH * (pair in words) + SEEN_WORTH * min(seen[pair], 3)
+
+    for marks, index in unsure:
+        mark = marks[index]
+        before, after = (marks[i].text if 0 <= i < len(marks) else "" for i in (index - 1, index + 1))
+        odds = {
+            char: one * support(before + char) * support(char + after)
+            for char, one in ((mark.text, mark.confidence), *mark.rivals)
+        }
+        best = max(odds, key=odds.__getitem__)
+        # Odds that went to no rival stay as doubt.
+        listed = mark.confidence + sum(one for _, one in mark.rivals)
+        mark.text, mark.confidence = best, listed * odds[best] / sum(odds.values())
+
+
+def _two_character_words() -> set[str]:
+    """From jieba's word list, without the time that jieba takes to load. Words seen under ten times are noise."""
+    spec = find_spec("jieba")
+    assert spec and spec.origin
+    listing = Path(spec.origin).with_name("dict.txt").read_text(encoding="utf-8")
+    return set(re.findall(r"\n(..) \d\d", listing))
