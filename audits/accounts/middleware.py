@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth import logout
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import translation
@@ -14,7 +15,9 @@ class SignedInMiddleware(LoginRequiredMiddleware):
         user = request.user
         if not user.is_authenticated:
             return
-        if not user.has_access:
+        if request.headers.get("Ems-User", str(user.pk)) != str(user.pk):
+            request.user = AnonymousUser()  # a browser's unsent work belongs to whoever typed it
+        elif not user.has_access:
             logout(request)
         elif user.language:
             translation.activate(user.language)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.forms.renderers import DjangoTemplates
 
 
@@ -16,8 +16,11 @@ class Form(forms.Form):
     required_css_class = "required"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         for field in self.fields.values():
+            if field.widget.is_hidden:
+                continue
             if isinstance(field, forms.DateField):
                 field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
             elif isinstance(field, forms.TimeField):
@@ -32,7 +35,7 @@ class Form(forms.Form):
         field: Any = self.fields[name]
         held = field.prepare_value(self.initial.get(name)) or []
         held = held if isinstance(held, list) else [held]
-        field.queryset = choices.model._default_manager.filter(Q(pk__in=choices) | Q(pk__in=held)) if held else choices
+        field.queryset = choices | choices.model._default_manager.filter(pk__in=held)
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -42,7 +45,7 @@ class Form(forms.Form):
         }
 
 
-class ModelForm(Form, forms.ModelForm):  # type: ignore[misc]
+class ModelForm(Form, forms.ModelForm):
     """Carries the version of the record that it shows. Pass `cleaned_data` to `history.create` or `update`."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

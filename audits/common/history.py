@@ -42,8 +42,12 @@ def update(
     differences = _differences(stored, values)
     if not differences:
         return False
+    # Fields that are not editable are the product's own bookkeeping, and mean nothing to a reader.
+    noted = {
+        name: pair for name, pair in differences.items() if getattr(stored._meta.get_field(name), "editable", False)
+    }
     if isinstance(stored, Record) and version not in (None, stored.version):
-        raise StaleWrite(stored.version, [Conflict(*row) for row in describe(type(stored), differences)])
+        raise StaleWrite(stored.version, [Conflict(*row) for row in describe(type(stored), noted)])
     changed = {name: values[name] for name in differences}
     if isinstance(stored, Record):
         changed["version"] = stored.version + 1
@@ -52,8 +56,17 @@ def update(
     stored.save(update_fields=changed.keys() - relations.keys())
     for name, related in relations.items():
         getattr(record, name).set(related)
-    note(stored, by, Change.Kind.CHANGED, differences, on=on, reason=reason)
+    note(stored, by, Change.Kind.CHANGED, noted, on=on, reason=reason)
     return True
+
+
+def claim(record: Record, version: int | None) -> None:
+    """For a change to a record's parts alone: refuse it if stale, and make other editors' copies stale."""
+    stored = locked(record)
+    if version not in (None, stored.version):
+        raise StaleWrite(stored.version, [])
+    stored.version = record.version = stored.version + 1
+    stored.save(update_fields=["version"])
 
 
 def save(record: M, by: Any, /, **values: Any) -> M:
@@ -112,7 +125,7 @@ def describe(model: type[models.Model], values: dict[str, list]) -> list[tuple[s
     return [
         (str(fields[name].verbose_name), _shown(fields[name], before), _shown(fields[name], after))
         for name, (before, after) in values.items()
-        if name in fields and fields[name].editable
+        if name in fields
     ]
 
 

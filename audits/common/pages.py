@@ -35,7 +35,7 @@ def form_page(
     context: dict[str, Any] | None = None,
     **form_arguments: Any,
 ) -> HttpResponse:
-    """Show a form; when it is valid, call `save(**cleaned_data)` and go to the record that returns, or else `back`.
+    """Show a form; when it is valid, call `save(**cleaned_data)` and go where that returns, or else `back`.
 
     A refusal appears beside its field and keeps what was typed. `delete` names the route that deletes the form's
     instance. The context may hold `intro` and `submit`.
@@ -55,7 +55,7 @@ def form_page(
                 form.data["version"], conflicts = refusal.version, refusal.conflicts  # type: ignore[index]
         else:
             messages.success(request, _("Saved."))
-            return redirect(saved if hasattr(saved, "get_absolute_url") else back)
+            return redirect(saved if isinstance(saved, str) or hasattr(saved, "get_absolute_url") else back)
     shown = {"form": form, "record": stored, "title": title, "back": resolve_url(back), "delete": delete}
     return render(request, template, shown | {"conflicts": conflicts} | (context or {}))
 

@@ -39,7 +39,7 @@ class Topic:
 
 
 def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
-    asked = defaultdict(list)
+    asked: dict[int, list[Question]] = defaultdict(list)
     for question in Question.objects.filter(clauses__standard=standard).annotate(cited=models.F("clauses")):
         asked[question.cited].append(question)
     clauses = list(standard.clauses.defer("boxes"))

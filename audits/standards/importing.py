@@ -76,7 +76,7 @@ def target_for(code: str) -> Standard | None:
     if same := Standard.objects.filter(key=code_key(code)).first():
         return same
     outline = outline_for(code)
-    return outline and Standard.objects.filter(outline=outline.code, file="").first()
+    return Standard.objects.filter(outline=outline.code, file="").first() if outline else None
 
 
 def check_code(code: str, standard: Standard | None) -> None:

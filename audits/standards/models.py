@@ -71,7 +71,7 @@ class Standard(Titled):
     def __str__(self) -> str:
         return self.code
 
-    def save(self, *, update_fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:
         self.key = code_key(self.code)
         super().save(update_fields=update_fields and {*update_fields, "key"}, **options)
 
@@ -95,7 +95,7 @@ class ClauseQuerySet(QuerySet["Clause"]):
     def create_tree(self, clauses: Sequence["Clause"]) -> None:
         """Insert new clauses level by level, so that each parent has its key first. Signals do not fire."""
         for _level, group in groupby(sorted(clauses, key=lambda clause: clause.level), lambda clause: clause.level):
-            self.bulk_create(group)
+            Clause.objects.bulk_create(group)
 
 
 class Clause(Titled):

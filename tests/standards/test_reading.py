@@ -26,9 +26,7 @@ def test_cross_references_are_told_from_quantities_and_other_documents(text, cit
 def test_a_clause_links_what_it_cites_and_lists_what_cites_it(sample, cast, as_user):
     cited, citing = sample.clauses.get(number="3.1"), sample.clauses.get(number="4.1")
     client = as_user(cast.member)
-    assert (
-        f'<a href="{cited.get_absolute_url()}" title="相关方">3.1</a>' in client.get(citing.get_absolute_url()).text
-    )
+    assert f'<a href="{cited.get_absolute_url()}" title="相关方">3.1</a>' in client.get(citing.get_absolute_url()).text
     assert client.get(cited.get_absolute_url()).context["citing"] == [citing]
 
 

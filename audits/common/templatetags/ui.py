@@ -9,9 +9,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from audits.common import history as changes
+from audits.common.language import list_of
 
 register = template.Library()
 SHOWN_CHANGES = 200
+
+register.filter("listed", list_of)
 
 
 @register.simple_tag

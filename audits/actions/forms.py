@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.actions.models import Action
+from audits.common.forms import FilterForm, Form, ModelForm
+
+
+class ActionForm(ModelForm):
+    class Meta:
+        model = Action
+        fields = ["description", "owner", "due"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("owner", User.objects.staff())
+
+
+class DoneForm(ModelForm):
+    result = forms.CharField(label=_("What was done"), widget=forms.Textarea)
+
+    class Meta:
+        model = Action
+        fields = ["result"]
+
+
+class VerificationForm(Form):
+    verification = forms.CharField(label=_("What you checked and found"), widget=forms.Textarea)
+    effective = forms.TypedChoiceField(
+        label=_("Result"),
+        choices=[("yes", _("Effective: close it")), ("no", _("Not effective: send it back"))],
+        coerce=lambda answer: answer == "yes",
+        widget=forms.RadioSelect,
+    )
+
+
+class ActionFilters(FilterForm):
+    q = forms.CharField(label=_("Search"))
+    state = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Action.State.choices])
+    owner = forms.ModelChoiceField(User.objects.all(), label=_("Owner"), empty_label=_("All"))
+    department = forms.ModelChoiceField(Department.objects.all(), label=_("Department"), empty_label=_("All"))
+    overdue = forms.BooleanField(label=_("Overdue"))
+    created_on__gte = forms.DateField(widget=forms.HiddenInput)
+    created_on__lte = forms.DateField(widget=forms.HiddenInput)

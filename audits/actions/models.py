@@ -1,0 +1,84 @@
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.common.errors import Refusal, require
+from audits.evidence.models import Holder
+
+
+class ActionQuerySet(QuerySet["Action"]):
+    def visible_to(self, user: User) -> "ActionQuerySet":
+        return self if user.sees_everything else self.filter(Q(owner=user) | Q(department__in=user.department_ids))
+
+    def overdue(self) -> "ActionQuerySet":
+        return self.filter(state=Action.State.OPEN, due__lt=timezone.localdate())
+
+
+class Action(Holder):
+    """Something to do, for a finding, a gap, an objective or a review. The record it serves lists it in `actions`."""
+
+    class State(models.TextChoices):
+        OPEN = "open", _("To do")
+        DONE = "done", _("Done, to be verified")
+        VERIFIED = "verified", _("Verified")
+
+    description = models.TextField(_("What is to be done"))
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("Owner"))
+    due = models.DateField(_("Due date"))
+    department = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Department")
+    )
+    origin = models.CharField(max_length=300, editable=False)  # the record it serves, by name and address
+    origin_url = models.CharField(max_length=200, editable=False)
+    verified_with_origin = models.BooleanField(default=False, editable=False)  # a finding verifies its actions together
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
+    created_on = models.DateField(default=timezone.localdate, editable=False)
+
+    state = models.CharField(_("Status"), max_length=10, choices=State, default=State.OPEN)
+    result = models.TextField(_("What was done"), blank=True)
+    done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    done_on = models.DateField(null=True, editable=False)
+    verification = models.TextField(_("Verification"), blank=True)
+    verified_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    verified_on = models.DateField(null=True, editable=False)
+
+    objects = ActionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["due", "id"]
+        verbose_name = _("Action")
+        indexes = [models.Index(fields=["state", "due"])]
+
+    def __str__(self) -> str:
+        return self.description
+
+    def get_absolute_url(self) -> str:
+        return reverse("actions:detail", args=[self.pk])
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.state == self.State.OPEN and self.due < timezone.localdate()
+
+    @property
+    def workers(self) -> set[int | None]:
+        return {self.owner_id, self.done_by_id}
+
+    def may_do(self, user: User) -> bool:
+        return user.can_write and (user.can_manage or user == self.owner or self.department_id in user.department_ids)
+
+    def may_edit(self, user: User) -> bool:
+        return user.can_manage or (user.can_write and user.pk == self.created_by_id)
+
+    def may_verify(self, user: User) -> bool:
+        return user.can_audit and user.pk not in self.workers and not self.verified_with_origin
+
+    def check_open(self) -> None:
+        if self.state != self.State.OPEN:
+            raise Refusal(_("This action has been reported done, and can no longer be changed."))
+
+    def check_attach(self, user: User) -> None:
+        require(self.may_do(user))
+        self.check_open()

@@ -1,0 +1,58 @@
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.actions import forms, workflow
+from audits.actions.models import Action
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of
+
+
+def visible_action(request: Request, pk: int) -> Action:
+    return get_object_or_404(Action.objects.visible_to(request.user), pk=pk)
+
+
+def index(request: Request) -> HttpResponse:
+    filters = forms.ActionFilters(request.GET)
+    chosen = filters.chosen
+    actions = Action.objects.visible_to(request.user).filter(description__icontains=chosen.pop("q", ""))
+    actions = actions.overdue() if chosen.pop("overdue", False) else actions
+    page = page_of(request, actions.filter(**chosen).select_related("owner").order_by("-due", "-id"))
+    return render(request, "actions/index.html", {"filters": filters, "page": page})
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    """The action, with the form for whichever step is this person's."""
+    action, user = visible_action(request, pk), request.user
+    context = {"action": action, "may_edit": action.state == Action.State.OPEN and action.may_edit(user)}
+    page: dict[str, Any] = {"title": _("Action"), "back": action, "template": "actions/detail.html", "context": context}
+    if action.state == Action.State.OPEN and action.may_do(user):
+        context["submit"] = _("Report it done")
+        save = partial(workflow.report_done, action, user)
+        return form_page(request, forms.DoneForm, save, instance=visible_action(request, pk), **page)
+    if action.state == Action.State.DONE and action.may_verify(user):
+        return form_page(request, forms.VerificationForm, partial(workflow.verify, action, user), **page)
+    require(request.method != "POST")
+    return render(request, "actions/detail.html", context)
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    action = visible_action(request, pk)
+    require(action.may_edit(request.user))
+    save = partial(workflow.edit, action, request.user)
+    title = _("Edit the action")
+    return form_page(
+        request, forms.ActionForm, save, instance=action, title=title, back=action, delete="actions:delete"
+    )
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    action = visible_action(request, pk)
+    workflow.delete(action, request.user)
+    return redirect(action.origin_url)

@@ -1,0 +1,71 @@
+"""An action's way: assigned, done with proof, then verified by someone else or sent back."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, User
+from audits.actions.models import Action
+from audits.common import history
+from audits.common.errors import Refusal, require
+from audits.common.models import Change
+
+State = Action.State
+
+
+@transaction.atomic
+def assign(origin: Any, by: User, *, owner: User, department: Department | None = None, **values: Any) -> Action:
+    """Add an action to `origin.actions`. The caller has checked that `by` may add to that record."""
+    action = Action(origin=str(origin)[:300], origin_url=origin.get_absolute_url(), created_by=by)
+    history.create(action, by, owner=owner, department=department or owner.department, **values)
+    origin.actions.add(action)
+    history.note(action, by, Change.Kind.CREATED, on=origin)
+    return action
+
+
+@transaction.atomic
+def edit(action: Action, by: User, **values: Any) -> Action:
+    require(action.may_edit(by))
+    history.locked(action).check_open()
+    return history.save(action, by, **values)
+
+
+@transaction.atomic
+def delete(action: Action, by: User) -> None:
+    require(action.may_edit(by))
+    stored = history.locked(action)
+    if stored.result or stored.evidence.exists():
+        raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
+    history.delete(action, by)
+
+
+@transaction.atomic
+def report_done(action: Action, by: User, *, result: str, version: int | None = None) -> Action:
+    history.locked(action).check_attach(by)
+    if not result.strip():
+        raise Refusal(_("Say what was done."), "result")
+    if action.verified_with_origin and not action.evidence.exists():
+        raise Refusal(_("Add evidence first: a photo, a record or a revised document."))
+    done = {"state": State.DONE, "result": result, "done_by": by, "done_on": timezone.localdate()}
+    return history.save(action, by, version=version, **done)
+
+
+@transaction.atomic
+def verify(action: Action, by: User, *, effective: bool, verification: str) -> Action:
+    stored = history.locked(action)
+    require(stored.may_verify(by))
+    if stored.state != State.DONE:
+        raise Refusal(_("Only an action that has been reported done can be verified."))
+    return record_verification(action, by, effective=effective, verification=verification)
+
+
+def record_verification(action: Action, by: User, *, effective: bool, verification: str) -> Action:
+    if not verification.strip():
+        raise Refusal(_("Say what you checked and what you found."), "verification")
+    if effective:
+        outcome = {"state": State.VERIFIED, "verified_by": by, "verified_on": timezone.localdate()}
+    else:
+        outcome = {"state": State.OPEN, "done_on": None}
+    return history.save(action, by, verification=verification, **outcome)

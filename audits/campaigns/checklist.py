@@ -1,0 +1,126 @@
+"""A page of checklist rows, with all that is shown beside them, in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Count, Q
+
+from audits.accounts.models import User
+from audits.campaigns.models import Audit, Citation, Finding, FindingCitation, Item
+from audits.campaigns.models.items import wording_of
+from audits.evidence.models import Evidence
+from audits.standards.checklist import Verdict
+from audits.standards.models import Clause
+
+LOOKED_BACK = 4  # earlier audits searched for last time's verdict
+EARLIER_SHOWN = 3
+GRAVEST_FIRST = [
+    Verdict.NONCONFORMING,
+    Verdict.PARTIAL,
+    Verdict.OBSERVATION,
+    Verdict.CONFORMING,
+    Verdict.NOT_APPLICABLE,
+]
+
+Place = tuple[int | None, int]  # department, clause
+
+
+@dataclass
+class Group:
+    """Neighbouring rows of one department on the same clauses."""
+
+    department_id: int | None
+    reference: str
+    title: str
+    clauses: list[Clause]
+    wording: str
+    items: list[Any] = field(default_factory=list)
+    last_time: tuple[Verdict, int] | None = None  # with the audit's id
+    earlier_findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def quotes_requirement(self) -> bool:
+        """An outline has no text to quote, and a row without a bank question asks the text itself."""
+        return "\n" in self.wording and not self.wording.endswith(self.items[0].question)
+
+
+def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
+    cited = list(
+        Citation.objects.filter(item__in=[item.pk for item in items]).order_by("id").values_list("item", "clause")
+    )
+    clauses = Clause.objects.defer("boxes").in_bulk({clause for _, clause in cited})
+    found = defaultdict(list)
+    for item, clause in cited:
+        found[item].append(clauses[clause])
+    return found
+
+
+def annotate(items: Sequence[Any]) -> None:
+    """Give each row its `files`, `finding` and `action_count`."""
+    ids = [item.pk for item in items]
+    files: dict[int, list[Evidence]] = defaultdict(list)
+    for link in Item.evidence.through.objects.filter(item__in=ids).select_related("evidence").order_by("id"):
+        files[link.item_id].append(link.evidence)
+    findings = {
+        each.item_id: each for each in Finding.objects.standing().filter(item__in=ids).only("item", "year", "serial")
+    }
+    actions = dict(Item.actions.through.objects.filter(item__in=ids).values_list("item").annotate(Count("pk")))
+    for item in items:
+        item.files, item.finding, item.action_count = files[item.pk], findings.get(item.pk), actions.get(item.pk, 0)
+
+
+def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
+    annotate(items)
+    cited = clauses_of(items)
+    found: list[Group] = []
+    current: dict[str, str] = {}
+    for item in items:
+        if item.reference not in current:
+            current[item.reference] = wording_of(cited[item.pk])
+        key = (item.department_id, item.reference, item.requirement or current[item.reference])
+        if not found or key != (found[-1].department_id, found[-1].reference, found[-1].wording):
+            found.append(Group(item.department_id, item.reference, item.title, cited[item.pk], key[2]))
+        found[-1].items.append(item)
+
+    places = {(group.department_id, clause.pk) for group in found for clause in group.clauses}
+    verdicts, findings = _last_verdicts(audit, places), _earlier_findings(audit, places, user)
+    for group in found:
+        own = [(group.department_id, clause.pk) for clause in group.clauses]
+        group.last_time = next((verdicts[place] for place in own if place in verdicts), None)
+        group.earlier_findings = list(dict.fromkeys(each for place in own for each in findings[place]))[:EARLIER_SHOWN]
+    return found
+
+
+def _within(places: set[Place], department_field: str) -> Q:
+    departments = {department for department, _ in places}
+    unassigned = Q(**{department_field: None}) if None in departments else Q()
+    return (Q(**{f"{department_field}__in": departments}) | unassigned) & Q(clause__in={clause for _, clause in places})
+
+
+def _last_verdicts(audit: Audit, places: set[Place]) -> dict[Place, tuple[Verdict, int]]:
+    """The gravest verdict that the latest earlier audit gave at each place."""
+    before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
+    alike = Audit.objects.filter(before, kind=audit.kind, standards__in=audit.standards.all())
+    earlier = list(alike.values_list("pk", flat=True).distinct()[:LOOKED_BACK])
+    judged = Citation.objects.filter(_within(places, "item__department"), item__audit__in=earlier).exclude(
+        item__verdict=""
+    )
+    rows = judged.values_list("item__audit", "item__verdict", "item__department", "clause").distinct()
+    best_last = sorted(rows, key=lambda row: (earlier.index(row[0]), GRAVEST_FIRST.index(row[1])), reverse=True)
+    return {(department, clause): (Verdict(verdict), source) for source, verdict, department, clause in best_last}
+
+
+def _earlier_findings(audit: Audit, places: set[Place], user: User) -> dict[Place, list[Finding]]:
+    before = Finding.objects.visible_to(user).standing().filter(raised_on__lte=audit.ends_on).exclude(audit=audit)
+    cited = FindingCitation.objects.filter(_within(places, "finding__department"), finding__in=before)
+    latest: dict[Place, list[int]] = defaultdict(list)
+    for department, clause, finding in cited.order_by("-finding").values_list(
+        "finding__department", "clause", "finding"
+    ):
+        latest[department, clause].append(finding)
+    findings = Finding.objects.only("year", "serial", "fact").in_bulk(
+        {pk for ids in latest.values() for pk in ids[:EARLIER_SHOWN]}
+    )
+    return defaultdict(list, {place: [findings[pk] for pk in ids[:EARLIER_SHOWN]] for place, ids in latest.items()})

@@ -1,0 +1,207 @@
+"""A finding's path: raised, confirmed or disputed, answered, acted on, verified and closed or sent back."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Organisation, User
+from audits.actions import workflow
+from audits.actions.models import Action
+from audits.campaigns import recording, rows
+from audits.campaigns.models import Finding, Item
+from audits.campaigns.models.findings import Stage
+from audits.campaigns.models.items import wording_of
+from audits.common import history
+from audits.common.errors import Refusal, require
+from audits.common.language import list_of
+from audits.evidence.attaching import carry_over
+from audits.standards.models import Clause
+
+State = Finding.State
+USUAL_TIME = timedelta(days=30)
+
+
+@transaction.atomic
+def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
+    """Raising it twice gives the same finding."""
+    row = recording.held(item)
+    row.check_attach(by)
+    if earlier := row.findings.standing().first():
+        return earlier
+    if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
+        raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
+    if not (row.notes.strip() or values.get("fact")):
+        raise Refusal(_("Write down what was seen first: it becomes the finding’s fact."))
+    carried = {"fact": row.notes, "requirement": row.wording or row.question, "reference": row.reference}
+    # The date is the audit's, so a finding typed up in January counts for the audit held in December.
+    day = min(timezone.localdate(), row.audit.ends_on)
+    finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
+    finding.raised_on, finding.due = day, timezone.localdate() + USUAL_TIME
+    _register(finding, by, clauses=list(row.clauses.all()), **carried | values)
+    carry_over(row.evidence.all(), finding, by)
+    return finding
+
+
+@transaction.atomic
+def raise_finding(by: User, *, clauses: Collection[Clause] = (), requirement: str = "", **values: Any) -> Finding:
+    """One that comes from no checklist: an external audit, a complaint, an incident."""
+    require(by.can_audit)
+    finding = Finding(due=timezone.localdate() + USUAL_TIME, **_cited(clauses, requirement))
+    return _register(finding, by, clauses=clauses, **values)
+
+
+def _cited(clauses: Collection[Clause], requirement: str) -> dict[str, str]:
+    return {"reference": rows.labels(list(clauses), [])["reference"], "requirement": requirement or wording_of(clauses)}
+
+
+def _register(finding: Finding, by: User, **values: Any) -> Finding:
+    history.locked(Organisation.current())  # numbers are given out one at a time
+    finding.year = values.get("raised_on", finding.raised_on).year
+    finding.serial = Finding.objects.filter(year=finding.year).aggregate(last=Max("serial", default=0))["last"] + 1
+    values["grade"] = _grade(values.get("kind", finding.kind), values.get("grade", ""))
+    return history.create(finding, by, raised_by=by, **values)
+
+
+def _grade(kind: str, grade: str) -> str:
+    return "" if kind == Finding.Kind.OBSERVATION else grade or Finding.Grade.MINOR
+
+
+def _at(finding: Finding, *stages: Stage) -> Finding:
+    """The finding as stored and held, if it stands at one of these stages."""
+    stored = history.locked(finding)
+    if stored.stage not in stages:
+        raise Refusal(_("This step is not open: the finding’s status is “%(stage)s”.") % {"stage": stored.stage_label})
+    return stored
+
+
+def _needs(text: str, field: str) -> str:
+    if not text.strip():
+        raise Refusal(_("Give the reason."), field)
+    return text
+
+
+def may_edit(finding: Finding, user: User) -> bool:
+    approved = finding.audit and finding.audit.state == finding.audit.State.APPROVED
+    return finding.may_rule(user) and finding.state in (State.RAISED, State.DISPUTED) and not approved
+
+
+@transaction.atomic
+def edit(finding: Finding, by: User, **values: Any) -> Finding:
+    """Until the department has confirmed it. Kind, department and clauses of a row's finding are the row's."""
+    stored = _at(finding, Stage.RAISED, Stage.DISPUTED)
+    require(may_edit(stored, by))
+    if stored.item_id and values.keys() & {"kind", "department", "clauses", "source", "raised_on"}:
+        raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
+    if "clauses" in values:
+        values |= _cited(values["clauses"], values.get("requirement", ""))
+    values["grade"] = _grade(values.get("kind", stored.kind), values.get("grade", stored.grade))
+    return history.save(finding, by, **values)
+
+
+@transaction.atomic
+def confirm(finding: Finding, by: User) -> Finding:
+    require(finding.may_answer(by))
+    _at(finding, Stage.RAISED, Stage.DISPUTED)
+    return history.save(finding, by, state=State.CONFIRMED, confirmed_by=by, confirmed_on=timezone.localdate())
+
+
+@transaction.atomic
+def dispute(finding: Finding, by: User, *, reason: str) -> Finding:
+    require(finding.may_answer(by))
+    _at(finding, Stage.RAISED)
+    return history.save(finding, by, state=State.DISPUTED, dispute=_needs(reason, "reason"), ruling="")
+
+
+@transaction.atomic
+def uphold(finding: Finding, by: User, *, reason: str) -> Finding:
+    """The auditor answers an objection, and the department is asked again."""
+    require(finding.may_rule(by))
+    _at(finding, Stage.DISPUTED)
+    return history.save(finding, by, state=State.RAISED, ruling=_needs(reason, "reason"))
+
+
+@transaction.atomic
+def withdraw(finding: Finding, by: User, *, reason: str) -> Finding:
+    """Its row, if it has one, loses its verdict and is audited again."""
+    require(finding.may_rule(by))
+    row = recording.held(finding.item) if finding.item else None
+    if _at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING).actions.exists():
+        raise Refusal(_("Actions have been assigned for this finding, so it cannot be withdrawn."))
+    history.update(finding, by, state=State.WITHDRAWN, ruling=_needs(reason, "reason"))
+    if row:
+        row.audit.check_open()
+        history.update(row, by, verdict="", recorded_at=timezone.now(), reason=reason)
+    return finding
+
+
+@transaction.atomic
+def answer(finding: Finding, by: User, **values: Any) -> Finding:
+    """Save the correction, cause and similar cases, as far as they are known."""
+    require(finding.may_answer(by))
+    _at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    if history.update(finding, by, **values):
+        finding.answered_by.add(by)
+    return finding
+
+
+@transaction.atomic
+def add_action(finding: Finding, by: User, **values: Any) -> Finding:
+    require(finding.may_answer(by))
+    _at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    workflow.assign(
+        finding, by, department=finding.department, verified_with_origin=not finding.is_observation, **values
+    )
+    return finding
+
+
+@transaction.atomic
+def verify(finding: Finding, by: User, *, effective: bool, verification: str, method: str) -> Finding:
+    """Close a nonconformity, or send its actions back. Whoever did the work cannot verify it."""
+    require(finding.may_close(by) and not finding.is_observation)
+    _at(finding, Stage.VERIFYING)
+    for action in finding.actions.filter(state=Action.State.DONE):
+        workflow.record_verification(action, by, effective=effective, verification=verification)
+    return history.save(finding, by, verification=verification, method=method, **(_closed(by) if effective else {}))
+
+
+@transaction.atomic
+def close_observation(finding: Finding, by: User) -> Finding:
+    require(finding.may_close(by) and finding.is_observation)
+    _at(finding, Stage.VERIFYING)
+    return history.save(finding, by, **_closed(by))
+
+
+def _closed(by: User) -> dict[str, Any]:
+    return {"state": State.CLOSED, "closed_by": by, "closed_on": timezone.localdate()}
+
+
+def still_missing(finding: Finding) -> str:
+    """What keeps a confirmed finding from its next stage."""
+    if finding.stage == Stage.ACTING:
+        return list_of(action.description[:30] for action in finding.actions.filter(state=Action.State.OPEN))
+    if finding.is_observation:
+        return "" if finding.correction else _("The department’s response")
+    answers = {
+        _("Correction"): finding.correction,
+        _("Cause"): finding.cause,
+        _("Similar cases"): finding.similar_cases,
+    }
+    parts = answers | {_("Corrective action"): finding.actions.exists()}
+    return list_of(label for label, given in parts.items() if not given)
+
+
+def earlier_like(finding: Finding, user: User) -> QuerySet[Finding]:
+    """Findings on the same clause and department, from before this one and outside its audit."""
+    same = (
+        Finding.objects.visible_to(user)
+        .standing()
+        .filter(department=finding.department_id, raised_on__lte=finding.raised_on)
+    )
+    same = same.exclude(audit=finding.audit_id) if finding.audit_id else same
+    same = same.exclude(raised_on=finding.raised_on, pk__gte=finding.pk)
+    return same.filter(clauses__in=finding.clauses.all()).distinct()

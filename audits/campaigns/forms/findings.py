@@ -1,0 +1,106 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.actions.forms import VerificationForm
+from audits.campaigns.findings import USUAL_TIME
+from audits.campaigns.models import Finding, FindingCitation
+from audits.campaigns.models.findings import FindingQuerySet, Stage
+from audits.common.forms import FilterForm, ModelForm
+from audits.standards.numbering import tidy
+from audits.standards.picker import ClausesField
+
+ALL = ("", _("All"))
+
+
+class RowFindingForm(ModelForm):
+    class Meta:
+        model = Finding
+        fields = ["fact", "requirement", "grade", "due"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["grade"].choices = Finding.Grade.choices  # type: ignore[attr-defined]
+        if self.instance.item_id and self.instance.is_observation:
+            del self.fields["grade"]
+
+
+class FindingForm(RowFindingForm):
+    clauses = ClausesField(label=_("Clauses"), required=False)
+    source = forms.ChoiceField(label=_("Source"), choices=Finding.Source.choices[2:])  # the first two come from rows
+
+    class Meta:
+        model = Finding
+        fields = ["source", "kind", "grade", "department", "raised_on", "fact", "clauses", "requirement", "due"]
+        help_texts = {"requirement": _("Leave empty to quote the chosen clauses.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["due"] = self.instance.due or timezone.localdate() + USUAL_TIME
+
+
+class AnswerForm(ModelForm):
+    class Meta:
+        model = Finding
+        fields = ["correction", "cause", "similar_cases"]
+        help_texts = {
+            "correction": _("What was done at once to put it right."),
+            "cause": _("Why it could happen."),
+            "similar_cases": _("Where else you looked for the same fault, and what you found."),
+        }
+
+
+class ResponseForm(ModelForm):
+    """An observation needs no more than this."""
+
+    class Meta:
+        model = Finding
+        fields = ["correction"]
+        labels = {"correction": _("The department’s response")}
+
+
+class FindingVerificationForm(VerificationForm):
+    method = forms.ChoiceField(label=_("How it was verified"), choices=Finding.Method, widget=forms.RadioSelect)
+    field_order = ["method"]
+
+
+class FindingFilters(FilterForm):
+    q = forms.CharField(label=_("Search"))
+    stage = forms.ChoiceField(
+        label=_("Status"), choices=[ALL, ("unfinished", _("Not closed")), ("overdue", _("Overdue")), *Stage.choices]
+    )
+    department = forms.ModelChoiceField(Department.objects.all(), label=_("Department"), empty_label=_("All"))
+    clause = forms.CharField(label=_("Within clause"))
+    kind = forms.ChoiceField(label=_("Kind"), choices=[ALL, *Finding.Kind.choices])
+    grade = forms.ChoiceField(label=_("Grade"), choices=[ALL, *Finding.Grade.choices])
+    source = forms.ChoiceField(label=_("Source"), choices=[ALL, *Finding.Source.choices])
+    raised_on__gte = forms.DateField(label=_("From"))
+    raised_on__lte = forms.DateField(label=_("Until"))
+    # For links from pictures and reports.
+    audit = forms.IntegerField(widget=forms.HiddenInput)
+    standard = forms.IntegerField(widget=forms.HiddenInput)
+
+    def findings(self, user: User) -> FindingQuerySet:
+        """Withdrawn findings show only when asked for, so that the list agrees with every count."""
+        chosen, found = self.chosen, Finding.objects.visible_to(user).with_stage()
+        stage = chosen.pop("stage", "")
+        if stage in ("unfinished", "overdue"):
+            found = found.unfinished().filter(Q(due__lt=timezone.localdate()) if stage == "overdue" else Q())
+        else:
+            found = found.filter(stage=stage) if stage else found.standing()
+        if text := chosen.pop("q", ""):
+            year, _dash, serial = text.partition("-")
+            numbered = Q(year=year, serial=serial) if year.isdecimal() and serial.isdecimal() else Q()
+            found = found.filter(
+                numbered | Q(fact__icontains=text) | Q(cause__icontains=text) | Q(correction__icontains=text)
+            )
+        cited = Q(clause__standard=chosen.pop("standard")) if "standard" in chosen else Q()
+        if number := tidy(chosen.pop("clause", "")):
+            cited &= Q(clause__number=number) | Q(clause__number__startswith=f"{number}.")
+        if cited:
+            found = found.filter(pk__in=FindingCitation.objects.filter(cited).values("finding"))
+        return found.filter(**chosen)

@@ -1,0 +1,88 @@
+"""From the last verdict to the approved report, and back if need be."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.campaigns.models import Audit, Finding, Item
+from audits.campaigns.models.items import ItemQuerySet
+from audits.campaigns.planning import begin_change
+from audits.common import history
+from audits.common.errors import Refusal, require
+from audits.standards.checklist import Verdict
+
+State = Audit.State
+
+
+@dataclass(frozen=True)
+class LooseEnds:
+    unsupported: ItemQuerySet  # a verdict with neither notes nor evidence
+    unraised: ItemQuerySet  # nonconforming, with no finding
+    unaudited: ItemQuerySet
+
+    @property
+    def block_closing(self) -> bool:
+        return self.unsupported.exists() or self.unraised.exists()
+
+
+def loose_ends(audit: Audit) -> LooseEnds:
+    items = Item.objects.filter(audit=audit).select_related("department")
+    has_finding = Exists(Finding.objects.standing().filter(item=OuterRef("pk")))
+    return LooseEnds(
+        unsupported=items.exclude(verdict="").filter(evidence=None).exclude(notes__regex=r"\S"),
+        unraised=items.filter(~has_finding, verdict=Verdict.NONCONFORMING) if audit.raises_findings else items.none(),
+        unaudited=items.filter(verdict=""),
+    )
+
+
+@transaction.atomic
+def close(audit: Audit, by: User, **report: Any) -> Audit:
+    """End the field work. `report` may carry the leader's summary and conclusion."""
+    begin_change(audit, by)
+    if loose_ends(audit).block_closing:
+        raise Refusal(_("Each verdict needs notes or evidence, and each nonconforming row its finding."))
+    if not audit.items.exclude(verdict="").exists():
+        raise Refusal(_("Nothing has been audited yet."))
+    unfixed = list(audit.items.filter(requirement="").prefetch_related("clauses"))
+    for item in unfixed:
+        item.requirement = item.wording
+    Item.objects.bulk_update(unfixed, ["requirement"], batch_size=200)
+    return history.save(audit, by, state=State.CLOSED, closed_by=by, closed_on=timezone.localdate(), **report)
+
+
+@transaction.atomic
+def write_report(audit: Audit, by: User, **report: Any) -> Audit:
+    require(audit.may_lead(by))
+    if history.locked(audit).state == State.APPROVED:
+        raise Refusal(_("The audit is approved, and its report can no longer be changed."))
+    return history.save(audit, by, **report)
+
+
+@transaction.atomic
+def approve(audit: Audit, by: User) -> Audit:
+    require(by.can_manage)
+    stored = history.locked(audit)
+    if stored.state != State.CLOSED:
+        raise Refusal(_("Only a closed audit can be approved."))
+    if not stored.conclusion.strip():
+        raise Refusal(_("Write the audit conclusion first."))
+    return history.save(stored, by, state=State.APPROVED, approved_by=by, approved_on=timezone.localdate())
+
+
+def may_reopen(audit: Audit, user: User) -> bool:
+    return user.can_manage if audit.state == State.APPROVED else audit.may_lead(user)
+
+
+@transaction.atomic
+def reopen(audit: Audit, by: User, *, reason: str) -> Audit:
+    stored = history.locked(audit)
+    require(may_reopen(stored, by))
+    if not reason.strip():
+        raise Refusal(_("Give the reason."), "reason")
+    unsigned = dict.fromkeys(["closed_by", "closed_on", "approved_by", "approved_on"])
+    return history.save(audit, by, reason=reason, state=State.OPEN, **unsigned)

@@ -1,0 +1,199 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.actions.models import Action
+from audits.campaigns.models.audits import Audit
+from audits.campaigns.models.items import Item
+from audits.common.errors import Refusal, require
+from audits.evidence.models import Holder
+from audits.standards.checklist import Verdict
+from audits.standards.models import Clause
+
+
+class Stage(models.TextChoices):
+    """Where a finding stands. The three stages after confirmation follow from its answers and actions."""
+
+    RAISED = "raised", _("To be confirmed")
+    DISPUTED = "disputed", _("Disputed")
+    ANSWERING = "answering", _("Cause and actions wanted")
+    ACTING = "acting", _("Actions under way")
+    VERIFYING = "verifying", _("To be verified")
+    CLOSED = "closed", _("Closed")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
+class FindingQuerySet(QuerySet["Finding"]):
+    def visible_to(self, user: User) -> "FindingQuerySet":
+        if user.sees_everything:
+            return self
+        has_own_action = Exists(Action.objects.filter(findings=OuterRef("pk"), owner=user))
+        return self.filter(Q(department__in=user.department_ids) | has_own_action)
+
+    def standing(self) -> "FindingQuerySet":
+        """Those that count: all but the withdrawn."""
+        return self.exclude(state=Finding.State.WITHDRAWN)
+
+    def unfinished(self) -> "FindingQuerySet":
+        return self.filter(state__in=[Finding.State.RAISED, Finding.State.DISPUTED, Finding.State.CONFIRMED])
+
+    def with_stage(self) -> "FindingQuerySet":
+        actions = Action.objects.filter(findings=OuterRef("pk"))
+        unanswered = Q(correction="") | Q(kind=Finding.Kind.NONCONFORMITY) & (
+            Q(cause="") | Q(similar_cases="") | ~Exists(actions)
+        )
+        return self.annotate(
+            stage=Case(
+                When(~Q(state=Finding.State.CONFIRMED), then="state"),
+                When(unanswered, then=Value(Stage.ANSWERING)),
+                When(Exists(actions.filter(state=Action.State.OPEN)), then=Value(Stage.ACTING)),
+                default=Value(Stage.VERIFYING),
+                output_field=models.CharField(),
+            )
+        )
+
+
+class Finding(Holder):
+    class Kind(models.TextChoices):  # the same values as the row's verdict
+        NONCONFORMITY = Verdict.NONCONFORMING.value, _("Nonconformity")
+        OBSERVATION = Verdict.OBSERVATION.value, _("Observation")
+
+    class Grade(models.TextChoices):
+        MINOR = "minor", _("Minor")
+        MAJOR = "major", _("Major")
+
+    class Source(models.TextChoices):
+        INTERNAL = "internal", _("Internal audit")
+        COMPLIANCE = "compliance", _("Compliance evaluation")
+        EXTERNAL = "external", _("External audit")
+        COMPLAINT = "complaint", _("Complaint")
+        INCIDENT = "incident", _("Incident")
+        OTHER = "other", _("Other")
+
+    class State(models.TextChoices):
+        RAISED = "raised", _("To be confirmed")
+        DISPUTED = "disputed", _("Disputed")
+        CONFIRMED = "confirmed", _("Confirmed")
+        CLOSED = "closed", _("Closed")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    class Method(models.TextChoices):
+        PAPER = "paper", _("On paper")
+        SITE = "site", _("On site")
+
+    year = models.PositiveSmallIntegerField(editable=False)
+    serial = models.PositiveIntegerField(editable=False)
+    kind = models.CharField(_("Kind"), max_length=15, choices=Kind, default=Kind.NONCONFORMITY)
+    grade = models.CharField(_("Grade"), max_length=5, choices=Grade, blank=True)
+    source = models.CharField(_("Source"), max_length=10, choices=Source)
+    audit = models.ForeignKey(Audit, models.PROTECT, null=True, related_name="findings", editable=False)
+    item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="findings", editable=False)
+    department = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Department")
+    )
+    clauses = models.ManyToManyField(
+        Clause, through="FindingCitation", blank=True, related_name="+", verbose_name=_("Clauses")
+    )
+    reference = models.TextField(blank=True, editable=False)
+    requirement = models.TextField(_("Requirement"), blank=True)
+    fact = models.TextField(_("What was found"))
+    raised_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
+    raised_on = models.DateField(_("Date"), default=timezone.localdate)
+    due = models.DateField(_("Close by"))
+
+    state = models.CharField(_("Status"), max_length=10, choices=State, default=State.RAISED, db_index=True)
+    dispute = models.TextField(_("The department’s objection"), blank=True)
+    ruling = models.TextField(_("The auditor’s reply"), blank=True)
+    confirmed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    confirmed_on = models.DateField(null=True, editable=False)
+    correction = models.TextField(_("Correction"), blank=True)
+    cause = models.TextField(_("Cause"), blank=True)
+    similar_cases = models.TextField(_("Similar cases"), blank=True)
+    answered_by = models.ManyToManyField(User, related_name="+", editable=False)
+    actions = models.ManyToManyField(Action, related_name="findings", editable=False)
+    method = models.CharField(_("How it was verified"), max_length=5, choices=Method, blank=True)
+    verification = models.TextField(_("Verification"), blank=True)
+    closed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    closed_on = models.DateField(null=True, editable=False)
+
+    objects = FindingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-year", "-serial"]
+        verbose_name = _("Finding")
+        indexes = [models.Index(fields=["raised_on"])]
+        constraints = [
+            models.UniqueConstraint(fields=["year", "serial"], name="finding_number"),
+            models.UniqueConstraint(fields=["item"], condition=~Q(state="withdrawn"), name="one_finding_a_row"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.fact[:40]}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaigns:finding", args=[self.pk])
+
+    @property
+    def number(self) -> str:
+        return f"{self.year}-{self.serial:03}"
+
+    @property
+    def is_observation(self) -> bool:
+        return self.kind == self.Kind.OBSERVATION
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (self.State.CLOSED, self.State.WITHDRAWN)
+
+    @property
+    def is_overdue(self) -> bool:
+        return not self.is_finished and self.due < timezone.localdate()
+
+    @cached_property
+    def stage(self) -> str:
+        """Lists get this from `with_stage()` instead."""
+        return Finding.objects.with_stage().values_list("stage", flat=True).get(pk=self.pk)  # type: ignore[misc]
+
+    @property
+    def stage_label(self) -> str:
+        return str(
+            _("To be closed") if self.is_observation and self.stage == Stage.VERIFYING else Stage(self.stage).label
+        )
+
+    def may_answer(self, user: User) -> bool:
+        """The department answers, or a manager on its behalf; where there is no department, any auditor."""
+        if self.department_id is None:
+            return user.can_audit
+        return user.can_manage or (user.can_write and self.department_id in user.department_ids)
+
+    def may_rule(self, user: User) -> bool:
+        is_auditor = user.pk == self.raised_by_id or bool(self.audit and self.audit.may_lead(user))
+        return user.can_manage or (user.can_audit and is_auditor)
+
+    def may_close(self, user: User) -> bool:
+        if self.is_observation:
+            return user.can_audit or self.may_answer(user)
+        workers = {each.pk for each in self.answered_by.all()}.union(*(action.workers for action in self.actions.all()))
+        return user.can_audit and user.pk not in workers
+
+    def check_attach(self, user: User) -> None:
+        """Auditors keep the evidence of the fact and of its verification; the department's goes on its actions."""
+        require(user.can_audit)
+        if self.is_finished:
+            raise Refusal(_("The finding is finished, and can no longer be changed."))
+
+
+class FindingCitation(models.Model):
+    finding = models.ForeignKey(Finding, models.CASCADE, related_name="citations")
+    clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
+
+    class Meta:
+        verbose_name = _("Finding")
+
+    def __str__(self) -> str:
+        return str(self.clause)

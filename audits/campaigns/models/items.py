@@ -1,0 +1,111 @@
+from collections.abc import Iterable
+
+from django.db import models
+from django.db.models import Count, Q, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.accounts.models import Department, User
+from audits.actions.models import Action
+from audits.campaigns.models.audits import Audit
+from audits.common.errors import Refusal, require
+from audits.evidence.models import Evidence, Holder
+from audits.standards.checklist import Verdict
+from audits.standards.models import Clause
+
+SYMBOLS = {"conforming": "✓", "nonconforming": "✕", "observation": "!", "partial": "◐", "not_applicable": "–"}
+
+
+class ItemQuerySet(QuerySet["Item"]):
+    def visible_to(self, user: User) -> "ItemQuerySet":
+        return self if user.sees_everything else self.filter(department__in=user.department_ids)
+
+    def assigned_to(self, user: User, audit: Audit) -> "ItemQuerySet":
+        """The rows that the schedule gives this auditor, and those they have recorded."""
+        mine = Q(recorded_by=user)
+        for session in audit.sessions.filter(auditor=user).exclude(department=None, clauses=None):
+            visit = Q(department=session.department_id) | Q(department=None) if session.department_id else Q()
+            if clauses := list(session.clauses.all()):
+                visit &= Q(pk__in=Citation.objects.filter(item__audit=audit, clause__in=clauses).values("item"))
+            elif session.department_id:
+                visit = Q(department=session.department_id)
+            mine |= visit
+        return self.filter(mine)
+
+    def tally(self) -> dict[str, int]:
+        """How many rows have each verdict, with `open`, `audited` and `total`."""
+        counts = dict(self.order_by().values_list("verdict").annotate(Count("pk")))
+        total, unaudited = sum(counts.values()), counts.get("", 0)
+        sums = {"open": unaudited, "audited": total - unaudited, "total": total}
+        return {verdict: counts.get(verdict, 0) for verdict in Verdict.values} | sums
+
+
+class Item(Holder):
+    """A row of a checklist. It keeps the wording that was audited, whatever becomes of the standard."""
+
+    audit = models.ForeignKey(Audit, models.CASCADE, related_name="items", editable=False)
+    department = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Department")
+    )
+    position = models.PositiveIntegerField(editable=False)
+    clauses = models.ManyToManyField(
+        Clause, through="Citation", blank=True, related_name="+", verbose_name=_("Clauses")
+    )
+    reference = models.TextField(blank=True, editable=False)  # 6.1.2, or E 7.2; Q 7.2
+    title = models.TextField(blank=True, editable=False)
+    requirement = models.TextField(blank=True, editable=False)  # fixed by the first verdict, or by closing
+    question = models.TextField(pgettext_lazy("checklist", "Question"))
+    evidence_type = models.TextField(_("Evidence type"), blank=True)
+    hint = models.TextField(blank=True, editable=False)  # what the product offers for reference; never a verdict
+    notes = models.TextField(_("What was seen"), blank=True)
+    verdict = models.CharField(_("Verdict"), max_length=15, choices=Verdict, blank=True)
+    recorded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    recorded_at = models.DateTimeField(null=True, editable=False)
+    actions = models.ManyToManyField(Action, blank=True, related_name="gaps", editable=False)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["department_id", "position", "id"]
+        verbose_name = _("Checklist row")
+
+    def __str__(self) -> str:
+        return f"{self.reference} {self.question[:40]}".strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaigns:item", args=[self.pk])
+
+    @property
+    def symbol(self) -> str:
+        return SYMBOLS.get(self.verdict, "")
+
+    @property
+    def wording(self) -> str:
+        """The requirement as audited; until it has been, as the standard has it now."""
+        return self.requirement or wording_of(self.clauses.all())
+
+    def check_attach(self, user: User) -> None:
+        require(self.audit.may_record(user))
+        self.audit.check_open()
+        if self.department_id and self.department_id in self.audit.barred_departments(user):
+            raise Refusal(_("This is your own department. Record the reason for auditing it first."))
+
+    def reusable_evidence(self, user: User) -> QuerySet[Evidence]:
+        rows = self.audit.items.visible_to(user)
+        return Evidence.objects.filter(pk__in=rows.values("evidence")).order_by("-id")
+
+
+class Citation(models.Model):
+    item = models.ForeignKey(Item, models.CASCADE, related_name="citations")
+    clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
+
+    class Meta:
+        verbose_name = _("Checklist row")
+
+    def __str__(self) -> str:
+        return str(self.clause)
+
+
+def wording_of(clauses: Iterable[Clause]) -> str:
+    return "\n".join(f"{clause.number} {clause.heading}\n{clause.body}".strip() for clause in clauses)

@@ -1,0 +1,122 @@
+"""Setting up an audit: its plan, its checklists and its schedule."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import models, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from audits.accounts.models import Department, User
+from audits.campaigns import rows
+from audits.campaigns.models import Audit, Exemption, Session
+from audits.common import history
+from audits.common.errors import Refusal, require
+from audits.common.models import Change
+from audits.standards.models import Standard
+
+
+class Start(models.TextChoices):
+    WHOLE = "whole", gettext_lazy("One checklist for the whole firm")
+    MATRIX = "matrix", gettext_lazy("A checklist for each department, from the responsibility matrix")
+    COPY = "copy", gettext_lazy("Copy the checklists of an earlier audit")
+    EMPTY = "empty", gettext_lazy("Empty, to import our own checklist")
+
+
+@transaction.atomic
+def create_audit(
+    by: User, *, standards: Collection[Standard], start: str = Start.WHOLE, earlier: Audit | None = None, **values: Any
+) -> Audit:
+    """`by` leads it unless `leader` says otherwise."""
+    require(by.can_audit)
+    criteria = list(standards)
+    if start == Start.COPY:
+        if not earlier:
+            raise Refusal(_("Choose the audit to copy."), "earlier")
+        criteria = list(dict.fromkeys([*earlier.standards.all(), *criteria]))
+        values = {name: getattr(earlier, name) for name in ("objectives", "scope", "other_criteria")} | values
+    if not criteria:
+        raise Refusal(_("Choose at least one standard."), "standards")
+    audit = history.create(Audit(leader=by), by, standards=criteria, **values)
+    _check_days(audit)
+    if start == Start.WHOLE:
+        rows.add_rows(audit, rows.question_rows(rows.audit_topics(criteria)), criteria)
+    elif start == Start.MATRIX:
+        build_from_matrix(audit, by)
+    elif start == Start.COPY and earlier:
+        rows.add_rows(audit, rows.copied_rows(earlier), criteria)
+    return audit
+
+
+def begin_change(audit: Audit, by: User) -> None:
+    """Hold the audit for a change to its plan."""
+    require(audit.may_lead(by))
+    history.locked(audit).check_open()
+
+
+@transaction.atomic
+def edit_audit(audit: Audit, by: User, **values: Any) -> Audit:
+    begin_change(history.locked(audit), by)
+    history.update(audit, by, **values)
+    _check_days(audit)
+    return audit
+
+
+@transaction.atomic
+def delete_audit(audit: Audit, by: User) -> None:
+    begin_change(audit, by)
+    if audit.items.exclude(verdict="", notes="", evidence=None, actions=None).exists():
+        raise Refusal(_("Work has been recorded in this audit, so it cannot be deleted."))
+    history.delete(audit, by)
+
+
+@transaction.atomic
+def build_from_matrix(audit: Audit, by: User, departments: Sequence[Department] = ()) -> Audit:
+    begin_change(audit, by)
+    if not (new := rows.matrix_rows(audit, [department.pk for department in departments])):
+        raise Refusal(_("The responsibility matrix has nothing to add for these standards. Fill it in first."))
+    rows.add_rows(audit, new)
+    reason = _("Added %(count)s rows from the responsibility matrix.") % {"count": len(new)}
+    history.note(audit, by, Change.Kind.CHANGED, reason=reason)
+    return audit
+
+
+@transaction.atomic
+def save_session(session: Session, by: User, *, reason: str = "", **values: Any) -> Audit:
+    audit = session.audit
+    begin_change(audit, by)
+    history.save(session, by, on=audit, **values)
+    if session.ends <= session.starts:
+        raise Refusal(_("The end must come after the start."), "ends")
+    if not (session.department or session.activity):
+        raise Refusal(_("Choose a department, or name the activity."), "department")
+    if session.auditor and session.department and session.department_id in audit.barred_departments(session.auditor):
+        excuse(audit, by, auditor=session.auditor, department=session.department, reason=reason)
+    newcomers = [session.auditor] if session.auditor and session.auditor != audit.leader else []
+    span = {"starts_on": min(audit.starts_on, session.day), "ends_on": max(audit.ends_on, session.day)}
+    return history.save(audit, by, team={*audit.team.all(), *newcomers}, **span)
+
+
+@transaction.atomic
+def delete_session(session: Session, by: User) -> None:
+    begin_change(session.audit, by)
+    history.delete(session, by, on=session.audit)
+
+
+@transaction.atomic
+def excuse(audit: Audit, by: User, *, auditor: User, department: Department, reason: str) -> None:
+    """Record why an auditor audits their own department."""
+    require(audit.may_lead(by) or (by == auditor and audit.may_record(by)))
+    history.locked(audit).check_open()
+    if not reason.strip():
+        message = _("%(auditor)s belongs to %(department)s. Choose another auditor, or record the reason.")
+        raise Refusal(message % {"auditor": auditor, "department": department}, "reason")
+    if department.pk in audit.barred_departments(auditor):
+        history.create(
+            Exemption(audit=audit, auditor=auditor, department=department, reason=reason), by, on=audit, reason=reason
+        )
+
+
+def _check_days(audit: Audit) -> None:
+    if audit.ends_on < audit.starts_on:
+        raise Refusal(_("The end must come after the start."), "ends_on")

@@ -1,0 +1,84 @@
+"""The responsibility matrix and the annual programme."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from audits.accounts.models import Department, User
+from audits.campaigns.models import Audit, Item, PlannedMonth, Programme, Responsibility
+from audits.common import history
+from audits.common.errors import require
+from audits.common.models import Change
+from audits.standards.models import Standard
+
+Cell = tuple[int, int]  # clause, department
+
+
+def matrix_of(standard: Standard) -> dict[Cell, str]:
+    cells = Responsibility.objects.filter(clause__standard=standard).values_list("clause", "department", "role")
+    return {(clause, department): role for clause, department, role in cells}
+
+
+@transaction.atomic
+def set_responsibilities(standard: Standard, by: User, cells: dict[Cell, str]) -> None:
+    """Write these cells and leave the others; an empty role clears one."""
+    require(by.can_manage)
+    history.locked(standard)
+    before = matrix_of(standard)
+    for (clause, department), role in cells.items():
+        if role != (old := before.get((clause, department), "")):
+            cell, _ = Responsibility.objects.update_or_create(
+                clause_id=clause, department_id=department, defaults={"role": role}
+            )
+            history.note(cell, by, Change.Kind.CHANGED, {"role": [old, role]}, on=standard)
+            if not role:
+                cell.delete()
+
+
+@transaction.atomic
+def save_programme(programme: Programme, by: User, *, months: Collection[tuple[int, int]], **values: Any) -> Programme:
+    """`months` holds (department, month) for every planned audit."""
+    require(by.can_manage)
+    planned = {(each.department_id, each.month): each for each in programme.months.all()} if programme.pk else {}
+    if programme.pk and planned.keys() != set(months):
+        history.claim(programme, values.pop("version", None))
+    history.save(programme, by, **values)
+    for department, month in set(months) - planned.keys():
+        history.create(PlannedMonth(programme=programme, department_id=department, month=month), by, on=programme)
+    for cell in planned.keys() - set(months):
+        history.delete(planned[cell], by, on=programme)
+    return programme
+
+
+@dataclass(frozen=True)
+class Progress:
+    department: Department
+    planned: set[int]  # months
+    audited: dict[int, Audit]
+
+    @property
+    def done(self) -> int:
+        """An audit held a month early or late still counts."""
+        return min(len(self.planned), len(self.audited))
+
+    @property
+    def months(self) -> list[tuple[int, bool, Audit | None]]:
+        return [(month, month in self.planned, self.audited.get(month)) for month in range(1, 13)]
+
+
+def progress(year: int) -> list[Progress]:
+    """For each department, the months planned and the closed audits in which it got a verdict."""
+    planned = defaultdict(set)
+    for department, month in PlannedMonth.objects.filter(programme__year=year).values_list("department", "month"):
+        planned[department].add(month)
+    held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__year=year).exclude(state=Audit.State.OPEN)
+    found = []
+    for department in Department.objects.all():
+        judged = Item.objects.filter(audit=OuterRef("pk"), department=department).exclude(verdict="")
+        audits = held.filter(Exists(judged)).only("title", "starts_on")
+        found.append(Progress(department, planned[department.pk], {audit.starts_on.month: audit for audit in audits}))
+    return found

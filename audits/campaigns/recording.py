@@ -1,0 +1,131 @@
+"""Work on a checklist's rows."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, User
+from audits.actions import workflow
+from audits.campaigns import rows
+from audits.campaigns.models import Audit, Item
+from audits.common import history
+from audits.common.errors import Conflict, Refusal, StaleWrite, require
+from audits.common.models import Change
+from audits.standards.models import Clause
+
+LONGEST_NOTES = 30_000  # characters: what a spreadsheet's cell can take back
+
+
+def held(item: Item) -> Item:
+    """The row as stored. Its audit is held too, so that nothing slips in while the audit is being closed."""
+    audit = Audit.objects.select_for_update().get(pk=item.audit_id)
+    stored = history.locked(item)
+    stored.audit = audit
+    return stored
+
+
+@transaction.atomic
+def record(
+    item: Item, by: User, *, seen: dict[str, str] | None = None, version: int | None = None, **values: str
+) -> Item:
+    """Write `notes`, `verdict` or both, and return the row as stored.
+
+    Nothing is overwritten unseen: pass the `version` that was read, or in `seen` what each field held then, which
+    lets two people work on different fields. Writing what is already there succeeds and changes nothing.
+    """
+    stored = held(item)
+    require(stored.audit.may_record(by))
+    values = {name: text.replace("\r\n", "\n").replace("\0", "") for name, text in values.items()}
+    values = {name: text for name, text in values.items() if text != getattr(stored, name)}
+    if not values:
+        return stored
+    stored.check_attach(by)
+    if stale := {
+        name: [getattr(stored, name), values[name]] for name in values if _has_moved(stored, name, seen or {})
+    }:
+        raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
+    if len(values.get("notes", "")) > LONGEST_NOTES:
+        raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
+    fixed = {}
+    if "verdict" in values:
+        _check_verdict(stored, values["verdict"])
+        fixed["requirement"] = stored.wording
+    history.update(stored, by, version=version, recorded_by=by, recorded_at=timezone.now(), **values, **fixed)
+    return stored
+
+
+def _has_moved(stored: Item, name: str, seen: dict[str, str]) -> bool:
+    return name in seen and seen[name].replace("\r\n", "\n") != getattr(stored, name)
+
+
+def _check_verdict(item: Item, verdict: str) -> None:
+    if verdict and verdict not in item.audit.verdicts:
+        raise Refusal(_("“%(verdict)s” is not a verdict of this kind of audit.") % {"verdict": verdict}, "verdict")
+    if item.verdict:
+        _check_no_finding(item)
+
+
+def _check_no_finding(item: Item) -> None:
+    if finding := item.findings.standing().first():
+        raise Refusal(_("Finding %(number)s stands on this row. Withdraw it first.") % {"number": finding.number})
+
+
+@transaction.atomic
+def add_question(
+    audit: Audit,
+    by: User,
+    *,
+    question: str,
+    clauses: Collection[Clause] = (),
+    department: Department | None = None,
+    evidence_type: str = "",
+) -> Item:
+    """A new row, beside the department's others on the same clause."""
+    require(audit.may_record(by))
+    history.locked(audit).check_open()
+    neighbour = audit.items.filter(department=department, clauses__in=clauses).last()
+    [item] = rows.add_rows(
+        audit, [rows.Row(list(clauses), question, evidence_type, department.pk if department else None)]
+    )
+    if neighbour:
+        audit.items.filter(position__gt=neighbour.position).update(position=F("position") + 1)
+        audit.items.filter(pk=item.pk).update(position=neighbour.position + 1)
+    history.note(item, by, Change.Kind.CREATED)
+    return item
+
+
+@transaction.atomic
+def edit_question(
+    item: Item, by: User, *, clauses: Collection[Clause], department: Department | None, **values: Any
+) -> Item:
+    stored = held(item)
+    stored.check_attach(by)
+    if set(clauses) != set(stored.clauses.all()) or department != stored.department:
+        if stored.verdict:
+            raise Refusal(_("Clear the verdict before moving a row to another clause or department."))
+        values |= {"requirement": ""} | rows.labels(list(clauses), list(stored.audit.standards.all()))
+    return history.save(item, by, clauses=clauses, department=department, **values)
+
+
+@transaction.atomic
+def delete_question(item: Item, by: User) -> None:
+    stored = held(item)
+    stored.check_attach(by)
+    if stored.verdict or stored.notes or stored.evidence.exists() or stored.actions.exists():
+        raise Refusal(_("This row has a verdict, notes, evidence or actions, so it cannot be deleted."))
+    history.delete(stored, by, on=stored.audit)
+
+
+def may_assign(item: Item, user: User) -> bool:
+    """Gaps are worked on long after their assessment has closed."""
+    return not item.audit.raises_findings and item.audit.may_record(user)
+
+
+def assign_action(item: Item, by: User, **values: Any) -> Item:
+    require(may_assign(item, by))
+    workflow.assign(item, by, department=item.department, **values)
+    return item

@@ -1,0 +1,108 @@
+"""Making checklist rows: from the question bank, the responsibility matrix or an earlier audit."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from audits.campaigns.models import Audit, Citation, Item, Responsibility
+from audits.common.errors import Refusal
+from audits.common.language import list_of
+from audits.standards.checklist import Topic, topics
+from audits.standards.models import Clause, Standard
+
+MAX_ROWS = 20_000
+
+
+@dataclass
+class Row:
+    clauses: list[Clause]
+    question: str
+    evidence_type: str = ""
+    department_id: int | None = None
+    hint: str = ""
+
+
+def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str, str]:
+    """The `reference` and `title` of a row. Among several standards a number needs its letter, or else its code."""
+    letters = [standard.system for standard in standards]
+    short = {
+        each.pk: each.system if each.system and letters.count(each.system) == 1 else each.code for each in standards
+    }
+    if len(standards) == 1:
+        short[standards[0].pk] = ""
+    short |= {each.standard_id: each.standard.code for each in clauses if each.standard_id not in short}
+    numbers = [f"{short[clause.standard_id]} {clause.number}".strip() for clause in clauses]
+    return {"reference": "; ".join(numbers), "title": list_of(clause.heading for clause in clauses)}
+
+
+def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | None = None) -> list[Item]:
+    """Append rows, for a caller that has checked its right to and notes it in the audit's history."""
+    standards = standards or list(audit.standards.all())
+    last = audit.items.aggregate(last=Max("position", default=0))["last"]
+    if last + len(rows) > MAX_ROWS:
+        raise Refusal(_("An audit may have %(limit)s rows at most.") % {"limit": MAX_ROWS})
+    items = Item.objects.bulk_create(
+        Item(
+            audit_id=audit.pk,
+            position=position,
+            department_id=row.department_id,
+            question=row.question,
+            evidence_type=row.evidence_type,
+            hint=row.hint,
+            **labels(row.clauses, standards),
+        )
+        for position, row in enumerate(rows, last + 1)
+    )
+    pairs = zip(items, rows, strict=True)
+    Citation.objects.bulk_create(
+        Citation(item_id=item.pk, clause_id=each.pk) for item, row in pairs for each in row.clauses
+    )
+    return items
+
+
+def audit_topics(standards: Iterable[Standard]) -> list[Topic]:
+    return [topic for standard in standards for topic in topics(standard)]
+
+
+def question_rows(chosen: Iterable[Topic], department_id: int | None = None) -> list[Row]:
+    """A row for each question, once however many of the clauses it cites; without questions, the requirement itself."""
+    rows: dict[object, Row] = {}
+    for topic in chosen:
+        for question in topic.questions:
+            row = rows.setdefault(question.pk, Row([], question.text, question.evidence, department_id))
+            row.clauses.append(topic.clause)
+        if not topic.questions:
+            rows[topic.clause] = requirement_row(topic, department_id)
+    return list(rows.values())
+
+
+def requirement_row(topic: Topic, department_id: int | None = None) -> Row:
+    question = topic.clause.body or "\n".join(question.text for question in topic.questions) or topic.clause.heading
+    return Row([topic.clause], question, topic.evidence, department_id)
+
+
+def matrix_rows(audit: Audit, departments: Collection[int] = ()) -> list[Row]:
+    """Each department's checklist, less the clauses that it already has."""
+    standards = list(audit.standards.all())
+    present = set(Citation.objects.filter(item__audit=audit).values_list("item__department", "clause"))
+    wanted = defaultdict(set)
+    for department, clause in Responsibility.objects.filter(clause__standard__in=standards).values_list(
+        "department", "clause"
+    ):
+        if (department, clause) not in present and (not departments or department in departments):
+            wanted[department].add(clause)
+    every = audit_topics(standards)
+    return [
+        row
+        for department, clauses in sorted(wanted.items())
+        for row in question_rows((topic for topic in every if topic.clause.pk in clauses), department)
+    ]
+
+
+def copied_rows(earlier: Audit) -> list[Row]:
+    """Its questions, and none of its answers."""
+    items = earlier.items.prefetch_related("clauses")
+    return [Row(list(item.clauses.all()), item.question, item.evidence_type, item.department_id) for item in items]

@@ -1,0 +1,153 @@
+from functools import partial
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Department, Request
+from audits.campaigns import lifecycle, planning
+from audits.campaigns.coverage import coverage
+from audits.campaigns.forms import audits as forms
+from audits.campaigns.models import Audit, Item, Session
+from audits.campaigns.views.getters import audit_context, led_audit, visible_audit
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of
+from audits.standards.models import Standard
+
+AUDITED = Count("pk", filter=~Q(verdict=""))
+
+
+def index(request: Request) -> HttpResponse:
+    filters = forms.AuditFilters(request.GET)
+    page = page_of(
+        request, Audit.objects.visible_to(request.user).filter(**filters.chosen).select_related("leader"), 20
+    )
+    items = Item.objects.visible_to(request.user).filter(audit__in=[audit.pk for audit in page]).order_by()
+    counts = {row["audit"]: row for row in items.values("audit").annotate(audited=AUDITED, total=Count("pk"))}
+    rows = [(audit, counts.get(audit.pk)) for audit in page]
+    return render(request, "campaigns/index.html", {"filters": filters, "page": page, "rows": rows})
+
+
+def new(request: Request) -> HttpResponse:
+    require(request.user.can_audit)
+
+    def save(**values: Any) -> Any:
+        audit = planning.create_audit(request.user, **values)
+        return resolve_url("campaigns:checklist", audit.pk) if values["start"] == planning.Start.WHOLE else audit
+
+    usual = Standard.objects.filter(outline="ISO 14001:2015").values_list("pk", flat=True)[:1]
+    title = _("%(year)s internal audit") % {"year": timezone.localdate().year}
+    return form_page(
+        request,
+        forms.NewAuditForm,
+        save,
+        initial={"title": title, "standards": request.GET.getlist("standard") or usual},
+        title=_("New audit"),
+        back="campaigns:index",
+        context={"submit": _("Start"), "intro": _("Dates, team and schedule can be added afterwards.")},
+    )
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    audit, user = visible_audit(request, pk), request.user
+    items = Item.objects.filter(audit=audit).visible_to(user)
+    sessions = audit.sessions.select_related("department", "auditor").prefetch_related("clauses")
+    by_department = items.values("department", "department__name").order_by("department")
+    context = {
+        "tally": items.tally(),
+        "departments": by_department.annotate(audited=AUDITED, total=Count("pk")),
+        "sessions": sessions
+        if user.sees_everything
+        else sessions.filter(Q(department=None) | Q(department__in=user.department_ids)),
+        "coverage": coverage(audit) if user.sees_everything and audit.kind == Audit.Kind.INTERNAL else None,
+        "exemptions": audit.exemptions.select_related("auditor", "department"),
+        "may_reopen": lifecycle.may_reopen(audit, user),
+    }
+    return render(request, "campaigns/overview.html", audit_context(request, audit) | context)
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    audit = led_audit(request, pk)
+    save = partial(planning.edit_audit, audit, request.user)
+    title = _("Edit the plan")
+    return form_page(request, forms.AuditForm, save, instance=audit, title=title, back=audit, delete="campaigns:delete")
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    planning.delete_audit(visible_audit(request, pk), request.user)
+    return redirect("campaigns:index")
+
+
+@require_POST
+def build(request: Request, pk: int) -> HttpResponse:
+    return redirect(planning.build_from_matrix(visible_audit(request, pk), request.user))
+
+
+def edit_session(request: Request, pk: int, session: int | None = None) -> HttpResponse:
+    audit = led_audit(request, pk)
+    last = audit.sessions.last()
+    record = get_object_or_404(audit.sessions, pk=session) if session else Session(audit=audit)
+    following = {"day": last.day, "starts": last.ends} if last else {"day": audit.starts_on}
+    return form_page(
+        request,
+        forms.SessionForm,
+        partial(planning.save_session, record, request.user),
+        instance=record,
+        initial={} if session else following | {"department": request.GET.get("department")},
+        title=_("Schedule"),
+        back=audit,
+        delete="campaigns:delete_session",
+    )
+
+
+@require_POST
+def delete_session(request: Request, pk: int) -> HttpResponse:
+    session = get_object_or_404(Session, pk=pk)
+    planning.delete_session(session, request.user)
+    return redirect(session.audit)
+
+
+def excuse(request: Request, pk: int, department: int) -> HttpResponse:
+    audit, user = visible_audit(request, pk), request.user
+    require(audit.may_record(user))
+    save = partial(planning.excuse, audit, user, auditor=user, department=get_object_or_404(Department, pk=department))
+    back = resolve_url("campaigns:checklist", pk) + f"?department={department}"
+    return form_page(request, forms.ReasonForm, save, title=_("Reason for auditing one’s own department"), back=back)
+
+
+def close(request: Request, pk: int) -> HttpResponse:
+    audit = led_audit(request, pk)
+    return form_page(
+        request,
+        forms.ReportForm,
+        partial(lifecycle.close, audit, request.user),
+        instance=audit,
+        title=_("Close the audit"),
+        back=audit,
+        template="campaigns/close.html",
+        context={"ends": lifecycle.loose_ends(audit), "submit": _("Close and submit for approval")},
+    )
+
+
+def write_report(request: Request, pk: int) -> HttpResponse:
+    audit = led_audit(request, pk)
+    save = partial(lifecycle.write_report, audit, request.user)
+    return form_page(request, forms.ReportForm, save, instance=audit, title=_("Summary and conclusion"), back=audit)
+
+
+@require_POST
+def approve(request: Request, pk: int) -> HttpResponse:
+    return redirect(lifecycle.approve(visible_audit(request, pk), request.user))
+
+
+def reopen(request: Request, pk: int) -> HttpResponse:
+    audit = visible_audit(request, pk)
+    require(lifecycle.may_reopen(audit, request.user))
+    return form_page(
+        request, forms.ReasonForm, partial(lifecycle.reopen, audit, request.user), title=_("Reopen"), back=audit
+    )

@@ -1,0 +1,128 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request, User
+from audits.actions.forms import ActionForm
+from audits.campaigns import findings
+from audits.campaigns.forms import findings as forms
+from audits.campaigns.forms.audits import ReasonForm
+from audits.campaigns.models import Finding
+from audits.campaigns.models.findings import Stage
+from audits.campaigns.register import register_sheet
+from audits.campaigns.views.getters import audit_context, visible_audit, visible_finding
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of, site_url
+from audits.office.downloads import sheet_download
+
+PATH = [Stage.RAISED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING, Stage.CLOSED]
+
+
+@dataclass(frozen=True)
+class Step:
+    title: Any
+    allowed: Callable[[Finding, User], bool]
+    take: Callable[..., Finding]
+    form: Any
+
+
+STEPS = {
+    "dispute": Step(_("Dispute the finding"), Finding.may_answer, findings.dispute, ReasonForm),
+    "uphold": Step(_("Uphold the finding"), Finding.may_rule, findings.uphold, ReasonForm),
+    "withdraw": Step(_("Withdraw the finding"), Finding.may_rule, findings.withdraw, ReasonForm),
+    "answer": Step(_("Correction and cause"), Finding.may_answer, findings.answer, forms.AnswerForm),
+    "act": Step(_("Add an action"), Finding.may_answer, findings.add_action, ActionForm),
+    "verify": Step(_("Verify"), Finding.may_close, findings.verify, forms.FindingVerificationForm),
+}
+
+
+def register(request: Request) -> HttpResponse:
+    filters = forms.FindingFilters(request.GET)
+    found = filters.findings(request.user).select_related("department")
+    if "format" in request.GET:
+        return sheet_download(request, register_sheet(found, site_url(request)), str(_("Findings")))
+    return render(request, "campaigns/findings.html", {"filters": filters, "page": page_of(request, found)})
+
+
+def of_audit(request: Request, pk: int) -> HttpResponse:
+    audit = visible_audit(request, pk)
+    found = Finding.objects.visible_to(request.user).filter(audit=audit).with_stage().select_related("department")
+    return render(
+        request, "campaigns/audit_findings.html", audit_context(request, audit) | {"page": page_of(request, found)}
+    )
+
+
+def new(request: Request) -> HttpResponse:
+    require(request.user.can_audit)
+    save = partial(findings.raise_finding, request.user)
+    intro = _("For an external audit, a complaint or an incident. In an audit, raise a finding from its checklist row.")
+    return form_page(
+        request,
+        forms.FindingForm,
+        save,
+        title=_("Raise a finding"),
+        back="campaigns:findings",
+        context={"intro": intro},
+    )
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    finding, user = visible_finding(request, pk), request.user
+    reached = PATH.index(Stage(finding.stage)) if finding.stage in PATH else 0
+    context = {
+        "finding": finding,
+        "path": [(stage.label, place < reached, place == reached) for place, stage in enumerate(PATH)],
+        "actions": finding.actions.select_related("owner"),
+        "missing": findings.still_missing(finding),
+        "earlier": findings.earlier_like(finding, user)[:5],
+        "answers": finding.may_answer(user),
+        "rules": finding.may_rule(user),
+        "closes": finding.may_close(user),
+        "edits": findings.may_edit(finding, user),
+        "sees_row": user.sees_everything or finding.department_id in user.department_ids,
+    }
+    return render(request, "campaigns/finding.html", context)
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    finding = visible_finding(request, pk)
+    require(findings.may_edit(finding, request.user))
+    form = forms.RowFindingForm if finding.item_id else forms.FindingForm
+    return form_page(
+        request,
+        form,
+        partial(findings.edit, finding, request.user),
+        instance=finding,
+        title=finding.number,
+        back=finding,
+    )
+
+
+def step(request: Request, pk: int, name: str) -> HttpResponse:
+    finding, step = visible_finding(request, pk), STEPS[name]
+    require(step.allowed(finding, request.user))
+    form = step.form
+    if name == "answer":
+        form = partial(forms.ResponseForm if finding.is_observation else form, instance=visible_finding(request, pk))
+    elif name == "act":
+        form = partial(form, initial={"owner": request.user, "due": finding.due})
+    save = partial(step.take, finding, request.user)
+    title = f"{finding.number} · {step.title}"
+    return form_page(request, form, save, title=title, back=finding, context={"intro": finding.fact})
+
+
+@require_POST
+def confirm(request: Request, pk: int) -> HttpResponse:
+    findings.confirm(visible_finding(request, pk), request.user)
+    return redirect("campaigns:answer_finding", pk)
+
+
+@require_POST
+def close_observation(request: Request, pk: int) -> HttpResponse:
+    return redirect(findings.close_observation(visible_finding(request, pk), request.user))

@@ -1,0 +1,21 @@
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.utils import timezone
+
+NOTICE = timedelta(days=30)  # how long before a review date it reaches the home page
+MOST = 50  # of one kind
+
+
+@dataclass(frozen=True)
+class Todo:
+    """Something that waits for one person. A room lists its own in `todo.py`, for the home page and the digest."""
+
+    step: str  # what to do, as a button would say it
+    subject: str
+    url: str
+    due: date | None = None
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due is not None and self.due < timezone.localdate()

@@ -1,0 +1,73 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.files import File
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.common import history, storage
+from audits.common.errors import Refusal
+from audits.evidence import pictures
+from audits.evidence.models import Evidence, Holder
+
+MAX_BYTES = 100 * 2**20
+
+
+def may_attach(holder: Holder, user: User) -> bool:
+    try:
+        holder.check_attach(user)
+    except (PermissionDenied, Refusal):
+        return False
+    return True
+
+
+def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **values: Any) -> Evidence:
+    """Add an upload. One sent again with the same `token` is added once."""
+    if token and (earlier := holder.evidence.filter(token=token).first()):
+        return earlier
+    holder.check_attach(by)
+    if not 0 < file.size <= MAX_BYTES:
+        limits = {"name": file.name, "limit": MAX_BYTES // 2**20}
+        raise Refusal(_("“%(name)s” is empty or larger than %(limit)s MB.") % limits)
+    is_picture, taken = pictures.inspect(file, storage.name_for(file))
+    found = {"filename": (file.name or "")[-255:], "size": file.size, "is_picture": is_picture, "dated": taken}
+    evidence = Evidence(file=storage.store(file), added_by=by, token=token, **found | values)
+    with transaction.atomic():
+        history.locked(holder).check_attach(by)
+        return (token and Evidence.objects.filter(token=token, added_by=by).first()) or _add(evidence, holder, by)
+
+
+@transaction.atomic
+def reuse(evidence: Evidence, holder: Holder, by: User) -> None:
+    history.locked(holder).check_attach(by)
+    carry_over([evidence], holder, by)
+
+
+def carry_over(evidence: Iterable[Evidence], holder: Holder, by: User) -> None:
+    """Put copies on another record, for a caller that has checked its own right to."""
+    for source in evidence:
+        if not holder.evidence.filter(file=source.file).exists():
+            names = ["filename", "size", "is_picture", "caption", "dated", "added_by_id", "added_at"]
+            _add(Evidence(file=source.file.name, **{name: getattr(source, name) for name in names}), holder, by)
+
+
+@transaction.atomic
+def describe(evidence: Evidence, holder: Holder, by: User, **values: Any) -> Holder:
+    history.locked(holder).check_attach(by)
+    history.update(evidence, by, on=holder, **values)
+    return holder
+
+
+@transaction.atomic
+def remove(evidence: Evidence, holder: Holder, by: User) -> None:
+    history.locked(holder).check_attach(by)
+    history.delete(evidence, by, on=holder, reason=f"SHA-256 {evidence.sha256}")
+    storage.release(str(evidence.file))
+
+
+def _add(evidence: Evidence, holder: Holder, by: User) -> Evidence:
+    history.create(evidence, by, on=holder, holder_model=holder._meta.label_lower)
+    holder.evidence.add(evidence)
+    return evidence

@@ -1,0 +1,68 @@
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common import storage
+from audits.common.models import Record
+
+
+class Evidence(Record):
+    """A file on one record. Reuse makes another row for the same stored file, so no record can alter another's."""
+
+    holder_model = models.CharField(max_length=60, editable=False)
+    file = models.FileField(editable=False, db_index=True)
+    filename = models.CharField(_("File name"), max_length=255)
+    size = models.PositiveBigIntegerField(editable=False)
+    is_picture = models.BooleanField(default=False, editable=False)
+    caption = models.CharField(_("Caption"), max_length=300, blank=True)
+    dated = models.DateField(_("Date of the evidence"), null=True, blank=True)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
+    added_at = models.DateTimeField(default=timezone.now, editable=False)
+    token = models.CharField(
+        max_length=64, unique=True, null=True, blank=True, editable=False
+    )  # makes a resend harmless
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name = _("Evidence")
+
+    def __str__(self) -> str:
+        return self.caption or self.filename
+
+    def get_absolute_url(self) -> str:
+        return reverse("evidence:detail", args=[self.pk])
+
+    @property
+    def sha256(self) -> str:
+        return storage.checksum(str(self.file))
+
+    def holder_for(self, user: User) -> "Holder | None":
+        """The record that cites it, if the user may see that record. This is the one way to a file."""
+        holders: Any = apps.get_model(self.holder_model)._default_manager
+        return holders.visible_to(user).filter(evidence=self).first()
+
+
+class Holder(Record):
+    """A record that takes evidence. Its manager has `visible_to(user)`."""
+
+    evidence = models.ManyToManyField(Evidence, blank=True, related_name="+", editable=False)
+
+    class Meta:
+        abstract = True
+
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError
+
+    def check_attach(self, user: User) -> None:
+        """Raise PermissionDenied or Refusal unless the user may change its evidence now."""
+        raise NotImplementedError
+
+    def reusable_evidence(self, user: User) -> QuerySet[Evidence]:
+        """What to offer from neighbouring records."""
+        return Evidence.objects.none()
