@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
 
-from .layout.lines import Line
-from .text import CODE, HAS_HAN, join, tidy_name
+from .layout.lines import Line, Role
+from .text import CODE, HAN, HAS_HAN, join, squeezed, tidy
 
 LAW_NAME = re.compile(r"[^，。；：]{2,60}(?:法|法典|条例|办法|规定|细则|规则|决定|准则)(?:[(（][^()（）]{1,12}[)）])?")
 MASTHEAD = re.compile(
-    r"标准$|^ICS|发布|实施$|^(?:international|standard|norma|norme|internacional|internationale|british|iso|iec|\W|\d)+$",
+    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅]|委员会|公告|。)$"
+    r"|^(?:international|standard|norm[ae]|internacional|internationale|british|europe\w+|iso|iec|\(.\)|\W|\d)+$",
     re.IGNORECASE,
 )
+NAME = re.compile(f"[{HAN}]{{2}}|[A-Za-zÀ-ɏ]{{4}}")
 ENGLISH = frozenset(("the", "of", "and", "to", "shall", "is", "be", "for", "with"))
 
 
@@ -39,24 +41,33 @@ def _spelt(match: re.Match[str]) -> str:
     return f"{body}{space}{match['serial'].replace(' ', '')}{':' if match['dash'] in ':：' else '-'}{match['year']}"
 
 
-def title_of(cover: list[Line]) -> str:
+def title_of(*places: list[Line], size: float) -> str:
+    """The title in the first of these places that has one set larger than the text, or centred."""
+    for place in places:
+        lines = title_lines(place)
+        if lines and (lines[0].size > 1.15 * size or lines[0].centred):
+            return tidy(join([line.text for line in lines], frozenset()))
+    return ""
+
+
+def title_lines(lines: list[Line]) -> list[Line]:
     """The largest text that is not the publisher's masthead or the code, with the lines that carry it on."""
 
     def may_be_title(line: Line) -> bool:
-        text = "".join(line.text.split())
-        named = len(text) > 2 and not text.endswith(("。", "局", "委员会", "部", "厅"))
-        return named and not MASTHEAD.search(text) and not CODE.match(line.text) and text not in ("GB", "HJ", "DB")
+        text = squeezed(line.text)
+        legible = all(span.confidence is None or span.confidence > 0.8 for span in line.spans)
+        named = len(text) > 3 and NAME.search(text) and not MASTHEAD.search(text) and not CODE.match(line.text)
+        return bool(named and legible and line.role is Role.TEXT and text[0] not in "(（")
 
-    fit = [line for line in cover if may_be_title(line)]
+    fit = list(filter(may_be_title, lines))
     if not fit:
-        return ""
+        return []
     largest = max(line.size for line in fit)
     first = next(line for line in fit if line.size > 0.93 * largest)
-    run = takewhile(
-        lambda line: line in fit and line.page == first.page and abs(line.size - first.size) < 0.1 * first.size,
-        cover[cover.index(first) :][:4],
-    )
-    texts = [line.text for line in run]
-    chinese = bool(HAS_HAN.search(texts[0]))
-    texts = list(takewhile(lambda text: bool(HAS_HAN.search(text)) == chinese and text[0] not in "(（", texts))
-    return " ".join(map(tidy_name, texts)) if chinese else tidy_name(join(texts, frozenset()))
+
+    def carries_on(line: Line) -> bool:
+        same_script = bool(HAS_HAN.search(line.text)) == bool(HAS_HAN.search(first.text))
+        placed = line is first or line.centred or line.size > 13 or line.style[1]
+        return line in fit and same_script and placed and abs(line.size - first.size) < 0.1 * first.size
+
+    return list(takewhile(carries_on, lines[lines.index(first) :][:4]))

@@ -14,7 +14,7 @@ from .layout import arrange
 from .layout.contents import find_contents
 from .layout.furniture import strip_furniture
 from .layout.lines import Line, build_lines
-from .layout.paragraphs import mark_paragraphs
+from .layout.paragraphs import body_size, mark_paragraphs
 from .page import Page
 from .read import read_page
 from .recovery import recover
@@ -62,10 +62,13 @@ def structure(pages: list[Page], sizes: list[Size], stages: Path | None = None) 
     mark_paragraphs(lines)
     if stages:
         _write(stages / "3-clean.txt", lines, flowing=True)
-    clauses, labels = assemble(find_headings(lines), lines, pages, sizes)
+    headings = find_headings(lines)
+    clauses, labels = assemble(headings, lines, pages, sizes)
 
     cover = [line for line in lines[:COVER_LINES] if line.page == lines[0].page]
-    title = title_of(cover)
+    first = next((heading.index for heading in headings if heading.path[:1] == (1,)), 0)
+    above_first = [line for line in lines[max(0, first - COVER_LINES) : first] if line.page == lines[first].page]
+    title = title_of(above_first, cover, size=body_size(lines))
     code = code_of((discard.text for discard in furniture if discard.reason is Reason.HEADER), cover)
     unseen = [Discard(Reason.HIDDEN, page.number, span.text) for page in pages for span in page.hidden]
     unread = [discard for page in pages for discard in page.discards]

@@ -25,7 +25,8 @@ CODE = re.compile(
     r"(?:ISO(?: ?/ ?(?:IEC|TS|TR|IEEE))*|IEC|OHSAS|IATF|EN|GSO)"
     r"|(?:GBZ?|HJ|AQ|JB|QB|HG|SH|SY|DL|NY|CJ|JT|YB|SN|WS|GA|XF|RB|QC|JGJ|CJJ|TD|DB ?\d\d(?:\d\d)?(?= ?/))"
     r"(?: ?[/／∕] ?[TZ]?)?|[TQ]/[A-Z]{2,8})"
-    r"\s?(?P<serial>\d{1,6}(?:\. ?\d{1,3}|-\d{1,2}(?=:))?)(?:\s?(?P<dash>[-—–－―一:：]{1,2})\s?(?P<year>\d{4}|\d\d))?(?!\d)"
+    r"\s?(?P<serial>\d{1,6}(?:\. ?\d{1,3}|-\d{1,2}(?=:))?)"
+    r"(?:\s?(?P<dash>[-—–－―一:：]{1,2})\s?(?P<year>\d{4}|\d\d))?(?!\d)"
 )
 SENTENCE_END = re.compile(r"[。；;：:！!？?.][)）”’\"\]]?$")
 
@@ -39,11 +40,13 @@ PLAIN = (
 SUPERSCRIPTS = dict(
     zip("0123456789+-−–－＋=()abcdefghijklmnoprstuvwxyz ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁺⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ ", strict=True)
 )
+SUPERSCRIPTS |= {"（": "⁽", "）": "⁾", "[": "[", "]": "]", ",": ",", ".": "·"}
 SUBSCRIPTS = dict(zip("0123456789+-−=()aehijklmnoprstuvx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ ", strict=True))
+SUBSCRIPTS |= {".": ".", ",": ","}
 
 _NEEDLESS_SPACE = re.compile(f"(?<=[{WIDE}]) +| +(?=[{WIDE}])")
 _WIDE_DOT = re.compile(r"(?<=[\dA-Z])．(?=\d)")
-_SPACED_OUT = re.compile(f"[{HAN}](?: [{HAN}])+")
+_SPACED_OUT = re.compile(f"(?<![{HAN}\\d])[{WIDE}](?:\t[{WIDE}])+(?![{HAN}])")  # 总　　则, or a line stretched to fit
 _WIDE = re.compile(f"[{WIDE}]")
 _WORD = re.compile(r"[A-Za-zÀ-ɏ]+(?:-[A-Za-zÀ-ɏ]+)*")
 _CUT_WORD = re.compile(r"([A-Za-zÀ-ɏ]+) ?-$")
@@ -58,13 +61,8 @@ def tidy(text: str) -> str:
     """Drop the spaces that typesetting leaves beside Chinese characters. A tab is a wide gap, and stays a space."""
     marker = LIST_MARKER.match(text)
     head = marker[0] if marker else ""
-    return " ".join((head + _NEEDLESS_SPACE.sub("", _WIDE_DOT.sub(".", text[len(head) :]))).split())
-
-
-def tidy_name(text: str) -> str:
-    """Also closes up a short heading that is spaced out: 总　则."""
-    text = tidy(text)
-    return text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text
+    rest = _NEEDLESS_SPACE.sub("", _WIDE_DOT.sub(".", text[len(head) :]))
+    return " ".join((head + _SPACED_OUT.sub(lambda match: squeezed(match[0]), rest)).split())
 
 
 def squeezed(text: str) -> str:

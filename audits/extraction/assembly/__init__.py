@@ -11,11 +11,12 @@ from ..layout.lines import Line, Role, style_of
 from ..layout.paragraphs import body_size
 from ..page import Page
 from ..result import Clause, Discard, Kind, PageBox, Reason
-from ..text import HAN, join, tidy_name, vocabulary
+from ..text import HAN, join, tidy, vocabulary
 from .body import body_text, cell_text
 from .titles import BodyType, Split, split_title
 
-TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|términos|d[ée]fini[tcçz]|begriffe)")
+TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|terminolog|términos|d[ée]fini[tcçz]|begriffe)")
+TERM_PAIR = re.compile(f"([{HAN}]+) ?([a-z][a-z -]+)(?:、|$)")  # 昼间 day-time、夜间 night-time
 DOUBTFUL_BELOW = 0.8  # OCR confidence
 
 
@@ -118,6 +119,9 @@ def _split(heading: Heading, lines: list[Line], body: BodyType, is_term: bool, w
     if heading.form is Form.CONTROL:
         cells = [cell for cell in first.cells if cell]
         cells[0] = [rest for rest in (cells[0][0][label:].strip(), *cells[0][1:]) if rest]
+        cells = [cell for cell in cells if cell]
+        if len(cells) == 1:  # a group's row: its name, then its objective
+            cells = [cells[0][:1], cells[0][1:]]
         texts = [cell_text(cell, words) for cell in cells if cell]
         parts = [replace(first, text=text, role=Role.TEXT) for text in texts]
         return Split(parts[:1], parts[1:] + lines[1:])
@@ -146,8 +150,9 @@ def _settle_titles(drafts: list[Draft]) -> None:
         split, siblings = draft.split, titled[draft.parent]
         if split.sure:
             continue
-        if split.title and not split.body and index not in parents and len(draft.heading.path) > 1:
-            draft.split = Split([], split.title)
+        leads_in = split.title and split.title[-1].text.endswith((":", "：")) and siblings[False] > siblings[True]
+        if leads_in or (split.title and not split.body and index not in parents and len(draft.heading.path) > 1):
+            draft.split = Split([], split.title + split.body)
         elif not split.title and (index in parents or siblings[True] > 2 * siblings[False]):
             length = next((at for at, line in enumerate(split.body) if at and line.opens), len(split.body))
             if length < len(split.body) or index in parents:
@@ -155,10 +160,12 @@ def _settle_titles(drafts: list[Draft]) -> None:
 
 
 def _title(draft: Draft, words: frozenset[str]) -> str:
-    title = tidy_name(join([line.text for line in draft.split.title], words)).strip("【】").rstrip(":： ")
-    if draft.kind is Kind.TERM:
-        return re.sub(f"(?<=[{HAN}）])(?=[A-Za-z][^{HAN}]{{3,}}$)", " ", title, count=1)
-    return title
+    title = tidy(join([line.text for line in draft.split.title], words)).strip("【】").strip(":：—– ")
+    if draft.kind is not Kind.TERM:
+        return title
+    if len(pairs := TERM_PAIR.findall(title)) > 1 and not TERM_PAIR.sub("", title):
+        return f"{'、'.join(term for term, _ in pairs)} {', '.join(english.strip() for _, english in pairs)}"
+    return re.sub(f"(?<=[{HAN}）])(?=[A-Za-z][^{HAN}]{{3,}}$)", " ", title, count=1)
 
 
 def _boxes(lines: list[Line], pages: list[Page], sizes: list[tuple[float, float]]) -> Iterator[PageBox]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..layout.lines import Line, Role
-from ..text import LIST_MARKER, join, tidy, tidy_name
+from ..text import LIST_MARKER, join, tidy
 
 
 def paragraphs(lines: list[Line]) -> list[list[Line]]:
@@ -22,7 +22,7 @@ def body_text(lines: list[Line], words: frozenset[str]) -> str:
 
 
 def cell_text(lines: list[str], words: frozenset[str]) -> str:
-    return tidy_name(join(lines, words)).replace("|", "｜")
+    return tidy(join(lines, words)).replace("|", "｜")
 
 
 def _rendered(blocks: list[list[Line]], words: frozenset[str]) -> Iterator[str]:

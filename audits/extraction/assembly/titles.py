@@ -12,11 +12,20 @@ from .body import paragraphs
 
 LONGEST_TITLE = 70  # ems
 CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
-LEADS_IN = re.compile(r"如下|下列|以下|包括|见[表图附]|按[表图照]|执行[表G]|分为|符合|(?i:as follows|following)")
+LEADS_IN = re.compile(
+    r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|符合|(?i:as follows|following)"
+)
 # 危险废物 hazardous waste：指……
 DEFINED_INLINE = re.compile(
     rf"(?P<term>[^，。；：:\t]{{1,30}}?(?:\s*[A-Za-z][A-Za-z\s,\-()（）/]*)?)"
     rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|\s+(?=指)|\t(?=[{HAN}]))(?=\S)"
+)
+
+
+DEFINED_AFTER_DASH = re.compile(r"(?P<term>[^.:—–“‘\"]{2,70}?)(?:\s*[:—–]|\s-)\s*(?=\w)")
+# Says what kind of word a term is, and is no part of it.
+QUALIFIER = re.compile(
+    r"\s*[(（](?:[动名]词|[首许优拒]\w术语|verb[eo]?|noun|nom|sustantivo|(?:preferred|admitted) term)[)）]"
 )
 
 
@@ -35,7 +44,7 @@ class BodyType:
 
     def differs(self, line: Line) -> bool:
         """Whether the line is set as a heading."""
-        if line.spans[0].confidence is not None:
+        if line.scanned:
             return False
         font, bold = line.style
         other_font = font != self.style[0] and HAS_HAN.search(line.text) is not None
@@ -45,7 +54,8 @@ class BodyType:
 def split_title(heading: Heading, lines: list[Line], body: BodyType, is_term: bool) -> Split:
     """`lines` start after the printed number."""
     if heading.form in (Form.MATTER, Form.DOCUMENT):
-        return Split(lines[: heading.title_lines], lines[heading.title_lines :])
+        start, stop = heading.title.start, heading.title.stop
+        return Split(lines[start:stop], lines[:start] + lines[stop:])
     if heading.form is Form.ANNEX:
         return _annex(heading, lines, body)
     if not lines or lines[0].role is Role.ROW:
@@ -71,7 +81,7 @@ def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
         if ends_paragraph and not re.search("[。；;]", text) and not _is_lead_in(text, top_level):
             wraps_into_body = len(title) < len(paragraph) and re.search("[，,]", text) and not first.style[1]
             if not wraps_into_body and not (text.endswith(".") and REQUIREMENT.search(text)):
-                return Split(title, lines[len(title) :])
+                return Split(title, lines[len(title) :], sure=top_level or not text.endswith((":", "：")))
     text = " ".join(line.text for line in paragraph)
     if top_level and (inline := re.match(f"([{HAN}]{{2,10}})\\s?[:：]\\s*", first.text)):
         return _within_line(lines, inline.end(1), inline.end())
@@ -79,7 +89,7 @@ def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
         return Split(paragraph, lines[1:])
     if SENTENCE_END.search(text) or CLAUSE_PUNCTUATION.search(text) or width(text) > LONGEST_TITLE:
         return Split([], lines)
-    if len(paragraph) > 2 or LIST_MARKER.match(text) or CAPTION.match(text):
+    if len(paragraph) > 2 or text.endswith((",", "，", "、")) or LIST_MARKER.match(text) or CAPTION.match(text):
         return Split([], lines)
     if REQUIREMENT.search(text) or re.search(f"，|[{HAN}],", text) or (width(text) > 8 and LEADS_IN.search(text)):
         return Split([], lines, sure=False)
@@ -111,16 +121,16 @@ def _run_in(line: Line, body: BodyType) -> int:
 def _term(lines: list[Line], body: BodyType) -> Split | None:
     """A term's line, with its English name where that stands below or wraps."""
     first = lines[0]
-    if end := _run_in(first, body) if not HAS_HAN.search(first.text) else 0:
-        return _within_line(lines, end, end)
+    if qualifier := QUALIFIER.search(first.text):
+        return _within_line(lines, qualifier.start(), qualifier.start())
+    if not HAS_HAN.search(first.text):
+        return _latin_term(lines, body)
     paragraph = " ".join(line.text for line in paragraphs(lines[:8])[0])
     inline = DEFINED_INLINE.match(first.text)
     if inline and (re.search(f"。|，|[{HAN}],", first.text) or (len(lines) == 1 and SENTENCE_END.search(paragraph))):
         return _within_line(lines, inline.end("term"), inline.end())
     if re.search(f"。|[{HAN}][，,][{HAN}]", first.text) or NOTE.match(first.text):
         return None
-    if not HAS_HAN.search(first.text):
-        return Split([first], lines[1:]) if len(lines) > 1 and (lines[1].opens or body.differs(first)) else None
     if len(lines) > 1 and not lines[1].opens and not re.search("[A-Za-z]{3}", first.text):
         return None
     english = takewhile(
@@ -128,6 +138,17 @@ def _term(lines: list[Line], body: BodyType) -> Split | None:
     )
     title = [first, *english]
     return Split(title, lines[len(title) :])
+
+
+def _latin_term(lines: list[Line], body: BodyType) -> Split | None:
+    first = lines[0]
+    if end := _run_in(first, body):
+        return _within_line(lines, end, end)
+    alone = len(lines) > 1 and (lines[1].opens or body.differs(first))
+    if alone and not first.text.endswith("."):
+        return Split([first], lines[1:])
+    inline = DEFINED_AFTER_DASH.match(first.text)
+    return _within_line(lines, inline.end("term"), inline.end()) if inline else None
 
 
 def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
@@ -139,6 +160,8 @@ def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
             status, rest = match[0], f"{line.text[: match.start()]} {line.text[match.end() :]}".strip()
             lines[at : at + 1] = [replace(line, text=rest)] if rest else []
             break
+    cited_in = lines[:1] if lines and re.fullmatch(r"\([^()]+\)", lines[0].text) else []  # (Clause 4)
+    lines = lines[len(cited_in) :]
     title: list[Line] = []
     for line in lines[:4]:
         if line.role is Role.ROW or CAPTION.match(line.text) or re.search("[。；：:]$|。", line.text):
@@ -154,7 +177,7 @@ def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
         if LIST_MARKER.match(line.text) and not title:
             break
         title.append(line)
-    return Split(title, lines[len(title) :], status=status)
+    return Split(title, cited_in + lines[len(title) :], status=status)
 
 
 def _within_line(lines: list[Line], title_end: int, body_start: int) -> Split:

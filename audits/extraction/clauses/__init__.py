@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
+from statistics import fmean
 
 from ..layout.lines import Line
 from ..layout.paragraphs import body_size
@@ -42,10 +43,22 @@ def _decimal(lines: list[Line], size: float) -> list[Heading]:
     candidates = list(decimal_candidates(lines, size))
     annex_zones = {h.index + step for h in candidates if h.form is Form.ANNEX for step in range(5)}
     _favour_usual_looks(candidates, best_sequence(candidates, may_restart), lines)
-    chosen = best_sequence(candidates, may_restart)
-    if len(chosen) < 2:
-        return [heading for heading in chosen if heading.score > 2.5]
+    chosen = _without_lists(best_sequence(candidates, may_restart))
     return sorted([*chosen, *_misprints(candidates, chosen, lines)], key=POSITION)
+
+
+def _without_lists(chosen: list[Heading]) -> list[Heading]:
+    """Beside a document with subclauses, a flat run of numbers is a list: in a foreword, a notice or an amendment."""
+    runs: list[list[Heading]] = []
+    for heading in chosen:
+        if heading.restarts or not runs:
+            runs.append([])
+        runs[-1].append(heading)
+    kept = [run for run in runs if sum(len(heading.path) > 1 for heading in run) > 1]
+    kept = kept or [run for run in runs if fmean(heading.score for heading in run) > (1.7 if len(run) > 1 else 3)]
+    if kept:
+        kept[0][0].restarts = False
+    return [heading for run in kept for heading in run]
 
 
 def _look(heading: Heading, line: Line) -> Look:

@@ -8,10 +8,10 @@ from ..numbers import LAW_RANKS, NUMERAL, numeral_value, roman_value
 from ..text import HAN, SENTENCE_END, squeezed, width
 from .heading import ANNEX_BASE, Form, Heading
 
-DOT = r"\s?[.．]\s?"
+DOT = r"\s?[.．]{1,2}\s?"
 DECIMAL = re.compile(rf"(?:(?P<annex>[A-Z]|[NZ][A-Z])\s?[.．\-]?\s?)?(?P<digits>\d+(?:{DOT}\d+)*)")
 MISREAD_DOT = re.compile(r"(?<=\d)[,，·。:](?=\s?\d)")
-CLOSER = re.compile(r"\s?[.．、](?!\d)|")
+CLOSER = re.compile(r"\s?[.．、](?!\d)|\s?[-–—](?=\s)|")
 SQUEEZED = re.compile(r"(?:(?<=[。；;：])|(?<=[^\d\s][.:])\s|\s(?=\S+$))\s*(?=(?:[A-Z]\.)?\d|第)")
 LAW = re.compile(rf"第\s?(?P<value>{NUMERAL}|\d{{1,4}})\s?(?P<unit>分\s?编|[编章节条])(?:之[一二三四五六七八九])?")
 LATIN_LAW = re.compile(
@@ -21,8 +21,8 @@ LATIN_LAW = re.compile(
 )
 ENUMERATED = re.compile(r"(?P<value>[一二三四五六七八九十]{1,3})\s?[、．.]")
 ANNEX = re.compile(
-    r"(?P<word>附\s*[录件錄]|(?i:annexe?|anexo|anhang|allegato|appendix|ap[ée]ndice|bijlage))\s*"
-    r"(?P<id>[IVX]{2,4}|[NZ][A-Z]|[A-Z]|\d{1,2}|[一二三四五六七八九十]{1,2})(?![A-Za-z\d]|\s?\.\s?\d)\s?[:：.—–-]?"
+    r"(?P<word>附\s*[录件錄]|(?i:annexe?|anexo|anhang|allegato|appendix|app?[éêe]ndice|bijlage))\s*\(?"
+    r"(?P<id>[IVX]{2,4}|[NZ][A-Z]|[A-Z]|\d{1,2}|[一二三四五六七八九十]{1,2})(?![A-Za-z\d]|\s?\.\s?\d)\)?\s?[:：.—–-]?"
 )
 ANNEX_STATUS = re.compile(
     r"[(（]\s*(?:(?P<informative>资\s*料|提\s*示|参\s*考|informati)|规\s*范|标\s*准\s*的|补\s*充|normati)[^()（）]{0,12}[)）]",
@@ -34,6 +34,9 @@ NOT_A_START = re.compile(
     r"|(?:[kMmμµnc]?(?:Pa|g|m|L|l|W|V|Hz|s)|dB|t|h|d|min|ppm)(?![A-Za-z])"
     r"|[年月日个倍次米吨天类级号](?![度常人别])|小时|分钟|所[述列示]|规定[的，。]|要求[的，。]|(?:and|or|to|of|in|for|is|are|y|e|et)\b"
 )
+CITING = re.compile(
+    r"(?:[见表图式按照和及与至在条录]|(?i:\b(?:table|figure|annex|clauses?|see|in|and|to|of|tabla|figura|apartado)))$"
+)
 WORDS = re.compile(f"[{HAN}]|[^\\W\\d]{{2}}")
 
 
@@ -42,7 +45,7 @@ def decimal_candidates(lines: list[Line], size: float) -> Iterator[Heading]:
     for index, line in enumerate(lines):
         if line.role is not Role.TEXT:
             continue
-        text = line.text if line.spans[0].confidence is None else MISREAD_DOT.sub(".", line.text[:12]) + line.text[12:]
+        text = line.text if not line.scanned else MISREAD_DOT.sub(".", line.text[:12]) + line.text[12:]
         found = [heading for start in _starts(text) for heading in _readings(text, index, start)]
         if match := ENUMERATED.match(text):
             path = (numeral_value(match["value"]),)
@@ -99,7 +102,7 @@ def _readings(text: str, index: int, start: int) -> Iterator[Heading]:
             continue
         closer = CLOSER.match(text, end)
         spaced_dot = re.match(r"[.．]\s", text[end:])
-        if end < last and not spaced_dot and (start or len(parts) < 2 or text[end] not in "123456789"):
+        if end < last and not spaced_dot and (start or len(parts) < 2 or not re.match(r"[1-9]|0\.", text[end:])):
             continue
         values = tuple(map(int, parts))
         number = ".".join([match["annex"]] * len(annex) + list(map(str, values)))
@@ -119,7 +122,7 @@ def _standing(heading: Heading, line: Line, size: float) -> float:
         after_sentence = SENTENCE_END.search(line.text[: heading.start].rstrip())
         return (-2.2 if after_sentence else -3.6) + (heading.end == len(line.text))
     score = -3.5 if line.wrapped and not line.opens else 0.0
-    if line.spans[0].confidence is None:
+    if not line.scanned:
         score += line.spans[0].bold + (line.size > 1.08 * size) - 1.5 * (line.size < 0.88 * size)
     if line.x0 - line.left > 7 * size and not line.centred:
         score -= 2
@@ -133,6 +136,8 @@ def _following(heading: Heading, lines: list[Line]) -> float:
     rest = after.strip()
     single = "." not in heading.number
     score = (0.8 if single else 2.8) + (0.7 if after[:1] == "\t" else 0.4 if after[:1] in " " else 0)
+    if line.wrapped and not line.opens and not heading.start and CITING.search(lines[heading.index - 1].text):
+        score -= 2.5
     if not rest:
         following = lines[heading.index + 1].text if heading.index + 1 < len(lines) else ""
         named = WORDS.match(following.lstrip('(（“"')) and not (single and SENTENCE_END.search(following))

@@ -30,7 +30,7 @@ class Heading:
     score: float = 0
     mark: str = ""  # how the number is written and closed: "1.", "1、", "一、"
     rank: int = 0  # in a law, from 编 down to 条
-    title_lines: int = 0  # of unnumbered matter
+    title: range = range(0)  # of unnumbered matter: which of its lines
     restarts: bool = False  # the first of another document
     doubtful: bool = False
 

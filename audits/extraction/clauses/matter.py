@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..identity import LAW_NAME
+from ..identity import LAW_NAME, title_lines
 from ..layout.lines import Line, Role
 from ..text import CAPTION, SENTENCE_END, squeezed
 from .heading import Form, Heading
@@ -40,11 +40,11 @@ def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list
         tops_page = index == 0 or lines[index - 1].page != line.page
         prominent = line.centred or tops_page or line.size > LARGE * size
         if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
-            found.append(Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title_lines=1))
+            found.append(Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1)))
         elif index > first and BACK.fullmatch(name) and (index > last or prominent):
-            found.append(Heading(index, Form.MATTER, title_lines=1))
+            found.append(Heading(index, Form.MATTER, title=range(1)))
         elif index > last and tops_page and numbered and _opens_addition(lines, index, size, numbered[-1]):
-            found.append(Heading(index, Form.MATTER, title_lines=_title_length(lines, index)))
+            found.append(Heading(index, Form.MATTER, title=range(_title_length(lines, index))))
     found.append(Heading(0, Form.MATTER))
     return list({heading.index: heading for heading in reversed(found) if heading.index not in taken}.values())
 
@@ -68,8 +68,9 @@ def title_before(lines: list[Line], index: int, size: float) -> int | None:
 def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
     starts = [heading for heading in numbered if heading.restarts]
     for heading in [numbered[0], *starts] if starts else ():
-        if (at := title_before(lines, heading.index, size)) is not None:
-            yield Heading(at, Form.DOCUMENT, title_lines=min(_title_length(lines, at), heading.index - at))
+        at = title_before(lines, heading.index, size)
+        if at is not None and not FRONT.fullmatch(squeezed(lines[at].text)):
+            yield Heading(at, Form.DOCUMENT, title=range(min(_title_length(lines, at), heading.index - at)))
 
 
 def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:
@@ -83,7 +84,9 @@ def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]
         if (line.size > LARGE * size or line.centred or unpunctuated) and not (
             CAPTION.match(line.text) or FRONT.fullmatch(squeezed(line.text)) or line.role is Role.ROW
         ):
-            yield Heading(top, Form.MATTER, title_lines=min(_title_length(lines, top), first - top))
+            title = title_lines(lines[top:first])
+            at = lines.index(title[0], top) - top if title else 0
+            yield Heading(top, Form.MATTER, title=range(at, at + len(title)))
 
 
 def _colophon(lines: list[Line], last: int) -> Iterator[Heading]:

@@ -11,7 +11,7 @@ IN_STEP = 1.0  # earned by the very number that was due
 GAP, PER_MISSING, WIDEST_GAP = 1.4, 0.45, 9.0
 REPEAT = 2.6
 CHANGE_OF_MARK = 2.5
-RESTART = 7.0
+RESTART = 4.5
 
 
 class Chain(NamedTuple):

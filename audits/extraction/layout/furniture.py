@@ -14,9 +14,12 @@ EDGE = 0.2  # of the page's height: headers and footers lie within it
 MARGIN = 0.13  # and a page number within this
 MOST_LINES = 7  # in a header: a firm's procedures carry a small table there
 PAGE_NUMBER = re.compile(
-    r"[-—–·•.(（\[]*(?:\d{1,4}|[ivxlIVXL]{1,6}|[Ⅰ-ⅿ]{1,3})[-—–·•)）\]]*|\d{1,4}/\d{1,4}"
+    r"[-—–一·•.。(（\[]*(?:\d{1,4}|[ivxlIVXL]{1,6}|[Ⅰ-ⅿ]{1,3})(?:[-—–一·•)）\]]*|(?<=[·•]\d)[.。]|(?<=[·•]\d\d)[.。])|\d{1,4}/\d{1,4}"
     r"|(?:共\d+页)?第\d+页[,，/]?(?:共\d+页)?|(?i:page|p[áa]gina|seite)\d+(?:(?:of|de|sur|von|di|/)\d+)?"
 )
+# Older Chinese standards date themselves at the foot of their first page of text.
+APPROVAL = re.compile(r"[^，。]{0,30}\d{4}\D\d\d?\D\d\d?日?(?:批准|发布).{0,3}\d{4}\D\d\d?\D\d\d?日?实施")
+SPECK = re.compile(r"\W*[1Il一丨]?\W*")  # what OCR makes of dirt
 NUMBERED = re.compile(r"(?:[A-Z]\.)?\d{1,2}(?:\.\d+)+|\d{1,2}\s+\D|第.{1,8}[章节条]|附\s*录|(?i:annex|anexo)")
 
 
@@ -33,7 +36,10 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
     for page in pages:
         spans, overprints = _without_overprint([s for s in page.spans if id(s) not in stamps and not s.sideways])
         discards += [Discard(Reason.HIDDEN, page.number, span.text) for span in overprints]
-        sheets.append(build_lines(spans, page.number))
+        lines = build_lines(spans, page.number)
+        specks = {line for line in lines if _is_speck(line, page)}
+        discards += [Discard(Reason.UNREADABLE, page.number, line.text) for line in lines if line in specks]
+        sheets.append([line for line in lines if line not in specks])
     running = {line for top in (True, False) for line in _running(pages, sheets, top)}
     discards += [Discard(Reason.HEADER, line.page, line.text) for lines in sheets for line in lines if line in running]
     return [[line for line in lines if line not in running] for lines in sheets], discards
@@ -41,6 +47,10 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
 
 def _at_edge(span: Span, page: Page) -> bool:
     return min(span.baseline, page.height - span.baseline) < MARGIN * page.height
+
+
+def _is_speck(line: Line, page: Page) -> bool:
+    return line.scanned and SPECK.fullmatch(squeezed(line.text)) is not None and not _is_ruled(line, page)
 
 
 def _without_overprint(spans: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -102,7 +112,7 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
     slots: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)  # by height, then page
     for page, lines in zip(pages, edges, strict=True):
         for line in lines:
-            reach = 2 if line.spans[0].confidence is None else 9  # scans shift
+            reach = 2 if not line.scanned else 9  # scans shift
             for height in range(round(depth(line, page)) - reach, round(depth(line, page)) + reach + 1):
                 slots[height].setdefault(page.number, []).append(_wording(line))
     printed = sum(map(bool, sheets))
@@ -118,9 +128,11 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 numbered = True
             elif wording in found:
                 running = found[wording] >= 0.6 * printed or not (_is_ruled(line, page) or CAPTION.match(line.text))
-            elif index == 0 and page.number > 1:
-                known = wording in habitual or (outermost and CODE.fullmatch(squeezed(line.text)) is not None and top)
-                running = (known and outermost) or _is_variant(line, found, printed)
+            elif APPROVAL.fullmatch(squeezed(line.text)):
+                running = not top
+            elif index == numbered and page.number > 1:
+                known = wording in habitual or (top and CODE.fullmatch(squeezed(line.text)) is not None)
+                running = (known and depth(line, page) < MARGIN * page.height) or _is_variant(line, found, printed)
             else:
                 running = False
             if not running:

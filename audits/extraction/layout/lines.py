@@ -7,9 +7,9 @@ from enum import Enum, auto
 from operator import attrgetter
 
 from ..page import Span
-from ..text import PLAIN, SUBSCRIPTS, SUPERSCRIPTS, shifted
+from ..text import HAS_HAN, PLAIN, SUBSCRIPTS, SUPERSCRIPTS, shifted
 
-SPACE, WIDE_GAP = 0.14, 0.7  # in ems
+SPACE, HAN_GAP, WIDE_GAP = 0.14, 0.46, 0.7  # in ems; between Chinese characters a mere space is a wide gap
 SCRIPT_SIZE = 0.86  # of the line's size
 
 
@@ -39,6 +39,11 @@ class Line:
     wrapped: bool = False  # the line before ran to the margin and ended no sentence
 
     @property
+    def scanned(self) -> bool:
+        """Whether OCR read it, so that its size and weight are estimates."""
+        return self.spans[0].confidence is not None
+
+    @property
     def centred(self) -> bool:
         before, after = self.x0 - self.left, self.right - self.x1
         return before > 2.6 * self.size and abs(before - after) < 2.6 * self.size
@@ -66,7 +71,8 @@ def make_line(spans: list[Span], page: int) -> Line:
     spans = sorted(spans, key=attrgetter("x0"))
     main = _main(spans)
     size, baseline = main.size, main.baseline
-    parts, end = [], spans[0].x0
+    parts: list[str] = []
+    end = spans[0].x0
     for span in spans:
         text = span.text.translate(PLAIN)
         gap = (span.x0 - end) / size
@@ -74,7 +80,8 @@ def make_line(spans: list[Span], page: int) -> Line:
             rise = (baseline - span.baseline) / size
             if rise > 0.18 or rise < -0.06:
                 text, gap = shifted(text, SUPERSCRIPTS if rise > 0 else SUBSCRIPTS), 0
-        parts += ["\t" if gap > WIDE_GAP else " " if gap > SPACE else "", text]
+        between_han = gap > HAN_GAP and HAS_HAN.match(text.lstrip()) and HAS_HAN.match(parts[-1].rstrip()[-1:])
+        parts += ["\t" if gap > WIDE_GAP or between_han else " " if gap > SPACE else "", text]
         end = max(end, span.x1)
     text = "\t".join(" ".join(part.split()) for part in "".join(parts).split("\t")).strip()
     return Line(page, spans, text, spans[0].x0, baseline - 0.9 * size, end, baseline + 0.25 * size, baseline, size)
@@ -112,7 +119,7 @@ def _with_scripts(rows: list[list[Span]]) -> list[list[Span]]:
 def _share_line(upper: list[Span], lower: list[Span]) -> bool:
     above, below = (max(row, key=lambda span: (span.x1 - span.x0) * span.size**3) for row in (upper, lower))
     small, large = sorted((above.size, below.size))
-    if below.baseline - above.baseline > min(0.62 * large, small):
+    if below.baseline - above.baseline > min(0.62 * large, 1.3 * small):
         return False
     overlap = sum(max(0, min(a.x1, b.x1) - max(a.x0, b.x0)) for a in upper[-60:] for b in lower[:60])
     return overlap < 1.5 * large

@@ -27,12 +27,15 @@ def set_margins(blocks: list[tuple[Page, list[Line], bool]]) -> None:
     alike: defaultdict[tuple[int, ...], list[tuple[float, float]]] = defaultdict(list)
     for page, lines, halved in blocks:
         text = [line for line in lines if line.role is Role.TEXT] or lines
-        ends = sorted((line.x1 for line in text), reverse=True)
         size = text[len(text) // 2].size
-        shared = next((end for end, third in zip(ends, ends[2:], strict=False) if end - third < 1.5 * size), 0)
-        left, right = min(line.x0 for line in text), shared if shared > ends[0] - 4 * size else ends[0]
+        left = _shared(sorted(line.x0 for line in text), 2, size) or min(line.x0 for line in text)
+        right = _shared(sorted((line.x1 for line in text), reverse=True), 3, 1.5 * size) or 0
+        sure = right - left > (0.3 if halved else 0.55) * page.width
+        if not sure:
+            left, right = min(line.x0 for line in text), max(line.x1 for line in text)
+        elif any(0 < left - line.x0 < 5 * size and len(line.text) > 2 for line in text):
+            left = min(line.x0 for line in text if left - line.x0 < 5 * size and len(line.text) > 2)
         kind = round(page.width / 20), halved, halved and left > 0.4 * page.width
-        sure = right == shared and right - left > (0.3 if halved else 0.55) * page.width
         if sure:
             alike[kind].append((left, right))
             alike[*kind, page.number % 2].append((left, right))
@@ -45,6 +48,12 @@ def set_margins(blocks: list[tuple[Page, list[Line], bool]]) -> None:
             left, right = min(left, usual_left), max(right, usual_right)
         for line in lines:
             line.left, line.right = left, right
+
+
+def _shared(edges: list[float], count: int, tolerance: float) -> float | None:
+    """The first edge that `count` lines have in common: one long line or a speck sets no margin."""
+    pairs = zip(edges, edges[count - 1 :], strict=False)
+    return next((edge for edge, other in pairs if abs(edge - other) < tolerance), None)
 
 
 def mark_footnotes(page: Page, lines: list[Line], size: float) -> None:
@@ -99,12 +108,18 @@ def _is_full(above: Line, line: Line) -> bool:
 def _may_carry_on(above: Line, line: Line, pitch: float) -> bool:
     if Role.ROW in (above.role, line.role) or above.x1 - above.x0 < 0.4 * (above.right - above.left):
         return False
-    tolerance = 0.07 if line.spans[0].confidence is None else 0.3
+    tolerance = 0.07 if not line.scanned else 0.3
     if abs(above.size - line.size) > tolerance * line.size:
         return False
     if _stacked(above, line) and line.baseline - above.baseline > LOOSE * pitch * line.size:
         return False
-    return _is_full(above, line) or (line.text[0].islower() and above.text[-1].islower() and " " in above.text[-20:])
+    if _is_full(above, line):
+        return True
+    # A line broken by hand, or beside a figure: it stops in mid-sentence, and the next is not indented further.
+    if line.text[0].islower() and not LIST_MARKER.match(line.text):
+        return (above.text[-1].islower() or above.text[-1] == ",") and above.style == line.style
+    nearly_full = above.right - above.x1 < 0.15 * (above.right - above.left)
+    return nearly_full and line.x0 - line.left < line.size and re.search(f"[{HAN}，、]$", above.text) is not None
 
 
 def _is_marked(first: Line, line: Line) -> bool:
