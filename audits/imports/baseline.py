@@ -1,0 +1,50 @@
+"""What a row held when it was exported, small enough for a hidden cell: a short digest of each field."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from audits.office.cells import text_of
+
+SIZE = 10
+
+
+def digest(text: str) -> str:
+    """The same for texts that differ only as a spreadsheet program may save them: in spacing and line ends."""
+    return hashlib.blake2s(" ".join(text_of(text).split()).encode(), digest_size=SIZE // 2).hexdigest()
+
+
+def stamp(texts: Iterable[str]) -> str:
+    """The cell for an export's hidden Version column. Its letter keeps it from being read as a number."""
+    return "v" + "".join(map(digest, texts))
+
+
+def read_stamp(cell: str, names: Sequence[str]) -> dict[str, str]:
+    """The digest of each field, in the order they were stamped; nothing for a cell that was emptied or altered."""
+    if len(cell := cell.strip()) != 1 + SIZE * len(names):
+        return {}
+    return {name: cell[1 + SIZE * index :][:SIZE] for index, name in enumerate(names)}
+
+
+def row_id(scope: str, pk: int) -> str:
+    """The cell for an export's hidden Row ID column. It means nothing to another scope, or on another site."""
+    return f"r{_mark(scope, settings.SECRET_KEY)}{pk}"
+
+
+def read_row_id(cell: str, scope: str) -> int | None:
+    match = re.fullmatch(rf"r{_mark(scope, settings.SECRET_KEY)}([0-9]{{1,18}})", cell.strip())
+    return int(match[1]) if match else None
+
+
+def is_row_id(cell: str) -> bool:
+    """Whether any site wrote it, in any scope."""
+    return bool(re.fullmatch(r"r[0-9a-f]{8}[0-9]+", cell.strip()))
+
+
+@lru_cache(maxsize=64)
+def _mark(scope: str, secret: str) -> str:
+    return salted_hmac(__name__, scope, secret, algorithm="sha256").hexdigest()[:8]

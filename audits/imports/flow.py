@@ -1,0 +1,108 @@
+"""An import's steps: keep the file, note what the person settles, and apply all of it or nothing."""
+
+from collections.abc import Mapping
+
+from django.core.files import File
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.common import storage
+from audits.common.errors import Refusal
+from audits.imports.importer import Importer
+from audits.imports.models import Upload
+from audits.imports.plan import Plan, State
+from audits.office import limits
+from audits.office.grids import read_grids
+from audits.office.tables import Layout, Table
+
+MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
+
+
+def start(importer: Importer, file: File) -> Upload:
+    """Keep a file that can be read as a table."""
+    read_grids(file.read(limits.MAX_BYTES + 1))
+    upload = Upload.objects.create(
+        importer=_path(importer),
+        target=importer.target,
+        by=importer.user,
+        file=storage.store(file),
+        filename=(file.name or "")[-255:],
+    )
+    for old in Upload.objects.visible_to(importer.user).order_by("-touched_at")[MOST_WAITING:]:
+        discard(old)
+    return upload
+
+
+def _path(importer: Importer) -> str:
+    return f"{type(importer).__module__}.{type(importer).__name__}"
+
+
+def waiting(importer: Importer) -> list[Upload]:
+    """The person's unfinished imports of this kind."""
+    own = Upload.objects.visible_to(importer.user).defer("answers")
+    return list(own.filter(importer=_path(importer), target=importer.target).order_by("-touched_at"))
+
+
+def importer_of(upload: Upload, user: User) -> Importer:
+    return import_string(upload.importer)(user, upload.target)
+
+
+def content_of(upload: Upload) -> bytes:
+    with upload.file.open("rb") as file:
+        return file.read()
+
+
+def layouts_of(upload: Upload) -> dict[str, Layout]:
+    return {
+        sheet: Layout(header_row, None if columns is None else dict(columns))
+        for sheet, (header_row, columns) in upload.layouts.items()
+    }
+
+
+def tables_of(upload: Upload, importer: Importer) -> list[Table]:
+    return importer.read(content_of(upload), layouts_of(upload))
+
+
+def plan_of(upload: Upload, importer: Importer, tables: list[Table]) -> Plan:
+    importer.plan(tables, plan := Plan(upload.answers))
+    return plan
+
+
+def lay_out(upload: Upload, sheet: str, layout: Layout) -> None:
+    columns = None if layout.columns is None else list(layout.columns.items())
+    _note(upload, layouts=upload.layouts | {sheet: [layout.header_row, columns]})
+
+
+def settle(upload: Upload, answers: Mapping[str, str]) -> None:
+    """An empty answer takes the earlier one back."""
+    _note(upload, answers={key: answer for key, answer in (upload.answers | answers).items() if answer})
+
+
+def _note(upload: Upload, **values: object) -> None:
+    Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now(), **values)
+    vars(upload).update(values)
+
+
+def apply(upload: Upload, importer: Importer, fingerprint: str) -> Plan:
+    """Write what the preview with this fingerprint showed, unless the plan is another by now."""
+    tables = tables_of(upload, importer)
+    with transaction.atomic():
+        if not Upload.objects.select_for_update().filter(pk=upload.pk).first():
+            raise Refusal(_("This file has already been imported or discarded."))
+        importer.hold()
+        plan = plan_of(upload, importer, tables)
+        if plan.fingerprint() != fingerprint:
+            raise Refusal(_("The records or your choices have changed since the preview. Check it again."))
+        if plan.having(State.UNSETTLED, State.CONFLICT):
+            raise Refusal(_("Some rows are still to be settled or left out."))
+        importer.apply(plan.having(State.NEW, State.CHANGED), upload.filename)
+        discard(upload)
+    return plan
+
+
+def discard(upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).delete()
+    storage.release(str(upload.file))

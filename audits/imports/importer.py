@@ -1,0 +1,35 @@
+"""What a room declares to have its records imported through the shared preview."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from audits.accounts.models import User
+from audits.imports.plan import Entry, Plan
+from audits.office.tables import Field, Layout, Table, read_tables
+
+
+class Importer:
+    """Made anew for each request. A subclass's `__init__` finds its `target` and refuses those who may not import."""
+
+    fields: Sequence[Field]  # each one's names[0] is its Chinese title and names[1] its English one
+    title: Any
+    intro: Any = ""
+    back: str  # the page that the person comes from and returns to
+
+    def __init__(self, user: User, target: int | None = None) -> None:
+        self.user, self.target = user, target
+
+    def read(self, data: bytes, layouts: Mapping[str, Layout]) -> list[Table]:
+        return read_tables(data, self.fields, layouts)
+
+    def hold(self) -> None:
+        """Lock what must stand still from the last plan until it is applied."""
+
+    def plan(self, tables: list[Table], plan: Plan) -> None:
+        """Add an entry for each row, and write nothing."""
+        raise NotImplementedError
+
+    def apply(self, entries: list[Entry], filename: str) -> None:
+        """Write the new and changed entries. A refusal undoes them all."""
+        for entry in entries:
+            entry.run()

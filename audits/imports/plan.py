@@ -1,0 +1,205 @@
+"""What an import would do, row by row, and what a person must settle first."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import TextChoices
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
+
+from audits.common.errors import Conflict, Refusal
+from audits.imports.baseline import digest
+
+T = TypeVar("T")
+LEAVE_OUT = "leave-out"  # an answer to any question, and the mark of a row left out
+
+
+class State(TextChoices):
+    UNSETTLED = "unsettled", pgettext_lazy("import", "To settle")
+    CONFLICT = "conflict", pgettext_lazy("import", "Conflict")
+    NEW = "new", pgettext_lazy("import", "New")
+    CHANGED = "changed", pgettext_lazy("import", "Changed")
+    UNCHANGED = "unchanged", pgettext_lazy("import", "Unchanged")
+    LEFT_OUT = "left_out", pgettext_lazy("import", "Left out")
+
+
+def key_of(*subject: object) -> str:
+    return "k" + hashlib.blake2s(repr(subject).encode(), digest_size=10).hexdigest()
+
+
+@dataclass
+class Question:
+    key: str
+    text: str
+    choices: Mapping[str, Any] | None  # None: the answer is typed
+    answer: str
+    conflict: Conflict | None = None
+    error: str = ""
+    entries: list["Entry"] = field(default_factory=list, repr=False)
+
+    @property
+    def is_open(self) -> bool:
+        return not self.answer or bool(self.error)
+
+
+@dataclass(eq=False)
+class Entry:
+    """One row of the file. It counts as changed once it has `changes`."""
+
+    plan: "Plan" = field(repr=False)
+    sheet: str
+    row: int
+    label: str
+    new: bool = False
+    write: Callable[[], object] | None = None
+    changes: list[tuple[str, str, str]] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # whatever else the person should know will happen
+    questions: list[Question] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return key_of(self.sheet, self.row)
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet} {_('row %(number)s') % {'number': self.row}}".strip()
+
+    @property
+    def is_ticked_out(self) -> bool:
+        return self.key in self.plan.answers
+
+    @property
+    def state(self) -> State:
+        if self.is_ticked_out or any(question.answer == LEAVE_OUT for question in self.questions):
+            return State.LEFT_OUT
+        if waiting := [question for question in self.questions if question.is_open]:
+            return State.CONFLICT if any(question.conflict for question in waiting) else State.UNSETTLED
+        return State.NEW if self.new else State.CHANGED if self.changes else State.UNCHANGED
+
+    def change(self, label: object, before: object, after: object) -> None:
+        """Show a field's old and new value, if they differ."""
+        old, new = ("" if value is None else str(value) for value in (before, after))
+        if old != new:
+            self.changes.append((str(label), old, new))
+
+    def choose(self, subject: object, text: str, choices: Mapping[str, Any]) -> str | None:
+        """The choice that the person made, or None so far. Rows with the same `subject` share one question."""
+        answer = self._ask(subject, text, choices).answer
+        return answer if answer in choices else None
+
+    def refuse(self, cause: object) -> None:
+        """The row cannot be imported: the person must leave it out, or remove the cause."""
+        self.choose(str(cause), str(cause), {})
+
+    def retype(self, subject: object, text: str, parse: Callable[[str], T]) -> T | None:
+        """What the person typed, parsed, or None so far. `parse` may raise a Refusal, which they are shown."""
+        question = self._ask(subject, text, None)
+        try:
+            return parse(question.answer) if question.answer not in ("", LEAVE_OUT) else None
+        except Refusal as refusal:
+            question.error = str(refusal)
+            return None
+
+    def parse(self, label: object, value: Any, parse: Callable[[Any], T]) -> T | None:
+        """The cell's value, parsed; where `parse` refuses it, the person types it again."""
+        try:
+            return parse(value)
+        except Refusal as refusal:
+            return self.retype((parse.__name__, str(label), str(value)), f"{label}: {refusal}", parse)
+
+    def merge(
+        self, label: object, site: str, file: str, exported: str | None, *, show: Callable = str, join: bool = False
+    ) -> str:
+        """The text that a field is to have; a change or a conflict is shown as `show` words it.
+
+        `exported` is the field's digest at export, so that only what was changed offline counts. Without one, the
+        file fills an empty field and never empties one. With `join`, the person may keep both texts.
+        """
+        typed, stored = digest(file), digest(site)
+        if typed in (stored, exported or digest("")):
+            return site
+        if stored != (exported or digest("")):
+            texts = {"site": site, "file": file, "both": f"{site}\n{file}"}
+            conflict = Conflict(str(label), str(show(site)), str(show(file)))
+            file = texts.get(self._settle(conflict, (site, file), join and bool(site and file)), site)
+        self.change(label, show(site), show(file))
+        return file
+
+    def _settle(self, conflict: Conflict, texts: tuple[str, str], join: bool) -> str:
+        choices = {"site": _("Keep the site’s"), "file": _("Take the file’s")}
+        if rule := self.plan.option("conflicts", _("Where the site and the file differ"), {"": _("Ask")} | choices):
+            if rule == "site":
+                self.remarks.append(_("Not taken from the file: %(field)s “%(text)s”") % _worded(conflict))
+            return rule
+        # Both texts are in the subject, so an answer lapses when either moves.
+        subject = (self.sheet, self.row, conflict.label, texts)
+        choices |= {"both": _("Keep both")} if join else {}
+        question = self._ask(subject, _("%(field)s: the site and the file differ.") % _worded(conflict), choices)
+        question.conflict = conflict
+        return question.answer
+
+    def _ask(self, subject: object, text: str, choices: Mapping[str, Any] | None) -> Question:
+        if (key := key_of("question", subject)) not in self.plan.questions:
+            answer = self.plan.answers.get(key, "")
+            known = choices is None or answer in choices or answer == LEAVE_OUT
+            self.plan.questions[key] = Question(key, text, choices, answer if known else "")
+        question = self.plan.questions[key]
+        if question.entries[-1:] != [self]:
+            question.entries.append(self)
+            self.questions.append(question)
+        return question
+
+    @contextmanager
+    def named(self) -> Iterator[None]:
+        """Say which row a refusal is about."""
+        try:
+            yield
+        except Refusal as refusal:
+            raise Refusal(f"{self.place}: {refusal}") from refusal
+
+    def run(self) -> None:
+        if self.write:
+            with self.named():
+                self.write()
+
+
+def _worded(conflict: Conflict) -> dict[str, str]:
+    return {"field": conflict.label, "text": conflict.yours}
+
+
+class Plan:
+    def __init__(self, answers: Mapping[str, str]) -> None:
+        self.answers = answers
+        self.entries: list[Entry] = []
+        self.questions: dict[str, Question] = {}
+        self.options: dict[str, Question] = {}
+        self.remarks: list[str] = []  # about the file as a whole
+
+    def add(self, sheet: str, row: int, label: object, *, new: bool = False) -> Entry:
+        self.entries.append(Entry(self, sheet, row, str(label), new))
+        return self.entries[-1]
+
+    def option(self, name: str, label: str, choices: Mapping[str, Any]) -> str:
+        """A setting for the whole file. It is the first choice until the person picks another."""
+        if name not in self.options:
+            answer = self.answers.get(key := key_of("option", name))
+            chosen = answer if answer is not None and answer in choices else next(iter(choices))
+            self.options[name] = Question(key, label, choices, chosen)
+        return self.options[name].answer
+
+    def having(self, *states: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.state in states]
+
+    def counts(self) -> Counter[State]:
+        return Counter(entry.state for entry in self.entries)
+
+    def fingerprint(self) -> str:
+        """Changes whenever the import would write anything else than was shown."""
+        shown = hashlib.blake2s()
+        for entry in self.having(State.NEW, State.CHANGED, State.UNSETTLED, State.CONFLICT):
+            shown.update(repr((entry.key, entry.state.value, entry.label, entry.changes, entry.remarks)).encode())
+        return shown.hexdigest()
