@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from .numbers import LAW, chinese_numeral, numeral_value
+from .numbers import LAW, NUMERAL, chinese_numeral, numeral_value
 from .result import Problem, ProblemKind
 
 DECIMAL = re.compile(r"(?:(\w+(?:\.\d+)*)\.)?(\d{1,4})")
+TOP_LEVEL = re.compile(rf"(\d+)\.0|第?({NUMERAL})章?")
 
 
 class ClauseLike(Protocol):
@@ -43,8 +44,8 @@ def _numbering(clauses: Sequence[ClauseLike]) -> Iterator[Finding]:
         roots.append(index if not clause.number else None if parent is None else roots[parent])
         if not clause.number:
             continue
-        law, decimal = LAW.match(clause.number), DECIMAL.fullmatch(clause.number)
-        scope = roots[index] if decimal or (law and law[2] == "条") else parent
+        law, decimal = LAW.match(clause.number), DECIMAL.fullmatch(_plain(clause.number))
+        scope = parent if law and law[2] != "条" else roots[index]
         if (scope, clause.number) in seen:
             yield index, ProblemKind.DUPLICATE, ""
         seen.add((scope, clause.number))
@@ -55,7 +56,7 @@ def _numbering(clauses: Sequence[ClauseLike]) -> Iterator[Finding]:
             ends = [f"第{spell(n)}{law[2]}" for n in (highest.get(series, 0) + 1, value - 1)]
         elif decimal:
             series, value = (scope, decimal[1] or ""), int(decimal[2])
-            prefix = clause.number.removesuffix(decimal[2])
+            prefix = decimal[0].removesuffix(decimal[2])
             ends = [f"{prefix}{n}" for n in (highest.get(series, 0) + 1, value - 1)]
         else:
             continue
@@ -69,13 +70,19 @@ def _shape(clauses: Sequence[ClauseLike]) -> Iterator[Finding]:
     parents = {clause.parent_index for clause in clauses}
     for index, clause in enumerate(clauses):
         parent = None if clause.parent_index is None else clauses[clause.parent_index]
-        decimal = DECIMAL.fullmatch(clause.number)
-        expected = decimal[1] if decimal else None
-        actual = parent.number if parent else ""
-        if expected and expected not in (actual, "0"):  # an introduction's 0.1 has no clause 0
+        decimal = DECIMAL.fullmatch(_plain(clause.number))
+        expected = re.sub(r"(?:^|\.)0$", "", decimal[1] or "") if decimal else ""  # 0.1 and 5.0.1 have no 0 and 5.0
+        actual = _plain(parent.number) if parent else ""
+        if expected and expected != actual:
             skips_a_level = actual and expected.startswith(f"{actual}.")
             yield index, ProblemKind.LEVEL_JUMP if skips_a_level else ProblemKind.ORPHAN, expected
         elif clause.level > (parent.level if parent else 0) + 1:
             yield index, ProblemKind.LEVEL_JUMP, ""
         if clause.number and index not in parents and not clause.body.strip():
             yield index, ProblemKind.EMPTY, ""
+
+
+def _plain(number: str) -> str:
+    """4.0, 四 and 第四章 all hold 4.1."""
+    match = TOP_LEVEL.fullmatch(number)
+    return str(numeral_value(match[1] or match[2])) if match else number

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..clauses.candidates import ANNEX_STATUS
-from ..clauses.heading import Form, Heading, cut
+from ..clauses.heading import ANNEX_BASE, Form, Heading, cut
 from ..layout.lines import Line, Role, style_of
 from ..layout.paragraphs import body_size
 from ..page import Page
 from ..result import Clause, Discard, Kind, PageBox, Reason
 from ..text import HAN, join, tidy, vocabulary
 from .body import body_text, cell_text
-from .titles import BodyType, Split, split_title
+from .titles import Split, split_title
+from .type import BodyType
 
 TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|terminolog|términos|d[ée]fini[tcçz]|begriffe)")
 TERM_PAIR = re.compile(f"([{HAN}]+) ?([a-z][a-z -]+)(?:、|$)")  # 昼间 day-time、夜间 night-time
@@ -60,8 +61,7 @@ def assemble(
 
 
 def _drafts(headings: list[Heading], lines: list[Line], words: frozenset[str]) -> list[Draft]:
-    prose = [line for line in lines if line.role is Role.TEXT and not line.opens] or lines
-    body = BodyType(style_of(span for line in prose[:: len(prose) // 300 + 1] for span in line.spans), body_size(lines))
+    body = BodyType(lines)
     drafts: list[Draft] = []
     open_clauses: list[int] = []
     for heading, after in zip(headings, [*headings[1:], None], strict=True):
@@ -97,7 +97,8 @@ def _parent(heading: Heading, open_clauses: list[int], drafts: list[Draft]) -> i
     """Close the clauses that end at this heading; the innermost left open is its parent."""
 
     def holds(outer: Heading) -> bool:
-        misprinted_child = heading.doubtful and 0 < len(outer.path) < len(heading.path)
+        out_of_sequence = heading.doubtful or (outer.form is Form.ANNEX and outer.path > heading.path > (ANNEX_BASE,))
+        misprinted_child = out_of_sequence and 0 < len(outer.path) < len(heading.path)
         return outer.contains(heading) or misprinted_child
 
     while open_clauses and not holds(drafts[open_clauses[-1]].heading):
@@ -122,6 +123,8 @@ def _split(heading: Heading, lines: list[Line], body: BodyType, is_term: bool, w
         cells = [cell for cell in cells if cell]
         if len(cells) == 1:  # a group's row: its name, then its objective
             cells = [cells[0][:1], cells[0][1:]]
+        elif len(cells[-1]) > 1 and cells[-1][0].istitle() and " " not in cells[-1][0]:  # a label such as "Control"
+            cells[-1:] = [cells[-1][:1], cells[-1][1:]]
         texts = [cell_text(cell, words) for cell in cells if cell]
         parts = [replace(first, text=text, role=Role.TEXT) for text in texts]
         return Split(parts[:1], parts[1:] + lines[1:])

@@ -9,6 +9,7 @@ from ..clauses.heading import Form, Heading, cut
 from ..layout.lines import Line, Role, style_of
 from ..text import CAPTION, HAN, HAS_HAN, LIST_MARKER, NOTE, REQUIREMENT, SENTENCE_END, squeezed, width
 from .body import paragraphs
+from .type import BodyType
 
 LONGEST_TITLE = 70  # ems
 CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
@@ -35,20 +36,6 @@ class Split:
     body: list[Line]
     sure: bool = True  # False for a short line without a full stop, which might be either
     status: str = ""  # of an annex, as printed: "(informative)"
-
-
-@dataclass(frozen=True)
-class BodyType:
-    style: tuple[str, bool]
-    size: float
-
-    def differs(self, line: Line) -> bool:
-        """Whether the line is set as a heading."""
-        if line.scanned:
-            return False
-        font, bold = line.style
-        other_font = font != self.style[0] and HAS_HAN.search(line.text) is not None
-        return (bold and not self.style[1]) or line.size > 1.08 * self.size or other_font
 
 
 def split_title(heading: Heading, lines: list[Line], body: BodyType, is_term: bool) -> Split:
@@ -78,10 +65,9 @@ def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
         title = [first, *takewhile(lambda line: _carries_title(first, line), lines[1:3])]
         text = " ".join(line.text for line in title)
         ends_paragraph = len(title) == len(lines) or lines[len(title)].opens or not body.differs(lines[len(title)])
-        if ends_paragraph and not re.search("[。；;]", text) and not _is_lead_in(text, top_level):
-            wraps_into_body = len(title) < len(paragraph) and re.search("[，,]", text) and not first.style[1]
-            if not wraps_into_body and not (text.endswith(".") and REQUIREMENT.search(text)):
-                return Split(title, lines[len(title) :], sure=top_level or not text.endswith((":", "：")))
+        is_sentence = re.search("[。；;，]", text) or (text.endswith(".") and REQUIREMENT.search(text))
+        if ends_paragraph and not is_sentence and not _is_lead_in(text, top_level):
+            return Split(title, lines[len(title) :], sure=top_level or not text.endswith((":", "：")))
     text = " ".join(line.text for line in paragraph)
     if top_level and (inline := re.match(f"([{HAN}]{{2,10}})\\s?[:：]\\s*", first.text)):
         return _within_line(lines, inline.end(1), inline.end())
@@ -111,10 +97,12 @@ def _carries_title(first: Line, line: Line) -> bool:
 def _run_in(line: Line, body: BodyType) -> int:
     """Where a title set in bold ends, if the text goes on in the same line; else 0."""
     spans = [span for span in line.spans if any(map(str.isalpha, span.text))]
-    lead = list(takewhile(lambda span: span.bold and not body.style[1], spans))
+    lead = list(takewhile(lambda span: span.bold and not body.bold, spans))
     rest = spans[len(lead) :]
     if not lead or not rest or style_of(rest)[1] or sum(width(span.text) for span in rest) < 8:
         return 0
+    if HAS_HAN.search(line.text) and not any(HAS_HAN.search(span.text) for span in lead):
+        return 0  # a Chinese heading's Latin letters are bold, and its characters in a font that only looks it
     return max(0, line.text.find(rest[0].text.strip()[:6], len(squeezed(lead[0].text)) // 2))
 
 

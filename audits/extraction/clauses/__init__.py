@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 from statistics import fmean
@@ -16,6 +16,7 @@ from .matter import find_matter, title_before
 from .sequence import best_sequence
 
 POSITION = attrgetter("index", "start")
+SURE_ANNEX = 4.5  # as a score
 MOST_MISPRINTS = 3  # in a row; more are a list with a numbering of its own
 
 Look = tuple[int, str, bool, int]
@@ -35,30 +36,52 @@ def find_headings(lines: list[Line]) -> list[Heading]:
 
 def _decimal(lines: list[Line], size: float) -> list[Heading]:
     """Choose twice: the first choice shows what this document's headings look like."""
+    candidates = list(decimal_candidates(lines, size))
+    annexes = [heading.index for heading in candidates if heading.form is Form.ANNEX and heading.score > SURE_ANNEX]
+
+    def in_annex(heading: Heading) -> bool:
+        before = annexes[: bisect_left(annexes, heading.index)][-1:]
+        title = title_before(lines, heading.index, size)
+        new_document = title is not None and before and lines[title].page > lines[before[0]].page
+        return bool(before) and not (new_document and opens_document(heading))
+
+    def opens_document(heading: Heading) -> bool:
+        at = title_before(lines, heading.index, size) if heading.score > 2 else None
+        return at is not None and lines[at].size > 1.25 * size
 
     def may_restart(heading: Heading) -> bool:
-        at = title_before(lines, heading.index, size) if heading.score > 2 else None
-        return at is not None and at not in annex_zones and lines[at].size > 1.25 * size
+        return in_annex(heading) or opens_document(heading)
 
-    candidates = list(decimal_candidates(lines, size))
-    annex_zones = {h.index + step for h in candidates if h.form is Form.ANNEX for step in range(5)}
     _favour_usual_looks(candidates, best_sequence(candidates, may_restart), lines)
-    chosen = _without_lists(best_sequence(candidates, may_restart))
-    return sorted([*chosen, *_misprints(candidates, chosen, lines)], key=POSITION)
+    chosen = _without_lists(best_sequence(candidates, may_restart), in_annex)
+    return sorted([*chosen, *_misprints(candidates, chosen, lines), *_lost_annexes(candidates, chosen)], key=POSITION)
 
 
-def _without_lists(chosen: list[Heading]) -> list[Heading]:
-    """Beside a document with subclauses, a flat run of numbers is a list: in a foreword, a notice or an amendment."""
+def _without_lists(chosen: list[Heading], in_annex: Callable[[Heading], bool]) -> list[Heading]:
+    """Drop the runs of numbers that only count items: those of a foreword, a notice, an amendment or an annex."""
     runs: list[list[Heading]] = []
+    has_subclauses = False
     for heading in chosen:
-        if heading.restarts or not runs:
+        if not runs or (heading.restarts and not (has_subclauses and in_annex(heading))):
             runs.append([])
-        runs[-1].append(heading)
+            inside = has_subclauses = False
+        elif heading.restarts:
+            inside = True
+        if not inside or heading.path[0] > ANNEX_BASE:
+            runs[-1].append(heading)
+            has_subclauses |= len(heading.path) > 1
     kept = [run for run in runs if sum(len(heading.path) > 1 for heading in run) > 1]
-    kept = kept or [run for run in runs if fmean(heading.score for heading in run) > (1.7 if len(run) > 1 else 3)]
+    kept = kept or [run for run in runs if _stands_alone(run)]
     if kept:
         kept[0][0].restarts = False
     return [heading for run in kept for heading in run]
+
+
+def _stands_alone(run: list[Heading]) -> bool:
+    """Whether numbers without subclauses are a document's own divisions."""
+    if len(run) > 2 and run[0].mark == "一、":
+        return True
+    return fmean(heading.score for heading in run) > (1.7 if len(run) > 1 else 3)
 
 
 def _look(heading: Heading, line: Line) -> Look:
@@ -96,6 +119,17 @@ def _misprints(candidates: list[Heading], chosen: list[Heading], lines: list[Lin
             if same_part and line.opens and _look(heading, line) in neighbours and "\t" in line.text[: heading.end + 1]:
                 heading.doubtful = True
                 yield heading
+
+
+def _lost_annexes(candidates: list[Heading], chosen: list[Heading]) -> Iterator[Heading]:
+    """An unmistakable annex heading counts even where its clauses carry another annex's letter."""
+    first = next((heading.index for heading in chosen if heading.form is Form.ANNEX), None)
+    numbers = {heading.number for heading in chosen}
+    for heading in candidates if first is not None else ():
+        unmistakable = heading.form is Form.ANNEX and heading.score > 2 * SURE_ANNEX
+        if unmistakable and heading.index > (first or 0) and heading.number not in numbers:
+            numbers.add(heading.number)
+            yield heading
 
 
 def _law(lines: list[Line], size: float) -> list[Heading]:

@@ -27,7 +27,7 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
     """Each page's lines without its furniture, and what was taken. Sideways text is left for the tables."""
     stamps = _stamps(pages)
     discards = [
-        Discard(Reason.HEADER if _at_edge(span, page) else Reason.WATERMARK, page.number, span.text)
+        Discard(Reason.HEADER if _at_edge(span.baseline, page) else Reason.WATERMARK, page.number, span.text)
         for page in pages
         for span in page.spans
         if id(span) in stamps
@@ -37,20 +37,27 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
         spans, overprints = _without_overprint([s for s in page.spans if id(s) not in stamps and not s.sideways])
         discards += [Discard(Reason.HIDDEN, page.number, span.text) for span in overprints]
         lines = build_lines(spans, page.number)
-        specks = {line for line in lines if _is_speck(line, page)}
-        discards += [Discard(Reason.UNREADABLE, page.number, line.text) for line in lines if line in specks]
-        sheets.append([line for line in lines if line not in specks])
+        if specks := {id(span): span for line in lines for span in _specks(line, lines, page)}:
+            discards += [Discard(Reason.UNREADABLE, page.number, span.text) for span in specks.values()]
+            lines = build_lines((span for span in spans if id(span) not in specks), page.number)
+        sheets.append(lines)
     running = {line for top in (True, False) for line in _running(pages, sheets, top)}
     discards += [Discard(Reason.HEADER, line.page, line.text) for lines in sheets for line in lines if line in running]
     return [[line for line in lines if line not in running] for lines in sheets], discards
 
 
-def _at_edge(span: Span, page: Page) -> bool:
-    return min(span.baseline, page.height - span.baseline) < MARGIN * page.height
+def _at_edge(y: float, page: Page) -> bool:
+    return min(y, page.height - y) < MARGIN * page.height
 
 
-def _is_speck(line: Line, page: Page) -> bool:
-    return line.scanned and SPECK.fullmatch(squeezed(line.text)) is not None and not _is_ruled(line, page)
+def _specks(line: Line, lines: list[Line], page: Page) -> list[Span]:
+    """Dirt that OCR read: alone on its line, or well outside the text."""
+    dirt = [span for span in line.spans if span.confidence is not None and SPECK.fullmatch(span.text.strip())]
+    if not dirt or (len(dirt) == len(line.spans) and not _is_ruled(line, page)):
+        return dirt
+    words = [span for other in lines for span in other.spans if len(span.text) > 3] or line.spans
+    left, right = min(span.x0 for span in words), max(span.x1 for span in words)
+    return [span for span in dirt if not left - 3 * line.size < span.x0 < right + 3 * line.size]
 
 
 def _without_overprint(spans: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -91,7 +98,7 @@ def _stamps(pages: list[Page]) -> set[int]:
         key
         for key in fixed
         if fixed_in_style[key[0][1:]] > 0.8 * in_style[key[0][1:]]
-        or (len(key[0][0]) >= 8 and counts[key] >= max(4, 0.9 * len(printed)))
+        or (len(key[0][0]) >= 8 and counts[key] >= max(4, 0.9 * len(printed)) and not _at_edge(6 * key[2], printed[0]))
     }
     anywhere = {key[0] for key in stamps if len(key[0][0]) >= 25}  # on a page of another size it moves
     if not stamps:
@@ -127,12 +134,13 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 running = not numbered and (outermost or wording in found)
                 numbered = True
             elif wording in found:
-                running = found[wording] >= 0.6 * printed or not (_is_ruled(line, page) or CAPTION.match(line.text))
+                heads_table = _is_ruled(line, page) or CAPTION.match(line.text) or (index and line.text.count("\t") > 2)
+                running = found[wording] >= 0.6 * printed or depth(line, page) < 0.07 * page.height or not heads_table
             elif APPROVAL.fullmatch(squeezed(line.text)):
                 running = not top
             elif index == numbered and page.number > 1:
                 known = wording in habitual or (top and CODE.fullmatch(squeezed(line.text)) is not None)
-                running = (known and depth(line, page) < MARGIN * page.height) or _is_variant(line, found, printed)
+                running = (known and not _is_ruled(line, page)) or _is_variant(line, found, printed)
             else:
                 running = False
             if not running:

@@ -11,6 +11,7 @@ from .lines import Line, Role
 
 FOOTNOTE_MARK = re.compile(r"(?:\d{1,2}\s?[)）]?|[⁰¹²³⁴-⁹]+⁾?|[*①-⑳]+)(?![\d.．])")
 FIRST_WORD = re.compile(f"[^\\s{HAN}]*")
+MID_SENTENCE = re.compile(f"[{HAN}，、]$")
 LOOSE = 1.32  # times the usual distance between lines: a new paragraph
 
 
@@ -112,14 +113,17 @@ def _may_carry_on(above: Line, line: Line, pitch: float) -> bool:
     if abs(above.size - line.size) > tolerance * line.size:
         return False
     if _stacked(above, line) and line.baseline - above.baseline > LOOSE * pitch * line.size:
-        return False
+        # Or this one paragraph is spaced more widely: its line runs right to the margin, and stops in mid-sentence.
+        flush = above.right - above.x1 < line.size and line.x0 - line.left < line.size / 2
+        near = line.baseline - above.baseline < 2.2 * pitch * line.size
+        return flush and near and MID_SENTENCE.search(above.text) is not None and not line.text[0].isascii()
     if _is_full(above, line):
         return True
     # A line broken by hand, or beside a figure: it stops in mid-sentence, and the next is not indented further.
     if line.text[0].islower() and not LIST_MARKER.match(line.text):
         return (above.text[-1].islower() or above.text[-1] == ",") and above.style == line.style
     nearly_full = above.right - above.x1 < 0.15 * (above.right - above.left)
-    return nearly_full and line.x0 - line.left < line.size and re.search(f"[{HAN}，、]$", above.text) is not None
+    return nearly_full and line.x0 - line.left < line.size and MID_SENTENCE.search(above.text) is not None
 
 
 def _is_marked(first: Line, line: Line) -> bool:

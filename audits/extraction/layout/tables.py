@@ -1,5 +1,6 @@
 """Ruled tables: from lines on the page to rows of cells."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from .lines import Line, Role, build_lines
 SNAP = 2.5  # points within which strokes count as touching
 MOST_STROKES = 600  # more than this in one direction is a drawing
 FRAME_SHARE = 0.3  # a full-width cell taller than this share of the page frames ordinary text
+FIGURE = re.compile(r"[<>≤≥]?\s?[\d.][\d.,\s~～]*%?")
 
 
 class Stroke(NamedTuple):
@@ -67,8 +69,31 @@ def take_tables(page: Page, spans: list[Span]) -> tuple[list[Line], list[Span]]:
             if box.y1 - box.y0 > FRAME_SHARE * page.height and len(row_cells) == 1 and widest > 0.6 * page.width:
                 spans += next(iter(row_cells.values()))
             else:
-                rows.append(_row([row_cells.get(column, []) for column in columns], box, page.number))
+                rows += _rows([row_cells.get(column, []) for column in columns], box, page.number)
     return rows, spans
+
+
+def _rows(cells: list[list[Span]], box: Box, page: int) -> Iterator[Line]:
+    """A ruled band is one row, unless columns of figures stand side by side in it with no rules between them."""
+    stacks = [build_lines((span for span in cell if not span.sideways), page) for cell in cells]
+    figures = max((stack for stack in stacks if all(FIGURE.fullmatch(ln.text) for ln in stack)), key=len, default=[])
+    in_step = [
+        len(stack) >= 0.8 * len(figures) > 1
+        and all(any(abs(line.baseline - other.baseline) < line.size / 2 for other in figures) for line in stack)
+        for stack in stacks
+    ]
+    if sum(in_step) < 2:
+        yield _row(cells, box, page)
+        return
+    borders = [box.y0, *((above.y1 + below.y0) / 2 for above, below in pairwise(figures)), box.y1]
+    parts: list[list[list[Span]]] = [[[] for _ in cells] for _ in figures]
+    for column, cell in enumerate(cells):
+        for span in cell:
+            row = bisect_right(borders[1:-1], _centre(span)[1]) if in_step[column] else 0
+            parts[row][column].append(span)
+    for part, (top, bottom) in zip(parts, pairwise(borders), strict=True):
+        if any(part):
+            yield _row(part, box._replace(y0=top, y1=bottom), page)
 
 
 def _row(cells: list[list[Span]], box: Box, page: int) -> Line:
