@@ -20,7 +20,8 @@ class Route:
     args: list = field(default_factory=list)
     get: frozenset | None = None
     post: frozenset | None = None
-    data: dict = field(default_factory=dict)
+    data: dict = field(default_factory=dict)  # a function in it is called for each request, to make a file
+    json: bool = False  # post the data as JSON
 
 
 def form(name, args, who):

@@ -30,8 +30,8 @@ class VerificationForm(Form):
     verification = forms.CharField(label=_("What you checked and found"), widget=forms.Textarea)
     effective = forms.TypedChoiceField(
         label=_("Result"),
-        choices=[("yes", _("Effective: close it")), ("no", _("Not effective: send it back"))],
-        coerce=lambda answer: answer == "yes",
+        choices=[(True, _("Effective: close it")), (False, _("Not effective: send it back"))],
+        coerce=lambda answer: answer == "True",
         widget=forms.RadioSelect,
     )
 

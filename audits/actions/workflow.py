@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.actions.models import Action
+from audits.actions.todo import to_report
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
+from audits.mail.letters import tell
 
 State = Action.State
 
@@ -22,14 +24,19 @@ def assign(origin: Any, by: User, *, owner: User, department: Department | None 
     history.create(action, by, owner=owner, department=department or owner.department, **values)
     origin.actions.add(action)
     history.note(action, by, Change.Kind.CREATED, on=origin)
+    _tell_owner(action, by)
     return action
 
 
 @transaction.atomic
 def edit(action: Action, by: User, **values: Any) -> Action:
     require(action.may_edit(by))
-    history.locked(action).check_open()
-    return history.save(action, by, **values)
+    before = history.locked(action)
+    before.check_open()
+    history.update(action, by, **values)
+    if action.owner_id != before.owner_id:
+        _tell_owner(action, by)
+    return action
 
 
 @transaction.atomic
@@ -68,4 +75,10 @@ def record_verification(action: Action, by: User, *, effective: bool, verificati
         outcome = {"state": State.VERIFIED, "verified_by": by, "verified_on": timezone.localdate()}
     else:
         outcome = {"state": State.OPEN, "done_on": None}
+        _tell_owner(action, by)
     return history.save(action, by, verification=verification, **outcome)
+
+
+def _tell_owner(action: Action, by: User) -> None:
+    if action.owner != by:
+        tell(action.owner, lambda: [to_report(action)])

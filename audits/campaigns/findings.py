@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Organisation, User
 from audits.actions import workflow
@@ -19,7 +20,9 @@ from audits.campaigns.models.items import wording_of
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
+from audits.common.todo import Todo
 from audits.evidence.attaching import carry_over
+from audits.mail.letters import tell
 from audits.standards.models import Clause
 
 State = Finding.State
@@ -64,7 +67,14 @@ def _register(finding: Finding, by: User, **values: Any) -> Finding:
     finding.year = values.get("raised_on", finding.raised_on).year
     finding.serial = Finding.objects.filter(year=finding.year).aggregate(last=Max("serial", default=0))["last"] + 1
     values["grade"] = _grade(values.get("kind", finding.kind), values.get("grade", ""))
-    return history.create(finding, by, raised_by=by, **values)
+    history.create(finding, by, raised_by=by, **values)
+    _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
+    return finding
+
+
+def _tell(user: Any, step: Any, finding: Finding, by: User) -> None:
+    if user and user != by:
+        tell(user, lambda: [Todo(str(step), str(finding), finding.get_absolute_url(), finding.due)])
 
 
 def _grade(kind: str, grade: str) -> str:
@@ -114,6 +124,7 @@ def confirm(finding: Finding, by: User) -> Finding:
 def dispute(finding: Finding, by: User, *, reason: str) -> Finding:
     require(finding.may_answer(by))
     _at(finding, Stage.RAISED)
+    _tell(finding.raised_by, gettext_lazy("Answer the objection"), finding, by)
     return history.save(finding, by, state=State.DISPUTED, dispute=_needs(reason, "reason"), ruling="")
 
 
@@ -122,6 +133,7 @@ def uphold(finding: Finding, by: User, *, reason: str) -> Finding:
     """The auditor answers an objection, and the department is asked again."""
     require(finding.may_rule(by))
     _at(finding, Stage.DISPUTED)
+    _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
     return history.save(finding, by, state=State.RAISED, ruling=_needs(reason, "reason"))
 
 

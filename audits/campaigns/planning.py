@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +14,8 @@ from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
+from audits.common.todo import Todo
+from audits.mail.letters import tell
 from audits.standards.models import Standard
 
 
@@ -85,6 +88,7 @@ def build_from_matrix(audit: Audit, by: User, departments: Sequence[Department] 
 def save_session(session: Session, by: User, *, reason: str = "", **values: Any) -> Audit:
     audit = session.audit
     begin_change(audit, by)
+    earlier_auditor = history.locked(session).auditor if session.pk else None
     history.save(session, by, on=audit, **values)
     if session.ends <= session.starts:
         raise Refusal(_("The end must come after the start."), "ends")
@@ -92,6 +96,9 @@ def save_session(session: Session, by: User, *, reason: str = "", **values: Any)
         raise Refusal(_("Choose a department, or name the activity."), "department")
     if session.auditor and session.department and session.department_id in audit.barred_departments(session.auditor):
         excuse(audit, by, auditor=session.auditor, department=session.department, reason=reason)
+    if session.auditor and session.auditor not in (by, earlier_auditor):
+        url = reverse("campaigns:checklist", args=[audit.pk]) + "?mine=on"
+        tell(session.auditor, lambda: [Todo(_("Go to the checklist"), f"{audit} · {session}", url, session.day)])
     newcomers = [session.auditor] if session.auditor and session.auditor != audit.leader else []
     span = {"starts_on": min(audit.starts_on, session.day), "ends_on": max(audit.ends_on, session.day)}
     return history.save(audit, by, team={*audit.team.all(), *newcomers}, **span)

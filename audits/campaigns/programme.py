@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Item, PlannedMonth, Programme, Responsibility
@@ -76,9 +75,9 @@ def progress(year: int) -> list[Progress]:
     for department, month in PlannedMonth.objects.filter(programme__year=year).values_list("department", "month"):
         planned[department].add(month)
     held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__year=year).exclude(state=Audit.State.OPEN)
-    found = []
-    for department in Department.objects.all():
-        judged = Item.objects.filter(audit=OuterRef("pk"), department=department).exclude(verdict="")
-        audits = held.filter(Exists(judged)).only("title", "starts_on")
-        found.append(Progress(department, planned[department.pk], {audit.starts_on.month: audit for audit in audits}))
-    return found
+    audits = held.only("title", "starts_on").in_bulk()
+    audited: dict[int, dict[int, Audit]] = defaultdict(dict)
+    judged = Item.objects.filter(audit__in=audits).exclude(verdict="").order_by()
+    for department, audit in judged.values_list("department", "audit").distinct():
+        audited[department][audits[audit].starts_on.month] = audits[audit]
+    return [Progress(each, planned[each.pk], audited[each.pk]) for each in Department.objects.all()]

@@ -65,7 +65,11 @@ class FilterForm(Form):
     @property
     def chosen(self) -> dict[str, Any]:
         self.is_valid()
-        return {name: value for name, value in self.cleaned_data.items() if value not in (None, "", False)}
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if value not in (None, "", []) and value is not False
+        }
 
 
 class ManyFilesInput(forms.FileInput):

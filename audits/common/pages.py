@@ -78,5 +78,5 @@ def safe_filename(name: str) -> str:
 
 def site_url(request: HttpRequest | None = None) -> str:
     """The start of links in exports and mail, without a closing slash."""
-    fallback = request.build_absolute_uri("/") if request else "http://127.0.0.1:8000/"
+    fallback = request.build_absolute_uri("/") if request else settings.SERVED_URL
     return settings.BASE_URL or fallback.rstrip("/")

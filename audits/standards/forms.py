@@ -30,6 +30,11 @@ class AcceptForm(Form):
         initial=True,
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not Clause.objects.filter(edited=True).exists():
+            self.fields["keep_edits"].widget = forms.HiddenInput()
+
 
 class StandardForm(ModelForm):
     class Meta:

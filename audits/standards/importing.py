@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 from django.db import transaction
@@ -77,6 +78,15 @@ def target_for(code: str) -> Standard | None:
         return same
     outline = outline_for(code)
     return Standard.objects.filter(outline=outline.code, file="").first() if outline else None
+
+
+def proposal(draft: Draft, found: Extraction) -> dict[str, Any]:
+    """The `target`, `code` and `title` to offer for a draft."""
+    code = found.code or draft.filename.rpartition(".")[0]
+    target = draft.target or target_for(code)
+    if target and not (target.shipped and outline_for(code) == target.shipped):
+        code = target.code  # it changes only to another name of the same edition
+    return {"target": target, "code": code, "title": found.title}
 
 
 def check_code(code: str, standard: Standard | None) -> None:

@@ -47,9 +47,11 @@ def test_each_role_reaches_what_the_table_says(room, cast):
             for method, allowed in (("get", row.get), ("post", row.post)):
                 if allowed is None:
                     continue
+                data = {name: value() if callable(value) else value for name, value in row.data.items()}
+                encoding = {"content_type": "application/json"} if row.json and method == "post" else {}
                 with transaction.atomic():
                     client.cookies.load(cookies)
-                    got = outcome(getattr(client, method)(reverse(row.name, args=row.args), row.data))
+                    got = outcome(getattr(client, method)(reverse(row.name, args=row.args), data, **encoding))
                     transaction.set_rollback(True)
                 if got != ("let in" if role in allowed else "refused"):
                     wrong.append(f"{role} {method} {row.name}: {got}")

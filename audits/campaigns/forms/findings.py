@@ -40,6 +40,7 @@ class FindingForm(RowFindingForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.initial["grade"] = self.instance.grade or Finding.Grade.MINOR
         self.initial["due"] = self.instance.due or timezone.localdate() + USUAL_TIME
 
 
@@ -83,6 +84,8 @@ class FindingFilters(FilterForm):
     # For links from pictures and reports.
     audit = forms.IntegerField(widget=forms.HiddenInput)
     standard = forms.IntegerField(widget=forms.HiddenInput)
+    cited = forms.IntegerField(widget=forms.HiddenInput)  # one clause, without those under it
+    department__isnull = forms.BooleanField(widget=forms.HiddenInput)
 
     def findings(self, user: User) -> FindingQuerySet:
         """Withdrawn findings show only when asked for, so that the list agrees with every count."""
@@ -99,6 +102,7 @@ class FindingFilters(FilterForm):
                 numbered | Q(fact__icontains=text) | Q(cause__icontains=text) | Q(correction__icontains=text)
             )
         cited = Q(clause__standard=chosen.pop("standard")) if "standard" in chosen else Q()
+        cited &= Q(clause=chosen.pop("cited")) if "cited" in chosen else Q()
         if number := tidy(chosen.pop("clause", "")):
             cited &= Q(clause__number=number) | Q(clause__number__startswith=f"{number}.")
         if cited:

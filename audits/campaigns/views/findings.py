@@ -21,7 +21,13 @@ from audits.common.errors import require
 from audits.common.pages import form_page, page_of, site_url
 from audits.office.downloads import sheet_download
 
-PATH = [Stage.RAISED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING, Stage.CLOSED]
+PATH = {
+    Stage.RAISED: _("Confirmation"),
+    Stage.ANSWERING: _("Cause"),
+    Stage.ACTING: _("Corrective action"),
+    Stage.VERIFYING: _("Verify"),
+    Stage.CLOSED: _("Closure"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,12 @@ class Step:
     allowed: Callable[[Finding, User], bool]
     take: Callable[..., Finding]
     form: Any
+
+    def form_for(self, finding: Finding, user: User) -> Any:
+        require(self.allowed(finding, user))
+        if self.form is forms.AnswerForm:
+            return partial(forms.ResponseForm if finding.is_observation else self.form, instance=finding)
+        return partial(self.form, initial={"owner": user, "due": finding.due})
 
 
 STEPS = {
@@ -74,11 +86,11 @@ def new(request: Request) -> HttpResponse:
 
 def detail(request: Request, pk: int) -> HttpResponse:
     finding, user = visible_finding(request, pk), request.user
-    reached = PATH.index(Stage(finding.stage)) if finding.stage in PATH else 0
+    reached = list(PATH).index(Stage(finding.stage)) if finding.stage in PATH else 0
     context = {
         "finding": finding,
-        "path": [(stage.label, place < reached, place == reached) for place, stage in enumerate(PATH)],
-        "actions": finding.actions.select_related("owner"),
+        "path": [(label, place < reached, place == reached) for place, label in enumerate(PATH.values())],
+        "actions": finding.actions.select_related("owner").prefetch_related("evidence"),
         "missing": findings.still_missing(finding),
         "earlier": findings.earlier_like(finding, user)[:5],
         "answers": finding.may_answer(user),
@@ -106,12 +118,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
 
 def step(request: Request, pk: int, name: str) -> HttpResponse:
     finding, step = visible_finding(request, pk), STEPS[name]
-    require(step.allowed(finding, request.user))
-    form = step.form
-    if name == "answer":
-        form = partial(forms.ResponseForm if finding.is_observation else form, instance=visible_finding(request, pk))
-    elif name == "act":
-        form = partial(form, initial={"owner": request.user, "due": finding.due})
+    form = step.form_for(visible_finding(request, pk), request.user)
     save = partial(step.take, finding, request.user)
     title = f"{finding.number} · {step.title}"
     return form_page(request, form, save, title=title, back=finding, context={"intro": finding.fact})

@@ -39,21 +39,19 @@ def draft(request: Request, pk: int) -> HttpResponse:
         watchable = draft.job and (request.user.is_admin or draft.job.started_by == request.user)
         return redirect(draft.job if draft.job and watchable else "standards:index")
     found = importing.extraction_of(draft)
-    code = found.code or draft.filename.rpartition(".")[0]
-    target = draft.target or importing.target_for(code)
-    if target and not (found.code and (outline_for(code) or not target.shipped)):
-        code = target.code
+    proposal = importing.proposal(draft, found)
+    target = proposal["target"]
     context = {
         "draft": draft,
         "target": target,
         "edited": target.clauses.filter(edited=True) if target else [],
-        "report": quality.of_extraction(found, target.shipped if target else outline_for(code)),
+        "report": quality.of_extraction(found, target.shipped if target else outline_for(proposal["code"])),
         "preview": [clause for clause in found.clauses if clause.number and clause.level <= 2][:60],
         "submit": _("Import"),
     }
     return form_page(
         request,
-        partial(AcceptForm, initial={"target": target, "code": code, "title": found.title}),
+        partial(AcceptForm, initial=proposal),
         partial(importing.accept, found, request.user, file=str(draft.file), filename=draft.filename),
         title=draft.filename,
         back="standards:index",

@@ -1,0 +1,19 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.common.todo import MOST, Todo
+
+
+def to_report(action: Action) -> Todo:
+    return Todo(_("Report it done"), action.description, action.get_absolute_url(), action.due)
+
+
+def todo(user: User) -> Iterator[Todo]:
+    yield from map(to_report, Action.objects.filter(state=Action.State.OPEN, owner=user)[:MOST])
+    if user.can_audit:
+        done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False).exclude(owner=user)
+        for action in (done if user.can_manage else done.filter(created_by=user)).exclude(done_by=user)[:MOST]:
+            yield Todo(_("Verify"), action.description, action.get_absolute_url())

@@ -1,0 +1,86 @@
+"""What the API's parts share: who is asking, how input is checked, and how a refusal reads."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, NinjaAPI, Schema
+from ninja.errors import ValidationError
+from ninja.pagination import LimitOffsetPagination, paginate
+from ninja.security import HttpBearer, django_auth
+from pydantic import BeforeValidator, ConfigDict
+
+from audits.accounts.models import User
+from audits.common.errors import Refusal, StaleWrite
+from audits.portal.models import Token
+
+F = TypeVar("F", bound=BaseForm)
+Ids = Annotated[list[int], BeforeValidator(lambda records: [record.pk for record in records])]
+
+
+class Input(Schema):
+    model_config = ConfigDict(extra="forbid")  # a misspelt field must not be dropped silently
+
+
+class Reason(Input):
+    reason: str
+
+
+class Paging(Schema):
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class Pages(LimitOffsetPagination):
+    Input = Paging  # type: ignore[assignment]
+
+
+paged = paginate(Pages)
+
+
+class PersonalToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        user = User.objects.current().filter(tokens__digest=Token.digest_of(token)).first()
+        if user:
+            request.user = user
+        return user
+
+
+api = NinjaAPI(
+    title="ems",
+    version="1",
+    description="The same records, rules and permissions as the pages. Make a token under My account.",
+    urls_namespace="api",
+    auth=[PersonalToken(), django_auth],
+)
+
+
+def checked(form_class: Callable[..., BaseForm], payload: Schema, **arguments: Any) -> dict[str, Any]:
+    """Run the input through the page's own form. A field that is left out keeps its present or default value."""
+    blank = form_class(**arguments)
+    given = {field.name: field.value() for field in blank} | payload.dict(exclude_unset=True)
+    return strictly(form_class(given, **arguments)).cleaned_data
+
+
+def strictly(form: F) -> F:
+    """A page ignores a filter that makes no sense; a program is told."""
+    if not form.is_valid():
+        raise ValidationError(
+            [{"loc": [name], "msg": " ".join(map(str, errors))} for name, errors in form.errors.items()]
+        )
+    return form
+
+
+@api.exception_handler(Refusal)
+def _refused(request: HttpRequest, refusal: Any) -> HttpResponse:
+    body: dict[str, Any] = {"detail": [{"loc": [refusal.field] if refusal.field else [], "msg": str(refusal)}]}
+    if isinstance(refusal, StaleWrite):
+        body |= {"version": refusal.version, "conflicts": [vars(conflict) for conflict in refusal.conflicts]}
+    return api.create_response(request, body, status=409 if isinstance(refusal, StaleWrite) else 422)
+
+
+@api.exception_handler(PermissionDenied)
+def _forbidden(request: HttpRequest, error: Any) -> HttpResponse:
+    return api.create_response(request, {"detail": "Forbidden"}, status=403)

@@ -1,0 +1,168 @@
+from datetime import date
+from typing import Any
+
+from ninja import ModelSchema, Query, Router, Schema, Status
+
+from audits.accounts.models import Request
+from audits.actions import forms as action_forms
+from audits.actions import workflow
+from audits.actions.models import Action
+from audits.actions.views import visible_action
+from audits.campaigns import findings
+from audits.campaigns.forms import findings as forms
+from audits.campaigns.models import Finding
+from audits.campaigns.views.findings import STEPS, Step
+from audits.campaigns.views.getters import visible_finding, visible_item
+from audits.portal.api.base import Ids, Input, Reason, checked, paged, strictly
+from audits.portal.api.evidence import EvidenceOut
+
+router = Router(tags=["findings"])
+
+
+class ActionOut(ModelSchema):
+    evidence: list[EvidenceOut]
+
+    class Meta:
+        model = Action
+        fields = [
+            *("id", "version", "description", "owner", "due", "department", "origin", "state"),
+            *("result", "done_by", "done_on", "verification", "verified_by", "verified_on"),
+        ]
+
+
+class FindingOut(ModelSchema):
+    number: str
+    stage: str
+    clauses: Ids
+    actions: Ids
+    evidence: list[EvidenceOut]
+
+    class Meta:
+        model = Finding
+        fields = [
+            *("id", "version", "kind", "grade", "source", "audit", "item", "department", "reference", "requirement"),
+            *("fact", "raised_by", "raised_on", "due", "dispute", "ruling", "correction", "cause", "similar_cases"),
+            *("method", "verification", "closed_by", "closed_on"),
+        ]
+
+
+class FindingFilters(Schema):
+    q: str = ""
+    stage: str = ""
+    department: int | None = None
+    audit: int | None = None
+    clause: str = ""
+    raised_on__gte: date | None = None
+    raised_on__lte: date | None = None
+
+
+class GradeIn(Input):
+    grade: Finding.Grade = Finding.Grade.MINOR
+
+
+class FindingIn(GradeIn):
+    source: Finding.Source
+    fact: str
+    kind: Finding.Kind = Finding.Kind.NONCONFORMITY
+    department: int | None = None
+    clauses: list[int] = []
+    requirement: str = ""
+    raised_on: date | None = None
+    due: date | None = None
+
+
+class AnswerIn(Input):
+    version: int
+    correction: str = ""
+    cause: str = ""
+    similar_cases: str = ""
+
+
+class ActionIn(Input):
+    description: str
+    owner: int
+    due: date
+
+
+class DoneIn(Input):
+    result: str
+
+
+class VerificationIn(Input):
+    effective: bool
+    verification: str
+
+
+class FindingVerificationIn(VerificationIn):
+    method: Finding.Method
+
+
+@router.get("/findings", response=list[FindingOut], url_name="findings")
+@paged
+def list_findings(request: Request, filters: Query[FindingFilters]) -> Any:
+    found = strictly(forms.FindingFilters(request.GET)).findings(request.user)
+    return found.prefetch_related("clauses", "actions", "evidence")
+
+
+@router.post("/findings", response={201: FindingOut}, url_name="findings")
+def raise_finding(request: Request, payload: FindingIn) -> Any:
+    return Status(201, findings.raise_finding(request.user, **checked(forms.FindingForm, payload)))
+
+
+@router.post("/rows/{int:pk}/finding", response={201: FindingOut})
+def raise_from_row(request: Request, pk: int, payload: GradeIn) -> Any:
+    return Status(201, findings.raise_from_row(visible_item(request, pk), request.user, grade=payload.grade))
+
+
+@router.get("/findings/{int:pk}", response=FindingOut)
+def finding(request: Request, pk: int) -> Any:
+    return visible_finding(request, pk)
+
+
+@router.post("/findings/{int:pk}/confirm", response=FindingOut)
+def confirm_finding(request: Request, pk: int) -> Any:
+    return findings.confirm(visible_finding(request, pk), request.user)
+
+
+@router.post("/findings/{int:pk}/close", response=FindingOut)
+def close_observation(request: Request, pk: int) -> Any:
+    return findings.close_observation(visible_finding(request, pk), request.user)
+
+
+def _offer(name: str, step: Step, schema: Any) -> None:
+    @router.post(
+        f"/findings/{{int:pk}}/{name}",
+        response=FindingOut,
+        url_name=f"{name}_finding",
+        operation_id=name,
+        summary=name.title(),
+    )
+    def take(request: Request, pk: int, payload: schema) -> Any:
+        form = step.form_for(visible_finding(request, pk), request.user)
+        return step.take(visible_finding(request, pk), request.user, **checked(form, payload))
+
+
+for _name, _step in STEPS.items():
+    _offer(_name, _step, {"answer": AnswerIn, "act": ActionIn, "verify": FindingVerificationIn}.get(_name, Reason))
+
+
+@router.get("/actions", response=list[ActionOut])
+@paged
+def actions(request: Request, state: Action.State | None = None) -> Any:
+    found = Action.objects.visible_to(request.user).prefetch_related("evidence")
+    return found.filter(state=state) if state else found
+
+
+@router.get("/actions/{int:pk}", response=ActionOut)
+def action(request: Request, pk: int) -> Any:
+    return visible_action(request, pk)
+
+
+@router.post("/actions/{int:pk}/done", response=ActionOut)
+def report_done(request: Request, pk: int, payload: DoneIn) -> Any:
+    return workflow.report_done(visible_action(request, pk), request.user, **checked(action_forms.DoneForm, payload))
+
+
+@router.post("/actions/{int:pk}/verify", response=ActionOut)
+def verify_action(request: Request, pk: int, payload: VerificationIn) -> Any:
+    return workflow.verify(visible_action(request, pk), request.user, **checked(action_forms.VerificationForm, payload))

@@ -1,0 +1,31 @@
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common.todo import Todo
+from audits.jobs.models import Job
+from audits.jobs.registry import task
+from audits.mail.letters import tell
+from audits.portal.example import company
+from audits.portal.todos import todos
+
+SOON = timedelta(days=7)
+
+
+def _due_soon(user: User) -> list[Todo]:
+    return [todo for todo in todos(user) if todo.due and todo.due <= timezone.localdate() + SOON]
+
+
+@task(_("Mail each person what is due"), daily_at=8)
+def mail_digests(job: Job) -> None:
+    for user in User.objects.staff().exclude(email=""):
+        tell(user, partial(_due_soon, user), key=f"digest {user.pk} {timezone.localdate()}")
+
+
+@task(_("Build the example company"))
+def build_example(job: Job) -> str:
+    company.build()
+    return "/"

@@ -1,0 +1,98 @@
+import re
+from datetime import date
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from audits.accounts.models import User
+from audits.portal.tokens import issue_token
+from tests.standards.builders import sample_pdf
+from tests.support import picture, run_jobs
+
+
+class Program:
+    """A caller with a token and no cookies."""
+
+    def __init__(self, token):
+        self.client = Client(
+            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}", "Accept-Language": "en"}
+        )
+
+    def get(self, path, **query):
+        return self.client.get(f"/api/{path}", query)
+
+    def post(self, path, expect=(200, 201, 202), **body):
+        encoding = {} if "file" in body else {"content_type": "application/json"}
+        response = self.client.post(f"/api/{path}", body, **encoding)
+        assert response.status_code in expect, response.text
+        return response.json()
+
+
+@pytest.fixture
+def manager(cast):
+    return Program(issue_token(cast.manager, "ledger"))
+
+
+def test_from_a_pdf_to_a_closed_finding(manager, cast):
+    member = Program(issue_token(cast.member, "ledger"))
+    started = manager.post("imports", file=SimpleUploadedFile("示例.pdf", sample_pdf()))
+    run_jobs()
+    assert manager.get(f"imports/{started['id']}").json()["report"]["clauses"] == 23
+    standard = manager.post(f"imports/{started['id']}/accept", code="S 1")
+    [hit] = manager.get("search", q="围堰", standard="S 1").json()["items"]
+    assert (hit["number"], standard["title"]) == ("5.1.2", "示例工厂环境管理规范")
+
+    audit = manager.post("audits", title="内审", standards=[standard["id"]], start="empty")
+    assert manager.post(f"audits/{audit['id']}/plan", version=audit["version"], scope="全厂")["title"] == "内审"
+    row = manager.post(
+        f"audits/{audit['id']}/rows", question="有围堰吗？", clauses=[hit["id"]], department=cast.workshop.pk
+    )
+    manager.post(f"rows/{row['id']}", version=row["version"], verdict="nonconforming", notes="没有")
+    stale = manager.post(f"rows/{row['id']}", expect=[409], version=row["version"], notes="有")
+    assert stale["conflicts"] == [{"label": "What was seen", "theirs": "没有", "yours": "有"}]
+    photo = manager.post(f"rows/{row['id']}/evidence", file=picture(), caption="门口")
+    assert member.get(f"evidence/{photo['id']}/file").getvalue() == picture().read()
+
+    raised = manager.post(f"rows/{row['id']}/finding", grade="major")
+    finding = f"findings/{raised['id']}"
+    version = member.post(f"{finding}/confirm")["version"]
+    member.post(f"{finding}/answer", version=version, correction="已砌", cause="设计遗漏", similar_cases="无")
+    [action] = member.post(f"{finding}/act", description="修改图纸", owner=cast.member.pk, due="2099-01-01")["actions"]
+    member.post(f"actions/{action}/evidence", file=picture())
+    member.post(f"actions/{action}/done", result="已修改")
+    closed = manager.post(f"{finding}/verify", effective=True, verification="已看", method="site")
+    assert (closed["stage"], closed["grade"], closed["evidence"][0]["caption"]) == ("closed", "major", "门口")
+    manager.post(f"audits/{audit['id']}/close", conclusion="有效")
+    assert manager.post(f"audits/{audit['id']}/approve")["state"] == "approved"
+    assert member.get(f"audits/{audit['id']}").json()["conclusion"] == ""
+
+
+def test_a_refused_file_names_its_cause(manager):
+    started = manager.post("imports", file=SimpleUploadedFile("a.pdf", b"text"))
+    run_jobs()
+    assert manager.get(f"imports/{started['id']}").json()["cause"] == "The file is not a PDF."
+
+
+def test_lists_are_paged(manager, iso14001):
+    page = manager.get(f"standards/{iso14001.pk}/clauses", limit=2, offset=1).json()
+    assert ([clause["number"] for clause in page["items"]], page["count"]) == (["4.1", "4.2"], iso14001.clauses.count())
+    assert manager.get("standards", limit=5000).status_code == 422
+
+
+def test_bad_input_names_the_field(manager):
+    assert manager.post("audits", expect=[422], title="x", standards=[0])["detail"][0]["loc"] == ["standards"]
+    assert manager.post("audits", expect=[422], title="x", standard=1)["detail"][0]["loc"][-1] == "standard"
+    assert manager.get("findings", stage="nonsense").json()["detail"][0]["loc"] == ["stage"]
+
+
+@pytest.mark.parametrize("ending", ["revoked", {"is_active": False}, {"access_until": date(2020, 1, 1)}])
+def test_a_token_ends_with_its_owner_s_access(cast, as_user, ending):
+    client = as_user(cast.guest)
+    program = Program(re.search(r"ems_[\w-]+", client.post("/account/tokens/", {"name": "ledger"}).text)[0])
+    assert program.get("me").json()["role"] == "guest"
+    if ending == "revoked":
+        client.post(f"/account/tokens/{cast.guest.tokens.get().pk}/revoke/")
+    else:
+        User.objects.filter(pk=cast.guest.pk).update(**ending)
+    assert program.get("me").status_code == 401

@@ -1,0 +1,81 @@
+import hashlib
+import io
+from datetime import date
+from urllib.parse import quote
+
+import pillow_heif
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from PIL import Image
+
+from audits.evidence import attaching, pictures
+from tests.campaigns.builders import department_audit
+from tests.support import picture
+
+
+@pytest.fixture
+def item(cast):
+    return department_audit(cast).items.first()
+
+
+@pytest.fixture
+def client(cast, as_user):
+    return as_user(cast.auditor)
+
+
+def upload(client, item, file, **more):
+    url = reverse("evidence:upload", args=["campaigns.item", item.pk])
+    return client.post(url, {"file": file} | more, headers={"Accept": "application/json"})
+
+
+@pytest.mark.parametrize("name", ["侧拍.jpg", "侧拍.heic"])
+def test_a_phone_photo_is_shown_upright_and_without_its_location(client, item, name):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[0x0112] = 6  # held sideways
+    exif.get_ifd(0x8825)[2] = (31.0, 14.0, 0.0)
+    exif.get_ifd(0x8769)[0x9003] = "2026:05:15 09:30:00"
+    upload(client, item, picture(name, size=(80, 40), exif=exif.tobytes()))
+
+    evidence = item.evidence.get()
+    assert evidence.dated == date(2026, 5, 15)
+    for route in ("evidence:thumbnail", "evidence:preview"):
+        shown = Image.open(io.BytesIO(client.get(reverse(route, args=[evidence.pk])).getvalue()))
+        assert (shown.format, shown.size, dict(shown.getexif())) == ("JPEG", (40, 80), {})
+
+
+@pytest.mark.parametrize("name", ["危废 台账（5月）.html", "图.svg", "损坏.jpg"])
+def test_a_file_comes_back_whole_under_its_name_and_never_as_a_page(client, item, name):
+    content = b"<svg><script>alert(1)</script></svg>"
+    upload(client, item, SimpleUploadedFile(name, content, "text/html"))
+    evidence = item.evidence.get()
+    response = client.get(reverse("evidence:download", args=[evidence.pk]))
+    assert (response.getvalue(), evidence.sha256) == (content, hashlib.sha256(content).hexdigest())
+    assert response["Content-Disposition"] == f"attachment; filename*=utf-8''{quote(name)}"
+    assert (response["Content-Type"], response["X-Content-Type-Options"]) == ("application/octet-stream", "nosniff")
+    assert client.get(reverse("evidence:preview", args=[evidence.pk])).status_code == 404
+
+
+def test_an_upload_sent_twice_is_added_once(client, item):
+    assert [upload(client, item, picture(), token="t1").status_code for _ in range(2)] == [200, 200]
+    assert item.evidence.count() == 1
+
+
+def test_limits_are_refused_by_name(client, item, monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_PIXELS", 10**6)
+    assert "1 million pixels" in upload(client, item, picture(size=(1001, 1000))).json()["error"]
+    monkeypatch.setattr(attaching, "MAX_BYTES", 2**20)
+    assert "larger than 1 MB" in upload(client, item, SimpleUploadedFile("a.bin", bytes(2**20 + 1))).json()["error"]
+    assert not item.evidence.exists()
+
+
+def test_reused_evidence_outlives_the_row_it_came_from(client, item, cast, django_capture_on_commit_callbacks):
+    source, other = attaching.attach(item, cast.auditor, picture(), caption="围堰"), item.audit.items.last()
+    reuse = reverse("evidence:reuse", args=["campaigns.item", other.pk, source.pk])
+    assert reuse in client.get(other.get_absolute_url()).text
+    client.post(reuse)
+    with django_capture_on_commit_callbacks(execute=True):
+        client.post(reverse("evidence:remove", args=[source.pk]))
+    assert not item.evidence.exists()
+    assert (other.evidence.get().caption, other.evidence.get().file.read()) == ("围堰", picture().read())
