@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department
+from audits.binder import frame
+from audits.binder.layout import Data, unrolled
+from audits.binder.models import Template
+from audits.binder.page import Page
+from audits.binder.registry import Form
+from audits.binder.values import plain
+from audits.binder.word import package, templates
+from audits.common.pages import safe_filename
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A form filled from a record as it is now, in the active language."""
+
+    form: Form
+    record: Any
+    department: Department | None = None
+    blank: bool = False
+    issue: int = 0  # the number under which it is being issued
+
+    @cached_property
+    def data(self) -> Data:
+        options: dict[str, Any] = {"department": self.department} if self.form.departments else {}
+        options |= {"blank": self.blank} if self.form.can_be_blank else {}
+        return {**frame.frame_data(self.form), "status": self._status, **self.form.data(self.record, **options)}
+
+    @property
+    def filename(self) -> str:
+        words = [self.data["title"], self.data["subject"], _("(blank)") if self.blank else self._status]
+        return safe_filename(" ".join(" ".join(map(plain, words)).split()) + ".docx")
+
+    def word(self) -> bytes:
+        return word_files([self])[0]
+
+    def html(self) -> str:
+        blocks = unrolled(self.form.layout, self.data)
+        return Page(self_contained=bool(self.issue)).article(blocks, self.data, self.form.landscape)
+
+    @property
+    def _status(self) -> str:
+        if self.issue:
+            return _("(issue %(number)s)") % {"number": self.issue}
+        return _("(draft)") if self.form.frozen and not self.form.frozen(self.record) else ""
+
+
+def word_files(copies: Sequence[Copy]) -> list[bytes]:
+    """Copies of one form, from the firm's own template if it has one."""
+    if not copies:
+        return []
+    form = copies[0].form
+    if own := Template.objects.filter(setting__key=form.key, language=get_language()).first():
+        with own.file.open("rb") as file:
+            return templates.filled(form, file.read(), [copy.data for copy in copies])
+    return [package.document(unrolled(form.layout, copy.data), copy.data, form.landscape) for copy in copies]

@@ -1,0 +1,71 @@
+"""Approved forms are kept as they were issued, and the scans of signed paper beside them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import translation
+
+from audits.accounts.models import User
+from audits.binder.copies import Copy
+from audits.binder.models import Filing, Issue
+from audits.binder.registry import Form, forms
+from audits.common import history, storage
+from audits.common.errors import require
+from audits.common.models import Change
+from audits.evidence.attaching import attach
+
+
+@transaction.atomic
+def issue(record: Any, by: User) -> None:
+    """Store each form that is issued on this record's approval, in every language. The caller has just approved it."""
+    for form in forms().values():
+        if not (form.frozen and form.is_for(record, by) and form.frozen(record)):
+            continue
+        number = issues_of(form, record).count() + 1
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                copy = Copy(form, record, issue=number)
+                word, page = (storage.store(ContentFile(content)) for content in (copy.word(), copy.html().encode()))
+                files = {"filename": copy.filename, "word": word, "page": page}
+            Issue.objects.create(key=form.key, record_id=record.pk, number=number, language=language, by=by, **files)
+        history.note(issues_of(form, record)[0], by, Change.Kind.CREATED, on=record)
+
+
+def issues_of(form: Form, record: Any) -> QuerySet[Issue]:
+    """In the active language, the latest first."""
+    return Issue.objects.filter(key=form.key, record_id=record.pk, language=translation.get_language())
+
+
+def issue_in_force(form: Form, record: Any) -> Issue | None:
+    return issues_of(form, record).first() if form.frozen and form.frozen(record) else None
+
+
+def current_word(copy: Copy) -> tuple[str, bytes]:
+    """The file's name and content: as issued while its record is approved, and otherwise from the record."""
+    issued = issue_in_force(copy.form, copy.record)
+    return (issued.filename, stored(issued.word)) if issued else (copy.filename, copy.word())
+
+
+def stored(file: Any) -> bytes:
+    with file.open("rb"):
+        return file.read()
+
+
+def file_scans(copy: Copy, by: User, files: Iterable[File]) -> Filing:
+    """`copy.issue` is the number of the issue that was signed, if any."""
+    require(by.can_audit and copy.form.is_for(copy.record, by))
+    with transaction.atomic():
+        history.locked(copy.record)
+        filing = Filing.objects.get_or_create(**place_of(copy))[0]
+    for file in files:
+        attach(filing, by, file)
+    return filing
+
+
+def place_of(copy: Copy) -> dict[str, Any]:
+    return {"key": copy.form.key, "record_id": copy.record.pk, "department": copy.department, "issue": copy.issue}

@@ -1,0 +1,111 @@
+"""The blocks that a form is laid out in. They name keys of its data, and hold none of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django_stubs_ext import StrOrPromise
+
+Data = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: StrOrPromise
+    width: float = 1  # as a column: its share of the table
+    centred: bool = False
+    wide: bool = False  # as a fact: takes a whole row
+    lines: int = 1  # room to write by hand
+
+
+Words = Field | StrOrPromise
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: Words
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Text:
+    words: Words
+    empty: StrOrPromise = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart, a matrix, or a list of them."""
+
+    field: Field
+
+
+class Facts:
+    """Labels with their values, two to a row."""
+
+    def __init__(self, *fields: Field) -> None:
+        self.fields = fields
+
+    @property
+    def rows(self) -> list[list[Field]]:
+        rows: list[list[Field]] = []
+        for field in self.fields:
+            if rows and len(rows[-1]) == 1 and not (field.wide or rows[-1][0].wide):
+                rows[-1].append(field)
+            else:
+                rows.append([field])
+        return rows
+
+
+class Table:
+    """A row for each item of a list. `empty` stands in for a table with no rows; `spare` rows are left blank."""
+
+    def __init__(self, field: Field, *columns: Field, empty: StrOrPromise = "", spare: int = 0) -> None:
+        self.field, self.columns, self.empty, self.spare = field, columns, empty, spare
+
+    def rows(self, data: Data) -> list[Any]:
+        return [*data[self.field.key], *[dict.fromkeys(column.key for column in self.columns)] * self.spare]
+
+
+class Each:
+    """The blocks once for each item of a list, which is then their data."""
+
+    def __init__(self, field: Field, *blocks: "Block") -> None:
+        self.field, self.blocks = field, blocks
+
+
+class When:
+    """The blocks, if the data have something under the key."""
+
+    def __init__(self, key: str, *blocks: "Block") -> None:
+        self.key, self.blocks = key, blocks
+
+
+Block = Heading | Text | Figure | Facts | Table | Each | When
+
+
+@dataclass(frozen=True)
+class Tag:
+    """An instruction in a starting template. It stands where a block or a row would."""
+
+    statement: str
+
+
+def unrolled(blocks: Sequence[Block | Tag], data: Data) -> Iterator[tuple[Block | Tag, Data]]:
+    """The blocks that appear, each with its data."""
+    for block in blocks:
+        if isinstance(block, Each):
+            for item in data[block.field.key]:
+                yield from unrolled(block.blocks, item)
+        elif isinstance(block, When):
+            yield from unrolled(block.blocks if data[block.key] else (), data)
+        elif isinstance(block, Table) and block.empty and not data[block.field.key]:
+            yield Text(block.empty), data
+        else:
+            yield block, data
+
+
+def value_of(block: Heading | Text, data: Data) -> Any:
+    value = data[block.words.key] if isinstance(block.words, Field) else block.words
+    return block.empty if isinstance(block, Text) and value in (None, "", []) else value

@@ -1,0 +1,104 @@
+"""A form's blocks as HTML, to read in the browser and to print from it."""
+
+import base64
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+
+from audits.binder import frame
+from audits.binder.layout import Block, Data, Facts, Field, Figure, Heading, Table, Tag, Text, value_of
+from audits.binder.values import Link, Matrix, Picture, Rich, figures_in, pictures_in, plain
+from audits.charts import Chart
+
+
+class Page:
+    """With `self_contained`, it holds its pictures, and outlives the records that they came from."""
+
+    def __init__(self, self_contained: bool) -> None:
+        self.self_contained = self_contained
+
+    def article(self, blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: bool) -> str:
+        context = {
+            "data": data,
+            "landscape": landscape,
+            "logo": data["logo"] and self._source(data["logo"]),
+            "marks": [frame.labelled(field, data) for field in (frame.CODE, frame.REVISION)],
+            "content": mark_safe("".join(self._block(block, own) for block, own in blocks)),
+            "signatures": [[frame.labelled(field, data) for field in pair] for pair in frame.SIGNATURES],
+        }
+        return render_to_string("binder/paper.html", context)
+
+    def _block(self, block: Block | Tag, data: Data) -> str:
+        match block:
+            case Heading():
+                return f"<h{block.level + 1}>{self._value(value_of(block, data))}</h{block.level + 1}>"
+            case Text():
+                return f'<div class="prose">{shown}</div>' if (shown := self._value(value_of(block, data))) else ""
+            case Facts():
+                facts = (self._fact(field, data, len(fields) == 1) for fields in block.rows for field in fields)
+                return f"<dl>{''.join(facts)}</dl>"
+            case Table():
+                return self._table(block, data)
+        assert isinstance(block, Figure)
+        figures = figures_in(data[block.field.key])
+        return "".join(str(each) if isinstance(each, Chart) else self._matrix(each) for each in figures)
+
+    def _fact(self, field: Field, data: Data, wide: bool) -> str:
+        classes = f"lines-{field.lines}{' wide' if wide else ''}"
+        return f'<dt>{_text(field.label)}</dt><dd class="{classes}">{self._value(data[field.key])}</dd>'
+
+    def _table(self, block: Table, data: Data) -> str:
+        whole = sum(column.width for column in block.columns)
+        widths = "".join(f'<col width="{100 * column.width / whole:.0f}%">' for column in block.columns)
+        head = "".join(f'<th scope="col">{_text(column.label)}</th>' for column in block.columns)
+        cells = [
+            (each.key, f'<td class="lines-{each.lines}{" centred" * each.centred}" data-label="{_text(each.label)}">')
+            for each in block.columns
+        ]
+        rows = "".join(
+            f"<tr>{''.join(f'{opening}{self._value(item[key])}</td>' for key, opening in cells)}</tr>"
+            for item in block.rows(data)
+        )
+        top = f"<colgroup>{widths}</colgroup><thead><tr>{head}</tr></thead>"
+        return f'<table class="stack">{top}<tbody>{rows}</tbody></table>'
+
+    def _matrix(self, matrix: Matrix) -> str:
+        def cell(row: int, column: int) -> str:
+            look = "total" if matrix.is_total(row, column) else f"heat-{matrix.heat.get((row, column), 0)}"
+            tag, scope = ("td", "") if column else ("th", ' scope="row"')
+            return f'<{tag}{scope} class="{look}">{self._value(matrix.rows[row][column])}</{tag}>'
+
+        tables = []
+        for part in matrix.parts():
+            caption = f"<caption>{_text(matrix.title)}</caption>" if matrix.title else ""
+            head = "".join(f'<th scope="col">{_text(matrix.head[n])}</th>' for n in part)
+            rows = "".join(f"<tr>{''.join(cell(row, n) for n in part)}</tr>" for row in range(len(matrix.rows)))
+            table = f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+            tables.append(f'<div class="matrix" tabindex="0">{table}</div>')
+        return "".join(tables)
+
+    def _value(self, value: Any) -> str:
+        if pictures := pictures_in(value):
+            return f'<div class="photos">{"".join(map(self._photo, pictures))}</div>'
+        if isinstance(value, Rich):
+            return "".join(f"<{tag}>{_text(text)}</{tag}>" if tag else _text(text) for tag, text in value.pieces)
+        if isinstance(value, Link) and value.url and str(value):
+            return f'<a href="{escape(value.url)}">{_text(value)}</a>'
+        return "" if value == [] else _text(value)
+
+    def _photo(self, picture: Picture) -> str:
+        caption = f"<figcaption>{_text(picture.caption)}</figcaption>" if picture.caption else ""
+        return f'<figure><img src="{self._source(picture)}" alt="{_text(_("Photo"))}">{caption}</figure>'
+
+    def _source(self, picture: Picture) -> str:
+        if not self.self_contained:
+            return picture.url
+        return "data:image/jpeg;base64," + base64.b64encode(picture.path.read_bytes()).decode()
+
+
+def _text(value: Any) -> str:
+    return escape(plain(value))

@@ -1,0 +1,52 @@
+"""A room declares its forms in its `papers.py`, with `register(Form(...))`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.module_loading import autodiscover_modules
+from django_stubs_ext import StrOrPromise
+
+from audits.accounts.models import Department, User
+from audits.binder.layout import Block, Data
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Form:
+    """`data(record)` is the same for all who may read the form; `records(user)` says who may, and for which records."""
+
+    key: str
+    name: StrOrPromise
+    code: str
+    model: Any
+    layout: Sequence[Block]
+    data: Callable[..., Data]
+    records: Callable[[User], QuerySet] | None = None
+    # For a form that is issued on approval: whether the record is approved now.
+    frozen: Callable[[Any], bool] | None = None
+    # For a form with a copy for each department: those that this user may read. `data` also gets `department`.
+    departments: Callable[[Any, User], Sequence[Department | None]] | None = None
+    can_be_blank: bool = False  # `data` also gets `blank`
+    landscape: bool = False
+
+    def visible_to(self, user: User) -> QuerySet:
+        return self.records(user) if self.records else self.model.objects.visible_to(user)
+
+    def is_for(self, record: Any, user: User) -> bool:
+        return isinstance(record, self.model) and self.visible_to(user).filter(pk=record.pk).exists()
+
+
+_declared: dict[str, Form] = {}
+
+
+def register(form: Form) -> Form:
+    _declared[form.key] = form
+    return form
+
+
+@cache
+def forms() -> dict[str, Form]:
+    autodiscover_modules("papers")
+    return _declared

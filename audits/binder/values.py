@@ -1,0 +1,107 @@
+"""What a form's data may hold, besides text, numbers and dates."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from django.urls import reverse
+
+from audits.charts import Chart, HeatMap
+from audits.evidence import pictures
+from audits.evidence.models import Evidence
+
+PHOTO_PIXELS = 800
+MATRIX_COLUMNS = 14  # more than this continue in another table
+_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link on the page, and plain text in Word."""
+
+    text: Any
+    url: str
+
+    def __str__(self) -> str:
+        return plain(self.text)
+
+
+@dataclass(frozen=True)
+class Rich:
+    """Pieces of text, each with a style: "b", "ins", "del" or none."""
+
+    pieces: Sequence[tuple[str, str]]
+
+    def __str__(self) -> str:
+        return "".join(text for _style, text in self.pieces)
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str  # of the stored file
+    url: str
+    caption: str = ""
+    is_logo: bool = False
+
+    @classmethod
+    def all_of(cls, evidence: Iterable[Evidence]) -> list["Picture"]:
+        return [
+            cls(str(each.file), reverse("evidence:preview", args=[each.pk]), each.caption)
+            for each in evidence
+            if each.is_picture
+        ]
+
+    @property
+    def path(self) -> Path:
+        return pictures.scaled(self.name, PHOTO_PIXELS)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A table whose columns come from the data. With `totals`, its last row and column are sums."""
+
+    head: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+    totals: bool = False
+    title: str = ""
+    heat: dict[tuple[int, int], int] = field(default_factory=dict)  # row and column: 1 to 4
+
+    def parts(self) -> list[list[int]]:
+        """The columns of each table that it takes on paper. The first is repeated in all."""
+        others = range(1, len(self.head))
+        count = -(-len(others) // MATRIX_COLUMNS) or 1
+        size = -(-len(others) // count)
+        return [[0, *others[n * size : (n + 1) * size]] for n in range(count)]
+
+    def is_total(self, row: int, column: int) -> bool:
+        return self.totals and (row == len(self.rows) - 1 or column == len(self.head) - 1)
+
+
+def plain(value: Any) -> str:
+    """A value as text that XML can hold. Word's own line break, U+000B, comes along when text is pasted."""
+    return "" if value is None else _NOT_XML.sub("", _LINE_END.sub("\n", str(value)))
+
+
+def pictures_in(value: Any) -> list[Picture]:
+    members = value if isinstance(value, list) else [value]
+    return [member for member in members if isinstance(member, Picture)]
+
+
+def figures_in(value: Any) -> Iterator[Chart | Matrix]:
+    for member in value if isinstance(value, list) else [value]:
+        if isinstance(member, HeatMap) and not member.is_empty:
+            yield _as_matrix(member)
+        elif isinstance(member, Chart | Matrix):
+            yield member
+
+
+def _as_matrix(chart: HeatMap) -> Matrix:
+    rows = [
+        [label, *(Link(datum.text, datum.url) if datum.value else "" for datum in data)]
+        for label, data in zip(chart.labels, chart.rows, strict=True)
+    ]
+    heat = {(r, c): chart.heat(datum) for r, data in enumerate(chart.rows) for c, datum in enumerate(data, 1)}
+    return Matrix([chart.corner, *(series.name for series in chart.series)], rows, title=chart.caption, heat=heat)

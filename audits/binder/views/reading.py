@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.binder import issuing
+from audits.binder.copies import Copy
+from audits.binder.models import Filing, Issue
+from audits.binder.registry import Form, forms
+from audits.common.errors import Refusal, require
+from audits.common.pages import download
+
+
+def declared(key: str) -> Form:
+    if key not in forms():
+        raise Http404
+    return forms()[key]
+
+
+def asked_language(request: Request) -> str:
+    """That of the paper, which need not be the reader's own."""
+    asked = request.GET.get("lang", "")
+    return asked if asked in dict(settings.LANGUAGES) else translation.get_language()
+
+
+def asked_copy(request: Request, key: str, pk: int) -> tuple[Copy, Issue | None]:
+    """The copy that the address names, and the stored issue that stands for it, if there is one."""
+    form = declared(key)
+    record = get_object_or_404(form.visible_to(request.user), pk=pk)
+    readable = form.departments(record, request.user) if form.departments else [None]
+    departments = {str(each.pk) if each else "": each for each in readable}
+    issues = {str(each.number): each for each in issuing.issues_of(form, record)}
+    try:
+        department = departments[request.GET.get("department", "")]
+        issued = issues[request.GET["issue"]] if "issue" in request.GET else issuing.issue_in_force(form, record)
+    except KeyError as error:
+        raise Http404 from error
+    copy = Copy(form, record, department, blank=form.can_be_blank and "blank" in request.GET)
+    return (replace(copy, issue=issued.number), issued) if issued else (copy, None)
+
+
+def read(request: Request, key: str, pk: int) -> HttpResponse:
+    language = asked_language(request)
+    with translation.override(language):
+        copy, issued = asked_copy(request, key, pk)
+        paper = mark_safe(issuing.stored(issued.page).decode() if issued else copy.html())
+        issues = list(issuing.issues_of(copy.form, copy.record).select_related("by"))
+        in_force = issuing.issue_in_force(copy.form, copy.record)
+    context = {
+        "copy": copy,
+        "paper": paper,
+        "issued": issued,
+        "issues": issues,
+        "in_force": in_force,
+        "other_languages": [pair for pair in settings.LANGUAGES if pair[0] != language],
+        "filing": Filing.objects.filter(**issuing.place_of(copy)).first(),
+    }
+    return render(request, "binder/read.html", context)
+
+
+def word(request: Request, key: str, pk: int) -> HttpResponse:
+    with translation.override(asked_language(request)):
+        copy, issued = asked_copy(request, key, pk)
+        return (
+            download(issuing.stored(issued.word), issued.filename) if issued else download(copy.word(), copy.filename)
+        )
+
+
+@require_POST
+def file_scan(request: Request, key: str, pk: int) -> HttpResponse:
+    copy, _issued = asked_copy(request, key, pk)
+    require(request.user.can_audit)
+    if not (files := request.FILES.getlist("files")):
+        raise Refusal(_("Choose a file first."))
+    filing = issuing.file_scans(copy, request.user, files)
+    messages.success(request, _("The signed copy is filed."))
+    return redirect(filing)
