@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..clauses.candidates import ANNEX_STATUS
 from ..clauses.heading import ANNEX_BASE, Form, Heading, cut
-from ..layout.lines import Line, Role, style_of
-from ..layout.paragraphs import body_size
+from ..layout.lines import Line, Role
 from ..page import Page
 from ..result import Clause, Discard, Kind, PageBox, Reason
 from ..text import HAN, join, tidy, vocabulary

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..layout.lines import Line, Role
 from ..numbers import LAW_RANKS, NUMERAL, numeral_value, roman_value
-from ..text import HAN, SENTENCE_END, squeezed, width
+from ..text import HAN, HAS_HAN, SENTENCE_END, squeezed, width
 from .heading import ANNEX_BASE, Form, Heading
 
 DOT = r"\s?[.．]{1,2}\s?"
@@ -32,10 +32,10 @@ ANNEX_STATUS = re.compile(
 NOT_A_START = re.compile(
     r"[,，;；:：、。)）\]%％‰℃°~～/×*+=<>≤≥]|[-—–]\s?\d|[条节章款项](?![件约能水目])|[中和及或至的与](?![华国央间心])"
     r"|(?:[kMmμµnc]?(?:Pa|g|m|L|l|W|V|Hz|s)|dB|t|h|d|min|ppm)(?![A-Za-z])"
-    r"|[年月日个倍次米吨天类级号](?![度常人别])|小时|分钟|所[述列示]|规定[的，。]|要求[的，。]|(?:and|or|to|of|in|for|is|are|y|e|et)\b"
+    r"|[年月日个倍次米吨天类级号](?![度常人别])|小时|分钟|[千毫厘兆微][克米升帕瓦]|所[述列示]|规定[的，。]|要求[的，。]|(?:and|or|to|of|in|for|is|are|y|e|et)\b"
 )
 CITING = re.compile(
-    r"(?:[见表图式按照和及与至在条录]|(?i:\b(?:table|figure|annex|clauses?|see|in|and|to|of|tabla|figura|apartado)))$"
+    r"(?:[见表图式按照和及与至在条录于为过合据]|(?i:\b(?:table|figure|annex|clauses?|see|in|and|to|of|tabla|figura|apartado)))$"
 )
 WORDS = re.compile(f"[{HAN}]|[^\\W\\d]{{2}}")
 
@@ -119,8 +119,9 @@ def annex_value(letters: str) -> int:
 def _standing(heading: Heading, line: Line, size: float) -> float:
     """What the place and type of the line say."""
     if heading.start:
-        after_sentence = SENTENCE_END.search(line.text[: heading.start].rstrip())
-        return (-2.2 if after_sentence else -3.6) + (heading.end == len(line.text))
+        before = line.text[: heading.start].rstrip()
+        may_be_title = HAS_HAN.match(before[-1:]) and not CITING.search(before)
+        return (-2.2 if SENTENCE_END.search(before) else -3.6 if may_be_title else -8) + (heading.end == len(line.text))
     score = -3.5 if line.wrapped and not line.opens else 0.0
     if not line.scanned:
         score += line.spans[0].bold + (line.size > 1.08 * size) - 1.5 * (line.size < 0.88 * size)

@@ -1,17 +1,19 @@
 """Step 3: from pages of spans to the document's lines in reading order."""
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 
 from ..page import Page
 from ..result import Discard, Reason
+from ..text import CAPTION
 from .columns import find_gutter, in_columns
 from .lines import Line, build_lines, make_line
 from .paragraphs import body_size, mark_footnotes, set_margins
 from .tables import take_tables
 
 END_RULE = re.compile(r"[_—─\-\s]{6,}")
+CONTINUED = re.compile(r"^续|[(（]\s*(?:续|完|continu\w+|suite|fin|fortgesetzt)\s*[)）]$")
 
 
 def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], list[Discard]]:
@@ -24,7 +26,7 @@ def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], li
         arranged.append(lines)
     blocks = [
         (page, column, halved)
-        for page, lines, gutter in zip(pages, arranged, _gutters(arranged), strict=True)
+        for page, lines, gutter in zip(pages, arranged, _gutters(arranged, pages), strict=True)
         for column, halved in in_columns(lines, gutter)
         if column
     ]
@@ -47,17 +49,22 @@ def _with_tables(page: Page, sheet: list[Line]) -> tuple[list[Line], list[Line]]
     right = max((line.x1 for line in lines + rows), default=0)
     sideways = [make_line([span], page.number) for span in rest if span.sideways]
     marginal = {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right or line.size < 4}
-    marginal.update(line for line in lines if END_RULE.fullmatch(line.text))
+    marginal.update(line for line in lines if END_RULE.fullmatch(line.text) or _is_continuation(line))
     ordered = sorted((line for line in lines + rows + sideways if line.text.strip()), key=attrgetter("baseline"))
     return [line for line in ordered if line not in marginal], [line for line in ordered if line in marginal]
 
 
-def _gutters(pages: list[list[Line]]) -> Iterator[float | None]:
-    """A page with too little text to tell, such as the last, keeps the columns of the page before if they fit."""
-    before = None
-    for lines in pages:
-        gutter = find_gutter(lines)
-        if gutter is None and before is not None:
-            crossing = sum(any(span.x0 < before < span.x1 for span in line.spans) for line in lines)
-            gutter = before if crossing <= len(lines) / 10 else None
-        yield (before := gutter)
+def _is_continuation(line: Line) -> bool:
+    """A caption repeated over the next page of its table."""
+    return CAPTION.match(line.text) is not None and CONTINUED.search(line.text) is not None
+
+
+def _gutters(sheets: list[list[Line]], pages: list[Page]) -> list[float | None]:
+    """A page with too little prose to tell, such as the last, has the columns of the page beside it if they fit."""
+    gutters = [find_gutter(lines, page.width) for lines, page in zip(sheets, pages, strict=True)]
+    forwards = list(pairwise(range(len(pages))))
+    for known, index in forwards + [pair[::-1] for pair in reversed(forwards)]:
+        if gutters[index] is None and (x := gutters[known]):
+            crossing = sum(any(span.x0 < x < span.x1 for span in line.spans) for line in sheets[index])
+            gutters[index] = x if crossing <= len(sheets[index]) / 10 else None
+    return gutters

@@ -13,22 +13,23 @@ FILLED = 0.78  # of a column's width: prose fills it, a table's cells do not
 Block = tuple[list[Line], bool]  # lines, and whether they are one column of two
 
 
-def find_gutter(lines: list[Line]) -> float | None:
+def find_gutter(lines: list[Line], page_width: float) -> float | None:
     """The x between two columns of prose, if the page has them."""
     pieces = [piece for line in lines if line.role is Role.TEXT for piece in _pieces(line)]
     if len(pieces) < 8:
         return None
     left, right = min(x0 for x0, _ in pieces), max(x1 for _, x1 in pieces)
-    measure = right - left
+    measure = max(right, page_width - left) - left  # the right column may hold short lines only
     starts = Counter(
-        round(x0 / 3) for x0, x1 in pieces if 0.42 < (x0 - left) / measure < 0.62 and x1 - x0 > measure / 4
+        round(x0 / 3) for x0, x1 in pieces if 0.42 < (x0 - left) / measure < 0.62 and x1 - x0 > measure / 5
     )
-    if starts.total() < 3:
+    if not starts:
         return None
     gutter = 3 * min(x for x, count in starts.items() if count >= max(starts.values()) / 4) - 4
     before = [x1 - x0 > FILLED * (gutter - left) for x0, x1 in pieces if x1 <= gutter]
     after = [x1 - x0 > FILLED * (right - gutter) for x0, x1 in pieces if x0 >= gutter]
-    prose = all(sum(side) >= max(3, len(side) / 4) for side in (before, after))
+    crossed = len(before) + len(after) < len(pieces)
+    prose = all(sum(side) >= max(3 if crossed else 1, len(side) / 4) for side in (before, after))
     return gutter if prose and sum(before) + sum(after) >= 8 else None
 
 

@@ -12,6 +12,7 @@ from .lines import Line, build_lines
 
 EDGE = 0.2  # of the page's height: headers and footers lie within it
 MARGIN = 0.13  # and a page number within this
+GRID = 6  # points within which two places are the same
 MOST_LINES = 7  # in a header: a firm's procedures carry a small table there
 PAGE_NUMBER = re.compile(
     r"[-—–一·•.。(（\[]*(?:\d{1,4}|[ivxlIVXL]{1,6}|[Ⅰ-ⅿ]{1,3})(?:[-—–一·•)）\]]*|(?<=[·•]\d)[.。]|(?<=[·•]\d\d)[.。])|\d{1,4}/\d{1,4}"
@@ -20,7 +21,9 @@ PAGE_NUMBER = re.compile(
 # Older Chinese standards date themselves at the foot of their first page of text.
 APPROVAL = re.compile(r"[^，。]{0,30}\d{4}\D\d\d?\D\d\d?日?(?:批准|发布).{0,3}\d{4}\D\d\d?\D\d\d?日?实施")
 SPECK = re.compile(r"\W*[1Il一丨]?\W*")  # what OCR makes of dirt
-NUMBERED = re.compile(r"(?:[A-Z]\.)?\d{1,2}(?:\.\d+)+|\d{1,2}\s+\D|第.{1,8}[章节条]|附\s*录|(?i:annex|anexo)")
+NUMBERED = re.compile(
+    r"(?:[A-Z]\.)?\d{1,2}(?:\.\d+)+|\d{1,2}\.?\s+\D|\d{1,2}[^\x00-\xff]|第.{1,8}[章节条]|附\s*录|(?i:annex|anexo)"
+)
 
 
 def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]:
@@ -83,7 +86,7 @@ def _stamps(pages: list[Page]) -> set[int]:
         return span.text.strip(), span.font, round(span.size)
 
     def place(span: Span) -> tuple[tuple[str, str, int], int, int]:
-        return look(span), round(span.x0 / 6), round(span.baseline / 6)
+        return look(span), round(span.x0 / GRID), round(span.baseline / GRID)
 
     printed = [page for page in pages if page.spans]
     counts = Counter(key for page in printed for key in {place(span) for span in page.spans})
@@ -94,12 +97,15 @@ def _stamps(pages: list[Page]) -> set[int]:
         text, font, size = key[0]
         in_style[font, size] += count * len(text)
         fixed_in_style[font, size] += count * len(text) * (key in fixed)
-    stamps = {
-        key
-        for key in fixed
-        if fixed_in_style[key[0][1:]] > 0.8 * in_style[key[0][1:]]
-        or (len(key[0][0]) >= 8 and counts[key] >= max(4, 0.9 * len(printed)) and not _at_edge(6 * key[2], printed[0]))
-    }
+
+    def is_stamp(key: tuple[tuple[str, str, int], int, int]) -> bool:
+        (text, font, size), _, y = key
+        own_type = fixed_in_style[font, size] > 0.8 * in_style[font, size]
+        if _at_edge(GRID * y, printed[0]):  # leave a header's short words in their line, by which it is known
+            return own_type and len(text) > 5
+        return own_type or (len(text) >= 8 and counts[key] >= max(4, 0.9 * len(printed)))
+
+    stamps = set(filter(is_stamp, fixed))
     anywhere = {key[0] for key in stamps if len(key[0][0]) >= 25}  # on a page of another size it moves
     if not stamps:
         return set()
@@ -124,7 +130,7 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 slots[height].setdefault(page.number, []).append(_wording(line))
     printed = sum(map(bool, sheets))
     repeats = {height: _repeats(slot, printed) for height, slot in slots.items()}
-    habitual = {text for found in repeats.values() for text in found if len(text) > 5}
+    habitual = {text for found in repeats.values() for text in found if len(text) > 5 and found[text] > 2}
     for page, lines in zip(pages, edges, strict=True):
         numbered = False
         for index, line in enumerate(lines):
@@ -134,15 +140,14 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 running = not numbered and (outermost or wording in found)
                 numbered = True
             elif wording in found:
-                heads_table = _is_ruled(line, page) or CAPTION.match(line.text) or (index and line.text.count("\t") > 2)
-                running = found[wording] >= 0.6 * printed or depth(line, page) < 0.07 * page.height or not heads_table
+                running = _is_header(line, page, found[wording], printed, depth(line, page) / page.height)
             elif APPROVAL.fullmatch(squeezed(line.text)):
                 running = not top
             elif index == numbered and page.number > 1:
                 known = wording in habitual or (top and CODE.fullmatch(squeezed(line.text)) is not None)
                 running = (known and not _is_ruled(line, page)) or _is_variant(line, found, printed)
             else:
-                running = False
+                running = index > 0 and _is_like(line, found, printed)
             if not running:
                 break
             yield line
@@ -153,7 +158,7 @@ def _wording(line: Line) -> str:
     text = squeezed(line.text)
     if PAGE_NUMBER.fullmatch(text):
         return "#"
-    if NUMBERED.match(line.text) and not re.search(r"[©/]|\d{4}", text):
+    if NUMBERED.match(line.text) and not re.search(r"^\d+\s|[©/]|\d{4}", line.text):
         return text
     words = re.sub(r"(?:^|\t)[ivx]+\b|\b[ivx]+$", "", line.text)
     return "".join(filter(str.isalpha, words)) or text
@@ -168,12 +173,28 @@ def _repeats(slot: dict[int, list[str]], printed: int) -> dict[str, int]:
     return repeats if enough else {}
 
 
-def _is_variant(line: Line, repeats: dict[str, int], printed: int) -> bool:
-    """A header that OCR misread, or one that names a section of a single page."""
-    if any(SequenceMatcher(None, _wording(line)[:80], text[:80]).ratio() > 0.7 for text in list(repeats)[:10]):
+def _is_header(line: Line, page: Page, count: int, printed: int, depth: float) -> bool:
+    """Whether a line that stands alike on `count` pages does so by design. Text repeats by chance, too."""
+    if count < 3:
+        return depth < MARGIN and not NUMBERED.match(line.text) and not SENTENCE_END.search(line.text)
+    if count >= 0.6 * printed or depth < 0.07:
         return True
+    heads_table = _is_ruled(line, page) or CAPTION.match(line.text) or line.text.count("\t") > 2
+    return not heads_table and (count >= 0.3 * printed or (depth < MARGIN and not SENTENCE_END.search(line.text)))
+
+
+def _is_variant(line: Line, repeats: dict[str, int], printed: int) -> bool:
+    """A header that differs from all others, as one that names a section of a single page does."""
     plain = not (NUMBERED.match(line.text) or SENTENCE_END.search(line.text) or CAPTION.match(line.text))
-    return plain and len(line.text) < 40 and sum(repeats.values()) >= max(4, 0.6 * printed)
+    usual = sum(repeats.values()) >= max(4, 0.6 * printed)
+    return (plain and usual and len(line.text) < 40) or _is_like(line, repeats, printed)
+
+
+def _is_like(line: Line, repeats: dict[str, int], printed: int) -> bool:
+    """Nearly what other pages have at its height: OCR misread it, or it counts something."""
+    if not line.scanned and sum(repeats.values()) < max(4, 0.3 * printed):
+        return False
+    return any(SequenceMatcher(None, _wording(line)[:80], text[:80]).ratio() > 0.7 for text in list(repeats)[:10])
 
 
 def _is_ruled(line: Line, page: Page) -> bool:

@@ -12,6 +12,7 @@ from .lines import Line, Role
 FOOTNOTE_MARK = re.compile(r"(?:\d{1,2}\s?[)）]?|[⁰¹²³⁴-⁹]+⁾?|[*①-⑳]+)(?![\d.．])")
 FIRST_WORD = re.compile(f"[^\\s{HAN}]*")
 MID_SENTENCE = re.compile(f"[{HAN}，、]$")
+NUMBERED = re.compile(r"(?:[A-Z]|\d+)\.\d|\d+\.?\s")
 LOOSE = 1.32  # times the usual distance between lines: a new paragraph
 
 
@@ -31,11 +32,14 @@ def set_margins(blocks: list[tuple[Page, list[Line], bool]]) -> None:
         size = text[len(text) // 2].size
         left = _shared(sorted(line.x0 for line in text), 2, size) or min(line.x0 for line in text)
         right = _shared(sorted((line.x1 for line in text), reverse=True), 3, 1.5 * size) or 0
-        sure = right - left > (0.3 if halved else 0.55) * page.width
+        wrapping = sum(abs(right - line.x1) < 2 * size and not SENTENCE_END.search(line.text) for line in text)
+        narrow = halved or wrapping > max(5, len(text) / 4)
+        sure = right - left > (0.3 if narrow else 0.55) * page.width
         if not sure:
             left, right = min(line.x0 for line in text), max(line.x1 for line in text)
         elif any(0 < left - line.x0 < 5 * size and len(line.text) > 2 for line in text):
             left = min(line.x0 for line in text if left - line.x0 < 5 * size and len(line.text) > 2)
+        halved = halved or (sure and right - left < 0.5 * page.width)
         kind = round(page.width / 20), halved, halved and left > 0.4 * page.width
         if sure:
             alike[kind].append((left, right))
@@ -87,7 +91,7 @@ def mark_paragraphs(lines: list[Line]) -> None:
     for flow in ([ln for ln in lines if (ln.role is Role.FOOTNOTE) == notes] for notes in (False, True)):
         first = flow[0] if flow else None
         for above, line in pairwise(flow):
-            if first and _may_carry_on(above, line, pitch):
+            if first and _may_carry_on(above, line, pitch) and not (above is first and _is_long_heading(first, line)):
                 ended = SENTENCE_END.search(above.text) is not None
                 line.wrapped = not ended
                 line.opens = _is_marked(first, line) or (ended and _is_set_off(first, above, line))
@@ -145,5 +149,17 @@ def _is_set_off(first: Line, above: Line, line: Line) -> bool:
         return abs(shift) > 0.8 * line.size
     if LIST_MARKER.match(first.text) or NOTE.match(first.text):
         return abs(shift) < 0.5 * line.size < indent
-    hangs = any(abs(span.x0 - line.x0) < 1 for span in first.spans[1:3]) and "\t" in first.text[:12]
-    return indent > line.size and shift > -0.5 * line.size and not hangs
+    return indent > line.size and shift > -0.5 * line.size and not _hangs(first, line)
+
+
+def _hangs(first: Line, line: Line) -> bool:
+    """Whether the line starts under the text that follows a number."""
+    return any(abs(span.x0 - line.x0) < 0.2 * line.size for span in first.spans[1:3]) and "\t" in first.text[:14]
+
+
+def _is_long_heading(first: Line, line: Line) -> bool:
+    """A numbered line that nearly fills the measure, above the indented first line of a paragraph."""
+    indented = 1.5 * line.size < line.x0 - line.left < 2.5 * line.size and first.x0 - first.left < line.size / 2
+    numbered = NUMBERED.match(first.text) is not None and not re.search("[,，、]", first.text)
+    stops_short = first.right - first.x1 > line.size
+    return indented and numbered and stops_short and not line.text[0].islower() and not _hangs(first, line)

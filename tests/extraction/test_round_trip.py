@@ -1,0 +1,138 @@
+"""Any clause tree, in any layout, comes back the same."""
+
+from dataclasses import dataclass
+
+import pymupdf
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from audits.extraction import check, extract
+
+from .accounting import characters, returned
+from .typesetter import Sheet
+
+
+@dataclass
+class Language:
+    names: list[str]
+    phrases: list[str]
+    traps: list[str]  # text that looks like a clause number when it starts a line
+    space: str
+    comma: str
+    stop: str
+    annex: tuple[str, str]
+    contents: str
+    header: str
+
+
+CHINESE = Language(
+    ["废水", "废气", "噪声", "监测", "记录", "贮存", "运行", "管理", "设施", "培训", "控制", "检查"],
+    ["企业应建立管理制度", "定期检查处理设施", "记录由专人保存", "发现问题时及时报告", "作业人员应经过培训", "按照"],
+    ["压力不低于{}千帕", "见{}条的规定", "符合{}和有关要求", "浓度小于{} mg/L"],
+    "",
+    "，",
+    "。",
+    ("附录 {}", "（资料性）"),
+    "目  次",
+    "工厂环境管理要求",
+)
+ENGLISH = Language(
+    ["waste", "water", "noise", "monitoring", "records", "storage", "control", "training", "energy", "review"],
+    ["the site shall keep a register", "tanks are inspected each month", "results shall be reported", "where needed"],
+    ["the pressure stays below {} kPa", "as set out in {} and elsewhere", "the limit is {} mg per litre"],
+    " ",
+    ", ",
+    ".",
+    ("Annex {}", "(informative)"),
+    "Contents",
+    "Site environmental rules",
+)
+
+
+def tree(random, language, prefix, count):
+    """(number, title, paragraphs) in reading order."""
+
+    def sentence():
+        parts = random.choices(language.phrases, k=random.randint(2, 7))
+        if random.random() < 0.5:
+            cited = ".".join(str(random.randint(1, 4)) for _ in range(random.randint(2, 3)))
+            parts.insert(random.randint(1, len(parts)), random.choice(language.traps).format(cited))
+        text = language.comma.join(parts)
+        return text[0].upper() + text[1:] + language.stop
+
+    titled = not prefix or random.random() < 0.6
+    for value in range(1, count + 1):
+        number = f"{prefix}{value}"
+        title = language.space.join(random.sample(language.names, random.randint(1, 3))).capitalize()
+        children = random.choice([0, 0, 2, 3]) if titled and number.count(".") < 3 else 0
+        paragraphs = [sentence() for _ in range(random.randint(0 if children else 1, 2))]
+        yield number, title if titled else "", paragraphs
+        yield from tree(random, language, f"{number}.", children)
+
+
+def typeset(random, language, clauses):
+    """The PDF, and the page of each clause."""
+    sheet = Sheet(
+        size=random.choice([9, 10.5, 12]),
+        leading=random.choice([1.2, 1.5, 1.9]),
+        margin=random.choice([45, 70]),
+        columns=random.choice([1, 1, 2]),
+    )
+    gap = random.choice([" ", "\t", ". ", *([""] if language is CHINESE else [])])
+    indent, spacing = random.choice([(2, 0), (0, 8), (2, 6)])
+    bold, larger = random.random() < 0.5, random.choice([1, 1.15])
+    if random.random() < 0.5:
+        sheet.centre(language.contents)
+        leader = random.choice(["." * 12 + "3", "…" * 6 + "3", ""])
+        for number, title, _ in clauses:
+            if title and number.isdigit():
+                sheet.line(f"{number}{gap}{title}{leader}")
+        sheet.new_page()
+    pages = []
+    for number, title, paragraphs in clauses:
+        sheet.y += spacing
+        if number.isalpha():
+            sheet.new_page()
+            pages.append(sheet.page)
+            for text in (language.annex[0].format(number), language.annex[1], title):
+                sheet.centre(text, sheet.size * larger, bold)
+        elif title:
+            pages.append(sheet.paragraph(f"{number}{gap}{title}", size=sheet.size * larger, bold=bold))
+        else:
+            pages.append(sheet.paragraph(f"{number}{gap}{paragraphs[0]}"))
+        for paragraph in paragraphs[not title :]:
+            sheet.y += spacing
+            sheet.paragraph(paragraph, indent)
+    if random.random() < 0.7:
+        sheet.on_each_page(285, 800, random.choice(["{}", "- {} -", "第 {} 页"]), 9)
+    if sheet.page > 3 and random.random() < 0.7:
+        sheet.on_each_page(sheet.margin, 55, language.header, 9, range(1, sheet.page + 1, 2))
+        sheet.on_each_page(400, 55, "Q/ABC 12-2024", 9, range(2, sheet.page + 1, 2))
+    if random.random() < 0.3:
+        sheet.on_each_page(150, 500, "Controlled copy", 40, morph=(pymupdf.Point(150, 500), pymupdf.Matrix(35)))
+    if random.random() < 0.3:
+        random.shuffle(sheet.texts)
+    return sheet, pages
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=True), st.sampled_from([CHINESE, ENGLISH]))
+def test_any_tree_in_any_layout_comes_back_the_same(tmp_path_factory, random, language):
+    clauses = list(tree(random, language, "", random.randint(4, 7)))
+    for letter in "AB"[: random.randint(0, 2)]:
+        clauses += [(letter, language.names[3].capitalize(), []), *tree(random, language, f"{letter}.", 2)]
+    sheet, pages = typeset(random, language, clauses)
+    path = tmp_path_factory.getbasetemp() / "generated.pdf"
+    sheet.pdf().save(path)
+
+    extraction = extract(path)
+
+    found = [clause for clause in extraction.clauses if clause.number]
+    assert [(c.number, c.title, c.page, c.parent, c.level) for c in found] == [
+        (number, title, page, number.rpartition(".")[0] or None, number.count(".") + 1)
+        for (number, title, _), page in zip(clauses, pages, strict=True)
+    ]
+    # Only a change of indent or spacing shows a paragraph's end, and neither survives a break of column.
+    assert [c.body.replace("\n", language.space) for c in found] == [language.space.join(p) for _, _, p in clauses]
+    assert check(extraction.clauses) == []
+    assert returned(extraction) == characters(text for _, _, text, _ in sheet.texts)
