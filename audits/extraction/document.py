@@ -8,7 +8,7 @@ import pymupdf
 
 from .errors import MAX_BYTES, MAX_PAGES, Cause, ExtractionError
 
-HEADER_REACH = 1024  # readers accept this much junk before "%PDF-"
+REACH = 1024  # readers accept this much junk before "%PDF-", and after "%%EOF"
 MUPDF_ERRORS = (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 
 
@@ -25,7 +25,9 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
-            head = file.read(HEADER_REACH)
+            head = file.read(REACH)
+            file.seek(max(0, size - REACH))
+            tail = file.read()
     except OSError as error:
         raise ExtractionError(Cause.UNREADABLE) from error
     if size > MAX_BYTES:
@@ -39,7 +41,9 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
         with damage_named():
             if document.needs_pass:
                 raise ExtractionError(Cause.PASSWORD)
-            if not document.is_pdf or not document.page_count:
+            # MuPDF would open a download that stopped short, and its last clauses would be missing unnoticed.
+            cut_short = document.is_repaired and b"%%EOF" not in tail
+            if cut_short or not document.is_pdf or not document.page_count:
                 raise ExtractionError(Cause.DAMAGED)
             if document.page_count > MAX_PAGES:
                 raise ExtractionError(Cause.TOO_MANY_PAGES)

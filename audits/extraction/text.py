@@ -49,6 +49,7 @@ _WIDE_DOT = re.compile(r"(?<=[\dA-Z])．(?=\d)")
 _SPACED_OUT = re.compile(f"(?<![{HAN}\\d])[{WIDE}](?:\t[{WIDE}])+(?![{HAN}])")  # 总　　则, or a line stretched to fit
 _WIDE = re.compile(f"[{WIDE}]")
 _WORD = re.compile(r"[A-Za-zÀ-ɏ]+(?:-[A-Za-zÀ-ɏ]+)*")
+_HALVES = re.compile(r"\b[a-zà-ɏ]+ ?-\s[a-zà-ɏ]+")
 _CUT_WORD = re.compile(r"([A-Za-zÀ-ɏ]+) ?-$")
 
 
@@ -75,7 +76,8 @@ def width(text: str) -> float:
 
 
 def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text.lower()))
+    """The words of a text, without the halves of those that a line's end cuts."""
+    return frozenset(_WORD.findall(_HALVES.sub(" ", text.lower())))
 
 
 def join(lines: list[str], words: frozenset[str]) -> str:

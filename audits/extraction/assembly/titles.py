@@ -58,7 +58,8 @@ def split_title(heading: Heading, lines: list[Line], body: BodyType, is_term: bo
 
 def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
     first, paragraph = lines[0], paragraphs(lines[:8])[0]
-    if body.differs(first) and (end := _run_in(first, body)):
+    end = _run_in(first, body)
+    if end and (first.text[end].isupper() or first.text[end - 1] == "\t"):
         return _within_line(lines, end, end)
     top_level = len(heading.path) == 1
     if body.differs(first):

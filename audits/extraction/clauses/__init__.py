@@ -67,7 +67,7 @@ def _without_lists(chosen: list[Heading], in_annex: Callable[[Heading], bool]) -
             inside = has_subclauses = False
         elif heading.restarts:
             inside = True
-        if not inside or heading.path[0] > ANNEX_BASE:
+        if not inside or heading.path > max((ANNEX_BASE,), runs[-1][-1].path):
             runs[-1].append(heading)
             has_subclauses |= len(heading.path) > 1
     kept = [run for run in runs if sum(len(heading.path) > 1 for heading in run) > 1]

@@ -32,7 +32,7 @@ def set_margins(blocks: list[tuple[Page, list[Line], bool]]) -> None:
         size = text[len(text) // 2].size
         left = _shared(sorted(line.x0 for line in text), 2, size) or min(line.x0 for line in text)
         right = _shared(sorted((line.x1 for line in text), reverse=True), 3, 1.5 * size) or 0
-        wrapping = sum(abs(right - line.x1) < 2 * size and not SENTENCE_END.search(line.text) for line in text)
+        wrapping = sum(abs(right - line.x1) < 2 * size and not re.search(r"\t|[。.]$", line.text) for line in text)
         narrow = halved or wrapping > max(5, len(text) / 4)
         sure = right - left > (0.3 if narrow else 0.55) * page.width
         if not sure:
