@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Count, Q
 
 from audits.accounts.models import User
-from audits.campaigns.models import Audit, Citation, Finding, FindingCitation, Item
+from audits.campaigns.models import Audit, Citation, Criterion, Finding, Item
 from audits.campaigns.models.items import wording_of
 from audits.evidence.models import Evidence
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
 
-LOOKED_BACK = 4  # earlier audits searched for last time's verdict
+LOOKED_BACK = 12  # earlier audits searched for last time's verdict
 EARLIER_SHOWN = 3
 GRAVEST_FIRST = [
     Verdict.NONCONFORMING,
@@ -50,7 +50,9 @@ def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
     cited = list(
         Citation.objects.filter(item__in=[item.pk for item in items]).order_by("id").values_list("item", "clause")
     )
-    clauses = Clause.objects.defer("boxes").in_bulk({clause for _, clause in cited})
+    clauses = Clause.objects.only("standard", "number", "title", "translations", "body", "page").in_bulk(
+        {clause for _, clause in cited}
+    )
     found = defaultdict(list)
     for item, clause in cited:
         found[item].append(clauses[clause])
@@ -85,7 +87,7 @@ def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
         found[-1].items.append(item)
 
     places = {(group.department_id, clause.pk) for group in found for clause in group.clauses}
-    verdicts, findings = _last_verdicts(audit, places), _earlier_findings(audit, places, user)
+    verdicts, findings = _last_verdicts(audit), _earlier_findings(audit, places, user)
     for group in found:
         own = [(group.department_id, clause.pk) for clause in group.clauses]
         group.last_time = next((verdicts[place] for place in own if place in verdicts), None)
@@ -93,20 +95,13 @@ def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
     return found
 
 
-def _within(places: set[Place], department_field: str) -> Q:
-    departments = {department for department, _ in places}
-    unassigned = Q(**{department_field: None}) if None in departments else Q()
-    return (Q(**{f"{department_field}__in": departments}) | unassigned) & Q(clause__in={clause for _, clause in places})
-
-
-def _last_verdicts(audit: Audit, places: set[Place]) -> dict[Place, tuple[Verdict, int]]:
+def _last_verdicts(audit: Audit) -> dict[Place, tuple[Verdict, int]]:
     """The gravest verdict that the latest earlier audit gave at each place."""
     before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
-    alike = Audit.objects.filter(before, kind=audit.kind, standards__in=audit.standards.all())
+    standards = Criterion.objects.filter(audit=audit).values("standard")
+    alike = Audit.objects.filter(before, kind=audit.kind, standards__in=standards)
     earlier = list(alike.values_list("pk", flat=True).distinct()[:LOOKED_BACK])
-    judged = Citation.objects.filter(_within(places, "item__department"), item__audit__in=earlier).exclude(
-        item__verdict=""
-    )
+    judged = Citation.objects.filter(item__audit__in=earlier, item__verdict__gt="")
     rows = judged.values_list("item__audit", "item__verdict", "item__department", "clause").distinct()
     best_last = sorted(rows, key=lambda row: (earlier.index(row[0]), GRAVEST_FIRST.index(row[1])), reverse=True)
     return {(department, clause): (Verdict(verdict), source) for source, verdict, department, clause in best_last}
@@ -114,13 +109,10 @@ def _last_verdicts(audit: Audit, places: set[Place]) -> dict[Place, tuple[Verdic
 
 def _earlier_findings(audit: Audit, places: set[Place], user: User) -> dict[Place, list[Finding]]:
     before = Finding.objects.visible_to(user).standing().filter(raised_on__lte=audit.ends_on).exclude(audit=audit)
-    cited = FindingCitation.objects.filter(_within(places, "finding__department"), finding__in=before)
+    cited = before.filter(citations__clause__in={clause for _, clause in places}).order_by("-raised_on", "-pk")
     latest: dict[Place, list[int]] = defaultdict(list)
-    for department, clause, finding in cited.order_by("-finding").values_list(
-        "finding__department", "clause", "finding"
-    ):
-        latest[department, clause].append(finding)
-    findings = Finding.objects.only("year", "serial", "fact").in_bulk(
-        {pk for ids in latest.values() for pk in ids[:EARLIER_SHOWN]}
-    )
-    return defaultdict(list, {place: [findings[pk] for pk in ids[:EARLIER_SHOWN]] for place, ids in latest.items()})
+    for department, clause, finding in cited.values_list("department", "citations__clause", "pk"):
+        if (department, clause) in places and len(latest[department, clause]) < EARLIER_SHOWN:
+            latest[department, clause].append(finding)
+    findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in latest.values() for pk in ids})
+    return defaultdict(list, {place: [findings[pk] for pk in ids] for place, ids in latest.items()})

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.binder.issuing import issue
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change
@@ -71,7 +72,9 @@ def approve(audit: Audit, by: User) -> Audit:
         raise Refusal(_("Only a closed audit can be approved."))
     if not stored.conclusion.strip():
         raise Refusal(_("Write the audit conclusion first."))
-    return history.save(stored, by, state=State.APPROVED, approved_by=by, approved_on=timezone.localdate())
+    history.update(stored, by, state=State.APPROVED, approved_by=by, approved_on=timezone.localdate())
+    issue(stored, by)
+    return stored
 
 
 def may_reopen(audit: Audit, user: User) -> bool:

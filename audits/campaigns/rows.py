@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from audits.campaigns.models import Audit, Citation, Item, Responsibility
+from audits.common.bulk import insert_rows
 from audits.common.errors import Refusal
 from audits.common.language import list_of
 from audits.standards.checklist import Topic, topics
@@ -38,29 +39,31 @@ def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str
     return {"reference": "; ".join(numbers), "title": list_of(clause.heading for clause in clauses)}
 
 
-def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | None = None) -> list[Item]:
+def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | None = None) -> QuerySet[Item]:
     """Append rows, for a caller that has checked its right to and notes it in the audit's history."""
     standards = standards or list(audit.standards.all())
     last = audit.items.aggregate(last=Max("position", default=0))["last"]
     if last + len(rows) > MAX_ROWS:
         raise Refusal(_("An audit may have %(limit)s rows at most.") % {"limit": MAX_ROWS})
-    items = Item.objects.bulk_create(
-        Item(
-            audit_id=audit.pk,
-            position=position,
-            department_id=row.department_id,
-            question=row.question,
-            evidence_type=row.evidence_type,
-            hint=row.hint,
-            **labels(row.clauses, standards),
+    values = (
+        (
+            audit.pk,
+            position,
+            row.department_id,
+            row.question,
+            row.evidence_type,
+            row.hint,
+            *labels(row.clauses, standards).values(),
         )
         for position, row in enumerate(rows, last + 1)
     )
-    pairs = zip(items, rows, strict=True)
-    Citation.objects.bulk_create(
-        Citation(item_id=item.pk, clause_id=each.pk) for item, row in pairs for each in row.clauses
+    insert_rows(
+        Item, ["audit", "position", "department", "question", "evidence_type", "hint", "reference", "title"], values
     )
-    return items
+    added = Item.objects.filter(audit=audit, position__range=(last + 1, last + len(rows))).order_by("position")
+    pairs = zip(added.values_list("pk", flat=True), rows, strict=True)
+    insert_rows(Citation, ["item", "clause"], ((pk, clause.pk) for pk, row in pairs for clause in row.clauses))
+    return added
 
 
 def audit_topics(standards: Iterable[Standard]) -> list[Topic]:

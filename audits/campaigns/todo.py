@@ -1,11 +1,12 @@
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Case, Exists, OuterRef, Q, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import User
+from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.findings import Stage
 from audits.common.todo import MOST, NOTICE, Todo
@@ -20,28 +21,33 @@ def todo(user: User) -> Iterator[Todo]:
 
 
 def _findings(user: User) -> Iterator[Todo]:
-    answers = Q(department__in=user.department_ids)
+    answers = Q(department__in=user.department_ids) | Q(department=None, raised_by=user)
     if user.can_manage:  # where there is nobody else to ask
-        answers |= Q(department__isnull=False, department__head=None, department__members=None)
-    answers |= Q(department=None, raised_by=user)
+        answers |= Q(department__in=Department.objects.filter(head=None, members=None))
     rules = Q(raised_by=user) | Q(audit__leader=user)
-    # Managers see what is to be verified too, since the auditor who raised it may have done some of the work.
-    verifies = Q(kind=Finding.Kind.NONCONFORMITY) & (Q() if user.can_manage else rules)
-    waiting = Finding.objects.unfinished().with_stage().order_by("due").distinct()
-    steps = [
-        (_("Confirm the fact"), Q(stage=Stage.RAISED) & answers, Finding.may_answer),
-        (_("Fill in the response"), Q(stage=Stage.ANSWERING) & answers, Finding.may_answer),
-        (_("Answer the objection"), Q(stage=Stage.DISPUTED) & rules, Finding.may_rule),
-        (_("Verify"), Q(stage=Stage.VERIFYING) & verifies, Finding.may_close),
-        (_("Close it"), Q(stage=Stage.VERIFYING, kind=Finding.Kind.OBSERVATION) & answers, Finding.may_close),
-    ]
-    for step, condition, allowed in steps:
-        found = waiting.filter(condition).select_related("audit")
-        for finding in (found.prefetch_related("answered_by", "actions") if allowed is Finding.may_close else found)[
-            :MOST
-        ]:
-            if allowed(finding, user):
-                yield Todo(step, str(finding), finding.get_absolute_url(), finding.due)
+    # Managers see all that is to be verified, since the auditor who raised it may have done some of the work.
+    concerned = Q() if user.can_manage else answers | rules
+    flags = {
+        name: Case(When(condition, then=True), default=False)
+        for name, condition in (("answers", answers), ("rules", rules))
+    }
+    waiting: Any = Finding.objects.unfinished().filter(concerned).with_stage().annotate(**flags)
+    for finding in waiting.order_by("due").defer("requirement").prefetch_related("answered_by", "actions")[: 4 * MOST]:
+        if step := _step(finding, user):
+            yield Todo(step, str(finding), finding.get_absolute_url(), finding.due)
+
+
+def _step(finding: Any, user: User) -> str | None:
+    if finding.stage == Stage.DISPUTED:
+        return _("Answer the objection") if finding.rules and user.can_audit else None
+    if finding.stage == Stage.VERIFYING and not finding.is_observation:
+        return _("Verify") if (finding.rules or user.can_manage) and finding.may_close(user) else None
+    steps = {
+        Stage.RAISED: _("Confirm the fact"),
+        Stage.ANSWERING: _("Fill in the response"),
+        Stage.VERIFYING: _("Close it"),
+    }
+    return steps.get(finding.stage) if finding.answers and finding.may_answer(user) else None
 
 
 def _audits(user: User) -> Iterator[Todo]:

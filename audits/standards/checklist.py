@@ -42,7 +42,11 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
     asked: dict[int, list[Question]] = defaultdict(list)
     for question in Question.objects.filter(clauses__standard=standard).annotate(cited=models.F("clauses")):
         asked[question.cited].append(question)
-    clauses = list(standard.clauses.defer("boxes"))
+    clauses = list(
+        Clause.objects.filter(standard=standard).only(
+            "standard", "parent", "number", "title", "translations", "body", "kind", "page", "level", "position"
+        )
+    )
     return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
 
 

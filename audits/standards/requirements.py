@@ -4,34 +4,34 @@ import re
 from collections.abc import Collection, Sequence
 
 from django.db import models
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from audits.standards.models import Clause
 
 NOTE = re.compile(r"注\s*\d*\s*[:：]|示例|NOT[EA]\b|Note \d|EXAMPLE")
 # 应 is also half of many words: 相应, 供应商, 应急, and 应对 where it means "to address".
-SHALL = re.compile(
-    r"(?<![相适供响反效感顺呼])(?<!(?<![针面])对)应(?!急|力|答|用(?:的|于|程序|软件|指南|是|本)"
-    r"|对(?:风险|这些|措施|气候|突发|紧急|能力))"
-    r"|必须|(?<![无必不])须(?!知)|不得|严禁|禁止"
-    r"|\b(?:shall|must|deben?|deberán?|doi(?:t|vent)|devem?|devono|muss|müssen)\b",
-    re.IGNORECASE,
+CHINESE_SHALL = re.compile(
+    r"应(?<![相适供响反效感顺呼]应)(?<!(?<![针面])对应)"
+    r"(?!急|力|答|用(?:的|于|程序|软件|指南|是|本)|对(?:风险|这些|措施|气候|突发|紧急|能力))"
+    r"|必须|须(?<![无必不]须)(?!知)|不得|严禁|禁止"
 )
+SHALL = re.compile(r"\b(?:shall|must|deben?|deberán?|doi(?:t|vent)|devem?|devono|muss|müssen)\b", re.IGNORECASE)
 PRELIMINARY = re.compile(
     r"(?:主题内容[与和及])?(?:适用)?范围|(?:规范性)?引用(?:文件|标准)|(?:术语|定义).{0,10}"
     r"|Scope|Normative ?references|Terms.*definitions.*",
     re.IGNORECASE,
 )
 EVIDENCE = [
-    (re.compile(pattern, re.IGNORECASE), label)
+    (re.compile(pattern), label)
     for pattern, label in [
-        (r"文件化信息|形成文件|制度|规程|程序|documented|procedure", _("Documents")),
-        (r"记录|台账|档案|保留|保存|record|retain", _("Records")),
-        (r"监测|检测|测量|限值|浓度|monitor|measur", _("Monitoring reports")),
-        (r"培训|意识|training|competen|aware", _("Training records")),
-        (r"应急|紧急|emergenc", _("Emergency plan and drills")),
-        (r"许可|批准|备案|资质|审批|permit|licen[cs]e", _("Permits and approvals")),
-        (r"设施|设备|标志|标识|贮存|防渗|容器|equipment|facilit|storage", _("Site inspection")),
+        (r"文件化信息|形成文件|制度|规程|程序|documented|procedure", gettext_noop("Documents")),
+        (r"记录|台账|档案|保留|保存|record|retain", gettext_noop("Records")),
+        (r"监测|检测|测量|限值|浓度|monitor|measur", gettext_noop("Monitoring reports")),
+        (r"培训|意识|training|competen|aware", gettext_noop("Training records")),
+        (r"应急|紧急|emergenc", gettext_noop("Emergency plan and drills")),
+        (r"许可|批准|备案|资质|审批|permit|licen[cs]e", gettext_noop("Permits and approvals")),
+        (r"设施|设备|标志|标识|贮存|防渗|容器|equipment|facilit|storage", gettext_noop("Site inspection")),
     ]
 ]
 
@@ -46,7 +46,7 @@ class Extra(models.TextChoices):
 
 
 def states_requirement(text: str) -> bool:
-    return any(SHALL.search(line) for line in text.splitlines() if not NOTE.match(line))
+    return any(CHINESE_SHALL.search(line) or SHALL.search(line) for line in text.splitlines() if not NOTE.match(line))
 
 
 def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Collection[int] = ()) -> list[Clause]:
@@ -77,4 +77,7 @@ def _part(clause: Clause) -> Extra | None:
 
 
 def evidence_for(text: str) -> list[str]:
-    return [str(label) for pattern, label in EVIDENCE if pattern.search(text)] or [str(_("Records and interviews"))]
+    lower = text.lower()
+    return [gettext(label) for pattern, label in EVIDENCE if pattern.search(lower)] or [
+        gettext("Records and interviews")
+    ]

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.utils.safestring import mark_safe
 
 register = template.Library()
 
@@ -26,6 +25,6 @@ def once(parser: Any, token: Any) -> Once:
 
 
 @register.filter
-def of(url: str, pk: int) -> str:
-    """A record's address, from the one reversed for id 0."""
-    return mark_safe(url.replace("/0/", f"/{pk:d}/"))
+def of(text: str, number: int) -> str:
+    """An address or a label for this number, from the one made for 0."""
+    return text.replace("0", str(number), 1)

@@ -30,5 +30,5 @@ def search(request: Request) -> HttpResponse:
 
 def suggest(request: Request) -> HttpResponse:
     """The choices of a clause picker."""
-    hits = Hits(request.GET.get("clause-search", ""))[:SUGGESTIONS]
+    hits = Hits(request.GET.get("clause-search", ""), SearchForm(request.GET).chosen.get("standard"))[:SUGGESTIONS]
     return render(request, "standards/suggestions.html", {"clauses": [hit.clause for hit in hits]})

@@ -1,0 +1,28 @@
+"""Time the product through the interfaces that users call: python -m benchmarks [PART...]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import audit, commands, growth, load, pages, search
+
+PARTS = {
+    "audit": audit.run,
+    "pages": pages.run,
+    "growth": growth.run,
+    "search": search.run,
+    "commands": commands.run,
+    "load": lambda folder, options: load.main(),
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all")
+parser.add_argument("--scale", type=int, default=100, help="the larger example company, for `pages`")
+parser.add_argument("--pdfs", type=Path, help="a folder of standards to time with; default: the sample")
+options = parser.parse_args()
+if unknown := set(options.parts) - PARTS.keys():
+    parser.error(f"no such part: {', '.join(unknown)}")
+for name in options.parts or PARTS:
+    print(f"\n## {name}\n", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        PARTS[name](Path(folder), options)

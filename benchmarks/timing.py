@@ -1,0 +1,73 @@
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from statistics import median
+
+import requests
+
+from tests.server import free_port, wait_for
+from tests.support import ROOT, ems
+
+
+def times(work, repeats):
+    """Milliseconds for each call, after one to warm up."""
+    taken = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        work()
+        taken.append((time.perf_counter() - start) * 1000)
+    return taken[1:]
+
+
+def median_ms(request, repeats=15):
+    return median(times(lambda: request().raise_for_status(), repeats))
+
+
+def row(*cells):
+    print(
+        "| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )
+
+
+def head(*titles):
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
+def command(data_dir, *arguments):
+    done = ems(data_dir, *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def documents(folder, options):
+    """The PDFs to time with."""
+    if options.pdfs:
+        return sorted(options.pdfs.glob("*.pdf"))
+    sample = folder / "sample.pdf"
+    write = f"from audits.standards.sample import sample_pdf; open({str(sample)!r}, 'wb').write(sample_pdf())"
+    subprocess.run([sys.executable, "-c", write], check=True)
+    return [sample]
+
+
+@contextmanager
+def _empty_view():
+    port = free_port()
+    arguments = ["--interface", "wsgi", "--port", str(port), "--no-log", "benchmarks.floor:application"]
+    with subprocess.Popen([sys.executable, "-m", "granian", *arguments], cwd=ROOT) as server:
+        yield f"http://127.0.0.1:{port}/"
+        server.terminate()
+
+
+def floor_ms():
+    """An empty Django view on the same web server, asked by the same client."""
+    with _empty_view() as url, requests.Session() as session:
+        session.trust_env = False
+
+        def answers():
+            with suppress(requests.ConnectionError):
+                return session.get(url).ok
+
+        wait_for(answers)
+        return median_ms(lambda: session.get(url), 200)
