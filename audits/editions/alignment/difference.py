@@ -1,0 +1,67 @@
+"""Which words went and which came."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate, groupby
+
+from audits.editions.alignment.passages import wording
+from audits.standards.search.text import CHINESE, HAN
+from audits.standards.search.vocabulary import segmenter
+
+SENTENCE = re.compile(r".+?(?:[。；;：\n]|\.\s|\Z)", re.DOTALL)
+TOKEN = re.compile(f"[{HAN}]+|\\d+(?:\\.\\d+)*|[^\\W\\d{HAN}]+|\\S")
+MOST_WORDS = 1500  # in a stretch of changed sentences; past it the commonest words no longer anchor the comparison
+
+Span = tuple[int, int]
+Pieces = list[tuple[bool, str]]  # whether it differs, and the text
+
+
+@lru_cache(maxsize=500)
+def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[list[Pieces], list[Pieces]]:
+    """Each text of both sides in pieces. A side is read as one run of text, so a split shows only what changed."""
+    texts = "\n".join(old), "\n".join(new)
+    differing = [bytearray(len(text)) for text in texts]
+    sentences = [[found.span() for found in SENTENCE.finditer(text)] for text in texts]
+    for stretch in _unlike(texts, sentences):
+        words = [
+            [word for sentence in side for word in _words(text, sentence)]
+            for text, side in zip(texts, stretch, strict=True)
+        ]
+        for changed in _unlike(texts, words):
+            for marks, spans in zip(differing, changed, strict=True):
+                if spans:
+                    start, end = spans[0][0], spans[-1][1]
+                    marks[start:end] = b"\1" * (end - start)
+    return _cut(old, differing[0]), _cut(new, differing[1])
+
+
+def _unlike(texts: Sequence[str], spans: Sequence[list[Span]]) -> Iterator[tuple[list[Span], list[Span]]]:
+    old, new = ([wording(text[start:end]) for start, end in side] for text, side in zip(texts, spans, strict=True))
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > MOST_WORDS)
+    for step, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if step != "equal":
+            yield spans[0][old_start:old_end], spans[1][new_start:new_end]
+
+
+def _words(text: str, sentence: Span) -> Iterator[Span]:
+    for token in TOKEN.finditer(text, *sentence):
+        if CHINESE.match(token[0]):
+            start = token.start()
+            yield from ((start + first, start + last) for _, first, last in segmenter().tokenize(token[0], HMM=False))
+        else:
+            yield token.span()
+
+
+def _cut(texts: Sequence[str], marks: bytearray) -> list[Pieces]:
+    starts = accumulate((len(text) + 1 for text in texts), initial=0)
+    cut = []
+    for text, start in zip(texts, starts, strict=False):
+        pieces, done = [], 0
+        for differs, run in groupby(marks[start : start + len(text)]):
+            length = len(list(run))
+            pieces.append((bool(differs), text[done : done + length]))
+            done += length
+        cut.append(pieces)
+    return cut
