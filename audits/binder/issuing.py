@@ -1,6 +1,6 @@
 """Approved forms are kept as they were issued, and the scans of signed paper beside them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import translation
 
 from audits.accounts.models import User
-from audits.binder.copies import Copy
+from audits.binder.copies import Copy, word_files
 from audits.binder.models import Filing, Issue
 from audits.binder.registry import Form, forms
 from audits.common import history, storage
@@ -45,10 +45,14 @@ def issue_in_force(form: Form, record: Any) -> Issue | None:
     return issues_of(form, record).first() if form.frozen and form.frozen(record) else None
 
 
-def current_word(copy: Copy) -> tuple[str, bytes]:
-    """The file's name and content: as issued while its record is approved, and otherwise from the record."""
-    issued = issue_in_force(copy.form, copy.record)
-    return (issued.filename, stored(issued.word)) if issued else (copy.filename, copy.word())
+def current_files(copies: Sequence[Copy]) -> list[tuple[str, bytes]]:
+    """Name and content for copies of one form: as issued while the record is approved, and otherwise live."""
+    issues = [issue_in_force(copy.form, copy.record) for copy in copies]
+    live = iter(word_files([copy for copy, issued in zip(copies, issues, strict=True) if not issued]))
+    return [
+        (issued.filename, stored(issued.word)) if issued else (copy.filename, next(live))
+        for copy, issued in zip(copies, issues, strict=True)
+    ]
 
 
 def stored(file: Any) -> bytes:

@@ -17,6 +17,7 @@ class Field:
     centred: bool = False
     wide: bool = False  # as a fact: takes a whole row
     lines: int = 1  # room to write by hand
+    optional: bool = False  # as a wide fact: left out when it is empty
 
 
 Words = Field | StrOrPromise
@@ -47,10 +48,11 @@ class Facts:
     def __init__(self, *fields: Field) -> None:
         self.fields = fields
 
-    @property
-    def rows(self) -> list[list[Field]]:
+    def rows(self, data: Data) -> list[list[Field]]:
         rows: list[list[Field]] = []
         for field in self.fields:
+            if field.optional and not data[field.key]:
+                continue
             if rows and len(rows[-1]) == 1 and not (field.wide or rows[-1][0].wide):
                 rows[-1].append(field)
             else:

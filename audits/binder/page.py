@@ -39,7 +39,7 @@ class Page:
             case Text():
                 return f'<div class="prose">{shown}</div>' if (shown := self._value(value_of(block, data))) else ""
             case Facts():
-                facts = (self._fact(field, data, len(fields) == 1) for fields in block.rows for field in fields)
+                facts = (self._fact(field, data, len(fields) == 1) for fields in block.rows(data) for field in fields)
                 return f"<dl>{''.join(facts)}</dl>"
             case Table():
                 return self._table(block, data)

@@ -34,6 +34,9 @@ class Form:
     def visible_to(self, user: User) -> QuerySet:
         return self.records(user) if self.records else self.model.objects.visible_to(user)
 
+    def copies_for(self, record: Any, user: User) -> Sequence[Department | None]:
+        return self.departments(record, user) if self.departments else [None]
+
     def is_for(self, record: Any, user: User) -> bool:
         return isinstance(record, self.model) and self.visible_to(user).filter(pk=record.pk).exists()
 

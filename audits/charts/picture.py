@@ -100,5 +100,6 @@ def _wrapped(text: str, width: float, most: int = MOST_LINES) -> list[str]:
 
 def _drawn(shapes: list[str], height: float) -> bytes:
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height:.0f}">{"".join(shapes)}</svg>'
-    with mupdf() as pymupdf, pymupdf.open(stream=svg.encode(), filetype="svg") as drawing:
+    # Told the file's type, PyMuPDF would first try it out as a PDF, and spend 0.2 s on embedding the Chinese font.
+    with mupdf() as pymupdf, pymupdf.open(stream=svg.encode()) as drawing:
         return drawing[0].get_pixmap(matrix=pymupdf.Matrix(ZOOM, ZOOM)).tobytes("png")

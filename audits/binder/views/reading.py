@@ -34,8 +34,7 @@ def asked_copy(request: Request, key: str, pk: int) -> tuple[Copy, Issue | None]
     """The copy that the address names, and the stored issue that stands for it, if there is one."""
     form = declared(key)
     record = get_object_or_404(form.visible_to(request.user), pk=pk)
-    readable = form.departments(record, request.user) if form.departments else [None]
-    departments = {str(each.pk) if each else "": each for each in readable}
+    departments = {str(each.pk) if each else "": each for each in form.copies_for(record, request.user)}
     issues = {str(each.number): each for each in issuing.issues_of(form, record)}
     try:
         department = departments[request.GET.get("department", "")]

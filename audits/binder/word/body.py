@@ -70,7 +70,7 @@ class Body:
     def _facts(self, facts: Facts, data: Data) -> str:
         half = self.width // 2 - LABEL_WIDTH
         rows = []
-        for fields in facts.rows:
+        for fields in facts.rows(data):
             width, span = (half, 1) if len(fields) == 2 else (2 * half + LABEL_WIDTH, 3)
             cells = [
                 self._label(field.label, LABEL_WIDTH) + self._cell(data[field.key], width, span=span)

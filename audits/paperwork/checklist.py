@@ -1,0 +1,104 @@
+"""A department's checklist: blank to take round on paper, or as it was filled in."""
+
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.binder.layout import Data, Facts, Field, Table
+from audits.binder.registry import Form
+from audits.binder.values import Link
+from audits.campaigns.models import Audit, Item
+from audits.common.language import list_of
+from audits.documents.citing import cited_by
+from audits.paperwork.facts import lines, name_of, span
+
+TITLES = {
+    Audit.Kind.INTERNAL: _("Internal audit checklist"),
+    Audit.Kind.COMPLIANCE: _("Compliance evaluation table"),
+    Audit.Kind.GAP: _("Gap analysis checklist"),
+}
+
+
+def checklists(audit: Audit, user: User) -> list[Department | None]:
+    """None stands for the rows that belong to no department."""
+    owners = set(Item.objects.filter(audit=audit).visible_to(user).order_by().values_list("department", flat=True))
+    return [*([None] if None in owners else []), *Department.objects.filter(pk__in=owners - {None})]
+
+
+def checklist_data(audit: Audit, department: Department | None, blank: bool) -> Data:
+    items = list(audit.items.filter(department=department).select_related("recorded_by"))
+    visits = list(audit.sessions.filter(department=department).select_related("auditor")) if department else []
+    recorders = [] if blank else [item.recorded_by for item in items]
+    auditors = list_of(each for each in [*(visit.auditor for visit in visits), *recorders] if each)
+    results = _blanks(audit, items) if blank else _results(audit, department, items)
+    return {
+        "title": TITLES[Audit.Kind(audit.kind)],
+        "subject": f"{audit} · {name_of(department)}",
+        "department": name_of(department),
+        "head": department and department.head,
+        "auditors": auditors,
+        "escort": list_of(visit.escort for visit in visits),
+        "dates": span([visit.day for visit in visits] or [audit.starts_on, audit.ends_on]),
+        "criteria": list_of(audit.standards.all()),
+        "rows": [
+            {
+                "number": Link(number, item.get_absolute_url()),
+                "clause": lines(item.reference, item.title),
+                "question": lines(item.question, item.evidence_type and _("Look for: %s") % item.evidence_type),
+                **result,
+            }
+            for number, (item, result) in enumerate(zip(items, results, strict=True), 1)
+        ],
+    }
+
+
+def _blanks(audit: Audit, items: list[Item]) -> list[Data]:
+    return [{"seen": "", "verdict": lines(*(f"□ {verdict.label}" for verdict in audit.verdicts))}] * len(items)
+
+
+def _results(audit: Audit, department: Department | None, items: list[Item]) -> list[Data]:
+    numbers = {each.item_id: each.number for each in audit.findings.standing().filter(department=department)}
+    sections, files = cited_by(items), {item.pk: [] for item in items}  # type: ignore[var-annotated]
+    attached = Item.evidence.through.objects.filter(item__audit=audit, item__department=department)
+    for link in attached.select_related("evidence").order_by("evidence"):
+        files[link.item_id].append(link.evidence)
+    return [
+        {
+            "seen": lines(
+                item.notes,
+                sections[item.pk] and _("Documents: %s") % list_of(sections[item.pk]),
+                files[item.pk] and _("Evidence: %s") % list_of(files[item.pk]),
+            ),
+            "verdict": lines(item.get_verdict_display() or _("Not audited"), numbers.get(item.pk)),
+        }
+        for item in items
+    ]
+
+
+CHECKLIST = Form(
+    key="audit-checklist",
+    name=_("Checklist"),
+    code="EMS-IA-04",
+    model=Audit,
+    departments=checklists,
+    can_be_blank=True,
+    landscape=True,
+    data=checklist_data,
+    layout=[
+        Facts(
+            Field("department", _("Department audited")),
+            Field("head", _("Department head")),
+            Field("auditors", _("Auditor")),
+            Field("escort", _("Escort")),
+            Field("dates", _("Audit dates")),
+            Field("criteria", _("Audit criteria")),
+        ),
+        Table(
+            Field("rows", _("Checklist rows")),
+            Field("number", _("No."), width=0.45, centred=True),
+            Field("clause", _("Clause"), width=1.5),
+            Field("question", _("Question and method"), width=3.6),
+            Field("seen", _("What was seen"), width=3.9),
+            Field("verdict", _("Verdict"), width=1.3),
+        ),
+    ],
+)

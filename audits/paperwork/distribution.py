@@ -1,0 +1,92 @@
+"""An audit's nonconformities by clause and department."""
+
+import math
+from collections import Counter
+
+from django.db.models import Min
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department
+from audits.binder.layout import Data, Facts, Field, Figure, Text
+from audits.binder.registry import Form
+from audits.binder.values import Matrix
+from audits.campaigns.models import Audit, Finding
+from audits.office.writer import Column, Sheet
+from audits.paperwork.facts import name_of, span, whole_audits
+
+
+def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
+    """A finding that cites several clauses has one row for them together, so the totals count findings."""
+    found = audit.findings.standing().filter(kind=Finding.Kind.NONCONFORMITY)
+    counts = Counter(found.values_list("reference", "department"))
+    by_clause = Counter(reference for reference, _owner in counts.elements())
+    by_owner = Counter(owner for _reference, owner in counts.elements())
+    audited = audit.items.values_list("reference", "title").annotate(
+        standard=Min("clauses__standard", default=2**30), place=Min("clauses__position", default=0)
+    )
+    titles = {reference: title for reference, title, *_order in audited.order_by("standard", "place", "reference")}
+    references = [each for each in titles | by_clause if every_clause or by_clause[each]]
+    owners = by_owner.keys() | set(audit.items.order_by().values_list("department", flat=True) if every_clause else ())
+    departments = [*Department.objects.filter(pk__in=owners - {None}), *([None] if None in owners else [])]
+    keys = [each and each.pk for each in departments]
+    rows = [
+        [
+            f"{reference} {titles.get(reference, '')}".strip() or _("No clause"),
+            *(counts[reference, key] or None for key in keys),
+            by_clause[reference] or None,
+        ]
+        for reference in references
+    ]
+    most = max(counts.values(), default=1)
+    heat = {
+        (row, column): math.ceil(3 * counts[reference, key] / max(most, 3))
+        for row, reference in enumerate(references)
+        for column, key in enumerate(keys, 1)
+    }
+    totals = [_("Total"), *(by_owner[key] for key in keys), counts.total()]
+    return Matrix([_("Clause"), *map(name_of, departments), _("Total")], [*rows, totals], totals=True, heat=heat)
+
+
+def distribution_sheet(audit: Audit) -> Sheet:
+    matrix = distribution(audit)
+    columns = [Column(str(title), 12 if index else 40) for index, title in enumerate(matrix.head)]
+    return Sheet(str(DISTRIBUTION.name), columns, ([str(label), *counts] for label, *counts in matrix.rows))
+
+
+def finding_counts(audit: Audit) -> Data:
+    counts = Counter(grade or kind for kind, grade in audit.findings.standing().values_list("kind", "grade"))
+    major, minor = counts[Finding.Grade.MAJOR], counts[Finding.Grade.MINOR]
+    observations = counts[Finding.Kind.OBSERVATION]
+    return {"nonconformity_count": major + minor, "major": major, "minor": minor, "observation_count": observations}
+
+
+def distribution_data(audit: Audit) -> Data:
+    return {
+        "subject": audit.title,
+        "dates": span([audit.starts_on, audit.ends_on]),
+        "leader": audit.leader,
+        "distribution": distribution(audit),
+        "prepared_by": audit.leader,
+        **finding_counts(audit),
+    }
+
+
+COUNTS = [
+    Field("nonconformity_count", _("Nonconformities")),
+    Field("observation_count", _("Observations")),
+    Field("major", _("Major nonconformities")),
+    Field("minor", _("Minor nonconformities")),
+]
+DISTRIBUTION = Form(
+    key="audit-distribution",
+    name=_("Distribution of nonconformities"),
+    code="EMS-IA-06",
+    model=Audit,
+    records=whole_audits(Audit.Kind.INTERNAL, Audit.Kind.COMPLIANCE),
+    data=distribution_data,
+    layout=[
+        Facts(Field("dates", _("Audit dates")), Field("leader", _("Audit leader")), *COUNTS),
+        Figure(Field("distribution", _("Nonconformities by clause and department"))),
+        Text(_("Observations and withdrawn findings are not counted in the table.")),
+    ],
+)

@@ -1,0 +1,53 @@
+"""Facts that several of an audit's forms state, and who may read those forms."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, User
+from audits.binder.layout import Data
+from audits.campaigns.models import Audit, Item, Programme, Session
+from audits.common.language import list_of
+
+
+def whole_audits(*kinds: str) -> Callable[[User], QuerySet[Audit]]:
+    """For a form that shows every department's results."""
+    return lambda user: Audit.objects.filter(kind__in=kinds if user.sees_everything else [])
+
+
+def departments_in(audit: Audit) -> list[Department]:
+    """Those with a checklist or a visit."""
+    own = {"audit": audit, "department": OuterRef("pk")}
+    taking_part = Exists(Item.objects.filter(**own)) | Exists(Session.objects.filter(**own))
+    return list(Department.objects.filter(taking_part).select_related("head"))
+
+
+def name_of(department: Department | None) -> str:
+    return department.name if department else _("Whole firm")
+
+
+def lines(*texts: object) -> str:
+    return "\n".join(str(text) for text in texts if text)
+
+
+def span(days: Iterable[date]) -> str:
+    ordered = sorted(set(days))
+    return f"{ordered[0]} – {ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
+
+
+def criteria(record: Audit | Programme) -> str:
+    return lines(*(f"{each.code} {each.heading}".strip() for each in record.standards.all()), record.other_criteria)
+
+
+def audit_facts(audit: Audit) -> Data:
+    return {
+        "subject": audit.title,
+        "objectives": audit.objectives,
+        "scope": audit.scope,
+        "criteria": criteria(audit),
+        "dates": span([audit.starts_on, audit.ends_on]),
+        "leader": audit.leader,
+        "team": list_of(audit.team.exclude(pk=audit.leader_id)),
+    }

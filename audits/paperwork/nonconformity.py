@@ -1,0 +1,146 @@
+"""One finding, from the fact to its verification."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.binder.layout import Data, Facts, Field, Heading, Table, When
+from audits.binder.registry import Form
+from audits.binder.values import Link, Picture
+from audits.campaigns.models import Finding
+from audits.common.language import list_of
+from audits.documents.citing import cited_by
+from audits.documents.models import Section
+from audits.evidence.models import Evidence
+from audits.paperwork.facts import lines, name_of
+
+
+def own_findings(user: User) -> QuerySet[Finding]:
+    """Owning one action of another department's finding does not open the other actions and their evidence."""
+    return Finding.objects.all() if user.sees_everything else Finding.objects.filter(department__in=user.department_ids)
+
+
+def stated(finding: Finding, sections: Sequence[Section]) -> Data:
+    """What the auditor found. The audit report lists the same."""
+    evidence = list(finding.evidence.all())
+    return {
+        "number": Link(finding.number, finding.get_absolute_url()),
+        "department": name_of(finding.department),
+        "grade": finding.get_grade_display() or finding.get_kind_display(),
+        "clauses": lines(*(f"{clause.standard} {clause}" for clause in finding.clauses.all())) or finding.reference,
+        "documents": lines(*sections),
+        "fact": finding.fact,
+        "photos": Picture.all_of(evidence),
+        "files": _files(evidence),
+        "due": finding.due,
+        "stage": finding.stage_label,
+    }
+
+
+def finding_data(finding: Finding) -> Data:
+    actions = list(finding.actions.select_related("owner").prefetch_related("evidence"))
+    proof = [evidence for action in actions for evidence in action.evidence.all()]
+    verified = finding.state == Finding.State.CLOSED
+    return {
+        **stated(finding, cited_by([finding])[finding.pk]),
+        "title": _("Observation report") if finding.is_observation else _("Nonconformity report"),
+        "subject": f"{finding.number} · {name_of(finding.department)}",
+        "source": finding.audit or finding.get_source_display(),
+        "raised_on": finding.raised_on,
+        "auditor": finding.raised_by,
+        "requirement": finding.requirement,
+        "dispute": finding.dispute,
+        "ruling": finding.ruling,
+        "confirmed_by": finding.confirmed_by,
+        "confirmed_on": finding.confirmed_on,
+        "correction": finding.correction,
+        "needs_cause": not finding.is_observation,
+        "cause": finding.cause,
+        "similar_cases": finding.similar_cases,
+        "actions": [_action(action) for action in actions] or [dict.fromkeys(["what", "owner", "due", "result"])],
+        "proof_photos": Picture.all_of(proof),
+        "proof_files": _files(proof),
+        "method": "   ".join(f"{'■' if finding.method == each else '□'} {each.label}" for each in Finding.Method),
+        "verification": lines(finding.verification, finding.verification and not verified and _("(Not closed yet.)")),
+        "closed_by": finding.closed_by,
+        "closed_on": finding.closed_on,
+        "prepared_by": finding.raised_by,
+        "prepared_on": finding.raised_on,
+    }
+
+
+def _action(action: Action) -> dict[str, Any]:
+    result = lines(action.result, action.get_state_display(), action.done_on)
+    return {"what": action.description, "owner": action.owner, "due": action.due, "result": result}
+
+
+def _files(evidence: Sequence[Evidence]) -> str:
+    return list_of(each for each in evidence if not each.is_picture)
+
+
+def optional(key: str, label: Any) -> Field:
+    return Field(key, label, wide=True, optional=True)
+
+
+NONCONFORMITY = Form(
+    key="nonconformity",
+    name=_("Nonconformity report"),
+    code="EMS-IA-05",
+    model=Finding,
+    records=own_findings,
+    data=finding_data,
+    layout=[
+        Facts(
+            Field("number", _("Number")),
+            Field("source", _("Source")),
+            Field("department", _("Department audited")),
+            Field("raised_on", _("Date")),
+            Field("auditor", _("Auditor")),
+            Field("grade", _("Grade")),
+            Field("due", _("Close by")),
+            Field("stage", _("Status")),
+        ),
+        Heading(_("The finding and its confirmation")),
+        Facts(
+            Field("fact", _("What was found"), wide=True, lines=3),
+            Field("clauses", _("Clause"), wide=True),
+            optional("requirement", _("Requirement")),
+            optional("documents", _("Own documents")),
+            optional("photos", _("Photos")),
+            optional("files", _("Other evidence")),
+            optional("dispute", _("The department’s objection")),
+            optional("ruling", _("The auditor’s reply")),
+            Field("confirmed_by", _("Confirmed for the department by")),
+            Field("confirmed_on", _("Confirmed on")),
+        ),
+        Heading(_("Correction and corrective action")),
+        Facts(Field("correction", _("Correction"), wide=True, lines=3)),
+        When(
+            "needs_cause",
+            Facts(
+                Field("cause", _("Cause"), wide=True, lines=3),
+                Field("similar_cases", _("Similar cases"), wide=True, lines=2),
+            ),
+        ),
+        Table(
+            Field("actions", _("Actions")),
+            Field("what", _("Corrective action"), width=3, lines=3),
+            Field("owner", _("Owner"), centred=True),
+            Field("due", _("Due date"), centred=True),
+            Field("result", _("What was done"), width=2.5),
+        ),
+        Heading(_("Verification")),
+        Facts(
+            optional("proof_photos", _("Photos of the result")),
+            optional("proof_files", _("Records of the result")),
+            Field("method", _("How it was verified"), wide=True),
+            Field("verification", _("Verification"), wide=True, lines=3),
+            Field("closed_by", _("Verified by")),
+            Field("closed_on", _("Closed on")),
+        ),
+    ],
+)

@@ -1,0 +1,42 @@
+from django.conf import settings
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import translation
+
+from audits.accounts.models import Request
+from audits.binder.copies import Copy
+from audits.binder.views.reading import asked_language
+from audits.campaigns.views.getters import audit_context, visible_audit
+from audits.common.pages import page_of
+from audits.office.downloads import sheet_download
+from audits.paperwork import bundle
+from audits.paperwork.checklist import CHECKLIST
+from audits.paperwork.distribution import DISTRIBUTION, distribution_sheet
+from audits.paperwork.nonconformity import NONCONFORMITY
+
+
+def index(request: Request, pk: int) -> HttpResponse:
+    audit = visible_audit(request, pk)
+    copies = bundle.copies_of(audit, request.user)
+    page = page_of(request, bundle.findings_of(audit, request.user), 30)
+    context = {
+        "copies": [copy for copy in copies if copy.form is not CHECKLIST],
+        "checklists": [copy for copy in copies if copy.form is CHECKLIST],
+        "reports": [Copy(NONCONFORMITY, finding) for finding in page],
+        "page": page,
+        "has_distribution": any(copy.form is DISTRIBUTION for copy in copies),
+        "other_languages": [pair for pair in settings.LANGUAGES if pair[0] != translation.get_language()],
+    }
+    return render(request, "paperwork/index.html", audit_context(request, audit) | context)
+
+
+def archive(request: Request, pk: int) -> StreamingHttpResponse:
+    audit = visible_audit(request, pk)
+    with translation.override(asked_language(request)):
+        return bundle.bundle(audit, request.user).download(f"{audit}.zip")
+
+
+def distribution(request: Request, pk: int) -> HttpResponse:
+    audit = get_object_or_404(DISTRIBUTION.visible_to(request.user), pk=pk)
+    with translation.override(asked_language(request)):
+        return sheet_download(request, distribution_sheet(audit), f"{DISTRIBUTION.name} {audit}")
