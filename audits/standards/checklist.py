@@ -79,7 +79,8 @@ def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ())
         for topic in chosen
         for point, evidence, hints in _points(topic)
     )
-    return Sheet(_("Checklist"), columns, [row[: len(columns)] for row in rows])
+    name = _("Checklist")
+    return Sheet(f"{standard.code} {name}", columns, [row[: len(columns)] for row in rows])
 
 
 def _points(topic: Topic) -> Iterator[tuple[str, str, str]]:

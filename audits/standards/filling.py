@@ -80,7 +80,8 @@ def _with_leftovers(order: list[Clause], before: list[Clause], standard: Standar
             following.setdefault(anchor, []).append(clause)
         elif clause.pk in cited or clause.number in outline:
             following.setdefault(anchor, []).append(clause)
-            Clause.objects.filter(pk=clause.pk).update(page=None, last_page=None, boxes=[], doubtful=bool(clause.body))
+            clause.page, clause.last_page, clause.boxes, clause.doubtful = None, None, [], bool(clause.body)
+            clause.save(update_fields=[*PLACE, "doubtful"])
         else:
             unwanted.append(clause.pk)
     Clause.objects.filter(pk__in=unwanted).delete()

@@ -24,7 +24,15 @@ def entries(clauses: Sequence[Clause]) -> Iterator[Entry]:
             clause.parent = loaded[clause.parent_id]
         within = [*prefixes(clause.number), *(ancestor.number for ancestor in clause.ancestors())]
         title = " | ".join([clause.title, *sorted(clause.translations.values())])
-        yield Entry(clause.pk, clause.number, title, clause.body, within, [standard_tag(clause.standard_id)])
+        yield Entry(
+            clause.pk,
+            clause.number,
+            title,
+            clause.body,
+            within,
+            [standard_tag(clause.standard_id)],
+            not (clause.page or clause.body),
+        )
 
 
 def all_entries() -> Iterator[Entry]:

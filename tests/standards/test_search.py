@@ -81,6 +81,12 @@ def test_a_word_outranks_the_same_characters_met_by_chance(standard):
     assert found("合规", standard) == ["8", "6.1"]
 
 
+def test_a_text_outranks_the_outlines_bare_headings(standard):
+    hits = Hits("环境因素")[:]
+    assert [hit.clause.standard == standard for hit in hits] == [True, True] + [False] * (len(hits) - 2)
+    assert len(hits) > 2
+
+
 def test_matches_beyond_one_block_are_all_found_once(db, monkeypatch):
     monkeypatch.setattr(index, "BLOCK", 4)
     standard = import_clauses("T 2", *((str(n), "噪声" * (n == 15), "控制噪声") for n in range(1, 20)))

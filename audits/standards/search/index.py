@@ -11,6 +11,7 @@ from audits.standards.search.expression import tag as tag
 from audits.standards.search.query import Query, Reading
 from audits.standards.search.snippets import Highlighter
 
+STUB = tagged(tag("stub"))
 BLOCK = 2000  # matches ranked against each other at a time: ranking all those of 环境 would take most of the time
 
 
@@ -22,10 +23,11 @@ class Entry:
     body: str
     within: Iterable[str] = ()  # the numbers of the passages that contain it
     tags: Iterable[str] = ()
+    is_stub: bool = False  # a mere heading of an outline, which would outrank real text by being short
 
     def row(self) -> tuple:
         scopes = sorted({tag("in", text.fold(number)) for number in [self.number, *self.within] if number})
-        tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags]
+        tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags, *STUB.tokens * self.is_stub]
         return (self.id, *map(text.tokens, (self.number, self.title, self.body)), " ".join(tags))
 
 
@@ -124,7 +126,9 @@ class Matches:
         readings = [*(reading for reading, wanted in tiers.items() if wanted), Reading.TYPED, self.reading]
         earlier: tuple[Expression, ...] = ()
         for expression in dict.fromkeys(filter(None, map(self._expression, readings))):
-            yield from self._in_blocks(Without(expression, AnyOf(earlier)) if earlier else expression)
+            yield from self._in_blocks(Without(expression, AnyOf((STUB, *earlier))))
+            stubs = AllOf((STUB, expression))
+            yield from self._in_blocks(Without(stubs, AnyOf(earlier)) if earlier else stubs)
             earlier += (expression,)
 
     def _in_blocks(self, expression: Expression) -> Iterator[int]:

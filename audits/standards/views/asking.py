@@ -23,7 +23,7 @@ def checklist(request: Request, pk: int) -> HttpResponse:
     filters = forms.ChecklistForm(request.GET)
     sheet = blank_checklist(standard, site_url(request), filters.chosen.get("extras", ()))
     if "format" in request.GET:
-        return sheet_download(request, sheet, f"{standard.code} {sheet.name}")
+        return sheet_download(request, sheet, sheet.name)
     context = {"standard": standard, "filters": filters, "page": page_of(request, sheet.rows)}
     return render(request, "standards/checklist.html", context)
 
