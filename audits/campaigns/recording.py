@@ -1,6 +1,6 @@
 """Work on a checklist's rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
@@ -39,23 +39,44 @@ def record(
     """
     stored = held(item)
     require(stored.audit.may_record(by))
+    if values := _news(stored, values):
+        stored.check_attach(by)
+        history.update(stored, by, version=version, **_checked(stored, by, values, seen or {}))
+    return stored
+
+
+@transaction.atomic
+def record_many(audit: Audit, by: User, answers: Mapping[int, dict[str, str]]) -> None:
+    """`record` for many rows, by their ids. The caller has held the audit since it read them."""
+    audit = history.locked(audit)
+    require(audit.may_record(by))
+    changes, allowed = {}, set()
+    items = audit.items.select_for_update(of=["self"]).select_related("recorded_by")
+    for stored in items.prefetch_related("clauses").in_bulk(answers).values():
+        if values := _news(stored, answers[stored.pk]):
+            if stored.department_id not in allowed:
+                stored.check_attach(by)
+                allowed.add(stored.department_id)
+            changes[stored] = _checked(stored, by, values, {})
+    history.update_many(changes, by)
+
+
+def _news(stored: Item, values: dict[str, str]) -> dict[str, str]:
     values = {name: text.replace("\r\n", "\n").replace("\0", "") for name, text in values.items()}
-    values = {name: text for name, text in values.items() if text != getattr(stored, name)}
-    if not values:
-        return stored
-    stored.check_attach(by)
-    if stale := {
-        name: [getattr(stored, name), values[name]] for name in values if _has_moved(stored, name, seen or {})
-    }:
+    return {name: text for name, text in values.items() if text != getattr(stored, name)}
+
+
+def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str]) -> dict[str, Any]:
+    """All that is to be written."""
+    if stale := {name: [getattr(stored, name), values[name]] for name in values if _has_moved(stored, name, seen)}:
         raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
     if len(values.get("notes", "")) > LONGEST_NOTES:
         raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
-    fixed = {}
+    written: dict[str, Any] = {"recorded_by": by, "recorded_at": timezone.now()}
     if "verdict" in values:
         _check_verdict(stored, values["verdict"])
-        fixed["requirement"] = stored.wording
-    history.update(stored, by, version=version, recorded_by=by, recorded_at=timezone.now(), **values, **fixed)
-    return stored
+        written["requirement"] = stored.wording
+    return written | values
 
 
 def _has_moved(stored: Item, name: str, seen: dict[str, str]) -> bool:

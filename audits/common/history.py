@@ -3,6 +3,7 @@
 `by` is the user, or None for a command. `on` files the note under another record, of which this one is a part.
 """
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from django.db import models, transaction
@@ -13,6 +14,7 @@ from audits.common.errors import Conflict, Refusal, StaleWrite
 from audits.common.models import Change, Record
 
 M = TypeVar("M", bound=models.Model)
+R = TypeVar("R", bound=Record)
 
 
 @transaction.atomic
@@ -42,10 +44,7 @@ def update(
     differences = _differences(stored, values)
     if not differences:
         return False
-    # Fields that are not editable are the product's own bookkeeping, and mean nothing to a reader.
-    noted = {
-        name: pair for name, pair in differences.items() if getattr(stored._meta.get_field(name), "editable", False)
-    }
+    noted = _noted(stored, differences)
     if isinstance(stored, Record) and version not in (None, stored.version):
         raise StaleWrite(stored.version, [Conflict(*row) for row in describe(type(stored), noted)])
     changed = {name: values[name] for name in differences}
@@ -58,6 +57,22 @@ def update(
         getattr(record, name).set(related)
     note(stored, by, Change.Kind.CHANGED, noted, on=on, reason=reason)
     return True
+
+
+@transaction.atomic
+def update_many(changes: Mapping[R, dict[str, Any]], by: Any, /) -> None:
+    """`update` in a few queries, for the plain columns of records that the caller has read and holds."""
+    notes, fields, changed = [], {"version"}, []
+    for stored, values in changes.items():
+        if differences := _differences(stored, values):
+            _assign(stored, values | {"version": stored.version + 1})
+            notes.append(_change(stored, by, Change.Kind.CHANGED, _noted(stored, differences)))
+            fields.update(differences)
+            changed.append(stored)
+    if changed:  # an upsert, as `bulk_update` builds an expression for each cell and is many times slower
+        records = type(changed[0])._base_manager
+        records.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+        Change.objects.bulk_create(notes)
 
 
 def claim(record: Record, version: int | None) -> None:
@@ -102,8 +117,14 @@ def note(
     on: models.Model | None = None,
     reason: str = "",
 ) -> None:
+    _change(record, by, kind, values, on, reason).save()
+
+
+def _change(
+    record: models.Model, by: Any, kind: str, values: dict | None, on: models.Model | None = None, reason: str = ""
+) -> Change:
     owner = on or record
-    Change.objects.create(
+    return Change(
         model=owner._meta.label_lower,
         record_id=owner.pk,
         kind=kind,
@@ -154,6 +175,13 @@ def _assign(record: models.Model, values: dict[str, Any]) -> dict[str, Any]:
     for name in values.keys() - relations.keys():
         setattr(record, name, values[name])
     return relations
+
+
+def _noted(stored: models.Model, differences: dict[str, list]) -> dict[str, list]:
+    """Fields that are not editable are the product's own bookkeeping, and mean nothing to a reader."""
+    return {
+        name: pair for name, pair in differences.items() if getattr(stored._meta.get_field(name), "editable", False)
+    }
 
 
 def _differences(stored: models.Model, values: dict[str, Any]) -> dict[str, list]:

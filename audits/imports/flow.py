@@ -1,6 +1,9 @@
 """An import's steps: keep the file, note what the person settles, and apply all of it or nothing."""
 
+import pickle
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from django.core.files import File
 from django.db import transaction
@@ -15,7 +18,7 @@ from audits.imports.importer import Importer
 from audits.imports.models import Upload
 from audits.imports.plan import Plan, State
 from audits.office import limits
-from audits.office.grids import read_grids
+from audits.office.grids import Grid, read_grids
 from audits.office.tables import Layout, Table
 
 MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
@@ -23,7 +26,7 @@ MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
 
 def start(importer: Importer, file: File) -> Upload:
     """Keep a file that can be read as a table."""
-    read_grids(file.read(limits.MAX_BYTES + 1))
+    grids = read_grids(file.read(limits.MAX_BYTES + 1))
     upload = Upload.objects.create(
         importer=_path(importer),
         target=importer.target,
@@ -31,6 +34,7 @@ def start(importer: Importer, file: File) -> Upload:
         file=storage.store(file),
         filename=(file.name or "")[-255:],
     )
+    _keep(upload, grids)
     for old in Upload.objects.visible_to(importer.user).order_by("-touched_at")[MOST_WAITING:]:
         discard(old)
     return upload
@@ -50,9 +54,22 @@ def importer_of(upload: Upload, user: User) -> Importer:
     return import_string(upload.importer)(user, upload.target)
 
 
-def content_of(upload: Upload) -> bytes:
+def grids_of(upload: Upload) -> list[Grid]:
+    """The file's sheets. They are kept, as each reading of a workbook starts a process."""
+    with suppress(FileNotFoundError):
+        return pickle.loads(_kept(upload).read_bytes())
     with upload.file.open("rb") as file:
-        return file.read()
+        return _keep(upload, read_grids(file.read()))
+
+
+def _kept(upload: Upload) -> Path:
+    return storage.cache_path("imports", storage.checksum(str(upload.file)))
+
+
+def _keep(upload: Upload, grids: list[Grid]) -> list[Grid]:
+    with storage.written_whole(_kept(upload)) as file:
+        pickle.dump(grids, file)
+    return grids
 
 
 def layouts_of(upload: Upload) -> dict[str, Layout]:
@@ -63,7 +80,7 @@ def layouts_of(upload: Upload) -> dict[str, Layout]:
 
 
 def tables_of(upload: Upload, importer: Importer) -> list[Table]:
-    return importer.read(content_of(upload), layouts_of(upload))
+    return importer.read(grids_of(upload), layouts_of(upload))
 
 
 def plan_of(upload: Upload, importer: Importer, tables: list[Table]) -> Plan:
@@ -105,4 +122,5 @@ def apply(upload: Upload, importer: Importer, fingerprint: str) -> Plan:
 
 def discard(upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).delete()
+    _kept(upload).unlink(missing_ok=True)
     storage.release(str(upload.file))

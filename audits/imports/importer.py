@@ -5,7 +5,7 @@ from typing import Any
 
 from audits.accounts.models import User
 from audits.imports.plan import Entry, Plan
-from audits.office.tables import Field, Layout, Table, read_tables
+from audits.office.tables import Field, Layout, Source, Table, read_tables
 
 
 class Importer:
@@ -19,8 +19,8 @@ class Importer:
     def __init__(self, user: User, target: int | None = None) -> None:
         self.user, self.target = user, target
 
-    def read(self, data: bytes, layouts: Mapping[str, Layout]) -> list[Table]:
-        return read_tables(data, self.fields, layouts)
+    def read(self, source: Source, layouts: Mapping[str, Layout]) -> list[Table]:
+        return read_tables(source, self.fields, layouts)
 
     def hold(self) -> None:
         """Lock what must stand still from the last plan until it is applied."""

@@ -39,6 +39,7 @@ class Question:
     answer: str
     conflict: Conflict | None = None
     error: str = ""
+    suggestion: str = ""  # stands in the box until the person sends it or types another
     entries: list["Entry"] = field(default_factory=list, repr=False)
 
     @property
@@ -66,11 +67,16 @@ class Entry:
 
     @property
     def place(self) -> str:
-        return f"{self.sheet} {_('row %(number)s') % {'number': self.row}}".strip()
+        return (_("%(sheet)s row %(number)s") % {"sheet": self.sheet, "number": self.row}).strip()
 
     @property
     def is_ticked_out(self) -> bool:
         return self.key in self.plan.answers
+
+    @property
+    def is_waiting(self) -> bool:
+        """One of its questions has no answer to go on with."""
+        return any(question.is_open or question.answer == LEAVE_OUT for question in self.questions)
 
     @property
     def state(self) -> State:
@@ -95,9 +101,10 @@ class Entry:
         """The row cannot be imported: the person must leave it out, or remove the cause."""
         self.choose(str(cause), str(cause), {})
 
-    def retype(self, subject: object, text: str, parse: Callable[[str], T]) -> T | None:
+    def retype(self, subject: object, text: str, parse: Callable[[str], T], suggestion: str = "") -> T | None:
         """What the person typed, parsed, or None so far. `parse` may raise a Refusal, which they are shown."""
         question = self._ask(subject, text, None)
+        question.suggestion = suggestion
         try:
             return parse(question.answer) if question.answer not in ("", LEAVE_OUT) else None
         except Refusal as refusal:

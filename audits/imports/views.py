@@ -15,7 +15,6 @@ from audits.imports.layouts import LayoutForm, field_titles
 from audits.imports.models import Upload
 from audits.imports.plan import LEAVE_OUT, Plan, State
 from audits.office.errors import MissingColumn
-from audits.office.grids import read_grids
 from audits.office.tables import Layout, Table
 
 QUESTIONS_SHOWN = 50
@@ -42,7 +41,7 @@ def _own(request: Request, pk: int) -> tuple[Upload, Importer]:
 
 def columns(request: Request, pk: int, number: int) -> HttpResponse:
     upload, importer = _own(request, pk)
-    grids = read_grids(flow.content_of(upload))
+    grids = flow.grids_of(upload)
     if not 1 <= number <= len(grids):
         raise Http404
     grid, error = grids[number - 1], None
@@ -67,7 +66,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
     try:
         tables = flow.tables_of(upload, importer)
     except MissingColumn:
-        names = [grid.name for grid in read_grids(flow.content_of(upload))]
+        names = [grid.name for grid in flow.grids_of(upload)]
         wanted = [name for name, layout in flow.layouts_of(upload).items() if layout.columns != {}]
         return redirect("imports:columns", pk, names.index(wanted[-1]) + 1 if wanted else 1)
     context = {"upload": upload, "importer": importer, "sheets": _sheets(upload, importer, tables)}
@@ -81,7 +80,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
 def _sheets(upload: Upload, importer: Importer, tables: list[Table]) -> list[tuple[str, list]]:
     """Each sheet's tables, and what each of their columns was taken for."""
     titles = field_titles(importer)
-    sheets: dict[str, list] = {grid.name: [] for grid in read_grids(flow.content_of(upload))}
+    sheets: dict[str, list] = {grid.name: [] for grid in flow.grids_of(upload)}
     for table in tables:
         taken = [(title, titles.get(table.mapping.get(column, ""))) for column, title in table.titles.items()]
         sheets[table.sheet].append([pair for pair in taken if any(pair)])

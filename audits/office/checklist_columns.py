@@ -90,6 +90,8 @@ FIELDS = (
         many=True,
     ),
     Field("evidence", _names("证据,Evidence")),
+    Field("finding", _names("发现编号,Finding no.")),
+    Field("hint", _names("参考信息,For reference")),
     Field("page", _names("原文页码,Source page")),
     Field("row_id", _names("行编号,Row ID"), identity=True),
     Field("version", _names("版本,Version")),
@@ -107,8 +109,10 @@ def settle_columns(table: Table, legend: Legend) -> None:
     titles = table.titles
     if table.columns("row_id") or table.columns("page"):  # our own export, where 证据 lists files
         ours = {column: key for column, title in titles.items() if (key := _OWN_TITLES.get(fold(title)))}
-        if {"clause", "question", "verdict", "notes"} <= set(ours.values()):
-            table.mapping = ours | {c: "notes" for c in table.columns("notes") if "(" not in plain(titles[c])}
+        keys = set(ours.values())
+        if {"clause", "question", "verdict", "notes"} <= keys or {"row_id", "version"} <= keys:
+            renamed = {c: key for c, key in table.mapping.items() if key == "notes" or key not in keys}
+            table.mapping = dict(sorted(({c: k for c, k in renamed.items() if not is_link(titles[c])} | ours).items()))
             return
     for column, key in list(table.mapping.items()):
         if key == "version" and not table.columns("row_id"):
@@ -121,6 +125,11 @@ def settle_columns(table: Table, legend: Legend) -> None:
     _settle_verdicts(table, legend)
     _settle_clauses(table)
     table.mapping = dict(sorted(table.mapping.items()))
+
+
+def is_link(title: str) -> bool:
+    """A column of addresses, which a CSV export has in place of hyperlinks."""
+    return plain(title).endswith(("(link)", "(链接)"))
 
 
 def is_other_form(table: Table) -> bool:

@@ -12,7 +12,7 @@ from audits.office.checklist_columns import FIELDS, WITHOUT_QUESTIONS, is_other_
 from audits.office.checklist_verdicts import is_legend, judge, legends_of
 from audits.office.errors import MissingColumn, OfficeError
 from audits.office.references import ClauseRef, References, parse_references, systems_in
-from audits.office.tables import Layout, Row, Table, read_tables
+from audits.office.tables import Layout, Row, Source, Table, read_tables
 from audits.office.verdicts import Judgement, Legend
 
 _DEPARTMENT = re.compile(
@@ -30,26 +30,35 @@ class ChecklistRow:
     notes: str
     verdict: str | None
     grade: str | None
-    ask: str | None  # what a person must settle
+    clause_ask: str | None
+    verdict_ask: str | None
     department: str = ""
     evidence_type: str = ""
     method: str = ""
     row_id: str = ""
     version: str = ""
     extra: dict[str, str] = field(default_factory=dict)  # by title, the columns that no field took
+    typed: dict[str, str] = field(default_factory=dict)  # by key, the text of every field that has a column
+
+    @property
+    def ask(self) -> str | None:
+        """What a person must settle."""
+        lost = not (self.question or self.clauses or self.row_id)
+        asked = " ".join(filter(None, [self.clause_ask, self.verdict_ask]))
+        return asked or (_("This row has neither a clause nor a question.") if lost else None)
 
 
 def read_checklist(data: bytes, mapping: Mapping[str, Layout] | None = None) -> list[ChecklistRow]:
     return checklist_rows(checklist_tables(data, mapping))
 
 
-def checklist_tables(data: bytes, mapping: Mapping[str, Layout] | None = None) -> list[Table]:
+def checklist_tables(source: Source, mapping: Mapping[str, Layout] | None = None) -> list[Table]:
     """The tables with their column mapping, for a person to check in a preview."""
     try:
-        tables = read_tables(data, FIELDS, mapping)
+        tables = read_tables(source, FIELDS, mapping)
     except MissingColumn as error:
         try:
-            tables = read_tables(data, WITHOUT_QUESTIONS, mapping)
+            tables = read_tables(source, WITHOUT_QUESTIONS, mapping)
         except MissingColumn:
             raise error from None
     for table, legend in zip(tables, legends_of(tables), strict=True):
@@ -68,7 +77,7 @@ def checklist_rows(tables: list[Table]) -> list[ChecklistRow]:
 def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
     items: list[ChecklistRow] = []
     department, section = "", References()
-    titles = table.titles
+    titles, keys = table.titles, set(table.mapping.values())
     following = dict(zip((row.number for row in table.rows), table.rows[1:], strict=False))
     numbered = not table.columns("clause") and _questions_open_with_clauses(table)
     entries: list[Row | Aside] = [*table.asides, *table.rows]
@@ -94,13 +103,15 @@ def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
             notes="\n".join(filter(None, [row.text("notes"), *remarks])),
             verdict=judgement.verdict,
             grade=judgement.grade,
-            ask=" ".join(filter(None, [references.ask, _lost_zero(references, items, row), judgement.ask])) or None,
+            clause_ask=references.ask or _lost_zero(references, items, row),
+            verdict_ask=judgement.ask,
             department=row.text("department") or department,
             evidence_type=row.text("evidence_type"),
             method="\n".join(_methods(row)),
             row_id=row.text("row_id").strip(),
             version=row.text("version").strip(),
             extra={titles[c] or str(c + 1): text for c, value in row.unmapped.items() if (text := text_of(value))},
+            typed={key: row.text(key) for key in keys},
         )
         answered = bool(item.notes or judgement != Judgement())
         if row.exported:
@@ -114,8 +125,6 @@ def _read(table: Table, legend: Legend) -> list[ChecklistRow]:
                 section = _heading_clauses(item.question)
         else:
             item.question = item.question or row.text("title")
-            if not item.question and not item.clauses:
-                item.ask = item.ask or _("This row has neither a clause nor a question.")
             items.append(item)
     return items
 
@@ -167,7 +176,7 @@ def _methods(row: Row) -> Iterator[str]:
 
 def _continues(row: Row, item: ChecklistRow, above: ChecklistRow) -> bool:
     """A further line of the row above: its question is merged over both, or only more notes follow."""
-    if row.table.columns("row_id") or (item.ask and item.ask != above.ask):
+    if row.table.columns("row_id") or ((item.clause_ask or item.verdict_ask) and item.ask != above.ask):
         return False
     if item.verdict and (item.verdict, item.grade) != (above.verdict, above.grade):
         return False

@@ -1,4 +1,4 @@
-"""Reads xlsx and xls in a child process, so that no file can exhaust or crash the server."""
+"""Reads office files in a child process, so that no file can exhaust or crash the server."""
 
 import contextlib
 import os
@@ -19,7 +19,8 @@ from audits.office.errors import OfficeError
 
 def unpack_workbook(data: bytes) -> list[Any]:
     """(name, rows, merges) for each visible sheet."""
-    result = _run(data)
+    budget = (limits.MAX_ROWS, limits.MAX_CELLS, limits.MAX_CHARACTERS)
+    result = run_script(Path(__file__).with_name("unpack.py"), data, *budget)
     if isinstance(result, list):
         return result
     if result == "password":
@@ -31,10 +32,10 @@ def unpack_workbook(data: bytes) -> list[Any]:
     raise limits.too_many_cells() if result == "large" else limits.damaged()
 
 
-def _run(data: bytes) -> list[Any] | str:
-    budget = (limits.MAX_ROWS, limits.MAX_CELLS, limits.MAX_CHARACTERS)
-    command = [sys.executable, "-P", str(Path(__file__).with_name("unpack.py")), *map(str, budget)]
-    deadline = time.monotonic() + limits.MAX_SECONDS
+def run_script(script: Path, data: bytes, *arguments: object, seconds: float = limits.MAX_SECONDS) -> Any:
+    """What the script pickles, given `data` as its input; "memory" past a limit, and "damaged" if it fails."""
+    command = [sys.executable, "-P", str(script), *map(str, arguments)]
+    deadline = time.monotonic() + seconds
     with tempfile.TemporaryFile() as source:
         source.write(data)
         source.seek(0)

@@ -14,9 +14,11 @@ from audits.office.errors import MissingColumn, quoted
 from audits.office.grids import Grid, read_grids
 from audits.office.headers import PART, Field, Header, HeaderFinder
 
-__all__ = ["Field", "Layout", "Row", "Table", "read_tables"]
+__all__ = ["Field", "Layout", "Row", "Source", "Table", "read_tables"]
 
 HEADER_SEARCH_ROWS = 60
+
+Source = bytes | list[Grid]  # a file, or its sheets already read
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,10 @@ class Row:
         return {column: value for column, value in self.cells.items() if column not in self.table.mapping}
 
 
-def read_tables(data: bytes, fields: Sequence[Field], mapping: Mapping[str, Layout] | None = None) -> list[Table]:
+def read_tables(source: Source, fields: Sequence[Field], mapping: Mapping[str, Layout] | None = None) -> list[Table]:
     """The tables of every visible sheet that has the required fields. `mapping` goes by sheet name."""
     finder = HeaderFinder(fields)
-    grids = read_grids(data)
+    grids = read_grids(source) if isinstance(source, bytes) else source
     tables = [table for grid in grids for table in _read_sheet(grid, finder, (mapping or {}).get(grid.name, Layout()))]
     if not tables:
         wanted = [field for field in fields if field.required] or fields[:1]

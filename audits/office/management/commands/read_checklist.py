@@ -22,9 +22,13 @@ class Command(commands.Command):
         with options["file"].open("rb") as file:
             rows = read_checklist(file.read(MAX_BYTES + 1))
         if options["json"]:
-            self.print_json([{key: row[key] for key in KEYS} for row in map(asdict, rows)])
+            self.print_json([{key: values[key] for key in KEYS} for values in map(_values, rows)])
         else:
             self.stdout.write("\n".join(map(_line, rows)))
+
+
+def _values(row: ChecklistRow) -> dict[str, Any]:
+    return asdict(row) | {"ask": row.ask}
 
 
 def _line(row: ChecklistRow) -> str:

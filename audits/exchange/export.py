@@ -1,0 +1,96 @@
+"""A checklist as a workbook or CSV to fill in offline, and as a ZIP with its evidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import quote
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from audits.accounts.models import Department
+from audits.campaigns.models import Audit, Citation, Finding
+from audits.evidence.archive import Archive
+from audits.exchange.lines import Line, scope_of
+from audits.imports import baseline
+from audits.office.writer import Column, Link, Sheet, Value, write_xlsx
+from audits.standards.checklist import Verdict, checklist_columns, source_link
+from audits.standards.models import Clause
+
+
+class Export:
+    def __init__(self, audit: Audit, lines: Sequence[Line], site: str) -> None:
+        self.audit, self.lines, self.site = audit, lines, site
+
+    def checklist(self, paths: Mapping[int, str] | None = None) -> Sheet:
+        """With `paths`, evidence is linked where it lies beside the workbook instead of on the site."""
+        columns = self._columns()
+        words = {choice.value: str(choice.label) for choice in (*Verdict, *Finding.Grade)}
+        paged = Clause.objects.filter(pk__in=Citation.objects.filter(item__audit=self.audit).values("clause"))
+        sources = {clause.pk: source_link(clause, self.site) for clause in paged.exclude(page=None).only("page")}
+        rows = []
+        for line in self.lines:
+            texts = line.texts
+            cells: dict[str, Value] = {
+                **texts,
+                "verdict": words.get(texts["verdict"]),
+                "grade": words.get(texts["grade"]),
+                "page": next((sources[clause] for clause in line.clause_ids if clause in sources), None),
+                "finding": line.finding and Link(texts["finding"], self.site + line.finding.get_absolute_url()),
+                "evidence": Link(texts["evidence"], self._evidence_url(line, paths)) if line.files else None,
+                "row_id": baseline.row_id(scope_of(self.audit), line.item.pk),
+                "version": baseline.stamp(texts.values()),
+            }
+            rows.append([cells[key] for key in columns])
+        return Sheet(_("Checklist"), list(columns.values()), rows)
+
+    def _columns(self) -> dict[str, Column]:
+        standard = ("clause", "title", "question", "evidence_type", "verdict", "notes", "page")
+        columns = dict(zip(standard, checklist_columns(self.audit.verdicts), strict=True))
+        columns["department"] = Column(_("Department"), 12, list(Department.objects.values_list("name", flat=True)))
+        if self.audit.raises_findings:
+            columns["grade"] = Column(_("Grade"), 8, [str(label) for label in Finding.Grade.labels])
+            columns["finding"] = Column(_("Finding no."), 10)
+        columns["evidence"] = Column(_("Evidence"), 22)
+        if any(line.item.hint for line in self.lines):
+            columns["question"] = replace(columns["question"], width=45)  # so that it still prints on A4
+            columns["hint"] = Column(pgettext("column", "For reference"), 26)
+        columns["row_id"] = Column(_("Row ID"), 10, hidden=True)
+        columns["version"] = Column(pgettext("column", "Version"), 10, hidden=True)
+        return columns
+
+    def _evidence_url(self, line: Line, paths: Mapping[int, str] | None) -> str:
+        """A cell holds one link: to the row's only file, or to where all of them are."""
+        first, alone = line.files[0], len(line.files) == 1
+        if paths is not None:
+            return quote(paths[first.pk] if alone else paths[first.pk].rpartition("/")[0])
+        return self.site + (first if alone else line.item).get_absolute_url()
+
+    def workbook(self, paths: Mapping[int, str] | None = None) -> bytes:
+        """The checklist, and a sheet with a link to each piece of evidence."""
+        columns = [
+            Column(_("Checklist row"), 10),
+            Column(pgettext("checklist", "Clause"), 12),
+            Column(_("Department"), 14),
+            Column(_("File name"), 40),
+            Column(_("Caption"), 40),
+            Column(_("Date of the evidence"), 14),
+            Column("SHA-256", 68),
+        ]
+        rows: list[list[Value]] = []
+        for number, line in enumerate(self.lines, 2):
+            for file in line.files:
+                url = quote(paths[file.pk]) if paths else self.site + reverse("evidence:download", args=[file.pk])
+                place: list[Value] = [number, line.item.reference, str(line.department or "")]
+                rows.append([*place, Link(file.filename, url), file.caption, file.dated, file.sha256])
+        return write_xlsx([self.checklist(paths), *([Sheet(_("Evidence"), columns, rows)] if rows else [])])
+
+    def archive(self, name: str) -> Archive:
+        """Each row's evidence is in a folder named by its row in the workbook."""
+        archive, paths = Archive(), {}
+        digits = len(str(len(self.lines) + 1))
+        for number, line in enumerate(self.lines, 2):
+            folder = f"{number:0{digits}} {line.item.reference[:20]} {line.department or ''}"
+            paths |= {file.pk: archive.add_evidence(file, _("Evidence"), folder) for file in line.files}
+        archive.add(self.workbook(paths), f"{name}.xlsx")
+        return archive

@@ -1,0 +1,60 @@
+"""A checklist's rows as a spreadsheet holds them, read in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from audits.accounts.models import Department
+from audits.campaigns.models import Audit, Citation, Finding, Item
+from audits.evidence.models import Evidence
+
+EDITABLE = ("clause", "question", "evidence_type", "verdict", "notes", "department", "grade")
+DERIVED = ("title", "finding", "evidence", "hint")  # written by the site; what is typed there is kept beside the row
+STAMPED = EDITABLE + DERIVED
+
+
+@dataclass
+class Line:
+    item: Item
+    department: Department | None
+    clause_ids: list[int]
+    files: list[Evidence]
+    finding: Finding | None
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The fields in STAMPED's order. Verdict and grade are codes, the same in every language."""
+        item, finding = self.item, self.finding
+        return {
+            "clause": item.reference,
+            "question": item.question,
+            "evidence_type": item.evidence_type,
+            "verdict": item.verdict,
+            "notes": item.notes,
+            "department": self.department.name if self.department else "",
+            "grade": finding.grade if finding else "",
+            "title": item.title,
+            "finding": finding.number if finding else "",
+            "evidence": "\n".join(file.filename for file in self.files),
+            "hint": item.hint,
+        }
+
+
+def scope_of(audit: Audit) -> str:
+    """What an exported row's identity is valid in."""
+    return f"audit {audit.pk}"
+
+
+def lines_of(audit: Audit, items: QuerySet[Item]) -> list[Line]:
+    departments = Department.objects.in_bulk()
+    clause_ids, files = defaultdict(list), defaultdict(list)
+    for item, clause in Citation.objects.filter(item__audit=audit).order_by("id").values_list("item", "clause"):
+        clause_ids[item].append(clause)
+    for link in Item.evidence.through.objects.filter(item__audit=audit).select_related("evidence").order_by("id"):
+        files[link.item_id].append(link.evidence)
+    findings = {finding.item_id: finding for finding in Finding.objects.filter(audit=audit).standing()}
+    return [
+        Line(item, departments.get(item.department_id), clause_ids[item.pk], files[item.pk], findings.get(item.pk))
+        for item in items.defer("requirement", "recorded_at")
+    ]

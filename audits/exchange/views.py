@@ -1,0 +1,32 @@
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Request
+from audits.campaigns.forms.audits import RowFilters
+from audits.campaigns.views.getters import visible_audit
+from audits.common.pages import download, site_url
+from audits.exchange.export import Export
+from audits.exchange.importer import ChecklistImporter
+from audits.exchange.lines import lines_of
+from audits.imports.views import upload_page
+from audits.office.writer import write_csv
+
+
+def export(request: Request, pk: int) -> HttpResponseBase:
+    """The rows that the checklist page shows with the same filters."""
+    audit = visible_audit(request, pk)
+    filters = RowFilters(request.GET, audit, request.user)
+    rows = Export(audit, lines_of(audit, filters.items()), site_url(request))
+    department = filters.departments.get(filters.chosen.get("department"))
+    name = " ".join(filter(None, [audit.title[:60], department, _("Checklist")]))
+    match request.GET.get("format"):
+        case "csv":
+            return download(write_csv(rows.checklist()), f"{name}.csv")
+        case "zip":
+            return rows.archive(name).download(f"{name}.zip")
+    return download(rows.workbook(), f"{name}.xlsx")
+
+
+def upload(request: Request, pk: int) -> HttpResponse:
+    return upload_page(request, ChecklistImporter(request.user, pk))

@@ -1,0 +1,121 @@
+"""The shared flow, through an importer of departments."""
+
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import path
+from django.utils import timezone
+
+from audits.accounts.models import Department
+from audits.common import history
+from audits.common.errors import Refusal
+from audits.imports import flow, tasks
+from audits.imports.importer import Importer
+from audits.imports.models import Upload
+from audits.imports.views import upload_page
+from audits.jobs import queue
+from audits.office.tables import Field
+from audits.office.values import parse_date
+from ems import urls
+from tests.exchange.sheets import own_form
+from tests.imports.driver import Import
+from tests.support import run_jobs
+
+
+class Departments(Importer):
+    fields = (Field("name", ["名称", "Name"], required=True), Field("since", ["成立日期", "Since"]))
+    title, back = "Departments", "/actions/"
+
+    def plan(self, tables, plan):
+        for row in (row for table in tables for row in table.rows):
+            entry = plan.add(row.sheet, row.number, row.text("name"), new=True)
+            entry.change("Since", None, since := entry.parse("Since", row.value("since"), parse_date))
+            entry.write = partial(self.create, f"{row.text('name')} {since or ''}".strip())
+
+    def create(self, name):
+        if Department.objects.filter(name=name).exists():
+            raise Refusal("It is there already.")
+        history.create(Department(), self.user, name=name)
+
+
+urlpatterns = [path("in/", lambda request: upload_page(request, Departments(request.user))), *urls.urlpatterns]
+pytestmark = pytest.mark.urls(__name__)
+
+
+@pytest.fixture
+def start(cast, as_user):
+    return lambda data: Import(as_user(cast.admin), "/in/", data.encode() if isinstance(data, str) else data)
+
+
+def added():
+    return list(Department.objects.values_list("name", flat=True))[3:]
+
+
+def test_one_refusal_undoes_all_and_names_its_row(start):
+    preview = start("名称\n甲\n仓库\n乙\n")
+    assert preview.apply() == "Nothing was imported. row 3: It is there already."
+    assert added() == []
+    preview.post({"leave_out": preview.plan.entries[1].key})
+    assert preview.apply() == "Imported: 2 new, 0 changed, 1 left out."
+    assert added() == ["甲", "乙"]
+
+
+def test_confirming_twice_imports_once(start, django_capture_on_commit_callbacks):
+    preview = start("名称\n甲\n")
+    confirmation, stored = {"apply": preview.plan.fingerprint()}, str(Upload.objects.get().file)
+    with django_capture_on_commit_callbacks(execute=True):
+        preview.post(confirmation)
+    assert preview.post(confirmation).page.status_code == 404
+    assert (added(), default_storage.exists(stored)) == (["甲"], False)
+
+
+def test_a_value_that_cannot_be_read_is_typed_again_or_left_out(start):
+    preview = start("名称,成立日期\n甲,持续改善\n乙,持续改善\n丙,01/02/2026\n")
+    assert len(preview.asked) == 2
+    assert "“明年” is not a full date" in preview.answer("持续改善", "明年").text
+    preview.answer("持续改善", "2026.3.5").post({"leave_out_rest": ""}).apply()
+    assert added() == ["甲 2026-03-05", "乙 2026-03-05"]
+
+
+def test_choices_changed_while_confirming_are_previewed_first(start):
+    preview = start("名称\n甲\n乙\n")
+    preview.post({"apply": preview.plan.fingerprint(), "leave_out": preview.plan.entries[0].key})
+    assert (preview.counts, added()) == ({"new": 1, "left_out": 1}, [])
+
+
+def test_a_person_maps_columns_that_no_title_names(start):
+    preview = start("一览\n\n始于,叫法\n2020.1.2,甲\n")
+    assert "No header row was found" in preview.text
+    assert "No column is chosen" in preview.post({"header_row": 3, "column0": "since"}, "sheet/1/").text
+    preview.post({"header_row": 3, "column0": "since", "column1": "name"}, "sheet/1/").apply()
+    assert added() == ["甲 2020-01-02"]
+
+
+def test_a_person_chooses_the_sheets(start):
+    preview = start(own_form(今年=["名称", "甲"], 去年=["名称", "乙"], 无表头=["丙", "丁"]))
+    assert preview.counts == {"new": 2}
+    preview.post({"leave_out": ""}, "sheet/2/").post({"header_row": 0, "column0": "name"}, "sheet/3/")
+    assert [entry.label for entry in preview.plan.entries] == ["甲", "丙", "丁"]
+    assert preview.post({"header_row": 1}, "sheet/2/").counts == {"new": 4}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"%PDF-1.7", "not an xlsx"), (b" \n", "empty"), (b"PK\x03\x04", "damaged")]
+)
+def test_a_file_that_is_no_table_is_not_kept(cast, as_user, data, cause):
+    assert cause in as_user(cast.admin).post("/in/", {"file": SimpleUploadedFile("a.xlsx", data)}).text
+    assert not Upload.objects.exists()
+
+
+def test_abandoned_uploads_are_cleared(start, cast, monkeypatch):
+    monkeypatch.setattr(flow, "MOST_WAITING", 2)
+    for name in "甲乙丙":
+        fresh = start(f"名称\n{name}\n")
+    assert Upload.objects.count() == 2
+    Upload.objects.filter(pk=Upload.objects.earliest("id").pk).update(touched_at=timezone.now() - timedelta(days=4))
+    queue.enqueue(tasks.clear_abandoned_imports, cast.admin)
+    run_jobs()
+    assert Upload.objects.get().get_absolute_url() == fresh.url
