@@ -23,6 +23,7 @@ def run_django(arguments: list[str]) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
     from django.utils import translation
 
     from audits.common.errors import Refusal
@@ -36,8 +37,10 @@ def run_django(arguments: list[str]) -> None:
 
             prepare()
         execute_from_command_line(["ems", *arguments])
-    except (Refusal, ImproperlyConfigured, OSError) as error:
-        sys.exit(f"ems: {error}")
+    except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as error:
+        if os.environ.get("EMS_DEBUG"):
+            raise
+        sys.exit(f"ems: {' '.join(str(error).split())}")
 
 
 def needs_database(arguments: list[str]) -> bool:

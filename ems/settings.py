@@ -1,28 +1,61 @@
 """Settings come from environment variables: see docs/settings.md."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
-from ems.datafolder import open_data_folder, site_secret
+from ems.datafolder import open_data_folder, private_file, site_secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 DATA_DIR = open_data_folder(Path(env.str("EMS_DATA_DIR", "") or platformdirs.user_data_dir("ems", appauthor=False)))
-BASE_URL = env.str("EMS_BASE_URL", "").rstrip("/")
-SECRET_KEY = env.str("EMS_SECRET_KEY", "") or site_secret(DATA_DIR)
+if (DATA_DIR / "settings.env").exists():
+    env.read_env(DATA_DIR / "settings.env", encoding="utf-8-sig")
+
+
+def number(name: str, default: int) -> int:
+    if not (text := env.str(name, "").strip() or str(default)).isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {text!r}")
+    return int(text)
+
+
+SECRET_IN_DATA_DIR = not env.str("EMS_SECRET_KEY", "")
+SECRET_KEY = site_secret(DATA_DIR) if SECRET_IN_DATA_DIR else env.str("EMS_SECRET_KEY")
 DEBUG = env.bool("EMS_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("EMS_ALLOWED_HOSTS", default=[])]
+BASE_URL = env.str("EMS_BASE_URL", "").rstrip("/")
+SERVED_URL = env.str("EMS_SERVED_URL", "http://127.0.0.1:8000")  # `serve` tells its children where it listens
+_base = urlsplit(BASE_URL)
 if BASE_URL:
-    ALLOWED_HOSTS.append(urlsplit(BASE_URL).hostname)
+    if _base.scheme not in ("http", "https") or not _base.hostname or _base.path:
+        raise ImproperlyConfigured(f"EMS_BASE_URL must be like https://ems.example.com, not {BASE_URL!r}")
+    ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
+    CSRF_TRUSTED_ORIGINS = [BASE_URL]
+
+TLS_CERTIFICATE, TLS_KEY = env.str("EMS_TLS_CERTIFICATE", ""), env.str("EMS_TLS_KEY", "")
+ALLAUTH_TRUSTED_PROXY_COUNT = number("EMS_PROXIES", 0)
+if ALLAUTH_TRUSTED_PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https" or bool(TLS_CERTIFICATE)
+# Behind a proxy that is not trusted, every request looks like plain HTTP, and a redirect would never end.
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE and bool(ALLAUTH_TRUSTED_PROXY_COUNT or TLS_CERTIFICATE)
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+if _base.scheme == "https":
+    SECURE_SSL_HOST = _base.netloc
+    # HSTS binds every port of a host, so a site on a side port leaves its neighbours alone.
+    SECURE_HSTS_SECONDS = 0 if _base.port else 365 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # HSTS for the firm's other hosts is not ours to declare
 
 INSTALLED_APPS = [
     "ems",
+    "ems.backups",
     "audits.portal",
     "audits.reviews",
     "audits.editions",
@@ -37,6 +70,7 @@ INSTALLED_APPS = [
     "audits.actions",
     "audits.evidence",
     "audits.standards",
+    "audits.mail",
     "audits.jobs",
     "audits.accounts",
     "audits.charts",
@@ -44,17 +78,21 @@ INSTALLED_APPS = [
     "audits.common",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",
     "template_partials",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "ems.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -66,6 +104,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "audits.accounts.middleware.SignedInMiddleware",
+    "ems.middleware.LimitsMiddleware",
     "audits.common.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "ems.urls"
@@ -92,25 +131,50 @@ TEMPLATES = [
 FORM_RENDERER = "audits.common.forms.Renderer"
 
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must be like postgres://user:password@host/database")
+    _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {}) | {"application_name": "ems"}
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ems.sqlite3"}}
-DATABASES["default"]["CONN_MAX_AGE"] = None
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["OPTIONS"] = {
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(DATA_DIR / "ems.sqlite3")}
+    _database["OPTIONS"] = {
         # Writers queue for the lock at the start; one that upgrades from reading would fail at once instead.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=33554432",
     }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every process counts the same sign-in attempts.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "audits.common.storage.DurableStorage", "OPTIONS": {"location": DATA_DIR / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if env.str("EMS_S3_BUCKET", ""):
+    STORAGES["default"] = {
+        "BACKEND": "ems.s3.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": env.str("EMS_S3_BUCKET"),
+            "endpoint_url": env.str("EMS_S3_ENDPOINT"),
+            "access_key": env.str("EMS_S3_ACCESS_KEY"),
+            "secret_key": env.str("EMS_S3_SECRET_KEY"),
+            "region_name": env.str("EMS_S3_REGION", "us-east-1"),
+            "location": env.str("EMS_S3_PREFIX", "").strip("/"),
+            "addressing_style": env.str("EMS_S3_ADDRESSING", "path"),
+        },
+    }
+BACKUP_DIR = Path(env.str("EMS_BACKUP_DIR", "") or DATA_DIR / "backups")
+DAILY_BACKUPS = number("EMS_DAILY_BACKUPS", 7)
+MAX_UPLOAD_MB = number("EMS_MAX_UPLOAD_MB", 250)
+FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # the system's may be in memory
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = DEBUG
@@ -129,7 +193,33 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 # An office shares one address behind a proxy, so the address's limits are far above one account's.
-ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "60/m/ip,5/5m/key"}
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "60/m/ip,5/5m/key", "reset_password": "20/m/ip,3/h/key"}
+MFA_TOTP_ISSUER = "ems"
+MFA_TOTP_TOLERANCE = 1  # a server without internet has a clock that drifts
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+
+OIDC_NAME = env.str("EMS_OIDC_NAME", "")
+OIDC_USERNAME_CLAIM = env.str("EMS_OIDC_USERNAME_CLAIM", "")
+OIDC_CONFIGURED = bool(env.str("EMS_OIDC_ISSUER", ""))
+SOCIALACCOUNT_ADAPTER = "audits.accounts.oidc.CompanyAdapter"
+SOCIALACCOUNT_LOGIN_ON_GET = True  # the content security policy lets no form lead to another host
+if OIDC_CONFIGURED:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    _provider = {
+        "provider_id": "company",
+        "client_id": env.str("EMS_OIDC_CLIENT_ID"),
+        "secret": env.str("EMS_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": env.str("EMS_OIDC_ISSUER").rstrip("/"), "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
+MAIL_CONFIGURED = bool(env.str("EMS_EMAIL_URL", ""))
+EMAIL_TIMEOUT = 30
+if MAIL_CONFIGURED:
+    _mail = env.email_url("EMS_EMAIL_URL")
+    globals().update(_mail)
+    DEFAULT_FROM_EMAIL = env.str("EMS_EMAIL_FROM", "") or _mail["EMAIL_HOST_USER"] or "ems@localhost"
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -2,6 +2,9 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
+from django.urls import reverse
+
+from audits.accounts import people
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -10,6 +13,12 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def pre_login(self, request: HttpRequest, user: Any, **kwargs: Any) -> Any:
         return None if user.has_access else self.respond_user_inactive(request, user)
+
+    def set_password(self, user: Any, password: str) -> None:
+        people.set_password(user, user, password)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("accounts:profile")
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kw: Any

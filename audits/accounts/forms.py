@@ -1,20 +1,38 @@
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from audits.accounts import people
 from audits.accounts.models import Department, Organisation, Role, User
-from audits.common.forms import FilterForm, ModelForm
+from audits.common.forms import FilterForm, Form, ModelForm
 
 
-class AccountForm(ModelForm):
-    password = forms.CharField(
-        label=_("Password"),
+def password_field(label: Any) -> forms.CharField:
+    return forms.CharField(
+        label=label,
         help_text=_("At least 8 characters, and not a common one."),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+
+
+class ForgottenForm(Form):
+    name = forms.CharField(label=_("Username or email"), max_length=254)
+
+
+class NewPasswordForm(Form):
+    password = password_field(_("New password"))
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        self.fields["password"].validators.append(partial(validate_password, user=user))
+
+
+class AccountForm(ModelForm):
+    password = password_field(_("Password"))
 
     def clean_password(self) -> str:
         password = self.cleaned_data["password"]
@@ -54,6 +72,12 @@ class UserForm(AccountForm):
         if self.instance.pk:
             self.fields["password"].required = False
             self.fields["password"].help_text = _("Leave empty to keep the present password.")
+            if any(method.exists() for method in people.sign_in_methods(self.instance)):
+                self.fields["reset_sign_in"] = forms.BooleanField(
+                    label=_("Remove two-step sign-in and the company account"),
+                    help_text=_("For someone who has lost their phone, or has a new company account."),
+                    required=False,
+                )
 
 
 class UserFilters(FilterForm):

@@ -3,9 +3,12 @@
 import io
 from typing import Any
 
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, Organisation, Role, User, with_subunits
@@ -18,7 +21,7 @@ LOGO_PIXELS = 25_000_000
 
 
 @transaction.atomic
-def save_user(user: User, by: User, *, password: str = "", **values: Any) -> None:
+def save_user(user: User, by: User, *, password: str = "", reset_sign_in: bool = False, **values: Any) -> None:
     require(by.is_admin)
     history.save(user, by, **values)
     if user.role == Role.GUEST and not user.access_until:
@@ -27,6 +30,8 @@ def save_user(user: User, by: User, *, password: str = "", **values: Any) -> Non
         raise Refusal(_("The site must keep one administrator whose access does not end."))
     if password:
         set_password(user, by, password)
+    if reset_sign_in:
+        remove_sign_in_methods(user, by)
 
 
 @transaction.atomic
@@ -34,6 +39,18 @@ def set_password(user: User, by: User | None, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     history.note(user, by, Change.Kind.CHANGED, {"password": [None, "•••"]})
+
+
+def sign_in_methods(user: User) -> list[QuerySet]:
+    """What a user signs in with besides a password: an authenticator app with its recovery codes, a company account."""
+    return [model.objects.filter(user=user.pk) for model in (Authenticator, SocialAccount)]
+
+
+@transaction.atomic
+def remove_sign_in_methods(user: User, by: User | None) -> None:
+    for method in sign_in_methods(user):
+        method.delete()
+    history.note(user, by, Change.Kind.CHANGED, reason=_("Two-step sign-in and the company account were removed."))
 
 
 def save_profile(user: User, *, name: str, email: str, language: str, version: int | None = None) -> None:

@@ -1,6 +1,9 @@
 from functools import partial
 from typing import Any
 
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import Count, Q
@@ -10,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts import forms, people, setup
+from audits.accounts import forms, people, recovery, setup
 from audits.accounts.models import Department, Organisation, Request, User
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
@@ -28,6 +31,33 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 
     return form_page(
         request, forms.SetupForm, save, title=_("Create the administrator"), back="/", template="accounts/setup.html"
+    )
+
+
+@login_not_required
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = forms.ForgottenForm(request.POST or None)
+    if sent := settings.MAIL_CONFIGURED and form.is_valid():
+        name = form.cleaned_data["name"]
+        if too_often := ratelimit.consume_or_429(request, action="reset_password", key=name.casefold()):
+            return too_often
+        recovery.mail_links(name)
+    context = {"form": form, "sent": sent, "by_mail": settings.MAIL_CONFIGURED}
+    return render(request, "accounts/forgotten.html", context)
+
+
+@login_not_required
+def new_password(request: HttpRequest, token: str) -> HttpResponse:
+    if not (user := recovery.user_for(token)):
+        messages.error(request, _("This link has been used or has expired. Ask for a new one."))
+        return redirect("accounts:forgotten_password")
+    return form_page(
+        request,
+        partial(forms.NewPasswordForm, user=user),
+        partial(people.set_password, user, user),
+        title=_("Choose a new password"),
+        back="account_login",  # where the second step, if any, is still asked for
+        template="accounts/door.html",
     )
 
 

@@ -1,19 +1,26 @@
-"""Stored files are named by their SHA-256 and never change, so a name is also a checksum."""
+"""Stored files are named by their SHA-256 and never change, so a name is also a checksum.
+
+A file that nothing cites any more is moved under `RELEASED`, where it can still be read until the daily sweep ends it:
+a backup under way may need it, and so may a record that cited the same bytes at the same moment.
+"""
 
 import hashlib
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
 from django.apps import apps
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.db import models, transaction
+
+RELEASED = "released/"
 
 
 @contextmanager
@@ -29,45 +36,102 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+    with suppress(OSError):  # Windows and some network drives cannot flush a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
-class DurableStorage(FileSystemStorage):
-    def _save(self, name: str, content: File) -> str:
-        with written_whole(Path(self.path(name))) as file:
-            file.writelines(content.chunks())
-        return name
+class Vault(Storage):
+    """What the site needs of a storage, beyond Django's."""
+
+    def open(self, name: str, mode: str = "rb") -> File:
+        try:
+            return super().open(name, mode)
+        except FileNotFoundError:
+            return super().open(RELEASED + name, mode)
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
 
+    def move(self, name: str, new_name: str) -> None:
+        """The file counts as written now."""
+        raise NotImplementedError
+
+    def inventory(self) -> Iterator[tuple[str, datetime]]:
+        """Every name, and when it was last written."""
+        raise NotImplementedError
+
+
+class DurableStorage(Vault, FileSystemStorage):
+    def _save(self, name: str, content: File) -> str:
+        path = Path(self.path(name))
+        with suppress(FileNotFoundError), path.open("rb") as present:
+            if digest(present) == checksum(name):  # Windows cannot replace a file that someone is reading
+                os.utime(path)
+                return name
+        with written_whole(path) as file:
+            file.writelines(content.chunks())
+        return name
+
+    def move(self, name: str, new_name: str) -> None:
+        target = Path(self.path(new_name))
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        os.utime(Path(self.path(name)).replace(target))
+
+    def inventory(self) -> Iterator[tuple[str, datetime]]:
+        for path in Path(self.location).rglob("*"):
+            with suppress(FileNotFoundError):
+                if path.is_file():
+                    yield path.relative_to(self.location).as_posix(), datetime.fromtimestamp(path.stat().st_mtime, UTC)
+
+
+vault: Vault = default_storage  # type: ignore[assignment]
+
+
+def digest(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
+
 
 def name_for(file: File) -> str:
-    digest = hashlib.sha256()
+    found = hashlib.sha256()
     for chunk in file.chunks():
-        digest.update(chunk)
-    return f"{digest.hexdigest()[:2]}/{digest.hexdigest()}"
+        found.update(chunk)
+    return f"{found.hexdigest()[:2]}/{found.hexdigest()}"
 
 
 def store(file: File) -> str:
     """Keep the file, and return the name to put in a FileField. Call it before the transaction that cites it."""
-    return default_storage.save(name_for(file), file)
+    return vault.save(name_for(file), file)
 
 
 def checksum(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def file_fields() -> list[Any]:
-    fields = (field for model in apps.get_models() for field in model._meta.concrete_fields)
+def file_fields(registry: Any = apps) -> list[Any]:
+    fields = (field for model in registry.get_models() for field in model._meta.concrete_fields)
     return [field for field in fields if isinstance(field, models.FileField)]
 
 
+def cited(names: list[str]) -> set[str]:
+    """Those of the names that some record cites."""
+    return {
+        name
+        for field in file_fields()
+        for name in field.model._base_manager.filter(**{f"{field.name}__in": names}).values_list(field.name, flat=True)
+    }
+
+
 def release(name: str) -> None:
-    """Once the transaction is committed, remove a stored file unless a record still cites it."""
+    """Once the transaction is committed, give up a stored file unless a record still cites it."""
 
     def remove() -> None:
-        if not any(field.model._base_manager.filter(**{field.name: name}).exists() for field in file_fields()):
-            default_storage.delete(name)
+        if name and not cited([name]):
+            with suppress(FileNotFoundError, PermissionError):  # gone already, or in use: the sweep will see to it
+                vault.move(name, RELEASED + name)
 
     transaction.on_commit(remove)
 
@@ -79,10 +143,10 @@ def cache_path(*parts: str) -> Path:
 
 def local_path(name: str) -> Path:
     """Where a library that wants a path can read a stored file, wherever the storage is."""
-    if isinstance(default_storage, FileSystemStorage):
-        return Path(default_storage.path(name))
+    if isinstance(vault, FileSystemStorage) and vault.exists(name):
+        return Path(vault.path(name))
     copy = cache_path("files", name)
     if not copy.exists():
-        with default_storage.open(name) as source, written_whole(copy) as target:
+        with vault.open(name) as source, written_whole(copy) as target:
             shutil.copyfileobj(source, target)
     return copy

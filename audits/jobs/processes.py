@@ -17,12 +17,6 @@ def start(*arguments: str) -> psutil.Popen:
     return psutil.Popen([sys.executable, "-P", "-m", "ems", *arguments], env=environment, stdin=subprocess.DEVNULL)
 
 
-def keep_running(*arguments: str) -> None:
-    while True:
-        start(*arguments).wait()
-        time.sleep(1)
-
-
 def family(process: psutil.Process) -> list[psutil.Process]:
     with suppress(psutil.NoSuchProcess):
         return [*process.children(recursive=True), process]

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -39,13 +39,13 @@ def enqueue_daily() -> None:
     for task in tasks().values():
         if task.daily_at is not None and now.hour >= task.daily_at:
             enqueue(task, key=f"{task.name} {now.date()}")
-    Job.objects.filter(queued_at__lt=now - KEPT_FOR).delete()
+    Job.objects.filter(Q(queued_at__lt=now - KEPT_FOR) | ~Q(name__in=list(tasks()))).delete()
 
 
 def claim(busy_with: set[str]) -> Job | None:
     """Take the oldest waiting job of a kind that this worker is not already running."""
     waiting = Job.objects.filter(state=State.QUEUED, queued_at__lte=timezone.now())
-    job = waiting.exclude(name__in=busy_with).order_by("id").first()
+    job = waiting.filter(name__in=tasks().keys() - busy_with).order_by("id").first()
     if job and waiting.filter(pk=job.pk).update(
         state=State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now()
     ):
@@ -75,13 +75,20 @@ def fail(job: Job, cause: Any) -> None:
     job.while_running().update(**ending)
 
 
-def fail_abandoned() -> None:
-    for job in Job.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE):
+def fail_abandoned(*own: Job) -> None:
+    """A worker's own jobs are alive, however long their heartbeat has had to wait for the database."""
+    silent = Job.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE)
+    for job in silent.exclude(pk__in=[each.pk for each in own]):
         fail(job, translation.gettext_lazy("The worker stopped before it had finished."))
 
 
 def cancel(job: Job) -> None:
     Job.objects.filter(pk=job.pk, state__in=[State.QUEUED, State.RUNNING]).update(state=State.CANCELLED)
+
+
+def cancel_all() -> None:
+    """For restored records: the work may have been done since, and whoever wants it can try again."""
+    Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).update(state=State.CANCELLED)
 
 
 def retry(job: Job) -> None:

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 import psutil
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +15,7 @@ from audits.jobs.models import Job
 TICK = 0.1
 HEARTBEAT = 1
 CHORES = 5
+DAILY_CHORES = 60  # also after the start, whose first minute belongs to people
 
 
 class Run:
@@ -48,13 +49,16 @@ class Worker:
     def __init__(self) -> None:
         self.runs: list[Run] = []
         self.next_chores = 0.0
+        self.next_daily_chores = time.monotonic() + DAILY_CHORES
 
     def step(self) -> None:
         self.runs = [run for run in self.runs if run.goes_on()]
         if time.monotonic() >= self.next_chores:
-            queue.fail_abandoned()
-            queue.enqueue_daily()
+            queue.fail_abandoned(*(run.job for run in self.runs))
             self.next_chores = time.monotonic() + CHORES
+        if time.monotonic() >= self.next_daily_chores:
+            queue.enqueue_daily()
+            self.next_daily_chores = time.monotonic() + DAILY_CHORES
         if job := queue.claim({run.job.name for run in self.runs}):
             self.runs.append(Run(job))
 
@@ -62,8 +66,8 @@ class Worker:
         while True:
             try:
                 self.step()
-            except DatabaseError:
-                logging.exception("The worker cannot reach the database")
+            except Exception:  # the database may be away, or the system short of memory: neither lasts
+                logging.exception("The worker will try again")
                 connection.close()
                 time.sleep(CHORES)
             time.sleep(TICK)

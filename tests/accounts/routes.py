@@ -7,6 +7,8 @@ def routes(cast):
     people.save_organisation(cast.admin, new_logo=picture())
     return [
         form("accounts:setup", [setup.token()], ANYONE),  # spent: it only leads to the sign-in page
+        form("accounts:forgotten_password", [], ANYONE),
+        form("accounts:new_password", ["spent"], ANYONE),
         form("accounts:profile", [], SIGNED_IN),
         Route("accounts:logo", get=SIGNED_IN),
         form("accounts:organisation", [], MANAGERS),

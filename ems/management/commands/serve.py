@@ -1,13 +1,11 @@
-import ipaddress
+import multiprocessing
 import os
 import socket
 import threading
 from argparse import ArgumentParser
 from typing import Any
 
-import psutil
-from django.db import connection
-from django.urls import reverse
+from django.conf import settings
 from django.utils.translation import gettext as _
 from granian import Granian
 from granian.constants import Interfaces
@@ -15,60 +13,64 @@ from granian.log import LogLevels
 
 from audits.accounts import setup
 from audits.common import commands
-from audits.common.errors import Refusal
-from audits.jobs.processes import PARENT, keep_running
+from audits.jobs.processes import PARENT
+from audits.jobs.worker import Worker
+from ems import addresses
+
+THREADS = 20  # an upload or download holds one for as long as a phone's connection takes
 
 
 class Command(commands.Command):
-    help = "Migrate, then run the web server and the job worker."
+    help = "Back up and migrate if need be, then run the web server and the job worker."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets the office network in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--processes", type=int, default=1, metavar="N", help="web processes (Windows: only 1)")
+        parser.add_argument("--no-worker", action="store_true", help="leave jobs to `ems worker` elsewhere")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        address = free_address(host, port)
-        names = reachable_names(address)
-        os.environ[PARENT] = str(os.getpid())
-        allowed = [os.environ.get("EMS_ALLOWED_HOSTS", ""), host, socket.gethostname(), *names]
-        os.environ["EMS_ALLOWED_HOSTS"] = ",".join(filter(None, allowed))
+    def handle(self, *args: Any, host: str, port: int, processes: int, no_worker: bool, **options: Any) -> None:
+        address = addresses.free_address(host, port)
+        names = addresses.reachable_names(address)
+        secure, certified = {}, []
+        if settings.TLS_CERTIFICATE:
+            from ems import tls
 
-        self.announce([f"http://{name}:{port}" for name in names])
-        connection.close()
-        threading.Thread(target=keep_running, args=["worker"], daemon=True).start()
-        Granian(
+            secure, certified = tls.server_options(), tls.host_names()
+        urls = [f"{'https' if secure else 'http'}://{name}:{port}" for name in [*certified, *names] if name[0] != "."]
+        own_names = [host, socket.gethostname(), f"{socket.gethostname()}.local", *names]
+        os.environ["EMS_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *own_names, *certified])
+        os.environ |= {"EMS_SERVED_URL": urls[0], PARENT: str(os.getpid())}
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps the memory of each thread's largest page
+        multiprocessing.set_start_method("spawn", force=True)  # children read the environment, and inherit no lock
+        server = Granian(
             "ems.wsgi:application",
             address=address,
             port=port,
             interface=Interfaces.WSGI,
-            blocking_threads=4,
+            workers=processes,
+            blocking_threads=THREADS,
             websockets=False,
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
-        ).serve()
+            **secure,
+        )
+        self.announce(urls, for_phones=not addresses.is_loopback(names[0]))
+        if not no_worker:
+            threading.Thread(target=Worker().work, daemon=True).start()
+        server.serve()
 
-    def announce(self, urls: list[str]) -> None:
+    def announce(self, urls: list[str], for_phones: bool) -> None:
+        urls = [settings.BASE_URL, *urls] if settings.BASE_URL else urls
+        if for_phones and self.stdout.isatty():
+            import qrcode
+
+            code = qrcode.QRCode(border=2)
+            code.add_data(urls[0])
+            code.print_ascii(invert=True)
         for url in urls:
             self.stdout.write(_("ems is running at %(url)s") % {"url": url + "/"})
         if setup.is_needed():
-            link = urls[0] + reverse("accounts:setup", args=[setup.token()])
+            link = urls[0] + f"/setup/{setup.token()}/"  # `reverse` would load every view into this process
             self.stdout.write(_("Create the administrator with this one-time link: %(link)s") % {"link": link})
-
-
-def free_address(host: str, port: int) -> str:
-    """Granian shares a port that is in use without a word, so try it first."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        with socket.create_server((host, port), family=family) as probe:
-            return probe.getsockname()[0]
-    except (OSError, OverflowError) as error:
-        details = {"host": host, "port": port, "cause": error}
-        raise Refusal(_("Cannot listen on %(host)s, port %(port)s: %(cause)s") % details) from error
-
-
-def reachable_names(address: str) -> list[str]:
-    if not ipaddress.ip_address(address).is_unspecified:
-        return [f"[{address}]" if ":" in address else address]
-    cards = psutil.net_if_addrs().values()
-    return [entry.address for card in cards for entry in card if entry.family == socket.AF_INET]

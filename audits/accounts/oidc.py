@@ -1,0 +1,46 @@
+"""Signing in with the company's OpenID Connect provider. It lets in existing users, and creates none."""
+
+import logging
+from typing import Any, NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+
+
+class CompanyAdapter(DefaultSocialAccountAdapter):
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
+        """The first sign-in ties the provider's identity to a user, who then accepts no other."""
+        sociallogin.state["process"] = "login"
+        if sociallogin.is_existing:
+            return
+        user = _user_named_by(sociallogin.account.get_provider_account().get_user_data())
+        if not user or SocialAccount.objects.filter(user=user).exists():
+            _turn_away(request, _("No user of this site matches your company account. Ask the administrator."))
+        sociallogin.account.user = sociallogin.user = user
+        sociallogin.account.save()
+
+    def on_authentication_error(self, request: HttpRequest, provider: Any, **details: Any) -> None:
+        logging.error("OpenID Connect: %s", details["exception"] or details["error"])
+        _turn_away(request, _("Signing in with the company account did not work. Try again, or use your password."))
+
+
+def _user_named_by(claims: dict[str, Any]) -> User | None:
+    if settings.OIDC_USERNAME_CLAIM:
+        field, value = "username", claims.get(settings.OIDC_USERNAME_CLAIM)
+    else:
+        field, value = "email", claims.get("email_verified") in (True, "true") and claims.get("email")
+    users = list(User.objects.filter(is_active=True, **{f"{field}__iexact": value})) if value else []
+    return users[0] if len(users) == 1 else None
+
+
+def _turn_away(request: HttpRequest, cause: str) -> NoReturn:
+    messages.error(request, cause)
+    raise ImmediateHttpResponse(redirect("account_login"))

@@ -1,0 +1,101 @@
+"""Whether the records, the stored files and the search indexes agree, and mending what can be."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from django.apps import apps
+from django.core.files import File
+from django.db import IntegrityError, connection, transaction
+from django.utils.module_loading import module_has_submodule
+from django.utils.translation import gettext_lazy as _
+
+from audits.common import storage
+from audits.common.errors import Refusal
+from ems.backups import archive, shelf
+from ems.backups.schema import run
+
+KINDS = {
+    "database": _("The database is damaged: %(subject)s"),
+    "missing": _("A file is missing: %(subject)s"),
+    "altered": _("A file has been altered: %(subject)s"),
+    "index": _("Search is out of step with the records: %(subject)s"),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    subject: str
+    cited_by: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return KINDS[self.kind] % {"subject": self.subject} + "".join(f" · {record}" for record in self.cited_by)
+
+
+def mirrors() -> list[ModuleType]:
+    """The `mirror` module of each room that has a search index."""
+    rooms = (config for config in apps.get_app_configs() if module_has_submodule(config.module, "mirror"))
+    return [import_module(f"{config.name}.mirror") for config in rooms]
+
+
+@transaction.atomic
+def rebuild_search() -> None:
+    for mirror in mirrors():
+        mirror.INDEX.drop()  # rather than emptied: it may be the damaged part
+        mirror.INDEX.create()
+        mirror.INDEX.rebuild(mirror.all_entries())
+
+
+def fault(name: str) -> str | None:
+    try:
+        with storage.vault.open(name) as file:
+            return None if storage.digest(file) == storage.checksum(name) else "altered"
+    except FileNotFoundError:
+        return "missing"
+
+
+def problems() -> Iterator[Problem]:
+    if connection.vendor == "sqlite":
+        yield from (Problem("database", line) for (line,) in run("PRAGMA integrity_check(5)") if line != "ok")
+        try:
+            connection.check_constraints()
+        except IntegrityError as error:
+            yield Problem("database", str(error))
+    for name in archive.cited_files(apps):
+        if kind := fault(name):
+            yield Problem(kind, name, tuple(_citing(name)))
+    for mirror in mirrors():
+        if wrong := mirror.INDEX.drift(mirror.all_entries()):
+            yield Problem("index", f"{mirror.INDEX.table} ({len(wrong)})")
+
+
+def problems_of_backup(path: Path) -> list[Problem]:
+    """What the site lacked when it was backed up. A backup that is itself unsound is refused."""
+    with archive.opened(path) as backup:
+        backup.check()
+    return [Problem(kind, name) for kind in ("missing", "altered") for name in getattr(backup.manifest, kind)]
+
+
+def _citing(name: str) -> Iterator[str]:
+    for field in storage.file_fields():
+        for record in field.model._base_manager.filter(**{field.name: name})[:3]:
+            yield f"{record._meta.verbose_name} {record}"
+
+
+def repair(found: list[Problem]) -> None:
+    """Rebuild search, and take lost or altered files from the site's backups."""
+    if any(problem.kind == "index" for problem in found):
+        rebuild_search()
+    wanted = {problem.subject for problem in found if problem.kind in ("missing", "altered")}
+    for kept in shelf.backups() if wanted else ():
+        with suppress(Refusal), archive.opened(kept.path) as backup:
+            if held := wanted.intersection(backup.names()).difference(backup.manifest.altered):
+                backup.check()
+            for name in held:
+                with backup.open(name) as file:
+                    storage.vault.save(name, File(file))
+            wanted -= held

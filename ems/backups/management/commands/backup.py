@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from audits.common import commands
+from ems.backups import archive, shelf
+
+
+class Command(commands.Command):
+    help = "Write one archive of all records and files. People can go on working."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", nargs="?", type=Path, help="by default, a new one in the site's backup folder")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, file: Path | None, json: bool, **options: Any) -> None:
+        path, manifest = (file, archive.write(file)) if file else shelf.add(shelf.Occasion.MANUAL)
+        shelf.check_complete(path, manifest)
+        if json:
+            self.print_json({"file": str(path), "files": manifest.files, "bytes": path.stat().st_size})
+        else:
+            self.stdout.write(_("The backup is in %(file)s") % {"file": path})

@@ -1,0 +1,98 @@
+"""A site's records as one SQLite file, whichever database they come from or go to."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.models import CharField, Max
+from django.db.models.functions import Length
+
+from ems.backups.schema import Schema, keep_keys_past, last_keys, run, sqlite_file, using
+
+BATCH = 200
+# Sessions and reset links would let whoever reads a backup into the running site.
+NOT_KEPT = ["django_session", settings.CACHES["default"]["LOCATION"]]
+
+
+def snapshot(path: Path) -> None:
+    """The records as they are at one moment. Nobody has to wait for it."""
+    live = connections["default"]
+    if live.vendor == "sqlite":
+        run("VACUUM INTO %s", str(path))
+    else:
+        with transaction.atomic():
+            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            schema = Schema()
+            with sqlite_file(path) as copy, using(copy):
+                Schema().migrate(schema.applied)
+                with transaction.atomic():
+                    copy_rows(live, schema.registry())
+    with sqlite_file(path) as copy, using(copy):
+        run("PRAGMA secure_delete = ON")
+        for table in set(NOT_KEPT) & set(copy.introspection.table_names()):
+            run(f"DELETE FROM {table}")
+
+
+def size() -> int:
+    """Of the database, in bytes."""
+    if connection.vendor == "sqlite":
+        return run("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
+    return run("SELECT pg_database_size(current_database())")[0][0]
+
+
+def copy_rows(source: Any, registry: Any) -> None:
+    """Make the default database hold what the source does. Both have the tables of the registry's models."""
+    models = [
+        model
+        for model in registry.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    ]
+    for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
+        run(statement)  # migrations may have put rows there
+    for model in models:
+        _copy_table(model, source)
+    with using(source):
+        reached = last_keys()
+    keep_keys_past(reached)
+
+
+def _copy_table(model: Any, source: Any) -> None:
+    target = connections["default"]
+    fields = [field for field in model._meta.local_concrete_fields if not field.generated]
+    table, columns = target.ops.quote_name(model._meta.db_table), [target.ops.quote_name(f.column) for f in fields]
+    if target.vendor == "postgresql":
+        _widen(model, fields, source)
+    query = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields)).query
+    rows = query.get_compiler(connection=source).results_iter(chunked_fetch=True, chunk_size=BATCH)
+    insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(fields))})"
+    with target.cursor() as cursor:
+        while batch := list(islice(rows, BATCH)):
+            prepared = [
+                [field.get_db_prep_save(_without_nul(value), target) for field, value in zip(fields, row, strict=True)]
+                for row in batch
+            ]
+            cursor.executemany(insert, prepared)
+
+
+def _widen(model: Any, fields: list[Any], source: Any) -> None:
+    """SQLite lets a text be longer than its column. PostgreSQL does not, and none may be cut or left behind."""
+    limited = [field for field in fields if isinstance(field, CharField) and field.max_length]
+    with using(source):
+        longest = model._base_manager.aggregate(**{f"_{f.name}": Max(Length(f.name), default=0) for f in limited})
+    for field in limited:
+        if (length := longest[f"_{field.name}"]) > field.max_length:
+            run(f'ALTER TABLE "{model._meta.db_table}" ALTER "{field.column}" TYPE varchar({length})')
+
+
+def _without_nul(value: Any) -> Any:
+    """The one character that PostgreSQL cannot hold."""
+    if isinstance(value, str):
+        return value.replace("\0", "")
+    if isinstance(value, list):
+        return list(map(_without_nul, value))
+    if isinstance(value, dict):
+        return {_without_nul(key): _without_nul(member) for key, member in value.items()}
+    return value

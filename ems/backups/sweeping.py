@@ -1,0 +1,61 @@
+"""Clearing away what nothing needs any more."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+from itertools import islice
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.utils import timezone
+
+from audits.accounts import setup
+from audits.common.storage import RELEASED, cache_path, cited, vault
+from ems.backups.restoring import SET_ASIDE
+
+STORED = re.compile(r"[0-9a-f]{2}/[0-9a-f]{64}")  # anything else in a bucket is not ours
+HALF_WRITTEN = re.compile(r"[0-9a-f]{2}/tmp\w+\.part")
+CHECKSUM = re.compile(r"[0-9a-f]{64}")
+UNTOUCHED = timedelta(days=1)  # a file is stored before the record that cites it
+RELEASED_FOR = timedelta(days=7)
+
+
+def sweep() -> None:
+    # An empty database beside stored files is a mistake in the settings, and one set aside still cites its files.
+    if not setup.is_needed() and not any(settings.DATA_DIR.glob(f"{SET_ASIDE}*")):
+        _sweep_stored()
+    for path in _untouched(cache_path(), "**/*"):
+        found = CHECKSUM.search(path.relative_to(cache_path()).as_posix())
+        if found and (path.is_relative_to(cache_path("files")) or not vault.exists(f"{found[0][:2]}/{found[0]}")):
+            path.unlink(missing_ok=True)
+    for path in [*_untouched(settings.DATA_DIR / "tmp", "**/*"), *_untouched(settings.BACKUP_DIR, "tmp*.part")]:
+        path.unlink(missing_ok=True)
+    call_command("clearsessions")
+
+
+def _sweep_stored() -> None:
+    inventory = vault.inventory()
+    while batch := dict(islice(inventory, 500)):
+        in_use = cited([name.removeprefix(RELEASED) for name in batch])
+        for name, written in batch.items():
+            own, age = name.removeprefix(RELEASED), timezone.now() - written
+            if not STORED.fullmatch(own):
+                if HALF_WRITTEN.fullmatch(name) and age > UNTOUCHED:
+                    vault.delete(name)
+            elif name == own:
+                if own not in in_use and age > UNTOUCHED:
+                    vault.move(name, RELEASED + name)
+            elif own in in_use and not vault.exists(own):
+                vault.move(name, own)
+            elif age > RELEASED_FOR:
+                vault.delete(name)
+
+
+def _untouched(folder: Path, pattern: str) -> Iterator[Path]:
+    before = (timezone.now() - UNTOUCHED).timestamp()
+    for path in folder.glob(pattern):
+        with suppress(FileNotFoundError):
+            if path.is_file() and path.stat().st_mtime < before:
+                yield path
