@@ -1,0 +1,125 @@
+import operator
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.actions.models import Action
+from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.periods import Frequency, Span, period_end, period_name
+
+PLACES = 6
+LARGEST = 10**12
+
+
+class Direction(models.TextChoices):
+    AT_MOST = "≤", _("≤ At most")
+    AT_LEAST = "≥", _("≥ At least")
+    BELOW = "<", _("< Below")
+    ABOVE = ">", _("> Above")
+    BETWEEN = "~", _("~ Between two values")
+
+
+_COMPARISONS = {"≤": operator.le, "≥": operator.ge, "<": operator.lt, ">": operator.gt, "~": operator.le}
+
+
+def digits(value: float | None) -> str:
+    """A number without trailing zeros or an exponent."""
+    return "" if value is None else f"{value:.{PLACES}f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Target:
+    direction: str
+    value: float
+    lowest: float | None = None  # of a range
+
+    def __str__(self) -> str:
+        if self.direction == Direction.BETWEEN:
+            return f"{digits(self.lowest)} ~ {digits(self.value)}"
+        return f"{self.direction} {digits(self.value)}"
+
+    def is_met_by(self, value: float) -> bool:
+        return _COMPARISONS[self.direction](value, self.value) and (self.lowest is None or value >= self.lowest)
+
+
+class ObjectiveQuerySet(EntryQuerySet):
+    def current(self) -> Self:
+        return self.filter(Q(due=None) | Q(due__gte=timezone.localdate()))
+
+    def during(self, span: Span) -> Self:
+        return self.filter(Q(due=None) | Q(due__gte=span.first), starts_on__lte=span.last)
+
+
+class Objective(Entry):
+    """Something measured against a target: an objective, or a monitored value with its limit."""
+
+    class Kind(models.TextChoices):
+        OBJECTIVE = "objective", _("Environmental objective")
+        MONITORING = "monitoring", _("Monitored value")
+
+    class Basis(models.TextChoices):
+        EACH = "each", _("Every value")
+        MEAN = "mean", _("Average of the values")
+        SUM = "sum", _("Total of twelve months")
+        LAST = "last", _("Latest value")
+
+    kind = models.CharField(_("Kind"), max_length=10, choices=Kind, default=Kind.OBJECTIVE)
+    name = models.CharField(_("Objective or monitoring point"), max_length=300)
+    indicator = models.CharField(_("Indicator"), max_length=300, blank=True)
+    direction = models.CharField(_("Direction"), max_length=1, choices=Direction, default=Direction.AT_MOST)
+    target = models.FloatField(_("Target or limit"), null=True, blank=True)
+    lowest = models.FloatField(
+        _("Lower limit"), null=True, blank=True, help_text=_("Only for a range, such as pH 6 ~ 9.")
+    )
+    unit = models.CharField(pgettext_lazy("measure", "Unit"), max_length=50, blank=True)
+    frequency = models.CharField(_("Frequency"), max_length=10, choices=Frequency, default=Frequency.MONTH)
+    basis = models.CharField(_("Judged by"), max_length=4, choices=Basis, default=Basis.EACH)
+    measures = models.TextField(_("How it will be achieved"), blank=True)
+    starts_on = models.DateField(_("Start date"), default=timezone.localdate)
+    due = models.DateField(_("Due date"), null=True, blank=True, help_text=_("Leave empty if it is ongoing."))
+    earlier_targets = models.JSONField(default=list, editable=False)  # [replaced on, direction, value, lowest]
+    actions = models.ManyToManyField(Action, related_name="objectives", editable=False)
+
+    objects = ObjectiveQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-kind", "id"]
+        verbose_name = _("Objective or monitored value")
+        verbose_name_plural = _("Objectives and monitoring")
+
+    def __str__(self) -> str:
+        return f"{self.name} · {self.indicator}" if self.indicator else self.name
+
+    @property
+    def aim(self) -> Target | None:
+        return None if self.target is None else Target(self.direction, self.target, self.lowest)
+
+    @property
+    def life(self) -> Span:
+        """The days on which its periods can end."""
+        return Span(self.starts_on, period_end(self.due, self.frequency) if self.due else date.max)
+
+    def target_on(self, day: date) -> Target | None:
+        earlier = (Target(*target) for replaced_on, *target in self.earlier_targets if day.isoformat() < replaced_on)
+        return next(earlier, self.aim)
+
+
+class Reading(models.Model):
+    objective = models.ForeignKey(Objective, models.CASCADE, related_name="readings", editable=False, db_index=False)
+    day = models.DateField(editable=False)  # the last day of its period
+    value = models.FloatField(pgettext_lazy("measure", "Value"))
+    note = models.CharField(_("Remarks"), max_length=300, blank=True)
+
+    class Meta:
+        ordering = ["day"]
+        verbose_name = pgettext_lazy("measure", "Value")
+        constraints = [models.UniqueConstraint(fields=["objective", "day"], name="one_value_a_period")]
+
+    def __str__(self) -> str:
+        return f"{period_name(self.day, self.objective.frequency)}: {digits(self.value)}"

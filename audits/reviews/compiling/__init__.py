@@ -1,0 +1,56 @@
+"""The inputs that the records can answer. A figure is the length of a list of records, so the two always agree."""
+
+from typing import Any
+
+from django.conf import settings
+from django.utils import translation
+
+from audits.reviews.compiling import audits, decisions, findings, registers
+from audits.reviews.compiling.source import Source, rows_of
+from audits.reviews.models import Input, Listing
+from audits.reviews.topics import Topic
+
+SOURCES: dict[str, type[Source]] = {
+    Topic.EARLIER_ACTIONS: decisions.EarlierActions,
+    Topic.OBLIGATIONS: registers.Obligations,
+    Topic.ASPECTS: registers.Aspects,
+    Topic.OBJECTIVES: registers.Objectives,
+    Topic.NONCONFORMITIES: findings.Nonconformities,
+    Topic.MONITORING: registers.Monitoring,
+    Topic.COMPLIANCE: audits.Compliance,
+    Topic.AUDITS: audits.InternalAudits,
+    Topic.COMMUNICATIONS: findings.Complaints,
+}
+
+
+def source_of(part: Input) -> Source | None:
+    return SOURCES[part.topic](part.review) if part.topic in SOURCES else None
+
+
+def is_answered(part: Input) -> bool:
+    """By a person's words, or by records of the period."""
+    if part.text.strip() or part.review.is_approved:
+        return True
+    source = source_of(part)
+    return source is not None and source.answers()
+
+
+def digest(part: Input) -> dict[str, Any]:
+    """Its `figures`, `tables` and `charts` as plain data, in the active language: frozen, once approved."""
+    if part.frozen:
+        return part.frozen[translation.get_language()]
+    source = source_of(part)
+    return source.digest() if source else {"figures": [], "tables": {}, "charts": [], "note": ""}
+
+
+def freeze(part: Input) -> None:
+    if not (source := source_of(part)):
+        return
+    part.frozen = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            part.frozen[language] = source.digest()
+    part.save(update_fields=["frozen"])
+    Listing.objects.bulk_create(
+        Listing(input=part, key=key, rows=rows_of(count.model, count.ids)) for key, count in source.counts.items()
+    )

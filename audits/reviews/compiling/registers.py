@@ -1,0 +1,156 @@
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import ClassVar
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from audits.charts import Chart
+from audits.registers import results
+from audits.registers.models import Aspect, Objective, Obligation, Reading
+from audits.registers.periods import DAY, Span
+from audits.registers.results import Outcome, Result
+from audits.registers.trends import trend
+from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
+
+MOST_TRENDS = 8
+
+
+class Aspects(Source):
+    @cached_property
+    def ever_significant(self) -> list[Aspect]:
+        return list(Aspect.objects.filter(Q(significant=True) | ~Q(turned_on=[])).select_related("department"))
+
+    def answers(self) -> bool:
+        return Aspect.objects.filter(identified_on__lte=self.period.last).exists()
+
+    def count(self, span: Span) -> Iterator[Count]:
+        existing = Aspect.objects.filter(Q(retired_on=None) | Q(retired_on__gt=span.last), identified_on__lte=span.last)
+        ids = list(existing.values_list("pk", flat=True))
+        yield Count("aspects", gettext_lazy("Aspects at the period’s end"), Aspect, ids)
+        start, end = (
+            {each.pk for each in self.ever_significant if each.was_significant(day)}
+            for day in (span.first - DAY, span.last)
+        )
+        yield Count("significant", gettext_lazy("Significant at the period’s end"), Aspect, sorted(end))
+        yield Count("became", gettext_lazy("Newly significant"), Aspect, sorted(end - start))
+        yield Count("ceased", gettext_lazy("No longer significant"), Aspect, sorted(start - end))
+
+    def tables(self) -> dict[str, list[dict[str, Cell]]]:
+        changes = dict.fromkeys(self.now["significant"].ids, "")
+        changes |= {pk: str(self.now[key].label) for key in ("became", "ceased") for pk in self.now[key].ids}
+        listed = sorted((each for each in self.ever_significant if each.pk in changes), key=lambda a: not changes[a.pk])
+        return {
+            "aspects": [
+                {
+                    "name": link(aspect),
+                    "department": str(aspect.department or _("Whole firm")),
+                    "controls": aspect.controls,
+                    "change": changes[aspect.pk],
+                }
+                for aspect in listed
+            ]
+        }
+
+    def charts(self) -> Iterator[Chart | None]:
+        significant = (each for each in self.ever_significant if each.was_significant(self.period.last))
+        names = (str(each.department or _("Whole firm")) for each in significant)
+        yield ranking(_("Significant aspects by department"), names, "warn")
+
+
+class Obligations(Source):
+    def answers(self) -> bool:
+        return Obligation.objects.in_force_on(self.period.last).exists()
+
+    def count(self, span: Span) -> Iterator[Count]:
+        every = Obligation.objects.with_beginning()
+        for key, label, found in [
+            ("in_force", gettext_lazy("In force at the period’s end"), Obligation.objects.in_force_on(span.last)),
+            ("began", gettext_lazy("Came into force"), every.filter(began_on__range=(span.first, span.last))),
+            ("ended", gettext_lazy("Replaced or repealed"), every.filter(ended_on__range=(span.first, span.last))),
+        ]:
+            yield Count(key, label, Obligation, list(found.values_list("pk", flat=True)))
+
+    def tables(self) -> dict[str, list[dict[str, Cell]]]:
+        every = Obligation.objects.with_beginning().select_related("replaced_by")
+        changes = [(each.began_on, each, _("Came into force")) for each in every.filter(pk__in=self.now["began"].ids)]
+        for each in every.filter(pk__in=self.now["ended"].ids):
+            replaced = _("Replaced by %(name)s") % {"name": each.replaced_by}
+            changes.append((each.ended_on, each, replaced if each.replaced_by else each.state_label))
+        changes.sort(key=lambda change: change[0])
+        return {"obligations": [{"day": str(day), "name": link(each), "change": text} for day, each, text in changes]}
+
+
+class Measured(Source):
+    kind: ClassVar[str]
+
+    @cached_property
+    def judged(self) -> dict[Span, dict[int, Result]]:
+        """For this period and the one before."""
+        spans, chosen = (self.period, self.period.before), Objective.objects.filter(kind=self.kind)
+        during = {span: list(chosen.during(span)) for span in spans}
+        self.values = results.values_of([*during[spans[0]], *during[spans[1]]], Span(spans[1].first, spans[0].last))
+        return {
+            span: {each.pk: results.judge(each, self.values[each.pk], span) for each in during[span]} for span in spans
+        }
+
+    def answers(self) -> bool:
+        recorded = Reading.objects.filter(day__range=(self.period.first, self.period.last))
+        return recorded.filter(objective__kind=self.kind).exists()
+
+    def having(self, span: Span, *outcomes: Outcome) -> list[int]:
+        return [pk for pk, result in self.judged[span].items() if result.outcome in outcomes]
+
+    @cached_property
+    def worst_first(self) -> list[Result]:
+        return sorted(self.judged[self.period].values(), key=lambda result: result.outcome != Outcome.MISSED)
+
+    def tables(self) -> dict[str, list[dict[str, Cell]]]:
+        before = self.judged[self.period.before]
+        return {
+            "results": [
+                {
+                    "name": link(result.objective),
+                    "target": f"{result.target} {result.objective.unit}" if result.target else "",
+                    "actual": result.actual,
+                    "before": before[result.objective.pk].actual if result.objective.pk in before else "",
+                    "outcome": f"{result.symbol} {result.label}",
+                }
+                for result in self.worst_first
+            ]
+        }
+
+    def charts(self) -> Iterator[Chart | None]:
+        both = Span(self.period.before.first, self.period.last)
+        measured = (result.objective for result in self.worst_first if result.values)
+        return (trend(each, self.values[each.pk], both) for each in islice(measured, MOST_TRENDS))
+
+
+class Objectives(Measured):
+    kind = Objective.Kind.OBJECTIVE
+
+    def count(self, span: Span) -> Iterator[Count]:
+        yield Count("objectives", gettext_lazy("Environmental objectives"), Objective, list(self.judged[span]))
+        for outcome in (Outcome.ACHIEVED, Outcome.MISSED, Outcome.SO_FAR):
+            yield Count(outcome.value, outcome.label, Objective, self.having(span, outcome))
+        unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
+        yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
+
+
+class Monitoring(Measured):
+    kind = Objective.Kind.MONITORING
+
+    def count(self, span: Span) -> Iterator[Count]:
+        judged = self.judged[span]
+        yield Count("points", gettext_lazy("Monitored values"), Objective, list(judged))
+        yield Count("over", gettext_lazy("Over the limit"), Objective, self.having(span, Outcome.MISSED))
+        yield Count("so_far", Outcome.SO_FAR.label, Objective, self.having(span, Outcome.SO_FAR))
+        unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
+        yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
+        found = Reading.objects.filter(objective__in=judged, day__range=(span.first, span.last))
+        readings = list(found.values_list("pk", "objective", "day", "value"))
+        yield Count("readings", gettext_lazy("Measurements"), Reading, [reading[0] for reading in readings])
+        excesses = [pk for pk, point, day, value in readings if results.misses(judged[point].objective, day, value)]
+        yield Count("excesses", gettext_lazy("Measurements over the limit"), Reading, excesses)

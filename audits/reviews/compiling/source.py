@@ -1,0 +1,123 @@
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from audits import charts
+from audits.actions.models import Action
+from audits.campaigns.models import Audit, Finding, Item
+from audits.registers.models import Aspect, Objective, Obligation, Reading
+from audits.registers.periods import Span
+from audits.reviews.models import Review
+
+MOST_ROWS = 100  # of a table in the report; its figure lists them all
+MOST_BARS = 12
+Cell = str | dict[str, str]  # text, or a link's text and url
+
+
+@dataclass(frozen=True)
+class Count:
+    key: str
+    label: Any  # lazy, since the same count is worded in each language
+    model: Any
+    ids: list[int]
+
+
+class Source:
+    """What the records say on one input."""
+
+    def __init__(self, review: Review) -> None:
+        self.review, self.period = review, review.period
+
+    def count(self, span: Span) -> Iterable[Count]:
+        raise NotImplementedError
+
+    def answers(self) -> bool:
+        """Whether the period has records that speak for themselves. If not, a person must write."""
+        raise NotImplementedError
+
+    def count_before(self) -> Iterable[Count]:
+        return self.count(self.period.before)
+
+    def tables(self) -> dict[str, list[dict[str, Cell]]]:
+        """Rows by the keys of `reviews.tables.TABLES`."""
+        return {}
+
+    def charts(self) -> Iterable[charts.Chart | None]:
+        return []
+
+    def note(self) -> str:
+        spans = {"period": self.period, "before": self.period.before}
+        return _("This period: %(period)s. The period before: %(before)s.") % spans
+
+    @cached_property
+    def now(self) -> dict[str, Count]:
+        return {count.key: count for count in self.count(self.period)}
+
+    @cached_property
+    def counts(self) -> dict[str, Count]:
+        return self.now | {f"{count.key}-before": count for count in self.count_before()}
+
+    def digest(self) -> dict[str, Any]:
+        tables, note = self.tables(), self.note()
+        if any(len(rows) > MOST_ROWS for rows in tables.values()):
+            note += " " + _("The table shows the first %(count)s; the figures lead to them all.") % {"count": MOST_ROWS}
+        sizes = {key: len(count.ids) for key, count in self.counts.items()}
+        return {
+            "note": note,
+            "figures": [
+                {"key": key, "label": str(count.label), "now": sizes[key], "before": sizes.get(f"{key}-before")}
+                for key, count in self.now.items()
+            ],
+            "tables": {key: rows[:MOST_ROWS] for key, rows in tables.items()},
+            "charts": [{"kind": type(chart).__name__, **asdict(chart)} for chart in self.charts() if chart],
+        }
+
+
+def chart_from(data: dict[str, Any]) -> charts.Chart:
+    options = data | {"series": [charts.Series(**series) for series in data["series"]]}
+    return getattr(charts, options.pop("kind"))(**options)
+
+
+def ranking(title: str, names: Iterable[str], tone: str) -> charts.Bars | None:
+    """How often each name occurs, most often first."""
+    ranked = Counter(names).most_common()
+    if len(ranked) > MOST_BARS:
+        ranked[MOST_BARS - 1 :] = [(_("Other"), sum(count for _name, count in ranked[MOST_BARS - 1 :]))]
+    series = charts.Series(title, [count for _name, count in ranked], tone)
+    return charts.Bars(title, [name for name, _count in ranked], [series]) if ranked else None
+
+
+def link(record: Any, text: str = "") -> Cell:
+    return {"text": text or str(record), "url": record.get_absolute_url()}
+
+
+# What stands beside a record's name in the list behind a figure.
+DETAILS: dict[Any, list[str]] = {
+    Action: ["owner", "due"],
+    Aspect: ["department"],
+    Audit: ["starts_on"],
+    Finding: ["department", "raised_on"],
+    Item: ["audit", "department"],
+    Objective: ["department"],
+    Obligation: ["effective_on"],
+    Reading: ["objective"],
+}
+
+
+def rows_of(model: Any, ids: Sequence[int]) -> list[list[str]]:
+    """The name, address and details of each record."""
+    details = DETAILS[model]
+    related = [name for name in details if model._meta.get_field(name).is_relation]
+    records = model.objects.select_related(*related).in_bulk(ids) if related else model.objects.in_bulk(ids)
+    return [
+        [
+            str(record)[:200],
+            (record.objective if model is Reading else record).get_absolute_url(),
+            " · ".join(str(value) for name in details if (value := getattr(record, name))),
+        ]
+        for record in (records[pk] for pk in ids if pk in records)
+    ]

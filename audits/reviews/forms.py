@@ -1,0 +1,101 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common.forms import FilterForm, Form, ModelForm
+from audits.registers.periods import DAY, Span, shifted
+from audits.reviews.models import Input, Review
+from audits.reviews.topics import OUTPUTS
+
+Ticks = forms.CheckboxSelectMultiple
+USUAL_NOTICE = timedelta(days=14)
+
+
+class PlanForm(ModelForm):
+    class Meta:
+        model = Review
+        fields = [
+            *("title", "starts_on", "ends_on", "held_on", "held_at", "place"),
+            *("purpose", "chair", "attendees", "other_attendees", "inputs_due"),
+        ]
+        widgets = {"attendees": Ticks}
+        help_texts = {"chair": _("Top management. The chair reads the whole review and may approve it.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.pk:
+            self.initial |= _next_plan()
+        self.offer("chair", User.objects.staff())
+        self.offer("attendees", User.objects.staff())
+
+
+def _next_plan() -> dict[str, Any]:
+    """From the end of the last review's period, or else the last twelve whole months."""
+    today, last = timezone.localdate(), Review.objects.first()
+    period, plan = Span.year_until(today.replace(day=1) - DAY), {}
+    if last:
+        first = last.ends_on + DAY
+        period = Span(first, period.last if period.last > first else shifted(first, 12) - DAY)
+        plan = {name: getattr(last, name) for name in ("place", "purpose", "other_attendees")}
+        staff = User.objects.staff()
+        plan |= {"chair": staff.filter(pk=last.chair_id).first(), "attendees": list(staff & last.attendees.all())}
+    title = _("%(year)s management review") % {"year": period.last.year}
+    held_on = max(today, period.last) + USUAL_NOTICE
+    return plan | {"title": title, "starts_on": period.first, "ends_on": period.last, "held_on": held_on}
+
+
+class AssignmentForm(Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, review: Review, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["version"] = review.version
+        parts = list(review.inputs.defer("frozen"))
+        people = User.objects.staff() | User.objects.filter(pk__in=[part.owner_id for part in parts])
+        self.people = {str(user.pk): user for user in people}
+        for part in parts:
+            self.fields[part.topic] = forms.ChoiceField(
+                label=f"{part.number}. {part}",
+                choices=[("", "—"), *self.people.items()],
+                initial=part.owner_id,
+                required=False,
+            )
+
+    def clean(self) -> dict[str, Any]:
+        chosen = super().clean()
+        version = chosen.pop("version", None)
+        return {"version": version, "owners": {topic: self.people.get(pk) for topic, pk in chosen.items()}}
+
+
+class InputForm(ModelForm):
+    class Meta:
+        model = Input
+        fields = ["text"]
+        widgets = {"text": forms.Textarea({"rows": 6})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["text"].help_text = self.instance.prompt
+
+
+class MeetingForm(ModelForm):
+    class Meta:
+        model = Review
+        fields = ["absent", "minutes", *OUTPUTS]
+        widgets = {"absent": Ticks}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        invited = list(self.instance.attendees.values_list("pk", flat=True))
+        self.offer("absent", User.objects.filter(pk__in=invited))
+        if not invited and not self.initial["absent"]:
+            del self.fields["absent"]
+
+
+class ReviewFilters(FilterForm):
+    title__icontains = forms.CharField(label=_("Search"))
+    state = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Review.State.choices])

@@ -1,0 +1,213 @@
+"""The plan, the sign-in sheet, the report and the follow-up table."""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.actions.models import Action
+from audits.binder.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.binder.registry import Form, register
+from audits.binder.values import Link, Picture
+from audits.common.language import list_of
+from audits.reviews.models import Input, Review
+from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled
+
+HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_lazy("meeting", "Place"))
+CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
+PURPOSE, ATTENDEES = Field("purpose", _("Purpose"), wide=True), Field("attendees", _("Attendees"), wide=True)
+SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.6, centred=True)
+
+
+def _head(review: Review) -> dict[str, Any]:
+    return {
+        "subject": review.title,
+        "held": f"{review.held_on} {review.held_at:%H:%M}" if review.held_at else str(review.held_on),
+        "place": review.place,
+        "chair": review.chair,
+        "period": str(review.period),
+        "purpose": review.purpose,
+        "prepared_by": review.prepared_by,
+    }
+
+
+def _others(review: Review) -> list[str]:
+    return [line.strip() for line in review.other_attendees.splitlines() if line.strip()]
+
+
+def _plan(review: Review) -> dict[str, Any]:
+    return _head(review) | {
+        "prepared_on": review.prepared_on,
+        "attendees": list_of([*review.attendees.all(), *_others(review)]),
+        "inputs_due": str(review.inputs_due or review.held_on),
+        "inputs": [
+            {"serial": part.number, "name": part, "prompt": part.prompt, "owner": part.owner}
+            for part in review.inputs.select_related("owner").defer("frozen")
+        ],
+        "outputs": [{"serial": serial, "name": name} for serial, (name, _text) in enumerate(review.outputs, 1)],
+    }
+
+
+def _sign_in(review: Review) -> dict[str, Any]:
+    users = dict.fromkeys([review.chair, *review.attendees.select_related("department")])
+    people = [*((user.name, user.department, user.post) for user in users), *((n, "", "") for n in _others(review))]
+    return _head(review) | {
+        "people": [
+            {"serial": serial, "name": name, "department": department, "post": post, "signature": ""}
+            for serial, (name, department, post) in enumerate(people, 1)
+        ]
+    }
+
+
+def _input(part: Input) -> dict[str, Any]:
+    files = list(part.evidence.all())
+    return compiled(part) | {
+        "heading": f"{part.number}. {part}",
+        "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
+        "text": part.text,
+        "photos": Picture.all_of(files),
+        "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
+    }
+
+
+def _decision(serial: int, action: Action) -> dict[str, Any]:
+    done = action.state != Action.State.OPEN
+    return {
+        "serial": serial,
+        "name": Link(action.description, action.get_absolute_url()),
+        "owner": action.owner,
+        "due": str(action.due),
+        "state": _("Overdue") if action.is_overdue else action.get_state_display(),
+        "result": f"{action.result}\n{action.done_on}" if done else "",
+        "verification": f"{action.verification}\n{action.verified_by} {action.verified_on}"
+        if action.verified_on
+        else "",
+    }
+
+
+def _decisions(review: Review) -> list[dict[str, Any]]:
+    actions = review.actions.select_related("owner", "verified_by").order_by("id")
+    return [_decision(serial, action) for serial, action in enumerate(actions, 1)]
+
+
+def _report(review: Review) -> dict[str, Any]:
+    absent = list(review.absent.all())
+    return _head(review) | {
+        "prepared_on": review.approved_on,
+        "approved_by": review.approved_by,
+        "approved_on": review.approved_on,
+        "attendees": list_of([*(each for each in review.attendees.all() if each not in absent), *_others(review)]),
+        "absent": list_of(absent) or "–",
+        "inputs": [_input(part) for part in review.inputs.select_related("owner").prefetch_related("evidence")],
+        "minutes": review.minutes,
+        "outputs": [{"heading": f"{n}. {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
+        "decisions": _decisions(review),
+    }
+
+
+def _follow_up(review: Review) -> dict[str, Any]:
+    return _head(review) | {"prepared_on": timezone.localdate(), "decisions": _decisions(review)}
+
+
+PLAN = register(
+    Form(
+        key="review-plan",
+        name=_("Management review plan"),
+        code="EMS-MR-01",
+        model=Review,
+        data=_plan,
+        layout=[
+            Facts(HELD, PLACE, CHAIR, PERIOD, PURPOSE, ATTENDEES, Field("inputs_due", _("Inputs due by"), wide=True)),
+            Heading(_("Review inputs")),
+            Table(
+                Field("inputs", _("Review inputs")),
+                SERIAL,
+                Field("name", _("Review input"), 2.6),
+                Field("prompt", _("To consider"), 4),
+                Field("owner", _("Reported by"), 1.5),
+            ),
+            Heading(_("Review outputs")),
+            Table(Field("outputs", _("Review outputs")), SERIAL, Field("name", _("To be decided"), 8.1)),
+        ],
+    )
+)
+SIGN_IN = register(
+    Form(
+        key="review-sign-in",
+        name=_("Management review sign-in sheet"),
+        code="EMS-MR-02",
+        model=Review,
+        data=_sign_in,
+        layout=[
+            Facts(HELD, PLACE, CHAIR, PERIOD),
+            Table(
+                Field("people", _("Attendees")),
+                SERIAL,
+                Field("name", _("Full name"), 2),
+                Field("department", _("Department"), 2),
+                Field("post", _("Post"), 1.6),
+                Field("signature", _("Signature"), 2.2, lines=2),
+                spare=4,
+            ),
+        ],
+    )
+)
+REPORT = register(
+    Form(
+        key="review-report",
+        name=_("Management review report"),
+        code="EMS-MR-03",
+        model=Review,
+        data=_report,
+        records=Review.objects.readable_by,
+        frozen=lambda review: review.is_approved,
+        layout=[
+            Facts(HELD, PLACE, CHAIR, PERIOD, PURPOSE, ATTENDEES, Field("absent", _("Absent"), wide=True)),
+            Heading(_("Review inputs")),
+            Each(
+                Field("inputs", _("Review inputs")),
+                Heading(Field("heading", _("Name")), level=2),
+                Text(Field("owner", _("Reported by"))),
+                Text(Field("text", pgettext_lazy("review input", "Report"))),
+                When("figures", Text(Field("note", _("The periods compared"))), FIGURES),
+                *(When(table.field.key, Text(table.field.label), table) for table in TABLES),
+                Figure(Field("charts", _("Charts"))),
+                Text(Field("files", _("Attachments"))),
+                Text(Field("photos", _("Photos"))),
+            ),
+            When("minutes", Heading(_("Minutes")), Text(Field("minutes", _("Minutes")))),
+            Heading(_("Review outputs")),
+            Each(
+                Field("outputs", _("Review outputs")),
+                Heading(Field("heading", _("Name")), level=2),
+                Text(Field("text", _("Text")), empty=_("Not answered yet")),
+            ),
+            Heading(_("Decisions to follow up")),
+            Table(Field("decisions", _("Decisions to follow up")), SERIAL, *DECISION, empty=_("None.")),
+        ],
+    )
+)
+FOLLOW_UP = register(
+    Form(
+        key="review-follow-up",
+        name=_("Management review follow-up table"),
+        code="EMS-MR-04",
+        model=Review,
+        data=_follow_up,
+        records=Review.objects.readable_by,
+        landscape=True,
+        layout=[
+            Facts(HELD, CHAIR),
+            Table(
+                Field("decisions", _("Decisions to follow up")),
+                SERIAL,
+                *DECISION,
+                STATE,
+                Field("result", _("What was done"), 3, lines=2),
+                Field("verification", _("Verification"), 3, lines=2),
+                empty=_("None."),
+            ),
+        ],
+    )
+)

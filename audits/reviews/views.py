@@ -1,0 +1,169 @@
+from functools import partial
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.actions.forms import ActionForm
+from audits.campaigns.forms.audits import ReasonForm
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of
+from audits.reviews import compiling, forms, workflow
+from audits.reviews.compiling.source import rows_of
+from audits.reviews.models import Input, Review
+from audits.reviews.tables import TABLES, compiled
+
+
+def _visible(request: Request, pk: int) -> Review:
+    return get_object_or_404(Review.objects.visible_to(request.user).select_related("chair"), pk=pk)
+
+
+def _led(request: Request, pk: int) -> Review:
+    review = _visible(request, pk)
+    require(review.may_lead(request.user))
+    review.check_open()
+    return review
+
+
+def _visible_input(request: Request, pk: int) -> Input:
+    return get_object_or_404(Input.objects.visible_to(request.user).select_related("review", "owner"), pk=pk)
+
+
+def index(request: Request) -> HttpResponse:
+    filters = forms.ReviewFilters(request.GET)
+    reviews = Review.objects.visible_to(request.user).filter(**filters.chosen).select_related("chair")
+    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, 20)})
+
+
+def new(request: Request) -> HttpResponse:
+    require(request.user.can_manage)
+
+    def save(**plan: Any) -> str:
+        return resolve_url("reviews:assign", workflow.plan_review(request.user, **plan).pk)
+
+    return form_page(request, forms.PlanForm, save, title=_("Plan a review"), back="reviews:index")
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    review, user = _visible(request, pk), request.user
+    parts = review.inputs.visible_to(user).select_related("owner").defer("frozen")
+    inputs = [(part, compiling.is_answered(part)) for part in parts]
+    done = {
+        "inputs": sum(answered for _part, answered in inputs),
+        "outputs": sum(bool(text.strip()) for _title, text in review.outputs),
+    }
+    context = {
+        "review": review,
+        "reads": review.may_read(user),
+        "leads": review.may_lead(user) and not review.is_approved,
+        "inputs": inputs,
+        "done": done,
+        "complete": done == {"inputs": len(inputs), "outputs": len(review.outputs)},
+        "is_held": review.held_on <= timezone.localdate(),
+        "actions": (review.actions.all() if review.may_read(user) else review.actions.visible_to(user)).select_related(
+            "owner"
+        ),
+    }
+    return render(request, "reviews/detail.html", context)
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_manage)
+    review = _led(request, pk)
+    save = partial(workflow.edit_plan, review, request.user)
+    title = _("Edit the plan")
+    return form_page(request, forms.PlanForm, save, instance=review, title=title, back=review, delete="reviews:delete")
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    workflow.delete_review(_visible(request, pk), request.user)
+    return redirect("reviews:index")
+
+
+def assign(request: Request, pk: int) -> HttpResponse:
+    review = _led(request, pk)
+    save = partial(workflow.assign_inputs, review, request.user)
+    intro = _("Inputs 2, 5, 11, 12 and 13 need a person. The others come from the records, and a person may comment.")
+    title = _("Assign the inputs")
+    return form_page(
+        request, forms.AssignmentForm, save, review=review, title=title, back=review, context={"intro": intro}
+    )
+
+
+def meeting(request: Request, pk: int) -> HttpResponse:
+    review = _led(request, pk)
+    save = partial(workflow.record_meeting, review, request.user)
+    intro = _("Write what the meeting concluded. Where nothing is needed, say so and why.")
+    title = _("Minutes and outputs")
+    return form_page(
+        request, forms.MeetingForm, save, instance=review, title=title, back=review, context={"intro": intro}
+    )
+
+
+def decide(request: Request, pk: int) -> HttpResponse:
+    review = _led(request, pk)
+
+    def save(**values: Any) -> None:
+        workflow.decide(review, request.user, **values)
+
+    intro = _("A decision becomes an action, and comes back as the next review’s first input.")
+    return form_page(request, ActionForm, save, title=_("Add a decision"), back=review, context={"intro": intro})
+
+
+@require_POST
+def approve(request: Request, pk: int) -> HttpResponse:
+    return redirect(workflow.approve(_visible(request, pk), request.user))
+
+
+def reopen(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_manage)
+    review = _visible(request, pk)
+    intro = _("Its figures will follow the records again. The report as issued is kept.")
+    save = partial(workflow.reopen, review, request.user)
+    return form_page(request, ReasonForm, save, title=_("Reopen"), back=review, context={"intro": intro})
+
+
+def one_input(request: Request, pk: int) -> HttpResponse:
+    part, user = _visible_input(request, pk), request.user
+    review, neighbours = part.review, part.review.inputs.visible_to(user).only("topic", "review")
+    context: dict[str, Any] = {
+        "part": part,
+        "review": review,
+        "previous": neighbours.filter(pk__lt=pk).last(),
+        "next": neighbours.filter(pk__gt=pk).first(),
+    }
+    if review.may_read(user):
+        context["compiled"] = shown = compiled(part)
+        context["tables"] = [
+            (table, [[(column, row[column.key]) for column in table.columns] for row in shown[table.field.key]])
+            for table in TABLES
+            if shown[table.field.key]
+        ]
+        context["needs_words"] = bool(shown["figures"]) and not compiling.is_answered(part)
+    if request.method == "GET" and (review.is_approved or not part.may_write(user)):
+        return render(request, "reviews/input.html", context)
+    part.check_attach(user)
+    page: dict[str, Any] = {"title": str(part), "back": review, "template": "reviews/input.html", "context": context}
+    return form_page(request, forms.InputForm, partial(workflow.write_input, part, user), instance=part, **page)
+
+
+def records(request: Request, pk: int, key: str) -> HttpResponse:
+    """What one figure counts."""
+    part = _visible_input(request, pk)
+    require(part.review.may_read(request.user))
+    if part.frozen:
+        page = page_of(request, get_object_or_404(part.listings, key=key).rows)
+        labels = {each["key"]: each["label"] for each in compiling.digest(part)["figures"]}
+        label, rows = labels[key.removesuffix("-before")], list(page)
+    elif (source := compiling.source_of(part)) and (count := source.now.get(key) or source.counts.get(key)):
+        page = page_of(request, count.ids)
+        label, rows = count.label, rows_of(count.model, list(page))
+    else:
+        raise Http404
+    context = {"part": part, "label": label, "is_before": key.endswith("-before"), "page": page, "rows": rows}
+    return render(request, "reviews/records.html", context)

@@ -1,0 +1,62 @@
+import io
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import openpyxl
+import time_machine
+from django.conf import settings
+
+from audits.registers import aspects, objectives, obligations
+from audits.registers.models import Aspect, Objective, Obligation
+
+FACTORS = {"发生频率": 5, "影响范围": 5, "影响程度": 5}
+
+
+def on(moment):
+    """Act at this time on the site's clock, such as "2025-03-01 10:00". The process's own zone stays as it is."""
+    local = datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo(settings.TIME_ZONE))
+    return time_machine.travel(local.timestamp(), tick=False)
+
+
+def day(text):
+    return date.fromisoformat(text)
+
+
+def rule(cast, **values):
+    return aspects.set_rule(cast.manager, **{"factors": FACTORS, "method": "sum", "threshold": 10} | values)
+
+
+def scores(*numbers):
+    return dict(zip(FACTORS, numbers, strict=False))
+
+
+def aspect(cast, *numbers, **values):
+    values = {"name": "有机废气排放", "department": cast.workshop, "scores": scores(*numbers)} | values
+    return aspects.save_aspect(Aspect(), cast.auditor, **values)
+
+
+def obligation(cast, name="园区废气规定", **values):
+    return obligations.save_obligation(Obligation(), cast.auditor, name=name, **values)
+
+
+def objective(cast, readings=None, **values):
+    """`readings` goes by any day of the period, as text."""
+    usual = {"name": "节电", "department": cast.workshop, "target": 100, "starts_on": day("2024-01-01")}
+    saved = objectives.save_objective(Objective(), cast.auditor, **usual | values)
+    return objectives.record_values(saved, cast.auditor, values={day(k): v for k, v in (readings or {}).items()})
+
+
+def workbook(rows, merges=(), name="Sheet1"):
+    book = openpyxl.Workbook()
+    book.active.title = name
+    for row in rows:
+        book.active.append(row)
+    for cells in merges:
+        book.active.merge_cells(cells)
+    return saved(book)
+
+
+def saved(book):
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
