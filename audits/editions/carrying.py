@@ -1,0 +1,69 @@
+"""What the firm has built on the old edition, offered to the new. Nothing that the new one has is touched."""
+
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import F
+
+from audits.accounts.models import User
+from audits.campaigns.models import Responsibility
+from audits.campaigns.programme import Cell, matrix_of, set_responsibilities
+from audits.common import history
+from audits.common.errors import require
+from audits.editions.linking import up_to_date
+from audits.editions.models import Basis, Comparison, Link
+from audits.standards.checklist import topics
+from audits.standards.editing import save_question
+from audits.standards.models import Question
+
+
+def heirs_of(comparison: Comparison) -> dict[int, list[int]]:
+    """For each old clause, the new ones that can be audited in its place. A guess counts once it is confirmed."""
+    auditable = {topic.clause.pk for topic in topics(comparison.new)}
+    links = comparison.links.exclude(basis=Basis.GUESS, state=Link.State.PROPOSED).values_list("old", "new")
+    return {pk: [each for each in new if each in auditable] for old, new in links for pk in old}
+
+
+def cells_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> dict[Cell, str]:
+    """Only to clauses that nobody is responsible for yet, so that no clause gets a second owner."""
+    assigned = {clause for clause, _ in matrix_of(comparison.new)}
+    cells: dict[Cell, str] = {}
+    for (clause, department), role in matrix_of(comparison.old).items():
+        for heir in heirs.get(clause, []):
+            if heir not in assigned and cells.get((heir, department)) != Responsibility.Role.OWNS:
+                cells[heir, department] = role
+    return cells
+
+
+def questions_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> dict[Question, set[int]]:
+    """The questions that the firm wrote or reworded and the new edition lacks, with the clauses they are to cite."""
+    outline = comparison.old.shipped
+    shipped = {(each["zh"], each["en"]) for n in outline.clauses for each in outline.questions(n)} if outline else set()
+    asked = Question.objects.filter(clauses__standard=comparison.new)
+    known = shipped | set(asked.values_list("text_zh", "text_en"))
+    found = defaultdict(set)
+    for question in Question.objects.filter(clauses__standard=comparison.old).annotate(cited=F("clauses")):
+        if (question.text_zh, question.text_en) not in known and heirs.get(question.cited):
+            found[question].update(heirs[question.cited])
+    return dict(found)
+
+
+@transaction.atomic
+def carry_matrix(comparison: Comparison, by: User) -> int:
+    require(by.can_manage)
+    history.locked(comparison.new)
+    cells = cells_to_carry(comparison, heirs_of(up_to_date(comparison)))
+    set_responsibilities(comparison.new, by, cells)
+    return len(cells)
+
+
+@transaction.atomic
+def carry_questions(comparison: Comparison, by: User) -> int:
+    """A question stays one question, which then cites both editions."""
+    require(by.can_audit)
+    history.locked(comparison.new)
+    questions = questions_to_carry(comparison, heirs_of(up_to_date(comparison)))
+    for question, heirs in questions.items():
+        clauses = [*question.clauses.all(), *comparison.new.clauses.filter(pk__in=heirs)]
+        save_question(question, by, text_zh=question.text_zh, text_en=question.text_en, clauses=clauses)
+    return len(questions)

@@ -1,0 +1,124 @@
+from functools import partial
+from typing import Any
+
+from django.db.models import Count, F, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of
+from audits.editions import forms, linking
+from audits.editions.models import LINKS_A_PAGE, Basis, Change, Comparison, Link
+from audits.editions.showing import mentioning, needing_attention, shown
+from audits.standards.models import Standard
+
+
+def visible_comparison(request: Request, pk: int) -> Comparison:
+    comparisons = Comparison.objects.visible_to(request.user).select_related("old", "new", "assessment")
+    return linking.up_to_date(get_object_or_404(comparisons, pk=pk))
+
+
+def index(request: Request) -> HttpResponse:
+    require(request.user.sees_everything)
+    page = page_of(request, Comparison.objects.visible_to(request.user).select_related("old", "new"))
+    confirmed = Count("pk", filter=Q(state=Link.State.CONFIRMED))
+    counted = Link.objects.filter(comparison__in=list(page)).values("comparison")
+    counts = {row["comparison"]: row for row in counted.annotate(total=Count("pk"), confirmed=confirmed)}
+    return render(request, "editions/index.html", {"page": page, "rows": [(c, counts.get(c.pk)) for c in page]})
+
+
+def new(request: Request) -> HttpResponse:
+    require(request.user.can_audit)
+    initial = {"old": Standard.objects.named("ISO 14001:2015"), "new": Standard.objects.named("ISO 14001:2026")}
+    context = {
+        "intro": _("Clauses are paired by what they say, not by their numbers. You can correct each link afterwards."),
+        "submit": _("Compare"),
+    }
+    save = partial(linking.compare, request.user)
+    title, back = _("Compare two editions"), "editions:index"
+    return form_page(request, forms.NewComparisonForm, save, title=title, back=back, context=context, initial=initial)
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    filters = forms.LinkFilters(request.GET)
+    page = page_of(request, _filtered(comparison, **filters.chosen).select_related("confirmed_by"), LINKS_A_PAGE)
+    context = {
+        "comparison": comparison,
+        "filters": filters,
+        "page": page,
+        "rows": shown(comparison, page),
+        "unconfirmed": [link for link in page if link.state != Link.State.CONFIRMED],
+        "rechecks": comparison.links.filter(state=Link.State.RECHECK).count(),
+    }
+    return render(request, "editions/detail.html", context)
+
+
+def _filtered(comparison: Comparison, q: str = "", change: str = "", state: str = "") -> QuerySet[Link]:
+    links = needing_attention(comparison) if change == "any" else comparison.links.all()
+    if change == "moved":
+        renumbered = Q(change__in=[Change.SAME, Change.CHANGED]) & ~Q(old_names=F("new_names"))
+        links = links.filter(renumbered | Q(moved=True))
+    elif change in Change.values:
+        links = links.filter(change=change)
+    if state == "guess":
+        links = links.filter(state=Link.State.PROPOSED, basis=Basis.GUESS)
+    elif state:
+        links = links.filter(state=state)
+    return links.filter(pk__in=mentioning(comparison, q)) if q else links
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    require(request.user.can_manage)
+    save = partial(linking.edit_comparison, comparison, request.user)
+    page = {"title": comparison, "back": comparison, "delete": "editions:delete"}
+    return form_page(request, forms.ComparisonForm, save, instance=comparison, **page)  # type: ignore[arg-type]
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    linking.delete_comparison(visible_comparison(request, pk), request.user)
+    return redirect("editions:index")
+
+
+@require_POST
+def confirm(request: Request, pk: int) -> HttpResponse:
+    """`links` holds "id:version" for each link, parted by spaces."""
+    comparison = visible_comparison(request, pk)
+    pairs = (pair.partition(":") for pair in request.POST.get("links", "").split())
+    versions = {int(link): int(version) for link, _colon, version in pairs if link.isdecimal() and version.isdecimal()}
+    linking.confirm(comparison, request.user, versions)
+    return redirect(_back_to(request, comparison, next(iter(versions), None)))
+
+
+def edit_link(request: Request, pk: int, link_id: int | None = None) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    require(request.user.can_audit)
+    link = get_object_or_404(comparison.links, pk=link_id) if link_id else Link(comparison=comparison)
+
+    def save(**values: Any) -> str:
+        return _back_to(request, comparison, linking.correct(link, request.user, **values).pk)
+
+    context = {"comparison": comparison, "link": link, "submit": _("Save and confirm")}
+    context["row"] = shown(comparison, [link])[0] if link_id else None
+    title, back = _("Correct the link") if link_id else _("Link clauses"), _back_to(request, comparison, link_id)
+    return form_page(
+        request, forms.LinkForm, save, title=title, back=back, template="editions/link.html", context=context, link=link
+    )
+
+
+@require_POST
+def withdraw(request: Request, pk: int, link_id: int) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    linking.withdraw(get_object_or_404(comparison.links, pk=link_id), request.user)
+    return redirect(comparison)
+
+
+def _back_to(request: Request, comparison: Comparison, link_id: int | None) -> str:
+    """The list as it was filtered and paged, at this link."""
+    query = request.GET.urlencode()
+    return comparison.get_absolute_url() + f"?{query}" * bool(query) + f"#link-{link_id}" * bool(link_id)

@@ -1,0 +1,58 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.common.pages import page_of
+from audits.comparison import matches
+from audits.documents.models import Document
+from audits.editions import carrying
+from audits.editions.affected import affected_documents
+from audits.editions.assessing import start_transition
+from audits.editions.models import Link
+from audits.editions.views.comparing import visible_comparison
+
+
+def transition(request: Request, pk: int) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    heirs = carrying.heirs_of(comparison)
+    context = {
+        "comparison": comparison,
+        "total": comparison.links.count(),
+        "confirmed": comparison.links.filter(state=Link.State.CONFIRMED).count(),
+        "cells": len(carrying.cells_to_carry(comparison, heirs)),
+        "questions": list(carrying.questions_to_carry(comparison, heirs)),
+        "tally": comparison.assessment and comparison.assessment.items.tally(),
+    }
+    return render(request, "editions/transition.html", context)
+
+
+def documents(request: Request, pk: int) -> HttpResponse:
+    comparison = visible_comparison(request, pk)
+    uploaded = Document.objects.exists()
+    waiting = uploaded and matches.request(comparison.old).is_behind
+    context = {"comparison": comparison, "uploaded": uploaded, "waiting": waiting}
+    return render(
+        request, "editions/documents.html", context | {"page": page_of(request, affected_documents(comparison))}
+    )
+
+
+@require_POST
+def assess(request: Request, pk: int) -> HttpResponse:
+    return redirect("campaigns:checklist", start_transition(visible_comparison(request, pk), request.user).pk)
+
+
+@require_POST
+def carry_matrix(request: Request, pk: int) -> HttpResponse:
+    count = carrying.carry_matrix(visible_comparison(request, pk), request.user)
+    messages.success(request, _("Responsibilities carried over: %(count)s.") % {"count": count})
+    return redirect("editions:transition", pk)
+
+
+@require_POST
+def carry_questions(request: Request, pk: int) -> HttpResponse:
+    count = carrying.carry_questions(visible_comparison(request, pk), request.user)
+    messages.success(request, _("Questions carried over: %(count)s.") % {"count": count})
+    return redirect("editions:transition", pk)

@@ -1,0 +1,121 @@
+import pytest
+from django.urls import reverse
+
+from audits.common import history
+from audits.common.errors import Refusal, StaleWrite
+from audits.editions import linking
+from audits.editions.todo import todo
+from audits.standards import editing
+from tests.editions.builders import NEW, link_named, outlines_compared, relink, rules_compared, summary
+from tests.standards.builders import import_clauses
+from tests.support import form_values
+
+PROPOSED = {"— → 1": "added", "1 → 2": "same", "2 → 3": "changed", "4 → 4": "same", "3 → 5": "same", "5 → —": "removed"}
+
+
+@pytest.fixture
+def comparison(cast):
+    return rules_compared(cast)
+
+
+def test_comparing_again_opens_the_same_comparison(comparison, cast):
+    assert summary(comparison) == PROPOSED
+    assert linking.compare(cast.manager, old=comparison.old, new=comparison.new) == comparison
+    with pytest.raises(Refusal, match="two different"):
+        linking.compare(cast.manager, old=comparison.old, new=comparison.old)
+
+
+def test_a_correction_takes_clauses_from_other_links_and_loses_none(comparison, cast):
+    relink(comparison, cast.auditor, "2 → 3", ["2", "5"], ["2"])
+    assert summary(comparison) == {
+        "— → 1": "added",
+        "1 → —": "removed",
+        "2, 5 → 2": "merged",
+        "— → 3": "added",
+        "4 → 4": "same",
+        "3 → 5": "same",
+    }
+    assert history.changes_of(comparison).first().values["new_names"] == ["3", "2"]
+    relink(comparison, cast.auditor, "— → 1", ["5"], ["1"])
+    assert link_named(comparison, "2 → 2").state == "recheck"
+
+    for name in ("2 → 2", "5 → 1"):
+        linking.withdraw(link_named(comparison, name), cast.auditor)
+    assert summary(comparison) == PROPOSED
+
+
+def test_peoples_work_survives_a_new_import_and_is_questioned_where_the_text_changed(comparison, cast):
+    relink(comparison, cast.auditor, "5 → —", ["5"], ["1"], note="改由碳排放条款管理")
+    links = [link_named(comparison, name) for name in ("1 → 2", "4 → 4")]
+    linking.confirm(comparison, cast.auditor, {link.pk: link.version for link in links})
+
+    reworded = [(number, title, body.replace("每年", "每月").replace("五年", "三年")) for number, title, body in NEW]
+    import_clauses("Q 1-2026", *reworded, ("6", "绿化", "厂区空地种植本地树木。"))
+    links = {str(link): (link.change, link.state, link.note) for link in linking.up_to_date(comparison).links.all()}
+    assert links == {
+        "5 → 1": ("changed", "confirmed", "改由碳排放条款管理"),
+        "1 → 2": ("same", "confirmed", ""),
+        "2 → 3": ("same", "proposed", ""),
+        "4 → 4": ("changed", "recheck", ""),
+        "3 → 5": ("same", "proposed", ""),
+        "— → 6": ("added", "proposed", ""),
+    }
+    assert [each.step for each in todo(cast.manager)] == ["Check the links again"]
+
+
+def test_a_compared_clause_can_still_be_deleted(comparison, cast):
+    relink(comparison, cast.auditor, "2 → 3", ["2"], ["3"], note="保存五年")
+    editing.delete_clause(comparison.new.clauses.get(number="3"), cast.manager)
+    link = link_named(linking.up_to_date(comparison), "2 → —")
+    assert (link.change, link.state, link.note) == ("removed", "recheck", "保存五年")
+
+
+def test_nobody_confirms_or_overwrites_what_they_have_not_seen(comparison, cast):
+    read = link_named(comparison, "2 → 3")
+    relink(comparison, cast.manager, "2 → 3", ["2"], ["3"], same=True)
+    with pytest.raises(Refusal, match="nothing was confirmed"):
+        linking.confirm(comparison, cast.auditor, {read.pk: read.version})
+    with pytest.raises(StaleWrite):
+        relink(comparison, cast.auditor, "2 → 3", ["2"], [], version=read.version)
+    assert summary(comparison)["2 → 3"] == "same"
+
+
+def test_the_link_form_names_what_is_wrong(comparison, cast, as_user):
+    client = as_user(cast.auditor)
+    link = link_named(comparison, "2 → 3")
+    url = reverse("editions:edit_link", args=[comparison.pk, link.pk])
+    for changes, cause in [
+        ({"old": link.new}, "Choose clauses of Q 1-2020 only."),
+        ({"old": [], "new": []}, "Choose at least one clause."),
+        ({"old": [], "same": True}, "as many clauses on each side"),
+    ]:
+        assert cause in client.post(url, form_values(client.get(url), **changes)).text
+    saved = client.post(url + "?change=changed", form_values(client.get(url), note="<b>五年</b>"))
+    assert saved.url == f"{comparison.get_absolute_url()}?change=changed#link-{link.pk}"
+    page = client.get(saved.url).text
+    assert "<del>三年</del>" in page and "<ins>五年</ins>" in page and "&lt;b&gt;五年" in page
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("change=removed", ["5 → —"]),
+        ("change=moved", ["1 → 2", "2 → 3", "4 → 4", "3 → 5"]),
+        ("q=隔声", ["3 → 5"]),
+        ("q=第4条", ["4 → 4"]),
+        ("state=confirmed", []),
+    ],
+)
+def test_filters(comparison, cast, as_user, query, names):
+    page = as_user(cast.guest).get(f"{comparison.get_absolute_url()}?{query}").context["page"]
+    assert [str(link) for link in page] == names
+
+
+def test_the_end_of_the_transition_is_shipped_and_can_be_changed(cast, as_user, django_assert_max_num_queries):
+    comparison, client = outlines_compared(cast), as_user(cast.manager)
+    assert comparison.ends_on.year == 2029
+    url = reverse("editions:edit", args=[comparison.pk])
+    client.post(url, form_values(client.get(url), ends_on="2020-05-31"))
+    assert [(each.step, each.is_overdue) for each in todo(cast.manager)] == [("Start the transition assessment", True)]
+    with django_assert_max_num_queries(16):
+        assert "Risks and opportunities move to 6.1.4" in client.get(comparison.get_absolute_url()).text
