@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.common.todo import MOST, Todo
+from audits.comparison.coverage import to_recheck
+from audits.comparison.models import Confirmation
+
+
+def todo(user: User) -> Iterator[Todo]:
+    if not user.can_audit:
+        return
+    own = Confirmation.objects.all() if user.can_manage else Confirmation.objects.filter(by=user)
+    for each in own.filter(clause__in=to_recheck(own)).select_related("clause__standard").order_by("clause_id")[:MOST]:
+        yield Todo(_("Check the coverage again"), f"{each.clause.standard} {each.clause}", each.get_absolute_url())

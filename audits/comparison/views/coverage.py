@@ -1,0 +1,128 @@
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import HttpResponseClientRefresh
+
+from audits.accounts.models import Request
+from audits.common.errors import require
+from audits.common.pages import download, form_page, page_of
+from audits.comparison import coverage, matches
+from audits.comparison.coverage import State, coverage_of
+from audits.comparison.demands import demands
+from audits.comparison.exports import coverage_sheets
+from audits.comparison.forms import ConfirmationForm, CoverageFilters
+from audits.comparison.matching.terms import marked
+from audits.comparison.matrix import matrix_of
+from audits.comparison.models import Confirmation
+from audits.comparison.offers import offers
+from audits.documents.finder import Hits
+from audits.documents.forms import SearchForm
+from audits.documents.models import Document
+from audits.jobs import queue
+from audits.office.writer import write_xlsx
+from audits.standards.models import Clause, Standard
+
+FOUND = 8
+
+
+def _context(request: Request, pk: int) -> dict[str, Any]:
+    require(request.user.sees_everything)
+    standard = get_object_or_404(Standard, pk=pk)
+    return {"standard": standard, "matching": matches.request(standard), "has_documents": Document.objects.exists()}
+
+
+def _clauses(ids: Sequence[int]) -> list[Clause]:
+    return list(Clause.objects.filter(pk__in=ids).defer("boxes"))
+
+
+def requirements(request: Request, pk: int) -> HttpResponse:
+    context = _context(request, pk)
+    ids = context["matching"].requirements
+    if request.GET.get("format") == "xlsx":
+        sheets = coverage_sheets(context["standard"], coverage_of(_clauses(ids)))
+        return download(write_xlsx(sheets), f"{context['standard']} {sheets[0].name}.xlsx")
+    states, wanted = coverage.states(ids), CoverageFilters(request.GET).chosen.get("state")
+    page = page_of(request, [each for each in ids if wanted in (None, states[each])])
+    rows = [
+        (each, each.matches and marked(each.matches[0].passage[:140], each.matches[0].shared))
+        for each in coverage_of(_clauses(list(page)))
+    ]
+    counts = Counter(states.values())
+    context |= {"page": page, "rows": rows, "wanted": wanted, "counts": [(each, counts[each]) for each in State]}
+    return render(request, "comparison/requirements.html", context)
+
+
+def matrix(request: Request, pk: int) -> HttpResponse:
+    context = _context(request, pk)
+    page = page_of(request, context["matching"].requirements)
+    documents, lines = matrix_of(coverage_of(_clauses(list(page))))
+    return render(request, "comparison/matrix.html", context | {"page": page, "documents": documents, "lines": lines})
+
+
+def demanded(request: Request, pk: int) -> HttpResponse:
+    context = _context(request, pk)
+    asks = {each: demands(context["standard"], each) for each in _clauses(context["matching"].requirements)}
+    states = coverage.states([each.pk for each, kinds in asks.items() if kinds])
+    lacking_first = [State.MISSING, State.NOTHING, State.PARTLY, State.RECHECK, State.PROPOSED, State.COVERED]
+    clauses = sorted((each for each in asks if asks[each]), key=lambda each: lacking_first.index(states[each.pk]))
+    page = page_of(request, clauses)
+    rows = [(each, asks[each.clause]) for each in coverage_of(list(page))]
+    lacking = sum(state in (State.MISSING, State.NOTHING) for state in states.values())
+    return render(request, "comparison/demanded.html", context | {"page": page, "rows": rows, "lacking": lacking})
+
+
+def progress(request: Request, pk: int) -> HttpResponse:
+    matching = _context(request, pk)["matching"]
+    return HttpResponse(status=204) if matching.is_behind and matching.job.is_active else HttpResponseClientRefresh()
+
+
+@require_POST
+def retry(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_audit)
+    if job := _context(request, pk)["matching"].job:
+        queue.retry(job)
+    return redirect("comparison:requirements", pk)
+
+
+@vary_on_headers("HX-Request")
+def clause(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_audit if request.method == "POST" else request.user.sees_everything)
+    asked = get_object_or_404(Clause, pk=pk)
+    if "HX-Request" in request.headers:
+        found = Hits(SearchForm(request.GET).chosen.get("q", ""))[:FOUND]
+        return render(request, "comparison/clause.html#found", {"found": found, "searched": True})
+    context = _context(request, asked.standard_id)
+    [state], ids = coverage_of([asked]), context["matching"].requirements
+    following = ids[ids.index(pk) + 1 :][:1] if pk in ids else []
+    back = resolve_url("comparison:requirements", asked.standard_id)
+
+    def save(**values: Any) -> str:
+        coverage.confirm(asked, request.user, **values)
+        return resolve_url("comparison:clause", *following) if following else back
+
+    said = state.confirmation
+    context |= {
+        "clause": asked,
+        "coverage": state,
+        "wording": marked(asked.body, {term for match in state.matches for term in match.shared}),
+        "demands": demands(context["standard"], asked),
+        "offers": offers(state, request.POST.getlist("sections") if request.method == "POST" else None),
+        "statuses": [(each, *coverage.LOOKS[each]) for each in Confirmation.Status],
+        "following": following,
+    }
+    form = partial(
+        ConfirmationForm, initial={"note": said.note if said else "", "version": said.version if said else 0}
+    )
+    return form_page(request, form, save, title=asked, back=back, template="comparison/clause.html", context=context)
+
+
+@require_POST
+def withdraw(request: Request, pk: int) -> HttpResponse:
+    coverage.withdraw(get_object_or_404(Confirmation, clause=pk), request.user)
+    return redirect("comparison:clause", pk)

@@ -1,0 +1,82 @@
+"""Records cite sections. Whoever may change a record's evidence may change its citations."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import QuerySet
+
+from audits.accounts.models import User
+from audits.common import history
+from audits.documents.models import Citation, Document, Revision, Section
+from audits.evidence.models import Holder
+
+LISTED = 50  # citing records of one kind
+
+
+def citations_of(holder: Holder) -> QuerySet[Citation]:
+    own = Citation.objects.filter(holder_model=holder._meta.label_lower, holder_id=holder.pk)
+    return own.select_related("section__revision__document")
+
+
+def cited_by(holders: Sequence[Holder]) -> dict[int, list[Section]]:
+    """By key, the sections that each of these records of one model cites."""
+    found = defaultdict(list)
+    if holders:
+        cited = Citation.objects.filter(
+            holder_model=holders[0]._meta.label_lower, holder_id__in=[each.pk for each in holders]
+        )
+        for citation in cited.select_related("section__revision__document"):
+            found[citation.holder_id].append(citation.section)
+    return found
+
+
+@transaction.atomic
+def cite(holder: Holder, by: User, section: Section) -> None:
+    history.locked(holder).check_attach(by)
+    _add(holder, by, section)
+
+
+def carry_over(source: Holder, holder: Holder, by: User) -> None:
+    """Cite what `source` cites, for a caller that has checked its own right to."""
+    for citation in citations_of(source):
+        _add(holder, by, citation.section)
+
+
+def _add(holder: Holder, by: User, section: Section) -> None:
+    if not citations_of(holder).filter(section=section).exists():
+        citation = Citation(section=section, holder_model=holder._meta.label_lower, holder_id=holder.pk)
+        history.create(citation, by, on=holder)
+
+
+@transaction.atomic
+def withdraw(holder: Holder, by: User, section: Section) -> None:
+    history.locked(holder).check_attach(by)
+    for citation in citations_of(holder).filter(section=section):
+        history.delete(citation, by, on=holder)
+
+
+def _holders(citations: QuerySet[Citation]) -> dict[str, Any]:
+    labels = citations.order_by().values_list("holder_model", flat=True).distinct()
+    return {label: apps.get_model(label)._default_manager for label in labels}
+
+
+def citing_records(document: Document, user: User) -> list[Holder]:
+    """The latest that the user may see."""
+    citations = Citation.objects.filter(section__revision__document=document)
+    return [
+        record
+        for label, holders in _holders(citations).items()
+        for record in holders.visible_to(user)
+        .filter(pk__in=citations.filter(holder_model=label).values("holder_id"))
+        .order_by("-pk")[:LISTED]
+    ]
+
+
+def drop_orphans(revision: Revision) -> None:
+    """A deleted record's citations protect nothing. No foreign key removes them, as any model may cite."""
+    citations = Citation.objects.filter(section__revision=revision)
+    for label, holders in _holders(citations).items():
+        citations.filter(holder_model=label).exclude(holder_id__in=holders.values("pk")).delete()

@@ -1,0 +1,175 @@
+"""Documents come in, get new versions, are corrected and leave."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, User
+from audits.common import history, storage
+from audits.common.errors import Refusal, require
+from audits.documents import citing, mentions, mirror
+from audits.documents.models import Document, Mention, Revision, Section, Upload
+from audits.documents.reading import Part, Reading
+from audits.documents.reading.sections import DUTIES, plain
+from audits.extraction.numbers import NUMERAL, numeral_value
+from audits.standards.search.text import fold, pairs
+
+Outcome = Upload.Outcome
+ALIKE = 0.5  # the share of their pairs of characters that two versions have in common
+
+
+@transaction.atomic
+def file_reading(
+    reading: Reading, by: User, *, file: str, filename: str, document: Document | None = None
+) -> tuple[Revision, Outcome]:
+    """Store what was read: as a version of `document` or of the one that it is recognised as, or else as new."""
+    require(by.can_manage)
+    if same := Revision.objects.filter(file=file).first():
+        return same, Outcome.SAME
+    outcome = Outcome.NEWER
+    if not document:
+        document, outcome = _recognise(reading)
+    if not document:
+        values = {"code": reading.code, "title": reading.title, "owner": _owner(reading)}
+        document = history.create(Document(), by, **values)
+    revision = Revision(document=document, label=reading.label, file=file, filename=filename[-255:], added_by=by)
+    history.create(revision, by, on=document)
+    _store_sections(revision, reading.parts)
+    if outcome != Outcome.OLDER:
+        make_current(revision, by)
+    return revision, outcome
+
+
+def _key(text: str) -> str:
+    """HQ/QP-02 and hq-qp-2 are one code."""
+    return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", fold(text)))
+
+
+def _recognise(reading: Reading) -> tuple[Document | None, Outcome]:
+    """Two of code, title and text must agree: a procedure made from a copy of another often keeps its code."""
+    code, title, clash = _key(reading.code), plain(reading.title), False
+    for pk, its_code, its_title in Document.objects.values_list("pk", "code", "title"):
+        same_code, same_title = bool(code) and _key(its_code) == code, plain(its_title) == title
+        if not same_code and (not same_title or (code and its_code)):
+            continue
+        current = Revision.objects.get(document=pk, is_current=True)
+        if (same_code and same_title) or _alike(reading.parts, list(current.sections.all())):
+            return current.document, Outcome.OLDER if _precedes(reading.label, current.label) else Outcome.NEWER
+        clash |= same_code
+    return None, Outcome.CLASH if clash else Outcome.NEW
+
+
+def _alike(parts: Sequence[Part], sections: Sequence[Section]) -> bool:
+    new, old = (
+        set(pairs(plain("".join(each.title + each.body for each in version[1:] or version))))
+        for version in (parts, sections)
+    )
+    return len(new & old) >= ALIKE * len(new | old)
+
+
+def _precedes(label: str, other: str) -> bool:
+    """A/1 precedes B/0, and 1.9 precedes 1.10. Labels of different shapes have no order."""
+    first, second = (
+        [numeral_value(part) if re.fullmatch(rf"\d+|{NUMERAL}", part) else part for part in re.findall(r"\d+|\w", text)]
+        for text in (fold(label), fold(other))
+    )
+    return bool(first) and all(type(a) is type(b) for a, b in zip(first, second, strict=False)) and first < second
+
+
+def _owner(reading: Reading) -> Department | None:
+    """The department that the cover names, itself or through one of its people; else the first with a duty."""
+    departments = {plain(each.name): each for each in Department.objects.all()}
+    people = {plain(each.name): each.department for each in User.objects.select_related("department")}
+    duties = (text for part, text in _wholes(reading.parts) if re.fullmatch(DUTIES, plain(part.title)))
+    for text, names in ((plain(reading.owner), people | departments), (plain(next(duties, "")), departments)):
+        if named := [name for name in names if name and name in text and names[name]]:
+            return names[min(named, key=lambda name: (text.index(name), -len(name)))]
+    return None
+
+
+def _wholes(parts: Sequence[Part]) -> Iterator[tuple[Part, str]]:
+    """Each part, with its words and those of all under it."""
+    for start, part in enumerate(parts):
+        end = start + 1
+        while end < len(parts) and parts[end].level > part.level:
+            end += 1
+        yield part, "".join(each.title + each.body for each in parts[start:end])
+
+
+def _store_sections(revision: Revision, parts: Sequence[Part]) -> None:
+    sections = Section.objects.bulk_create(
+        Section(
+            revision=revision,
+            position=position,
+            level=part.level,
+            number=part.number,
+            title=part.title,
+            body=part.body,
+            page=part.page,
+            digest=hashlib.sha256("".join(text.split()).encode()).hexdigest()[:32],
+        )
+        for position, (part, text) in enumerate(_wholes(parts))
+    )
+    found = []
+    for section in sections:
+        for mention in {(each.family, each.year): each for each in mentions.codes(mentions.text_of(section))}.values():
+            mention.section = section
+            found.append(mention)
+    Mention.objects.bulk_create(found)
+
+
+@transaction.atomic
+def make_current(revision: Revision, by: User) -> None:
+    require(by.can_manage)
+    document = history.locked(revision.document)
+    if earlier := document.revisions.filter(is_current=True).exclude(pk=revision.pk).first():
+        history.update(earlier, by, on=document, is_current=False)
+        mirror.mirror(earlier)
+        history.claim(document, None)
+        history.update(revision, by, on=document, is_current=True)
+    else:
+        revision.is_current = True
+        revision.save(update_fields=["is_current"])
+    mirror.mirror(revision)
+
+
+@transaction.atomic
+def edit(document: Document, by: User, *, label: str, version: int | None = None, **values: Any) -> Document:
+    require(by.can_manage)
+    if not history.update(document, by, version=version, **values) and label != document.current.label:
+        history.claim(document, version)
+    current = document.current
+    history.update(current, by, on=document, label=label)
+    mirror.mirror(current)
+    return document
+
+
+@transaction.atomic
+def delete(document: Document, by: User) -> None:
+    require(by.can_manage)
+    for revision in document.revisions.all():
+        _let_go(revision)
+    history.delete(document, by)
+
+
+@transaction.atomic
+def delete_revision(revision: Revision, by: User) -> None:
+    """If it was the current one, the latest of the others takes its place."""
+    require(by.can_manage)
+    document = history.locked(revision.document)
+    if not (heir := document.revisions.exclude(pk=revision.pk).first()):
+        raise Refusal(_("This is the only version. Delete the document instead."))
+    _let_go(revision)
+    history.delete(revision, by, on=document)
+    if not heir.is_current:
+        make_current(heir, by)
+
+
+def _let_go(revision: Revision) -> None:
+    citing.drop_orphans(revision)
+    mirror.forget(revision)
+    storage.release(str(revision.file))

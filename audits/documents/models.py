@@ -1,0 +1,169 @@
+from itertools import takewhile
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.accounts.models import Department, User
+from audits.common.models import Record
+from audits.jobs.models import Job
+
+SHOWN_UNDER = 30
+
+
+class DocumentQuerySet(QuerySet["Document"]):
+    def visible_to(self, user: User) -> "DocumentQuerySet":
+        """Procedures are written for all staff."""
+        return self
+
+
+class Document(Record):
+    """A manual, procedure or instruction of the firm's own, through all its versions."""
+
+    code = models.CharField(_("Document code"), max_length=60, blank=True)
+    title = models.CharField(_("Document title"), max_length=200)
+    owner = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Owning department")
+    )
+
+    objects = DocumentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["code", "title", "id"]
+        verbose_name = _("Own document")
+
+    def __str__(self) -> str:
+        return f"{self.code} {self.title}".strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents:detail", args=[self.pk])
+
+    @property
+    def current(self) -> "Revision":
+        return self.revisions.get(is_current=True)
+
+
+class Revision(Record):
+    """One version of a document. Its file and sections never change, so what cites them keeps its meaning."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="revisions", editable=False)
+    label = models.CharField(pgettext_lazy("document", "Version"), max_length=30, blank=True)
+    is_current = models.BooleanField(_("Current version"), default=False)
+    file = models.FileField(editable=False, db_index=True)
+    filename = models.CharField(_("File name"), max_length=255)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
+    added_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["-is_current", "-id"]
+        verbose_name = _("Version of a document")
+        constraints = [models.UniqueConstraint(fields=["document"], condition=Q(is_current=True), name="one_current")]
+
+    def __str__(self) -> str:
+        return f"{self.document} {self.label}".strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents:revision", args=[self.pk])
+
+
+class SectionQuerySet(QuerySet["Section"]):
+    def current(self) -> "SectionQuerySet":
+        return self.filter(revision__is_current=True)
+
+    def named(self) -> "SectionQuerySet":
+        """With all that `str` needs."""
+        return self.select_related("revision__document")
+
+
+class Section(models.Model):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="sections")
+    position = models.PositiveIntegerField()  # 0 is the cover, with the page headers
+    level = models.PositiveSmallIntegerField()
+    number = models.TextField(blank=True)
+    title = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    page = models.PositiveIntegerField(null=True)
+    digest = models.CharField(max_length=32, db_index=True)  # of its words and those under it, whatever their numbers
+
+    objects = SectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["revision_id", "position"]
+        verbose_name = _("Section")
+
+    def __str__(self) -> str:
+        return f"{self.revision} · {self.place}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents:section", args=[self.pk])
+
+    @property
+    def place(self) -> str:
+        return f"{self.number} {self.title}".strip() or str(_("Cover"))
+
+    @property
+    def whole_text(self) -> str:
+        """Its body and the first sections under it."""
+        onward = Section.objects.filter(revision=self.revision_id, position__gt=self.position)[:SHOWN_UNDER]
+        under = takewhile(lambda each: each.level > self.level, onward)
+        return "\n".join([self.body, *(f"{each.place} {each.body}" for each in under)]).strip()
+
+
+class Mention(models.Model):
+    """A place where a section names a standard's code or a law."""
+
+    section = models.ForeignKey(Section, models.CASCADE, related_name="+")
+    family = models.CharField(max_length=40, db_index=True)  # the code without its year: ISO14001
+    year = models.PositiveSmallIntegerField(null=True)
+    typed = models.TextField()
+    context = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.typed
+
+
+class Citation(models.Model):
+    """A checklist row, a finding or any other record that takes evidence, citing a section."""
+
+    section = models.ForeignKey(Section, models.PROTECT, related_name="citations")
+    holder_model = models.CharField(max_length=60, editable=False)
+    holder_id = models.BigIntegerField(editable=False)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name = _("Citation of an own document")
+        constraints = [models.UniqueConstraint(fields=["holder_model", "holder_id", "section"], name="cited_once")]
+
+    def __str__(self) -> str:
+        return str(self.section)
+
+
+class Upload(models.Model):
+    """One file of a batch, and what became of it."""
+
+    class Outcome(models.TextChoices):
+        NEW = "new", _("New document")
+        NEWER = "newer", _("New version; the old one is kept")
+        OLDER = "older", _("Kept as an earlier version")
+        CLASH = "clash", _("New document, but another has the same code")
+        SAME = "same", _("Already here")
+        REFUSED = "refused", _("Not read")
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    file = models.FileField(blank=True)  # until it has been read
+    filename = models.CharField(max_length=255)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    cause = models.TextField(blank=True)
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.filename

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django import template
+
+from audits.documents.citing import citations_of
+from audits.documents.models import Document
+from audits.evidence.attaching import may_attach
+from audits.evidence.models import Holder
+
+register = template.Library()
+
+
+@register.inclusion_tag("documents/cited.html", takes_context=True)
+def cited_documents(context: Any, holder: Holder) -> dict:
+    return {
+        "holder": holder,
+        "model": holder._meta.label_lower,
+        "sections": [citation.section for citation in citations_of(holder)],
+        "editable": Document.objects.exists() and may_attach(holder, context["user"]),
+        "csrf_token": context.get("csrf_token"),
+    }

@@ -1,0 +1,170 @@
+from functools import partial
+from typing import Any
+
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+
+from audits.accounts.models import Request
+from audits.common.errors import require
+from audits.common.pages import form_page, page_of, safe_filename
+from audits.documents import citing, filing, mentions
+from audits.documents.finder import Hits
+from audits.documents.forms import DocumentFilters, DocumentForm, SearchForm
+from audits.documents.models import Document, Revision, Section, Upload
+from audits.documents.tasks import read_documents, start_upload
+from audits.evidence.views import visible_holder
+from audits.jobs.models import Job
+
+SECTIONS_A_PAGE = 150
+HITS_A_PAGE = 20
+
+
+def _document(request: Request, pk: int) -> Document:
+    return get_object_or_404(Document.objects.visible_to(request.user), pk=pk)
+
+
+def _revision(request: Request, pk: int) -> Revision:
+    visible = Revision.objects.filter(document__in=Document.objects.visible_to(request.user))
+    return get_object_or_404(visible.select_related("document__owner"), pk=pk)
+
+
+def index(request: Request) -> HttpResponse:
+    filters = DocumentFilters(request.GET)
+    context = {
+        "filters": filters,
+        "page": page_of(request, filters.current_versions()),
+        "last_job": Job.objects.filter(name=read_documents.name, started_by=request.user).first(),
+    }
+    return render(request, "documents/index.html", context)
+
+
+@require_POST
+def upload(request: Request, pk: int | None = None) -> HttpResponse:
+    document = _document(request, pk) if pk else None
+    return redirect(start_upload(request.FILES.getlist("files"), request.user, document=document))
+
+
+def batch(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_manage)
+    job = get_object_or_404(Job, pk=pk, name=read_documents.name)
+    uploads = Upload.objects.filter(job=job).select_related("revision__document__owner")
+    refused_first = sorted(uploads, key=lambda each: each.outcome != Upload.Outcome.REFUSED)
+    return render(request, "documents/batch.html", {"uploads": refused_first})
+
+
+def detail(request: Request, pk: int) -> HttpResponse:
+    return _reader(request, _document(request, pk).current)
+
+
+def revision(request: Request, pk: int) -> HttpResponse:
+    return _reader(request, _revision(request, pk))
+
+
+def _reader(request: Request, revision: Revision) -> HttpResponse:
+    document = revision.document
+    versions = list(document.revisions.select_related("added_by"))
+    earlier = max((each for each in versions if each.pk < revision.pk), key=lambda each: each.pk, default=None)
+    context = {
+        "document": document,
+        "revision": revision,
+        "versions": versions,
+        "page": page_of(request, revision.sections.all(), SECTIONS_A_PAGE),
+        "unchanged": set(earlier.sections.values_list("digest", flat=True))
+        if earlier and revision.is_current
+        else None,
+        "citing": [(each._meta.verbose_name, each) for each in citing.citing_records(document, request.user)],
+    }
+    return render(request, "documents/detail.html", context)
+
+
+def section(request: Request, pk: int) -> HttpResponse:
+    found = get_object_or_404(Section, pk=pk)
+    address = _revision(request, found.revision_id).get_absolute_url()
+    return redirect(f"{address}?page={found.position // SECTIONS_A_PAGE + 1}#section-{found.pk}")
+
+
+def download(request: Request, pk: int) -> FileResponse:
+    found = _revision(request, pk)
+    name = safe_filename(found.filename)
+    return FileResponse(found.file.open(), as_attachment=True, filename=name, content_type="application/octet-stream")
+
+
+def edit(request: Request, pk: int) -> HttpResponse:
+    require(request.user.can_manage)
+    document = _document(request, pk)
+    save = partial(filing.edit, document, request.user)
+    title = _("Edit the document")
+    return form_page(
+        request, DocumentForm, save, instance=document, title=title, back=document, delete="documents:delete"
+    )
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    filing.delete(_document(request, pk), request.user)
+    return redirect("documents:index")
+
+
+@require_POST
+def make_current(request: Request, pk: int) -> HttpResponse:
+    found = _revision(request, pk)
+    filing.make_current(found, request.user)
+    return redirect(found.document)
+
+
+@require_POST
+def delete_revision(request: Request, pk: int) -> HttpResponse:
+    found = _revision(request, pk)
+    filing.delete_revision(found, request.user)
+    return redirect(found.document)
+
+
+def stale(request: Request) -> HttpResponse:
+    name = SearchForm(request.GET).chosen.get("q", "")
+    found, successors = mentions.superseded()
+    page = page_of(request, mentions.sections_citing(name) if name else found)
+    rows = [(each, "" if name else successors[each.family]) for each in page]
+    return render(request, "documents/stale.html", {"name": name, "page": page, "rows": rows})
+
+
+def _search_page(request: Request, template: str, **context: Any) -> HttpResponse:
+    """With a document and no words, its sections in order."""
+    asked = SearchForm(request.GET).chosen
+    document = asked.get("document")
+    found: Any = Hits(asked.get("q", ""), document)
+    if document and "q" not in asked:
+        found = Section.objects.current().named().filter(revision__document=document)
+    context |= {"asked": asked, "page": page_of(request, found, HITS_A_PAGE)}
+    if "HX-Request" in request.headers:
+        return render(request, "documents/finder.html#hits", context)
+    documents = Document.objects.visible_to(request.user).values_list("pk", "code", "title")
+    return render(request, template, context | {"documents": documents})
+
+
+@vary_on_headers("HX-Request")
+def search(request: Request) -> HttpResponse:
+    return _search_page(request, "documents/search.html")
+
+
+@vary_on_headers("HX-Request")
+def choose(request: Request, model: str, pk: int) -> HttpResponse:
+    holder = visible_holder(request, model, pk)
+    holder.check_attach(request.user)
+    return _search_page(request, "documents/choose.html", holder=holder, model=model)
+
+
+@require_POST
+def cite(request: Request, model: str, pk: int, section: int) -> HttpResponse:
+    holder = visible_holder(request, model, pk)
+    citing.cite(holder, request.user, get_object_or_404(Section, pk=section))
+    return redirect(holder.get_absolute_url() + "#cited")
+
+
+@require_POST
+def withdraw(request: Request, model: str, pk: int, section: int) -> HttpResponse:
+    holder = visible_holder(request, model, pk)
+    citing.withdraw(holder, request.user, get_object_or_404(Section, pk=section))
+    return redirect(holder.get_absolute_url() + "#cited")

@@ -1,0 +1,102 @@
+import io
+
+import openpyxl
+import pytest
+from django.urls import reverse
+
+from audits.common.errors import Refusal
+from audits.comparison import coverage, matches
+from audits.comparison.demands import demands
+from audits.comparison.models import Confirmation
+from audits.comparison.todo import todo
+from audits.documents import filing
+from audits.documents.models import Document, Section
+from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
+from tests.standards.builders import import_clauses
+from tests.support import run_jobs
+
+
+@pytest.fixture
+def clause(cast, iso14001):
+    upload(cast.manager, *three_procedures())
+    matches.refresh(iso14001)
+    return lambda number: iso14001.clauses.get(number=number)
+
+
+def drills():
+    return Section.objects.current().get(title="演练")
+
+
+def state(clause):
+    matches.refresh(clause.standard)
+    return coverage.states([clause.pk])[clause.pk]
+
+
+def test_matching_runs_once_in_a_job_and_again_after_an_upload(cast, as_user, iso14001):
+    client, address = as_user(cast.guest), reverse("comparison:requirements", args=[iso14001.pk])
+    upload(cast.manager, emergencies())
+    assert "Matching the documents" in client.get(address).text
+    job = matches.request(iso14001).job
+    run_jobs()
+    assert "<mark>应急" in client.get(address).text
+    assert matches.request(iso14001).job == job
+    upload(cast.manager, *three_procedures())
+    assert "Matching the documents" in client.get(address).text
+    run_jobs()
+    assert "培训管理程序" in client.get(address, {"state": "proposed"}).text
+    assert "培训管理程序" not in client.get(address, {"state": "nothing"}).text
+
+
+def test_a_person_confirms_and_nothing_is_overwritten_unseen(cast, as_user, clause):
+    address = reverse("comparison:clause", args=[clause("8.2").pk])
+    client, answer = as_user(cast.auditor), {"status": "covered", "version": 0, "note": "已核对"}
+    assert state(clause("8.2")) == "proposed"
+    assert "Tick at least one" in client.post(address, answer).text
+    following = client.post(address, answer | {"sections": drills().pk})
+    assert following.url == reverse("comparison:clause", args=[clause("9.1.1").pk])
+    assert "Someone else changed" in as_user(cast.manager).post(address, {"status": "missing", "version": 0}).text
+    assert state(clause("8.2")) == "covered"
+    assert coverage.documents_for([clause("8.2")]) == {clause("8.2").pk: [coverage.Source(drills(), True)]}
+    with pytest.raises(Refusal, match="cite it"):
+        filing.delete(Document.objects.get(code="EP-06"), cast.manager)
+
+
+def test_a_new_version_flags_only_what_it_rewrote(cast, as_user, clause):
+    coverage.confirm(clause("8.2"), cast.auditor, status="covered", sections=[drills()])
+    upload(cast.manager, emergencies("报告：十分钟内上报。", SUPPLIES + "另备水泵。", DRILLS, label="A/1"))
+    assert (state(clause("8.2")), list(todo(cast.auditor))) == ("covered", [])
+    upload(cast.manager, emergencies(SUPPLIES, "演练：三年一次。", label="A/2"))
+    assert state(clause("8.2")) == "recheck"
+    [reminder] = todo(cast.auditor)
+    page = as_user(cast.auditor).get(reminder.url).text
+    assert page.index("三年一次") < page.index("before the new version") < page.index("每年组织一次")
+    coverage.confirm(clause("8.2"), cast.auditor, status="partly", sections=[drills()], version=1)
+    assert state(clause("8.2")) == "partly"
+
+
+def test_a_new_document_flags_what_was_missing(cast, clause):
+    for number in ("9.3", "4.2"):
+        coverage.confirm(clause(number), cast.auditor, status="missing")
+    upload(cast.manager, procedure("管理评审程序", "评审体系的有效性。", "每年召开管理评审会议，形成管理评审报告。"))
+    assert (state(clause("9.3")), state(clause("4.2"))) == ("recheck", "missing")
+    coverage.withdraw(Confirmation.objects.get(clause=clause("9.3")), cast.auditor)
+    assert state(clause("9.3")) == "proposed"
+
+
+def test_the_matrix_and_what_is_demanded(cast, as_user, clause, iso14001):
+    coverage.confirm(clause("8.2"), cast.auditor, status="covered", sections=[drills()])
+    client = as_user(cast.guest)
+    assert "✓ 3.2" in client.get(reverse("comparison:matrix", args=[iso14001.pk])).text
+    rows = client.get(reverse("comparison:demanded", args=[iso14001.pk])).context["rows"]
+    listed = {each.clause.number: (each.state, *kinds) for each, kinds in rows}
+    assert (listed["5.2"], listed["7.2"]) == (("nothing", "A document"), ("proposed", "Records"))
+    assert (len(listed), list(listed)[-1], "4.4" in listed) == (15, "8.2", False)
+    workbook = client.get(reverse("comparison:requirements", args=[iso14001.pk]), {"format": "xlsx"}).content
+    head, *lines = openpyxl.load_workbook(io.BytesIO(workbook)).worksheets[1].values
+    assert next(line for line in lines if line[0] == "8.2")[head.index("EP-06 应急准备和响应控制程序")] == "✓"
+
+
+def test_without_an_outline_the_words_say_what_is_demanded(db):
+    bodies = ["单位应建立管理台账。", "The policy shall be available as documented information.", "注：可保存记录。"]
+    standard = import_clauses("XX 2-2020", *((str(place), "要求", body) for place, body in enumerate(bodies, 4)))
+    assert [demands(standard, each) for each in standard.clauses.all()] == [["Records"], ["A document"], []]
