@@ -64,7 +64,11 @@ class TargetPart(Part):
             return ""
         if own and not re.match(rf"(?i)({'|'.join(typed.SIGNS.values())})?\s*[-−\d]", plain(source)):
             line.keep(self.title, source)
-        *lowest, value = map(float, numbers.split("~"))
+        scale = 1
+        if unit and (column_unit := plain(line.row.text("unit"))) and column_unit != plain(unit):
+            line.keep(self.title, source)
+            scale = typed.SCALES.get(unit.removesuffix(column_unit), 1)  # ≤1.5万 beside a unit of its own
+        *lowest, value = (float(number) * scale for number in numbers.split("~"))
         direction = direction or self._direction(line, source, value, unit)
         return str(Target(direction, value, *lowest)) if direction else ""
 
@@ -76,7 +80,10 @@ class TargetPart(Part):
         subject = line.row.text("indicator") or line.row.text("name")
         question = _("“%(name)s”: should the values be at most or at least %(target)s?")
         question %= {"name": quoted(subject), "target": digits(value) + unit}
-        return line.entry.choose((self.key, subject, source), question, dict(Direction.choices[:2])) or ""
+        choices = dict(Direction.choices[:2]) | {"-": _("Neither: keep it as text")}
+        if (answer := line.entry.choose((self.key, subject, source), question, choices)) == "-":
+            line.keep(self.title, source)
+        return answer if answer in Direction.values else ""
 
     def is_limit(self, table: Table) -> bool:
         titles = (fold(table.title(column)) for column in table.columns(self.key))

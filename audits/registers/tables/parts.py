@@ -34,7 +34,8 @@ class Line:
     used: set[int] = field(default_factory=set)  # columns that a part has taken, besides its own
 
     def keep(self, title: str, text: object) -> None:
-        self.kept.append(f"{title}: {text}")
+        if (line := f"{title}: {text}") not in self.kept:
+            self.kept.append(line)
 
 
 class Part:

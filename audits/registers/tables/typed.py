@@ -12,6 +12,8 @@ from audits.registers.models.objectives import Direction
 from audits.registers.periods import MONTHS, Frequency, period_end
 
 NUMBER = r"[-−]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?"
+UNIT = r"(?:[^\d,;。]|(?<=m)[23]|(?<=co)2|(?<=/)\d+)*?"  # digits only as in m3, CO2 and kWh/100件
+SCALES = {"万": 10**4, "亿": 10**8}
 SIGNS = {
     Direction.AT_MOST: r"≤|≦|<=|不(?:得|能)?(?:超过|大于|高于|多于)|小于等于|at most|no more than|max(?:imum|\.)?",
     Direction.AT_LEAST: r"≥|≧|>=|不(?:得|能)?(?:低于|小于|少于)|大于等于|至少|at least|no less than|min(?:imum|\.)?",
@@ -21,7 +23,7 @@ SIGNS = {
 ENDINGS = {Direction.AT_MOST: r"及?以[下内]|or less", Direction.AT_LEAST: r"及?以上|or more"}
 _TARGET = re.compile(
     rf"(?P<sign>{'|'.join(SIGNS.values())})?\s*(?:(?P<lowest>{NUMBER})\s*%?\s*[-~—–至]\s*)?(?P<value>{NUMBER})\s*"
-    rf"(?P<unit>(?:[^\d\s,;。](?:[^\s,;。]| (?!or ))*?)?)\s*(?P<ending>{'|'.join(ENDINGS.values())})?[.。;]?$",
+    rf"(?P<unit>{UNIT})\s*(?P<ending>{'|'.join(ENDINGS.values())})?[.。;]?$",
     re.IGNORECASE,
 )
 _NOT_DETECTED = re.compile(r"未检出|n\.?d\.?|not detected", re.IGNORECASE)
@@ -42,6 +44,9 @@ def split_target(text: str) -> tuple[str, str, str]:
     match = _TARGET.search(plain(text)[-100:])
     if not match:
         return "", "", ""
+    if len(re.findall(rf"(?i)(?:{'|'.join(SIGNS.values())})\s*\d", plain(text))) > 1:
+        message = _("“%(value)s” holds more than one target. Type the one that this row’s values are held to.")
+        raise OfficeError(message % {"value": quoted(text)})
     words = match["sign"] or match["ending"] or ""
     signs = (sign for table in (SIGNS, ENDINGS) for sign, names in table.items() if re.fullmatch(names, words, re.I))
     as_typed = text[len(text) - len(match["unit"]) :]  # m³, which `plain` has made m3

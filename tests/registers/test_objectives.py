@@ -1,0 +1,126 @@
+from datetime import date
+
+import pytest
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+
+from audits.common import history
+from audits.common.errors import Refusal
+from audits.registers import entries, objectives
+from audits.registers.periods import DAY, Frequency, Span, period_end, period_ends
+from audits.registers.results import results
+from audits.registers.todo import todo
+from tests.registers.builders import day, objective, on
+from tests.support import form_values
+
+
+def quarters(*values, year=2025):
+    return {f"{year}-{3 * number:02}-01": value for number, value in enumerate(values, 1)}
+
+
+@pytest.mark.parametrize(
+    ("setup", "values", "outcome", "actual"),
+    [
+        ({}, (), "no_data", ""),
+        ({"basis": "sum"}, (), "no_data", ""),
+        ({"target": 0}, (0, 0, 0, 0), "achieved", "0"),
+        ({}, (90, 100, 95, 80), "achieved", "80 ~ 100"),
+        ({"direction": "<"}, (90, 100, 95, 80), "missed", "80 ~ 100"),
+        ({}, (90, None, 95, 80), "so_far", "80 ~ 95"),
+        ({}, (101,), "missed", "101"),
+        ({"basis": "mean"}, (110, 90, 105, 95), "achieved", "100"),
+        ({"basis": "mean"}, (100, 100, 100, 100.004), "missed", "100.001"),
+        ({"basis": "sum"}, (20, 20, 20), "so_far", "60"),
+        ({"basis": "sum", "target": 0.3}, (0.1, 0.1, 0.1, 0), "achieved", "0.3"),
+        ({"basis": "sum", "direction": "≥"}, (60, 40), "achieved", "100"),
+        ({"basis": "last", "direction": "≥"}, (10, None, None, 100), "achieved", "100"),
+        ({"basis": "last", "direction": "≥"}, (10, 100), "so_far", "100"),
+        ({"direction": "~", "lowest": 6, "target": 9}, (6, 9, 7, 8), "achieved", "6 ~ 9"),
+        ({"direction": "~", "lowest": 6, "target": 9}, (5.9, 9, 7, 8), "missed", "5.9 ~ 9"),
+        ({"target": None}, (1, 2, 3, 4), "no_target", "1 ~ 4"),
+        ({"due": date(2025, 6, 15)}, (1, 2), "achieved", "1 ~ 2"),
+        ({"basis": "sum", "starts_on": date(2025, 7, 1)}, (None, None, 1, 2), "so_far", "3"),
+    ],
+)
+def test_how_a_year_is_judged(cast, setup, values, outcome, actual):
+    [result] = results([objective(cast, quarters(*values), frequency="quarter", **setup)], 2025)
+    assert (result.outcome, result.actual) == (outcome, actual)
+
+
+def test_last_years_values_say_nothing_about_this_year(cast):
+    measured = objective(cast, quarters(1, 1, 1, 1, year=2024), frequency="quarter", basis="sum")
+    assert [results([measured], year)[0].outcome for year in (2024, 2025)] == ["achieved", "no_data"]
+    with on("2026-02-01 09:00"):
+        assert results([measured])[0].outcome == "no_data"
+
+
+def test_a_new_target_leaves_the_past_alone_and_a_correction_does_not(cast):
+    with on("2025-01-10 09:00"):
+        measured = objective(cast, quarters(95, 95, 95, 95, year=2024), frequency="quarter")
+        objectives.save_objective(measured, cast.auditor, name="节约用电")
+    with on("2025-02-01 09:00"):
+        objectives.save_objective(measured, cast.auditor, target=90)
+        objectives.record_values(measured, cast.member, values={day("2025-01-01"): 95})
+        assert [results([measured], year)[0].outcome for year in (2024, 2025)] == ["achieved", "missed"]
+        objectives.save_objective(measured, cast.auditor, target=80, target_from=measured.starts_on)
+        assert [str(results([measured], year)[0].target) for year in (2024, 2025)] == ["≤ 80", "≤ 80"]
+
+
+def test_a_department_records_values_and_is_reminded_until_it_has(cast, as_user):
+    with on("2026-01-05 09:00"):
+        measured, client = objective(cast, {"2025-11-01": 98}), as_user(cast.member)
+        [reminder] = todo(cast.member)
+        assert reminder.subject == "节电 · 2025-12"
+        typed = form_values(client.get(reminder.url), **{"value_2025-12-31": "101.5", "note_2025-12-31": "加班"})
+        page = client.post(reminder.url, typed, follow=True)
+        assert (page.context["result"].outcome, page.context["chart"].series[0].values) == ("missed", [98, 101.5])
+        assert not list(todo(cast.member))
+        stale = client.post(reminder.url, typed | {"value_2025-12-31": "1"})
+        assert "Someone else changed" in stale.text
+    assert history.changes_of(measured)[0].part == "2025-12: 101.5"
+
+
+def test_measurements_by_date(cast, as_user):
+    point, client = objective(cast, kind="monitoring", frequency="day"), as_user(cast.auditor)
+    url = reverse("registers:values", args=[point.pk]) + "?year=2025"
+    assert "needs both" in client.post(url, form_values(client.get(url), value=1)).text
+    client.post(url, form_values(client.get(url), day="2025-03-14", value=120))
+    listed = client.get(reverse("registers:objectives"), {"year": 2025, "outcome": "missed"})
+    assert [result.label for result in listed.context["results"]] == ["Over the limit"]
+
+
+def test_what_would_falsify_values_is_refused(cast):
+    measured = objective(cast, {"2025-03-01": 1})
+    for change, cause in [
+        (lambda: objectives.record_values(measured, cast.member, values={date(2099, 1, 1): 1}), "not begun"),
+        (lambda: objectives.record_values(measured, cast.member, values={date(2023, 1, 1): 1}), "outside"),
+        (lambda: objectives.record_values(measured, cast.member, values={date(2025, 1, 1): 1e-9}), "too small"),
+        (lambda: entries.delete(measured, cast.auditor), "cannot be deleted"),
+        (lambda: objectives.save_objective(measured, cast.auditor, frequency="year"), "frequency"),
+        (lambda: objectives.save_objective(measured, cast.auditor, due=date(2025, 1, 31)), "outside"),
+    ]:
+        measured.refresh_from_db()
+        with pytest.raises(Refusal, match=cause):
+            change()
+
+
+def test_an_objectives_action_is_an_ordinary_action(cast, as_user):
+    measured, client = objective(cast), as_user(cast.member)
+    typed = {"description": "更换空压机", "owner": cast.member.pk, "due": "2099-01-01"}
+    client.post(reverse("registers:add_action", args=[measured.pk]), typed)
+    [action] = client.get(reverse("actions:index")).context["page"]
+    assert (action.description, action.origin_url) == ("更换空压机", measured.get_absolute_url())
+
+
+DAYS = st.dates(date(2000, 1, 1), date(2040, 1, 1))
+
+
+@given(DAYS, st.integers(0, 800), st.sampled_from([each for each in Frequency.values if each != "day"]))
+def test_neighbouring_spans_share_out_the_periods(first, length, frequency):
+    span = Span(first, first + length * DAY)
+    assert span.before.last + DAY == first
+    assert abs((span.before.last - span.before.first).days - length) <= 3
+    days = (span.before.first + n * DAY for n in range((span.last - span.before.first).days + 1))
+    ends = [each for each in days if period_end(each, frequency) == each]
+    assert period_ends(span.before, frequency) + period_ends(span, frequency) == ends

@@ -1,0 +1,67 @@
+import pytest
+from django.urls import reverse
+
+from audits.campaigns import findings, recording
+from audits.campaigns.models import Audit
+from audits.common.errors import Refusal
+from audits.registers import entries, obligations
+from tests.registers.builders import day, obligation, on
+from tests.standards.builders import import_clauses
+from tests.support import form_values
+
+
+@pytest.fixture
+def law(db):
+    rows = [("1", "", "喷涂应当密闭。"), ("2", "", "管委会负责解释。"), ("3", "", "应当保存<记录>。")]
+    return import_clauses("示例园区规定", *rows)
+
+
+def test_ticked_articles_become_an_evaluation_with_findings(cast, as_user, law):
+    client, ticked = as_user(cast.auditor), list(law.clauses.exclude(number="2"))
+    by_article = obligation(cast, standard=law, department=cast.workshop)
+    whole = obligation(cast, "客户要求", number="C-1", requirements="每年提交声明")
+    obligation(cast, "已废止的", ended_on=day("2020-01-01"))
+    url = reverse("registers:articles", args=[by_article.pk])
+    page = client.get(url)
+    assert "&lt;记录&gt;" in page.text
+    client.post(url, form_values(page, articles=[clause.pk for clause in ticked]))
+
+    url = reverse("registers:evaluate")
+    client.post(url, form_values(client.get(url)))
+    audit = Audit.objects.get(kind="compliance")
+    assert list(audit.items.order_by("position").values_list("reference", "question", "department")) == [
+        ("1", "喷涂应当密闭。", cast.workshop.pk),
+        ("3", "应当保存<记录>。", cast.workshop.pk),
+        ("C-1", "每年提交声明", None),
+    ]
+    row = recording.record(audit.items.get(reference="3"), cast.auditor, verdict="nonconforming", notes="没有记录")
+    finding = findings.raise_from_row(row, cast.auditor)
+    assert (finding.source, list(finding.clauses.all())) == ("compliance", ticked[1:])
+    listed = dict(client.get(reverse("registers:obligations")).context["rows"])
+    assert (listed[by_article]["breaches"], listed[whole]) == (1, None)
+    assert dict(as_user(cast.outsider).get(reverse("registers:obligations")).context["rows"]).get(by_article) is None
+    with pytest.raises(Refusal, match="cite it"):
+        entries.delete(by_article, cast.auditor)
+
+
+def test_obligations_without_any_text_can_be_evaluated(cast):
+    audit = obligations.start_evaluation(cast.auditor, obligations=[obligation(cast)], title="评价")
+    assert [item.question for item in audit.items.all()] == ["园区废气规定"]
+
+
+def test_articles_belong_to_the_chosen_text(cast, law, iso14001):
+    saved = obligation(cast, standard=law, articles=law.clauses.all())
+    with pytest.raises(Refusal, match="own text"):
+        obligations.save_obligation(saved, cast.auditor, articles=iso14001.clauses.all()[:1])
+    assert not obligations.save_obligation(saved, cast.auditor, standard=iso14001).articles.exists()
+
+
+def test_it_stays_in_force_until_its_successor_begins(cast):
+    old, new = obligation(cast, effective_on=day("2020-01-01")), obligation(cast, "新", effective_on=day("2026-08-15"))
+    obligations.save_obligation(old, cast.auditor, replaced_by=new)
+    with on("2026-08-14 23:59"):
+        assert (old.state, new.state) == ("in_force", "coming")
+    with on("2026-08-15 00:00"):
+        assert (old.state, new.state) == ("replaced", "in_force")
+    with pytest.raises(Refusal, match="replaced by itself"):
+        obligations.save_obligation(new, cast.auditor, replaced_by=old, ended_on=day("2027-01-01"))

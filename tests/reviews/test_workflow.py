@@ -1,0 +1,157 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from audits.common.errors import Refusal, StaleWrite
+from audits.evidence.attaching import attach
+from audits.reviews import workflow
+from audits.reviews.models import Review
+from audits.reviews.todo import todo
+from audits.reviews.topics import OUTPUTS
+from tests.binder.reading import docx_text
+from tests.campaigns.builders import raised_finding
+from tests.registers.builders import day, objective, on
+from tests.reviews.builders import answered, approved, planned
+from tests.support import form_values, picture
+
+
+def paper(client, key, review):
+    return client.get(reverse("binder:word", args=[f"review-{key}", review.pk]))
+
+
+def test_approval_needs_every_input_and_output(cast):
+    review = planned(cast)
+    assert len(workflow.unanswered(review)) == 13 + 6
+    objective(cast, {"2025-03-01": 1})
+    objective(cast, {"2024-03-01": 1}, kind="monitoring")
+    missing = workflow.unanswered(review)
+    assert "How far the objectives were achieved" not in missing
+    assert "Monitoring results" in missing
+
+    answered(review, cast)
+    workflow.write_input(review.inputs.get(topic="risks"), cast.manager, text=" \n")
+    workflow.record_meeting(review, cast.manager, strategy="")
+    with pytest.raises(Refusal, match="risks and opportunities; Implications for strategy"):
+        workflow.approve(review, cast.manager)
+    with on("2026-01-14 23:59"), pytest.raises(Refusal, match="not been held"):
+        approved(review, cast)
+    assert approved(review, cast).is_approved
+
+
+def test_nothing_changes_after_approval(cast):
+    review = approved(planned(cast), cast)
+    stale, part = Review.objects.get(), review.inputs.first()
+    stale.state = "preparing"
+    for change in [
+        lambda: workflow.record_meeting(stale, cast.manager, conclusion="改"),
+        lambda: workflow.edit_plan(stale, cast.manager, title="改"),
+        lambda: workflow.write_input(part, cast.manager, text="改"),
+        lambda: workflow.assign_inputs(stale, cast.manager, owners={"risks": cast.member}),
+        lambda: workflow.decide(stale, cast.manager, description="改", owner=cast.member, due=day("2099-01-01")),
+        lambda: attach(part, cast.manager, picture()),
+        lambda: workflow.approve(stale, cast.manager),
+        lambda: workflow.delete_review(stale, cast.manager),
+    ]:
+        with pytest.raises(Refusal, match="is approved"):
+            change()
+
+
+def test_the_next_review_takes_over_the_plan_and_decisions_but_no_conclusion(cast, as_user):
+    last = planned(cast, attendees=[cast.member], place="会议室")
+    workflow.assign_inputs(last, cast.manager, owners={"risks": cast.member})
+    workflow.decide(last, cast.manager, description="加装压差表", owner=cast.member, due=day("2026-06-01"))
+    approved(last, cast)
+    with on("2027-01-05 10:00"):
+        assert [each.step for each in todo(cast.manager)] == ["Plan a review"]
+        client, url = as_user(cast.manager), reverse("reviews:new")
+        client.post(url, form_values(client.get(url)))
+        review = Review.objects.first()
+        assert (str(review.period), review.place, list(review.attendees.all())) == (
+            "2026-01-01 – 2026-12-31",
+            "会议室",
+            [cast.member],
+        )
+        assert not any(getattr(review, name) for name in OUTPUTS)
+        assert not review.inputs.exclude(text="").exists()
+        assert "加装压差表 | Member | 2026-06-01 | Overdue" in docx_text(paper(client, "report", review).content)
+        assert [(each.step, each.due) for each in todo(cast.member)] == [("Write the input", review.held_on)]
+
+
+def test_a_member_writes_and_attaches_to_their_input_and_sees_no_more(cast, as_user):
+    with on("2025-06-01 10:00"):
+        raised_finding(cast, notes="车间的不符合")
+    review = answered(planned(cast, attendees=[cast.outsider]), cast)
+    workflow.assign_inputs(review, cast.manager, owners={"nonconformities": cast.outsider})
+    workflow.decide(review, cast.manager, description="车间的决定", owner=cast.member, due=day("2099-01-01"))
+    own, other = review.inputs.get(topic="nonconformities"), review.inputs.get(topic="risks")
+    others_file = attach(other, cast.manager, picture())
+    client = as_user(cast.outsider)
+
+    page = client.get(own.get_absolute_url())
+    client.post(own.get_absolute_url(), form_values(page, text="仓库没有问题"))
+    assert client.post(reverse("evidence:upload", args=["reviews.input", own.pk]), {"file": picture()}).json()
+    assert (review.inputs.get(pk=own.pk).text, own.evidence.count()) == ("仓库没有问题", 1)
+    with pytest.raises(StaleWrite):
+        workflow.write_input(own, cast.manager, text="覆盖", version=own.version)
+    with pytest.raises(PermissionDenied):
+        workflow.write_input(other, cast.outsider, text="越权")
+
+    workflow.approve(review, cast.manager)
+    seen = page.text + "".join(client.get(each.get_absolute_url()).text for each in (review, own))
+    seen += docx_text(paper(client, "plan", review).content)
+    assert not any(secret in seen for secret in ("车间的不符合", "车间的决定", "汇报 risks", "结论 conclusion"))
+    hidden = [
+        other.get_absolute_url(),
+        others_file.get_absolute_url(),
+        reverse("reviews:records", args=[own.pk, "open"]),
+    ]
+    assert [client.get(url).status_code for url in hidden] == [404, 404, 403]
+    assert [paper(client, key, review).status_code for key in ("report", "follow-up")] == [404, 404]
+
+
+def test_a_chair_who_is_a_department_member_reads_it_all_and_approves(cast, as_user):
+    review, client = answered(planned(cast, chair=cast.outsider), cast), as_user(cast.outsider)
+    assert [each.step for each in todo(cast.outsider)] == ["Approve the review"]
+    client.post(reverse("reviews:approve", args=[review.pk]))
+    assert "结论 strategy" in docx_text(paper(client, "report", review).content)
+    assert Review.objects.get().approved_by == cast.outsider
+
+
+def test_the_four_papers(cast, as_user):
+    review = planned(cast, attendees=[cast.member, cast.outsider], other_attendees="外部顾问\n")
+    workflow.assign_inputs(review, cast.manager, owners={"risks": cast.member})
+    workflow.record_meeting(review, cast.manager, absent=[cast.outsider], minutes="<b>{{ 纪要 }}")
+    workflow.decide(review, cast.manager, description="加装压差表", owner=cast.member, due=day("2099-01-01"))
+    client = as_user(cast.guest, "zh-hans")
+    plan, sign_in, report, follow_up = (
+        docx_text(paper(client, key, review).content) for key in ("plan", "sign-in", "report", "follow-up")
+    )
+    assert "管理评审计划" in plan
+    assert [line.rpartition(" | ")[2] for line in plan.splitlines() if "风险和机遇的变化" in line] == ["Member"]
+    assert "2 | Member | 喷涂车间" in sign_in
+    assert "4 | 外部顾问" in sign_in
+    assert all(line in report for line in ("参加人员 | Member、外部顾问", "缺席 | Outsider", "<b>{{ 纪要 }}"))
+    assert "1 | 加装压差表 | Member | 2099-01-01" in follow_up
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"ends_on": "2024-12-31"}, "after the start"),
+        ({"held_on": "2025-12-30"}, "meeting"),
+        ({"starts_on": "0025-01-01"}, "year"),
+    ],
+)
+def test_a_plan_with_impossible_days_is_refused(cast, change, cause):
+    with pytest.raises(Refusal, match=cause):
+        planned(cast, **{name: day(text) for name, text in change.items()})
+    assert not Review.objects.exists()
+
+
+def test_only_an_untouched_review_can_be_deleted(cast):
+    workflow.delete_review(planned(cast), cast.manager)
+    review = planned(cast)
+    attach(review.inputs.first(), cast.manager, picture())
+    with pytest.raises(Refusal, match="Work has been recorded"):
+        workflow.delete_review(review, cast.manager)
+    assert list(Review.objects.all()) == [review]
