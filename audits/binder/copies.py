@@ -3,13 +3,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department
 from audits.binder import frame
 from audits.binder.layout import Data, unrolled
-from audits.binder.models import Template
+from audits.binder.models import Template, paper_language
 from audits.binder.page import Page
 from audits.binder.registry import Form
 from audits.binder.values import plain
@@ -57,7 +56,7 @@ def word_files(copies: Sequence[Copy]) -> list[bytes]:
     if not copies:
         return []
     form = copies[0].form
-    if own := Template.objects.filter(setting__key=form.key, language=get_language()).first():
+    if own := Template.objects.filter(setting__key=form.key, language=paper_language()).first():
         with own.file.open("rb") as file:
             return templates.filled(form, file.read(), [copy.data for copy in copies])
     return [package.document(unrolled(form.layout, copy.data), copy.data, form.landscape) for copy in copies]

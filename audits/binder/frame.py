@@ -32,7 +32,7 @@ def frame_data(form: Form) -> Data:
     firm, setting = Organisation.objects.first() or Organisation(), FormSetting.of(form)
     return dict.fromkeys(field.key for field in FIELDS) | {
         "company": firm.name,
-        "logo": Picture(str(firm.logo), reverse("accounts:logo"), is_logo=True) if firm.logo else None,
+        "logo": Picture(str(firm.logo), reverse("accounts:logo"), "logo.png", is_logo=True) if firm.logo else None,
         "form_code": setting.code,
         "form_version": setting.revision,
         "title": form.name,

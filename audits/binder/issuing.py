@@ -9,13 +9,14 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.binder.copies import Copy, word_files
-from audits.binder.models import Filing, Issue
+from audits.binder.models import Filing, Issue, paper_language
 from audits.binder.registry import Form, forms
 from audits.common import history, storage
-from audits.common.errors import require
+from audits.common.errors import Refusal, require
 from audits.common.models import Change
 from audits.evidence.attaching import attach
 
@@ -27,7 +28,8 @@ def issue(record: Any, by: User) -> None:
         if not (form.frozen and form.is_for(record, by) and form.frozen(record)):
             continue
         number = issues_of(form, record).count() + 1
-        for language, _name in settings.LANGUAGES:
+        # The approver's own language first, so that a refusal is in it.
+        for language in sorted(dict(settings.LANGUAGES), key=lambda each: each != paper_language()):
             with translation.override(language):
                 copy = Copy(form, record, issue=number)
                 word, page = (storage.store(ContentFile(content)) for content in (copy.word(), copy.html().encode()))
@@ -36,9 +38,16 @@ def issue(record: Any, by: User) -> None:
         history.note(issues_of(form, record)[0], by, Change.Kind.CREATED, on=record)
 
 
+def check_deletable(record: Any) -> None:
+    """Deleting a record would put what is filed under it out of reach."""
+    own = {"key__in": [key for key, form in forms().items() if isinstance(record, form.model)], "record_id": record.pk}
+    if Issue.objects.filter(**own).exists() or Filing.objects.filter(**own).exclude(evidence=None).exists():
+        raise Refusal(_("A report has been issued or a signed copy filed for this record, so it cannot be deleted."))
+
+
 def issues_of(form: Form, record: Any) -> QuerySet[Issue]:
     """In the active language, the latest first."""
-    return Issue.objects.filter(key=form.key, record_id=record.pk, language=translation.get_language())
+    return Issue.objects.filter(key=form.key, record_id=record.pk, language=paper_language())
 
 
 def issue_in_force(form: Form, record: Any) -> Issue | None:

@@ -94,6 +94,17 @@ class Tag:
     statement: str
 
 
+@dataclass(frozen=True)
+class Placeholder:
+    """What a starting template has in place of a value. A figure's takes the place of its whole paragraph."""
+
+    name: str
+    is_figure: bool = False
+
+    def __str__(self) -> str:
+        return f"{{{{{'p' * self.is_figure} {self.name} }}}}"
+
+
 def unrolled(blocks: Sequence[Block | Tag], data: Data) -> Iterator[tuple[Block | Tag, Data]]:
     """The blocks that appear, each with its data."""
     for block in blocks:

@@ -10,8 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.binder.registry import Form, forms
 from audits.common.errors import require
+from audits.common.language import short_language
 from audits.common.models import Record
 from audits.evidence.models import Holder
+
+
+def paper_language() -> str:
+    """The active language, as templates and issues are filed."""
+    return "zh-hans" if short_language() == "zh" else "en"
 
 
 class FormSetting(Record):

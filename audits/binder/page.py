@@ -97,7 +97,7 @@ class Page:
     def _source(self, picture: Picture) -> str:
         if not self.self_contained:
             return picture.url
-        return "data:image/jpeg;base64," + base64.b64encode(picture.path.read_bytes()).decode()
+        return "data:image/jpeg;base64," + base64.b64encode(picture.jpeg()).decode()
 
 
 def _text(value: Any) -> str:

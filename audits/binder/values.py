@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from audits.charts import Chart, HeatMap
+from audits.common.errors import Refusal
 from audits.evidence import pictures
 from audits.evidence.models import Evidence
 
@@ -43,20 +44,23 @@ class Rich:
 class Picture:
     name: str  # of the stored file
     url: str
+    filename: str
     caption: str = ""
     is_logo: bool = False
 
     @classmethod
     def all_of(cls, evidence: Iterable[Evidence]) -> list["Picture"]:
         return [
-            cls(str(each.file), reverse("evidence:preview", args=[each.pk]), each.caption)
+            cls(str(each.file), reverse("evidence:preview", args=[each.pk]), each.filename, each.caption)
             for each in evidence
             if each.is_picture
         ]
 
-    @property
-    def path(self) -> Path:
-        return pictures.scaled(self.name, PHOTO_PIXELS)
+    def jpeg(self) -> bytes:
+        try:
+            return pictures.scaled(self.name, PHOTO_PIXELS).read_bytes()
+        except FileNotFoundError as error:
+            raise Refusal(_("The stored file of “%(name)s” is missing.") % {"name": self.filename}) from error
 
 
 @dataclass(frozen=True)

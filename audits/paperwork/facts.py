@@ -32,6 +32,11 @@ def lines(*texts: object) -> str:
     return "\n".join(str(text) for text in texts if text)
 
 
+def numbers(references: Iterable[str]) -> str:
+    """With spaces: word processors find no place to break a line of numbers parted by 、."""
+    return ", ".join(dict.fromkeys(filter(None, references)))
+
+
 def span(days: Iterable[date]) -> str:
     ordered = sorted(set(days))
     return f"{ordered[0]} – {ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))

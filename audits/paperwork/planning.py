@@ -12,7 +12,7 @@ from audits.campaigns.models import Audit, Programme, Session
 from audits.campaigns.programme import progress
 from audits.campaigns.rows import labels
 from audits.common.language import list_of
-from audits.paperwork.facts import audit_facts, criteria, departments_in, lines, whole_audits
+from audits.paperwork.facts import audit_facts, criteria, departments_in, lines, numbers, span, whole_audits
 
 MONTHS = range(1, 13)
 PLANNED, HELD = "○", "●"
@@ -80,7 +80,7 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
             "day": session.day,
             "time": f"{session.starts:%H:%M}–{session.ends:%H:%M}",
             "department": lines(session.department, session.activity),
-            "clauses": list_of(chosen or (listed[session.department_id] if session.department_id else [])),
+            "clauses": numbers(chosen or (listed[session.department_id] if session.department_id else [])),
             "auditor": session.auditor,
             "escort": session.escort,
         }
@@ -89,7 +89,7 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
     visited = {session.department_id for session in sessions}
     for each in [department] if department else departments_in(audit):
         if each.pk not in visited:  # its time is still to be agreed, and can be written in by hand
-            unscheduled = {"department": each.name, "clauses": list_of(listed[each.pk])}
+            unscheduled = {"department": each.name, "clauses": numbers(listed[each.pk])}
             schedule.append(dict.fromkeys(["day", "time", "auditor", "escort"]) | unscheduled)
     return {
         **audit_facts(audit),
@@ -143,7 +143,7 @@ def attendance_data(audit: Audit) -> Data:
     meetings = audit.sessions.filter(department=None, clauses=None)
     return {
         "subject": audit.title,
-        "dates": audit_facts(audit)["dates"],
+        "dates": span([audit.starts_on, audit.ends_on]),
         "leader": audit.leader,
         "meetings": lines(*meetings),
         "people": [

@@ -12,7 +12,7 @@ from audits.campaigns.models import Audit, Citation
 from audits.campaigns.rows import labels
 from audits.charts import Bars, Series
 from audits.common.language import list_of
-from audits.paperwork.facts import lines, name_of
+from audits.paperwork.facts import lines, name_of, numbers
 from audits.standards.models import Clause
 
 MOST_BARS = 40  # a law without chapters would have one for each article
@@ -76,18 +76,18 @@ def not_covered(audit: Audit) -> str:
         unaudited[name or name_of(None)].append(reference or _("No clause"))
     stated = [
         _("%(department)s, rows with no verdict (%(count)s): %(clauses)s")
-        % {"department": name, "count": len(references), "clauses": list_of(references)}
+        % {"department": name, "count": len(references), "clauses": numbers(references)}
         for name, references in unaudited.items()
     ]
     if audit.kind == Audit.Kind.INTERNAL:
         gaps = coverage(audit)
         stated += [
-            _("Clauses on no checklist: %s") % list_of(gaps.clauses) if gaps.clauses else "",
+            _("Clauses on no checklist: %s") % numbers(gaps.clauses) if gaps.clauses else "",
             _("Departments with no checklist: %s") % list_of(gaps.departments) if gaps.departments else "",
             *(
                 _("%(department)s, duties not on its checklist: %(clauses)s")
-                % {"department": department, "clauses": list_of(numbers)}
-                for department, numbers in gaps.duties
+                % {"department": department, "clauses": numbers(duties)}
+                for department, duties in gaps.duties
             ),
         ]
     return lines(*stated)

@@ -4,6 +4,8 @@ import io
 import zipfile
 
 import docx
+from django.urls import reverse
+from lxml import html
 
 
 def opened(content):
@@ -42,3 +44,17 @@ def _lines(part):
             yield from (" | ".join(cell.text for cell in _cells(row)) for row in block.rows)
         elif block.text:
             yield block.text
+
+
+def fetch(client, key, record, **query):
+    """A form's Word file, as a person downloads it."""
+    response = client.get(reverse("binder:word", args=[key, record.pk], query=query))
+    assert response.status_code == 200, response.status_code
+    return response.content
+
+
+def read(client, key, record, **query):
+    """The form itself on its page, parsed."""
+    response = client.get(reverse("binder:read", args=[key, record.pk], query=query))
+    assert response.status_code == 200, response.status_code
+    return html.fromstring(response.text).xpath("//article")[0]

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from audits.accounts.models import Request
 from audits.binder import issuing
 from audits.binder.copies import Copy
-from audits.binder.models import Filing, Issue
+from audits.binder.models import Filing, Issue, paper_language
 from audits.binder.registry import Form, forms
 from audits.common.errors import Refusal, require
 from audits.common.pages import download
@@ -27,7 +27,7 @@ def declared(key: str) -> Form:
 def asked_language(request: Request) -> str:
     """That of the paper, which need not be the reader's own."""
     asked = request.GET.get("lang", "")
-    return asked if asked in dict(settings.LANGUAGES) else translation.get_language()
+    return asked if asked in dict(settings.LANGUAGES) else paper_language()
 
 
 def asked_copy(request: Request, key: str, pk: int) -> tuple[Copy, Issue | None]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from audits.binder.layout import Block, Data, Facts, Field, Figure, Heading, Table, Tag, Text, value_of
+from audits.binder.layout import Block, Data, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, value_of
 from audits.binder.values import Matrix, Picture, Rich, figures_in, pictures_in, plain
 from audits.binder.word import markup
 from audits.binder.word.markup import cell, paragraph, row, run, table
@@ -56,29 +56,37 @@ class Body:
                 return self._table(block, data)
             case Figure():
                 value = data[block.field.key]
-                return paragraph(run(value)) if isinstance(value, str) and value else self.figures(value)
+                return paragraph(run(value)) if isinstance(value, Placeholder) else self.figures(value)
         assert isinstance(block, Tag)
         return paragraph(run(f"{{%p {block.statement} %}}"), "Instruction")
 
-    def _cell(self, value: Any, width: int, *, centred: bool = False, style: str = "", **look: Any) -> str:
+    def _cell(
+        self, value: Any, width: int, *, centred: bool = False, style: str = "", keep: bool = False, **look: Any
+    ) -> str:
         runs = self.runs(value, width - CELL_MARGINS, style)
-        return cell(paragraph(runs, "Cell", "center" if centred else ""), width, **look)
+        return cell(paragraph(runs, "Cell", "center" if centred else "", keep), width, **look)
 
     def _label(self, words: Any, width: int, keep: bool = False) -> str:
         return cell(paragraph(run(words), "Label", keep=keep), width, fill=SHADE)
 
     def _facts(self, facts: Facts, data: Data) -> str:
         half = self.width // 2 - LABEL_WIDTH
+        laid_out = [(fields, half if len(fields) == 2 else 2 * half + LABEL_WIDTH) for fields in facts.rows(data)]
+        tall = [any(_is_tall(data[field.key], width) for field in fields) for fields, width in laid_out]
         rows = []
-        for fields in facts.rows(data):
-            width, span = (half, 1) if len(fields) == 2 else (2 * half + LABEL_WIDTH, 3)
+        for index, (fields, width) in enumerate(laid_out):
+            keep = not any(tall) and index < len(laid_out) - 1  # a short table stays on one page
+            span = 1 if len(fields) == 2 else 3
             cells = [
-                self._label(field.label, LABEL_WIDTH) + self._cell(data[field.key], width, span=span)
+                self._label(field.label, LABEL_WIDTH, keep) + self._cell(data[field.key], width, span=span, keep=keep)
                 for field in fields
             ]
-            tall = any(_is_tall(data[field.key], width) for field in fields)
-            rows.append(row(cells, lines=max(field.lines for field in fields), tall=tall))
-        return table(rows, [LABEL_WIDTH, half] * 2)
+            written = row(cells, lines=max(field.lines for field in fields), tall=tall[index])
+            if isinstance(value := data[fields[0].key], Placeholder) and fields[0].optional:
+                opening, closing = (_instruction(each, self.width, 4) for each in (f"if {value.name}", "endif"))
+                written = opening + written + closing
+            rows.append(written)
+        return table(rows, [LABEL_WIDTH, half] * 2) if rows else ""
 
     def _table(self, block: Table, data: Data) -> str:
         widths = self._widths([column.width for column in block.columns])
@@ -87,8 +95,7 @@ class Body:
         rows = [row((self._label(column.label, width, keep=True) for column, width in columns), head=True)]
         for item in block.rows(data):
             if isinstance(item, Tag):
-                instruction = paragraph(run(f"{{%tr {item.statement} %}}"), "Instruction")
-                rows.append(row([cell(instruction, sum(widths), span=len(widths))]))
+                rows.append(_instruction(item.statement, sum(widths), len(widths)))
                 continue
             cells = (self._cell(item[column.key], width, centred=column.centred) for column, width in columns)
             rows.append(row(cells, lines=lines, tall=any(_is_tall(item[each.key], width) for each, width in columns)))
@@ -119,11 +126,8 @@ class Body:
 
     def _photos(self, pictures: list[Picture], width: int) -> str:
         """Side by side as far as they fit, and their captions below in the same order."""
-        images = [
-            self._image(each.path.read_bytes(), LOGO if each.is_logo else PHOTO, width, each.caption)
-            for each in pictures
-        ]
-        return run(" ").join(images) + "".join(run(f"\n{caption}") for caption in captions(pictures))
+        images = [self._image(each.jpeg(), LOGO if each.is_logo else PHOTO, width, each.caption) for each in pictures]
+        return run(" ").join(images) + "".join(run(f"\n{caption}") for caption in _captions(pictures))
 
     def _image(self, content: bytes, box: tuple[int, int], room: int, description: str) -> str:
         from PIL import Image
@@ -136,12 +140,18 @@ class Body:
         return markup.drawing(name, 5000 + self.drawings, image.width * scale, image.height * scale, description)
 
 
-def captions(pictures: list[Picture]) -> list[str]:
+def _captions(pictures: list[Picture]) -> list[str]:
     numbered = len(pictures) > 1
     return [f"({n}) {each.caption}" if numbered else each.caption for n, each in enumerate(pictures, 1) if each.caption]
 
 
+def _instruction(statement: str, width: int, span: int) -> str:
+    return row([cell(paragraph(run(f"{{%tr {statement} %}}"), "Instruction"), width, span=span)], lines=0)
+
+
 def _is_tall(value: Any, width: int) -> bool:
+    if isinstance(value, Placeholder):  # it may become any length
+        return True
     if pictures := pictures_in(value):
         return len(pictures) > 2
     text = plain(value)

@@ -1,6 +1,6 @@
 """Fills a Word template. Run as a script, without Django, by `templates`, which limits its time and memory.
 
-Reads a pickle of (template, contexts, pictures). Writes one of the filled files, or of (cause, detail, place).
+Reads a pickle of (template, keys, contexts, pictures), and writes one of the files or of (cause, detail, place).
 """
 
 import io
@@ -11,19 +11,21 @@ from typing import Any
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docxtpl import DocxTemplate
-from jinja2 import StrictUndefined, TemplateSyntaxError, UndefinedError, nodes
+from jinja2 import StrictUndefined, TemplateSyntaxError, UndefinedError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
 from lxml import etree
 from markupsafe import Markup, escape
 
-MAX_CHARACTERS = 100_000_000
+MAX_CHARACTERS = 50_000_000
 FILTERS = ["default", "d", "first", "last", "join", "length", "count", "lower", "upper", "replace", "trim", "truncate"]
 FILTERS += ["map", "list", "select", "selectattr", "rejectattr", "sort", "reverse", "unique", "int", "string", "sum"]
+LOOP = {"index", "index0", "revindex", "first", "last", "length"}
 FORBIDDEN = (nodes.Extends, nodes.Include, nodes.Import, nodes.FromImport, nodes.Macro, nodes.EvalContextModifier)
 # Word refuses a file in which one of these lies in the wrong parent.
 MISPLACED = etree.XPath(
     "//w:tr[not(parent::w:tbl or parent::w:sdtContent)] | //w:tc[not(parent::w:tr or parent::w:sdtContent)]"
-    " | //w:t/* | //w:p/w:p | //w:p/w:tbl | //w:r/w:r | //w:tbl/w:p | //w:tr/w:p",
+    " | //w:t/* | //w:p/w:p | //w:p/w:tbl | //w:r/w:r | //w:tbl/w:p | //w:tr/w:p"
+    " | (//w:body | //w:tc | //w:tr | //w:tbl | //w:p | //w:hdr | //w:ftr)/text()[normalize-space()]",
     namespaces={"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"},
 )
 
@@ -33,10 +35,11 @@ class Broken(Exception):
 
 
 class Environment(ImmutableSandboxedEnvironment):
-    def __init__(self) -> None:
+    def __init__(self, keys: set[str]) -> None:
         super().__init__(autoescape=True, undefined=StrictUndefined, finalize=self._written)
         self.globals = {"range": self.globals["range"]}
         self.filters = {name: self.filters[name] for name in FILTERS}
+        self.keys = keys
         self.compiled: dict[str, Any] = {}
         self.has_placeholders = False
 
@@ -52,9 +55,15 @@ class Environment(ImmutableSandboxedEnvironment):
 
     def from_string(self, source: Any, *_args: Any, **_options: Any) -> Any:
         if source not in self.compiled:
+            if wide := re.search("｛[｛％%].*", _text(source)):
+                raise Broken("wide", "", wide[0])
             tree = self.parse(source)
             if forbidden := tree.find(FORBIDDEN):
                 raise SecurityError(type(forbidden).__name__.lower())
+            # A mistake in a branch that the trial records do not take would otherwise show only at an approval.
+            used = meta.find_undeclared_variables(tree) | {each.attr for each in tree.find_all(nodes.Getattr)}
+            if unknown := used - self.keys - LOOP:
+                raise Broken("unknown", ", ".join(sorted(unknown))[:200], "")
             self.has_placeholders |= tree.find(nodes.Name) is not None
             self.compiled[source] = super().from_string(tree)
         return self.compiled[source]
@@ -93,6 +102,10 @@ class Template(DocxTemplate):  # type: ignore[misc, unused-ignore]
                         blip.set(attribute, part.relate_to(image, RELATIONSHIP_TYPE.IMAGE))
 
 
+def _text(xml: str) -> str:
+    return re.sub("<[^>]*>", "", xml)
+
+
 def fill(source: bytes, context: dict[str, Any], media: dict[str, bytes], environment: Environment) -> bytes:
     template = Template(io.BytesIO(source))
     try:
@@ -103,7 +116,7 @@ def fill(source: bytes, context: dict[str, Any], media: dict[str, bytes], enviro
         template.render(context, environment, autoescape=True)
     except TemplateSyntaxError as error:
         lines = (error.source or "").split("\n")[error.lineno - 1 :][:1]
-        raise Broken("syntax", error.message, re.sub("<[^>]*>", "", "".join(lines))) from error
+        raise Broken("syntax", error.message, _text("".join(lines))) from error
     except UndefinedError as error:
         raise Broken("unknown", (re.findall("'([^']*)'", str(error)) or [str(error)])[-1], "") from error
     except SecurityError as error:
@@ -121,8 +134,8 @@ def fill(source: bytes, context: dict[str, Any], media: dict[str, bytes], enviro
 
 
 def main() -> None:
-    source, contexts, media = pickle.load(sys.stdin.buffer)
-    environment = Environment()
+    source, keys, contexts, media = pickle.load(sys.stdin.buffer)
+    environment = Environment(keys)
     result: Any
     try:
         result = [fill(source, context, media, environment) for context in contexts]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from audits.binder import frame
-from audits.binder.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Tag, Text, When
+from audits.binder.layout import Block, Data, Each, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, When
 from audits.binder.registry import Form
 from audits.binder.word import package
 
@@ -30,11 +30,11 @@ def placeholders(among: Sequence[Slot], depth: int = 0) -> Iterator[tuple[int, s
             yield depth, f"{{%tr for {_item(depth + 1)} in {name} %}}", slot.field
             yield from placeholders(slot.parts, depth + 1)
         elif slot.kind != "condition":
-            yield depth, _placeholder(name, slot.kind), slot.field
+            yield depth, str(Placeholder(name, slot.kind == "figure")), slot.field
 
 
 def starting_template(form: Form) -> bytes:
-    data = {field.key: _placeholder(field.key) for field in frame.FIELDS}
+    data = {field.key: Placeholder(field.key) for field in frame.FIELDS}
     return package.document(_tagged(form.layout, 0), data, form.landscape)
 
 
@@ -79,15 +79,18 @@ def _tagged(blocks: Sequence[Block], depth: int) -> Iterator[tuple[Block | Tag, 
                 yield from _if(_name(block.key, depth), list(_tagged(block.blocks, depth)))
             case Table():
                 name = _name(block.field.key, depth)
-                cells = {column.key: _placeholder(_name(column.key, depth + 1)) for column in block.columns}
+                cells = {column.key: Placeholder(_name(column.key, depth + 1)) for column in block.columns}
                 table = (block, {block.field.key: [Tag(f"for {_item(depth + 1)} in {name}"), cells, Tag("endfor")]})
                 yield from _if(name, [table], str(block.empty)) if block.empty else [table]
             case Text(words=Field() as field):
                 name = _name(field.key, depth)
-                yield from _if(f'{name} != ""', [(block, {field.key: _placeholder(name)})], str(block.empty))
+                yield from _if(name, [(block, {field.key: Placeholder(name)})], str(block.empty))
             case _:
                 own = _slots([block])
-                yield block, {each.field.key: _placeholder(_name(each.field.key, depth), each.kind) for each in own}
+                yield (
+                    block,
+                    {each.field.key: Placeholder(_name(each.field.key, depth), each.kind == "figure") for each in own},
+                )
 
 
 def _if(condition: str, blocks: list, otherwise: str = "") -> list[tuple[Block | Tag, Data]]:
@@ -101,7 +104,3 @@ def _item(depth: int) -> str:
 
 def _name(key: str, depth: int) -> str:
     return f"{_item(depth)}.{key}" if depth else key
-
-
-def _placeholder(name: str, kind: str = "value") -> str:
-    return f"{{{{{'p' if kind == 'figure' else ''} {name} }}}}"

@@ -1,4 +1,4 @@
-"""A firm's own Word file as a form's template. It sees text and numbers only, in a process of its own."""
+"""A firm's own Word file as a form's template. It sees nothing but text, in a process of its own."""
 
 import pickle
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def filled(form: Form, template: bytes, copies: Sequence[Data]) -> list[bytes]:
 def _fill(form: Form, template: bytes, copies: Sequence[Data]) -> list[bytes]:
     body, among = Body(package.text_width(form.landscape)), slots(form)
     contexts = [_context(among, data, body) for data in copies]
-    job = pickle.dumps((template, contexts, body.media))
+    job = pickle.dumps((template, _keys(among), contexts, body.media))
     result = sandbox.run_script(Path(__file__).with_name("fill.py"), job, seconds=MAX_SECONDS + len(copies) - 1)
     if isinstance(result, list):
         return result
@@ -62,12 +62,17 @@ def _causes() -> dict[str, str]:
         "forbidden": _("The template asks for something that templates may not do (%(detail)s)."),
         "failed": _("A tag in the template cannot be worked out (%(detail)s)."),
         "structure": _(
-            "The tags break the document. A loop or condition must start and end in the same table or text."
+            "The tags break the document. A loop must end where it began, and only a chart’s placeholder begins with p."
         ),
+        "wide": _("A tag is typed with full-width brackets. Switch the input method to English and type it again."),
         "static": _("The file has no placeholders, so every copy would be the same. Begin with the starting template."),
         "memory": _("The template takes too long or makes too large a file. Check its loops."),
         "damaged": str(limits.damaged()).replace("%", "%%"),
     }
+
+
+def _keys(among: Sequence[Slot]) -> set[str]:
+    return {key for slot in among for key in (slot.field.key, *_keys(slot.parts))}
 
 
 def _context(among: Sequence[Slot], data: Data, body: Body) -> dict[str, Any]:
@@ -84,7 +89,7 @@ def _value(slot: Slot, value: Any, body: Body) -> Any:
     if isinstance(value, Rich) or pictures_in(value):
         # The placeholder stands inside a run, which is closed for these and opened again.
         return Markup(f'</w:t></w:r>{body.runs(value, body.width)}<w:r><w:t xml:space="preserve">')
-    return value if type(value) is int else "" if value == [] else plain(value)
+    return "" if value == [] else plain(value)
 
 
 def _sample(among: Sequence[Slot], full: bool) -> Data:
