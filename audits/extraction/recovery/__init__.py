@@ -13,14 +13,13 @@ import pymupdf
 
 from ..page import Page
 from ..result import Problem, ProblemKind
-from .language import UNMAPPED, WIDE_WORD, is_gibberish, reads_as_language
+from .language import DOUBTFUL, UNMAPPED, WIDE_WORD, WORD, is_gibberish, lacks_spaces, reads_as_language
 from .survey import Kind, Task, fills_page, survey
-from .symbols import spell_symbols
+from .symbols import spell_dashes, spell_symbols
 
 if TYPE_CHECKING:
     from .engine import Engine
 
-DOUBTFUL = 0.8
 SAMPLE = 3000  # characters of a font
 STEPS = 1000
 DECIPHERING = 600  # steps, where there are fonts to decipher
@@ -38,6 +37,7 @@ def recover(document: pymupdf.Document, pages: list[Page], progress: Callable[[i
         repaired = repair(document, garbled, engine, lambda done, total: progress(start * done // total, STEPS))
         for page, new in zip(garbled, repaired, strict=True):
             page.spans, page.hidden, page.discards = _with_symbols(new).spans, new.hidden, new.discards
+            spell_dashes(page)
     if tasks := _worth_reading(document, survey(pages), lambda: progress(start, STEPS)):
         from .ocr import perform
 
@@ -77,7 +77,7 @@ def _texts_by_font(page: Page) -> dict[str, str]:
     texts = defaultdict(list)
     for span in page.spans:
         texts[span.font].append(span.text)
-    return {font: "".join(parts) for font, parts in texts.items()}
+    return {font: "\n".join(parts) for font, parts in texts.items()}
 
 
 def _garbled_pages(document: pymupdf.Document, pages: list[Page]) -> list[Page]:
@@ -88,12 +88,13 @@ def _garbled_pages(document: pymupdf.Document, pages: list[Page]) -> list[Page]:
             uses[font].append((page, text))
             if UNMAPPED.search(text) or WIDE_WORD.search(text):
                 numbers.add(page.number)
-    suspects = {
-        font: max(shown, key=lambda use: len(use[1]))[0]
-        for font, shown in uses.items()
-        if any(page.number not in numbers for page, _ in shown)
-        and not reads_as_language("".join(text for _, text in shown)[:SAMPLE])
-    }
+    suspects = {}
+    for font, shown in uses.items():
+        sample = "".join(text[: SAMPLE // len(shown) + 20] for _, text in shown)
+        if lacks_spaces(sample):
+            numbers |= {page.number for page, text in shown if WORD.search(text)}
+        if any(page.number not in numbers for page, _ in shown) and not reads_as_language(sample):
+            suspects[font] = max(shown, key=lambda use: len(use[1]))[0]
     if suspects:
         from .fonts import confirm
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .segment import Crop
 
-NARROW = {".,:;'·!|": 0.13, "，。、；：‘’（）()[]Iijl": 0.22, "1frt-/“”《》": 0.3, "MWmw%℃—～≤≥": 0.8}
+NARROW = {".,:;'·!|": 0.13, "，。、；：‘’（）()[]Iijl": 0.22, "1frt-/“”《》": 0.3, "MWmw%℃—～≤≥ⅡⅢⅣⅤⅥ": 0.8}
 TOUCHING = 1.5  # the cost of a cut through ink
 
 Rivals = tuple[tuple[str, float], ...]  # other hanzi that an unsure one may be, with their odds
@@ -99,6 +99,12 @@ def _cuts(sightings: list[Sighting], inked: np.ndarray, size: int) -> list[Cut]:
             extended.append((cost + toll, [*path, cut]))
         paths = extended
     return paths[0][1]
+
+
+def covers_two(mark: Mark, size: float) -> bool:
+    """Ink too wide for its character shows that the recogniser passed over the one beside it."""
+    plain = mark.text.isalnum() or mark.text == "."
+    return plain and mark.text != "一" and mark.right - mark.left > (1.3 * _breadth(mark.text) + 0.2) * size
 
 
 @cache

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from importlib.resources import files
 from typing import NamedTuple, TypeVar
+from unicodedata import normalize
 
 import cv2
 import numpy as np
@@ -39,6 +40,8 @@ class Engine:
         self._stopped = threading.Event()
         listed = self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines()
         self.alphabet = ["", *listed, " "]
+        forms: dict[str, int] = {}
+        self._forms = np.array([forms.setdefault(normalize("NFKC", char), len(forms)) for char in self.alphabet])
 
     def detect(self, picture: np.ndarray) -> np.ndarray:
         """For each pixel, the odds that it lies along the middle of a line of text. Sides are multiples of 32."""
@@ -48,13 +51,16 @@ class Engine:
         """Read one line of dark text on white, STRIP_HEIGHT pixels high."""
         frames = self._run(self._recogniser, strip)
         best = frames.argmax(axis=1)
-        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        # One character may waver between its forms from frame to frame: ) and ）, or 2 and ₂.
+        starts = np.flatnonzero(np.diff(self._forms[best], prepend=-1))
         letters = []
         for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
-            if code := best[start]:
-                odds = frames[start + frames[start:end, code].argmax()]
+            if best[start]:
+                peak = max(range(start, end), key=lambda frame: frames[frame, best[frame]])
+                code, odds = best[peak], frames[peak]
+                confidence = odds[code] if odds[code] > 0.95 else odds[self._forms == self._forms[code]].sum()
                 x = (start + end) / 2 * strip.shape[1] / len(best)
-                letters.append(Letter(self.alphabet[code], x, odds, float(odds[code])))
+                letters.append(Letter(self.alphabet[code], x, odds, float(confidence)))
         return letters
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:

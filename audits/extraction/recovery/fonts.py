@@ -5,6 +5,7 @@ the glyphs do not look like what they claim to be, and the recogniser reads them
 """
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import pymupdf
@@ -12,7 +13,7 @@ import pymupdf
 from ..page import Page
 from ..read import read_page
 from .glyphs import Glyph, GlyphCatalogue, content_of, likeness
-from .language import UNMAPPED
+from .language import DOUBTFUL, UNMAPPED
 from .retype import retype, rows_of
 from .symbols import spell_symbols
 
@@ -22,9 +23,7 @@ if TYPE_CHECKING:
 
 UNLIKE_FONT = 0.6  # nine in ten glyphs of a sound font are more like their claim, and seven in ten wrong ones less
 UNLIKE_GLYPH = 0.45
-PROBED = 8  # glyphs a font, to see whether it is sound
-SURVEYED = 100  # and once the document is known not to be
-DOUBTFUL = 0.8
+PROBED = 14  # glyphs a font, to see whether it is sound
 
 
 def confirm(document: pymupdf.Document, suspects: dict[str, Page]) -> set[str]:
@@ -35,7 +34,7 @@ def confirm(document: pymupdf.Document, suspects: dict[str, Page]) -> set[str]:
         catalogue.drawn(content_of(document[number - 1]))
         for glyphs in catalogue.fonts():
             names = {name for name, page in suspects.items() if page.number == number and _is_named(glyphs[0], name)}
-            if names and _doubted(glyphs, PROBED):
+            if names and _doubted(glyphs):
                 garbled |= names
     return garbled
 
@@ -52,7 +51,7 @@ def repair(
         catalogue.drawn(contents[-1])
         progress(len(contents), total)
     verdicts: dict[Glyph, Verdict] = {}
-    if doubted := [glyphs for font in catalogue.fonts() if (glyphs := _doubted(font, SURVEYED))]:
+    if doubted := [glyphs for font in catalogue.fonts() if (glyphs := _doubted(font))]:
         from .decipher import decipher
 
         rows = [[(ink.shape, ink.gap) for ink in row] for one in contents for row in rows_of(catalogue.drawn(one))]
@@ -74,16 +73,22 @@ def _is_named(glyph: Glyph, name: str) -> bool:
     return name.encode("ascii", "ignore") in glyph.font.fz_font_name().encode("ascii", "ignore") or not name.isascii()
 
 
-def _doubted(glyphs: list[Glyph], sample: int) -> list[Glyph]:
+def _doubted(glyphs: list[Glyph]) -> list[Glyph]:
+    """Of one font's glyphs, the commonest first. All are looked at only if one of the first few is wrong."""
     name = glyphs[0].font.fz_font_name()
     unmapped = {glyph for glyph in glyphs if UNMAPPED.match(spell_symbols(glyph.claim, name))}
-    scores: dict[Glyph, float] = {}
-    for glyph in glyphs:
-        if len(scores) < sample and glyph not in unmapped and (score := likeness(glyph)) is not None:
-            scores[glyph] = score
-    if 2 * len(unmapped) > len(glyphs) or 3 * sum(score < UNLIKE_FONT for score in scores.values()) > len(scores):
+    if 2 * len(unmapped) > len(glyphs):
         return glyphs
-    return [glyph for glyph in glyphs if glyph in unmapped or scores.get(glyph, 1) < UNLIKE_GLYPH]
+    scored = ((glyph, score) for glyph in glyphs if (score := likeness(glyph)) is not None)
+    scores = dict(islice(scored, PROBED))
+    if 3 * sum(score < UNLIKE_FONT for score in scores.values()) > len(scores):
+        return glyphs
+    if min(scores.values(), default=1) < UNLIKE_GLYPH:
+        scores.update(scored)
+    wrong = {glyph for glyph, score in scores.items() if score < UNLIKE_GLYPH}
+    return (
+        glyphs if 10 * len(wrong) > len(scores) else [glyph for glyph in glyphs if glyph in unmapped or glyph in wrong]
+    )
 
 
 def _mark(page: Page, verdicts: dict[Glyph, "Verdict"]) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from statistics import StatisticsError, correlation
+from statistics import StatisticsError, correlation, mode
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -45,7 +45,7 @@ class Drawn(NamedTuple):
     glyph: Glyph
     span: mupdf.FzTextSpan
     item: Any  # MuPDF's own record in the display list: change it, and the text extracted from that list changes
-    origin: tuple[float, float]
+    origin: tuple[float, float]  # as `item` first had it
     x: float  # along its line
     y: float
     size: float
@@ -68,11 +68,12 @@ class GlyphCatalogue(mupdf.FzDevice2):
         mupdf.fz_run_display_list(content.this, self, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
         return self._drawn
 
-    def fill_text(self, _context: Any, text: Any, *_: Any) -> None:
+    def fill_text(self, _context: Any, text: Any, to_page: Any, *_: Any) -> None:
+        a, b, c, d, e, f = to_page.a, to_page.b, to_page.c, to_page.d, to_page.e, to_page.f
         for span in _spans(text):
             font, matrix = span.font(), span.trm()
-            font_key, size = int(font.m_internal.this), (matrix.a**2 + matrix.b**2) ** 0.5 or 1
-            cos, sin = matrix.a / size, matrix.b / size
+            along = complex(matrix.a * a + matrix.b * c, matrix.a * b + matrix.b * d) or 1
+            font_key, size = int(font.m_internal.this), abs(along)
             for item in map(span.items, range(span.m_internal.len)):
                 if (index := item.gid) < 0:
                     continue
@@ -81,9 +82,11 @@ class GlyphCatalogue(mupdf.FzDevice2):
                     glyph = self.glyphs[font_key, index] = Glyph(font, font_key, index, claim, item.adv)
                 glyph.count += 1
                 x, y = item.x, item.y
-                self._drawn.append(Drawn(glyph, span, item, (x, y), x * cos + y * sin, y * cos - x * sin, size))
+                place = complex(x * a + y * c + e, x * b + y * d + f) * size / along
+                self._drawn.append(Drawn(glyph, span, item, (x, y), place.real, place.imag, size))
 
-    stroke_text = fill_text
+    def stroke_text(self, context: Any, text: Any, _stroke: Any, to_page: Any, *_: Any) -> None:
+        self.fill_text(context, text, to_page)
 
     def fonts(self) -> list[list[Glyph]]:
         """The glyphs of each embedded font, the commonest first.
@@ -103,8 +106,8 @@ class GlyphCatalogue(mupdf.FzDevice2):
 
 def _gauge(glyphs: list[Glyph]) -> float:
     """Some typesetters draw square cells about half the nominal size, and double the size to make up for it."""
-    cell = glyphs[0].advance
-    if not 0.4 < cell < 0.6 or cell == 0.5 or any(abs(glyph.advance - cell) > 0.01 for glyph in glyphs):
+    cell = mode(glyph.advance for glyph in glyphs)
+    if not 0.4 < cell < 0.6 or cell == 0.5 or any(abs(glyph.advance - cell) > 0.03 for glyph in glyphs):
         return 1
     shapes = filter(None, (shape_of(glyph.font, glyph.index) for glyph in glyphs[:10]))
     wide = not any(glyph.claim.isascii() and glyph.claim.isalpha() for glyph in glyphs)

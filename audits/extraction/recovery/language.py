@@ -12,15 +12,22 @@ EVERYDAY = re.compile(
 LETTER = re.compile("[A-Za-zÀ-ɏ]")
 VOWEL = re.compile("[aeiouAEIOUà-åè-ïò-öù-ü]")
 FREQUENT = re.compile("[etaoinsrETAOINSR]")
-ORDINARY = re.compile(r"[\w.,:;()/%\-–—…·、。，：；（）《》“”‘’．／－～]", re.ASCII)
+ORDINARY = re.compile(r"[\w.,:;()\[\]/%\-–—…·、。，：；（）《》“”‘’．／－～]", re.ASCII)
+LEADERS = re.compile("[.·…—_]{2,}")
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-WIDE_WORD = re.compile("[ａ-ｚ]{4}|[０-９]．[０-９]")  # set in square cells, with no spaces and often at a false size
+WIDE_WORD = re.compile(
+    "[ａ-ｚ]{4}|[０-９]\n?．\n?[０-９]"
+)  # set in square cells, with no spaces and often at a false size
+WORD = re.compile("[a-z]{4}")
+RUN_ON = re.compile("[a-z]{16}")
+WORD_SPACE = re.compile("[a-z] [a-z]")
 TOO_SHORT_TO_TELL = 8
+DOUBTFUL = 0.8
 
 
 def reads_as_language(text: str) -> bool:
     """False for the output of a wrong character map, and for some sound text too: the glyphs then settle it."""
-    text = "".join(text.split()).translate(FULL_WIDTH)
+    text = "".join(LEADERS.sub("", text).split()).translate(FULL_WIDTH)
     if len(text) < TOO_SHORT_TO_TELL:
         return True
     hanzi, letters = len(HANZI.findall(text)), len(LETTER.findall(text))
@@ -30,7 +37,12 @@ def reads_as_language(text: str) -> bool:
         return False
     if letters > 0.5 * len(text):
         return len(VOWEL.findall(text)) > 0.3 * letters and len(FREQUENT.findall(text)) > 0.55 * letters
-    return letters < 0.1 * len(text) and text.count("0") + text.count("1") + text.count(".") > 0.2 * len(text)
+    return sum(map(text.count, "0124.")) > 0.3 * (len(text) - letters)  # clause numbers, years and codes
+
+
+def lacks_spaces(text: str) -> bool:
+    """Letters set in overlapping square cells leave no gap from which a space could be told."""
+    return not WORD_SPACE.search(text) and bool(RUN_ON.search(text))
 
 
 def is_gibberish(text: str) -> bool:

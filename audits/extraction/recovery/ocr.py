@@ -17,7 +17,7 @@ from .scan import Scan, read_scan
 from .segment import Crop
 from .spans import rule_of, spans_of, usual_size
 from .survey import Kind, Task
-from .transcribe import transcribe
+from .transcribe import Setting, transcribe
 
 A4_HEIGHT = 842
 WORD_HEIGHT = 48  # pixels
@@ -60,7 +60,7 @@ def _read_word(picture: np.ndarray, engine: Engine) -> Scan:
     if rows.size:
         top, left = int(rows.min()), int(columns.min())
         crop = Crop(picture[top : rows.max() + 1, left : columns.max() + 1], left, top)
-        reading = transcribe(crop, len(crop.pixels), engine)
+        reading = transcribe(crop, Setting(len(crop.pixels)), engine)
         if reading and reading.confidence > 0.7 and any(char.isalnum() for char in reading.text):
             readings.append(reading)
     return Scan(readings, [], picture.shape[1], picture.shape[0], np.eye(2, 3))

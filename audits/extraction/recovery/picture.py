@@ -19,12 +19,26 @@ def clean(picture: np.ndarray) -> np.ndarray:
     marks = sample[sample > 48]
     if not marks.size:
         return np.full_like(grey, WHITE)
-    return WHITE - cv2.convertScaleAbs(darkness, alpha=WHITE / float(np.percentile(marks, 93)))
+    return _without_flat_grey(WHITE - cv2.convertScaleAbs(darkness, alpha=WHITE / float(np.percentile(marks, 95))))
 
 
-def without_pale(grey: np.ndarray) -> np.ndarray:
+def _without_flat_grey(grey: np.ndarray) -> np.ndarray:
+    """Watermarks and shading are broad and of one grey. Print is grey only along its edges."""
+    square = np.ones((4, 4), np.uint8)
+    flat = (grey > 80) & (grey < 215) & (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square) < 24)
+    greys = grey[flat]
+    if greys.size < grey.size / 4000:
+        return grey
+    shade = float(np.median(greys))
+    if np.mean(np.abs(greys - shade) < 14) < 0.7:
+        return grey
+    marked = cv2.dilate((flat & (grey > shade - 14) & (grey < shade + 14)).view(np.uint8), np.ones((21, 21), np.uint8))
+    return cv2.copyTo(cv2.convertScaleAbs(grey, alpha=WHITE / (shade - 12)), marked, grey)
+
+
+def without_pale(grey: np.ndarray, pale: int = PALE) -> np.ndarray:
     """Without watermarks and show-through, to find lines by. Hairlines suffer, so the lines are read with them in."""
-    return grey | cv2.erode(cv2.threshold(grey, PALE, WHITE, cv2.THRESH_BINARY)[1], np.ones((7, 7), np.uint8))
+    return grey | cv2.erode(cv2.threshold(grey, pale, WHITE, cv2.THRESH_BINARY)[1], np.ones((7, 7), np.uint8))
 
 
 def ink_of(grey: np.ndarray) -> np.ndarray:

@@ -1,19 +1,36 @@
-"""Settle unsure hanzi by their neighbours: 排气筒 and not 排气简, 吸入 and not 吸人."""
+"""Settle unsure characters by the rest of the document: 排气筒 and not 排气简, 吸入 and not 吸人."""
 
 import re
 from collections import Counter
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 from .align import Mark
+from .language import LETTER
 
 SURE = 0.98
+RARE_ACCENTS = 0.002  # of letters
 WORD_WORTH = 12  # how many times likelier a character is if it makes a word with a neighbour
 SEEN_WORTH = 6  # and for each time, up to three, that the pair was read with confidence elsewhere
 
 
 def proofread(lines: list[list[Mark]]) -> None:
+    _settle_hanzi(lines)
+    _drop_false_accents([mark for marks in lines for mark in marks if LETTER.match(mark.text)])
+
+
+def _drop_false_accents(letters: list[Mark]) -> None:
+    """In a long text with next to no accents, such as English, an unsure one is a speck."""
+    accented = [mark for mark in letters if not mark.text.isascii() and mark.text.isalpha()]
+    if len(accented) < RARE_ACCENTS * len(letters):
+        for mark in accented:
+            if mark.confidence < SURE:
+                mark.text = normalize("NFD", mark.text)[0]
+
+
+def _settle_hanzi(lines: list[list[Mark]]) -> None:
     unsure = [(marks, index) for marks in lines for index, mark in enumerate(marks) if mark.rivals]
     if not unsure:
         return
@@ -38,7 +55,7 @@ def proofread(lines: list[list[Mark]]) -> None:
         best = max(odds, key=odds.__getitem__)
         # Odds that went to no rival stay as doubt.
         listed = mark.confidence + sum(one for _, one in mark.rivals)
-        mark.text, mark.confidence = best, listed * odds[best] / sum(odds.values())
+        mark.text, mark.confidence = best, min(1, listed) * odds[best] / sum(odds.values())
 
 
 def _two_character_words() -> set[str]:

@@ -10,7 +10,7 @@ from .glyphs import EM, Drawn, Glyph, Shape
 from .language import FULL_WIDTH
 
 WIDE_PUNCTUATION = "，；：（）！？～"
-IN_NUMBERS = "0123456789./-"
+IN_NUMBERS = "0123456789./-—"
 BEARING = 0.04  # font sizes of blank that a letter keeps on either side
 WORD_SPACE = 0.22
 OVERHANG = 0.08  # of the hook of f or j into the space beside it
@@ -48,7 +48,9 @@ def retype(glyphs: list[Drawn], chars: dict[Glyph, str]) -> None:
     latin = {}
     for glyph in {drawn.glyph for drawn in glyphs}:
         char = chars.get(glyph, glyph.claim)
-        if char not in WIDE_PUNCTUATION and (narrow := char.translate(FULL_WIDTH)).isascii() and narrow != glyph.claim:
+        narrow = char.translate(FULL_WIDTH)
+        posed = narrow != glyph.claim or glyph.advance > 0.95 * glyph.gauge
+        if posed and narrow.isascii() and char not in WIDE_PUNCTUATION:
             latin[glyph] = narrow
     true_chars = chars | latin
     regauged = {int(drawn.span.m_internal.this): drawn for drawn in glyphs if drawn.glyph.gauge != 1}
@@ -82,7 +84,8 @@ def _fit_to_ink(rows: list[list[Ink]], latin: dict[Glyph, str]) -> None:
             item.adv = ink.shape.width / EM + 2 * BEARING
             if after:
                 pair = latin[glyph], latin.get(after.drawn.glyph, after.drawn.glyph.claim)
-                space = NUMBER_SPACE if all(char in IN_NUMBERS for char in pair) else WORD_SPACE
+                clings = pair[0] in "([" or pair[1] in ",.;:)]%" or all(char in IN_NUMBERS for char in pair)
+                space = NUMBER_SPACE if clings else WORD_SPACE
                 space += 0.06 * ("1" in pair) + max(0, tracking.get(glyph.font_key, 0) - 0.1)
                 space -= OVERHANG * (pair[0] == "f" or pair[1] == "j")
                 step = (after.left - ink.left) / ink.size

@@ -7,14 +7,17 @@ import cv2
 import numpy as np
 
 from .align import Mark
+from .cores import find_cores, lies_on_its_side
 from .engine import Engine
 from .language import HANZI
 from .picture import WHITE, clean, ink_of, skew, turn
 from .ruling import Pixels
-from .segment import Crop, find_cores, lies_on_its_side, segment
-from .transcribe import Reading, transcribe
+from .segment import Crop, segment
+from .transcribe import Reading, Setting, is_latin, transcribe
 
-DASH = re.compile("[-–—一/]")
+STROKES = set("1Iil|丨/!()")
+BULLETS = {"-", "–", "—", "——", "一", "•", "●", "■", "□"}
+LOST = "\ufffd"  # stands for a line that could not be read
 SAMPLE = 3  # lines that tell whether a page is upside down
 
 
@@ -39,25 +42,46 @@ def read_scan(picture: np.ndarray, engine: Engine) -> Scan:
         grey, back = turn(cleaned, degrees)
         cores = find_cores(grey, engine)
     crops, rules, em = segment(grey, cores)
-    sample = [reading for crop in crops[:SAMPLE] for reading in _read(crop, em, engine)]
+    sample = _read_all(crops[:SAMPLE], Setting(em), engine)
     if (upright := _legibility(sample)) < 0.93:
         flipped = [replace(crop, pixels=crop.pixels[::-1, ::-1].copy()) for crop in crops[:SAMPLE]]
-        if _legibility([reading for crop in flipped for reading in _read(crop, em, engine)]) > upright + 0.1:
+        if _legibility(_read_all(flipped, Setting(em), engine)) > upright + 0.1:
             grey, back = turn(cleaned, degrees + 180)
             crops, rules, em = segment(grey, find_cores(grey, engine))
-            sample = [reading for crop in crops[:SAMPLE] for reading in _read(crop, em, engine)]
-    companion = _companion(sample, grey)
-    readings = sample + [reading for crop in crops[SAMPLE:] for reading in _read(crop, em, engine, companion)]
+            sample = _read_all(crops[:SAMPLE], Setting(em), engine)
+    setting = Setting(em, is_latin([mark for reading in sample for mark in reading.marks]), _companion(sample, grey))
+    readings = sample + _read_all(crops[SAMPLE:], setting, engine)
     edge = 0.03 * min(grey.shape)  # the scanner's lid and the book's spine leave lines there
     rules = [box for box in rules if min(*box[2:], grey.shape[1] - box[0], grey.shape[0] - box[1]) > edge]
-    readings = [one for one in readings if not DASH.fullmatch(one.text) or _in_a_table(one.marks[0], rules)]
+    readings = [reading for reading in readings if not _is_dirt(reading, readings, rules, em)]
     return Scan(readings, rules, grey.shape[1], grey.shape[0], back)
 
 
-def _in_a_table(mark: Mark, rules: list[Pixels]) -> bool:
-    """Only there does a lone dash mean something."""
+def _read_all(crops: list[Crop], setting: Setting, engine: Engine) -> list[Reading]:
+    return [reading for crop in crops if (reading := _read(crop, setting, engine))]
+
+
+def _is_dirt(reading: Reading, readings: list[Reading], rules: list[Pixels], em: float) -> bool:
+    """Specks and scratches read as lone dots, dashes and ones. A table's cell or a heading's number can be as short."""
+    mark = reading.marks[0]
+    if len(reading.marks) > 2 or mark.text == LOST:
+        return False
+    height, width = mark.bottom - mark.top, reading.marks[-1].right - mark.left
+    if reading.text in STROKES and (height > 1.15 * em or width < height / 7):
+        return True
     over = [top for left, top, right, _ in rules if left < mark.left and mark.right < right]
-    return len(over) > 2 and min(over) < mark.top < max(over)
+    if len(over) > 2 and min(over) < mark.top < max(over):
+        return max(height, width) < 0.4 * em
+    if reading.text in "-–—一/" or not any(one.text.isalnum() for one in reading.marks):
+        return reading.text not in BULLETS or not _leads(reading, readings, em)
+    return (reading.confidence < 0.85 or height < 0.4 * em) and not _leads(reading, readings, em)
+
+
+def _leads(reading: Reading, readings: list[Reading], em: float) -> bool:
+    return any(
+        0 < other.marks[0].left - reading.marks[-1].right < 8 * em and abs(other.baseline - reading.baseline) < em / 3
+        for other in readings
+    )
 
 
 def _legibility(readings: list[Reading]) -> float:
@@ -77,24 +101,16 @@ def _companion(readings: list[Reading], grey: np.ndarray) -> np.ndarray | None:
     return None
 
 
-def _read(crop: Crop, em: float, engine: Engine, companion: np.ndarray | None = None) -> list[Reading]:
+def _read(crop: Crop, setting: Setting, engine: Engine) -> Reading | None:
     height, width = crop.pixels.shape
-    tall = height > 1.8 * max(width, em)
-    reading = _read_column(crop, engine) if tall else transcribe(crop, em, engine, companion)
-    if reading is None and not crop.stray and width > 6 * height > 3 * em:
-        lost = Mark("\ufffd", crop.left, crop.top, crop.left + width, crop.top + height, 0)
-        return [Reading([lost], em, lost.bottom, 0)]
-    if reading is None or (crop.stray and not (reading.confidence > 0.85 and _could_stand_alone(reading, em))):
-        return []
-    return [reading]
-
-
-def _could_stand_alone(reading: Reading, em: float) -> bool:
-    """Specks and scratches read as dots, strokes and ones."""
-    mark = reading.marks[0]
-    if DASH.fullmatch(reading.text):
-        return mark.right - mark.left > 0.4 * em
-    return any(one.text.isalnum() and one.bottom - one.top > 0.5 * em for one in reading.marks)
+    tall = height > 1.8 * max(width, setting.em)
+    reading = _read_column(crop, engine) if tall else transcribe(crop, setting, engine)
+    if crop.stray:
+        return reading if reading and reading.confidence > 0.85 else None
+    if reading is None and width > 6 * height > 4 * setting.em:
+        lost = Mark(LOST, crop.left, crop.top, crop.left + width, crop.top + height, 0)
+        return Reading([lost], setting.em, lost.bottom, 0)
+    return reading
 
 
 def _read_column(crop: Crop, engine: Engine) -> Reading | None:
@@ -109,7 +125,7 @@ def _read_column(crop: Crop, engine: Engine) -> Reading | None:
             stack.append(np.full((width, width // 8 + 1), WHITE, np.uint8))
             start = end
     ways = (np.hstack(stack), np.rot90(crop.pixels).copy(), np.rot90(crop.pixels, -1).copy())
-    readings = [reading for pixels in ways if (reading := transcribe(Crop(pixels, 0, 0), width, engine))]
+    readings = [reading for pixels in ways if (reading := transcribe(Crop(pixels, 0, 0), Setting(width), engine))]
     best = max(readings, key=lambda reading: sum(mark.confidence - 0.7 for mark in reading.marks), default=None)
     if best:
         middle, step = crop.top + height / 2, width / len(best.marks)

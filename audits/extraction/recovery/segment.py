@@ -8,11 +8,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .engine import Engine
+from .cores import PALEST_PRINT, outlines, usual_height, with_faded_lines_darkened
 from .picture import WHITE, ink_of, without_pale
 from .ruling import Pixels, find_rules
 
-DETECTOR_PIXELS = 640_000
 FAINTEST_RULE = 195
 
 
@@ -26,24 +25,13 @@ class Crop:
     stray: bool = False  # the detector saw no text here
 
 
-def find_cores(grey: np.ndarray, engine: Engine) -> np.ndarray:
-    """1 along the middle of each line of text."""
-    scale = min(1, (DETECTOR_PIXELS / grey.size) ** 0.5)
-    size = [max(1, round(side * scale / 32)) * 32 for side in grey.shape[::-1]]
-    odds = engine.detect(cv2.resize(without_pale(grey), size, interpolation=cv2.INTER_AREA))
-    return (cv2.resize((odds * 255).astype(np.uint8), grey.shape[::-1]) > 90).view(np.uint8)
-
-
-def lies_on_its_side(cores: np.ndarray) -> bool:
-    sizes = np.array([cv2.boundingRect(outline)[2:] for outline in _outlines(cores)]).reshape(-1, 2)
-    widths, heights = sizes.T
-    return heights[heights > 3 * widths].sum() > widths[widths > 3 * heights].sum()
-
-
 def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[Crop], list[Pixels], float]:
     """The lines (longest first), the rules, and the usual height of a line's ink."""
+    grey = with_faded_lines_darkened(grey, cores)
     ink = ink_of(without_pale(grey))
-    em = _usual_height(ink, cores)
+    em = usual_height(ink, cores)
+    beside_print = cv2.dilate(ink, np.ones((1, int(2.5 * em)), np.uint8))
+    ink |= (grey < PALEST_PRINT) & cores & beside_print  # 一 is a hairline
     rules, ruled = find_rules((grey < FAINTEST_RULE).view(np.uint8) & ~cores | ink, cores, em)
     walls = np.zeros_like(ink)
     for left, top, right, bottom in rules:
@@ -69,23 +57,6 @@ class _Line:
     stray: bool = False
 
 
-def _outlines(mask: np.ndarray) -> list[np.ndarray]:
-    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-
-
-def _usual_height(ink: np.ndarray, cores: np.ndarray) -> float:
-    heights, weights = [], []
-    for outline in _outlines(cores):
-        x, y, width, height = cv2.boundingRect(outline)
-        if width > 1.5 * height:
-            top = max(y - height, 0)
-            blank = np.flatnonzero(~ink[top : y + 2 * height, x + height // 2 : x + 4 * height].any(axis=1)) + top
-            above, below = blank[blank < y + height / 2], blank[blank > y + height / 2]
-            heights.append(below[0] - above[-1] - 1 if above.size and below.size else 1.5 * height)
-            weights.append(width)
-    return max(8, float(np.median(np.repeat(heights, weights)))) if heights else max(ink.shape) / 80
-
-
 def _bounds(boxes: np.ndarray) -> Pixels:
     return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
@@ -96,7 +67,7 @@ def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) ->
     heights = blots[:, 3] - blots[:, 1]
     nearest, owner = np.full(len(blots), np.inf), np.full(len(blots), -1)
     tracks: list[tuple[float, np.ndarray]] = []
-    for outline in _outlines(cores):
+    for outline in outlines(cores):
         left, _, width, _ = cv2.boundingRect(outline)
         shape = cv2.moments(outline)
         if shape["m00"] < em * em / 20:
@@ -119,9 +90,19 @@ def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) ->
     for index, (slope, shared) in enumerate(tracks):
         own = np.setdiff1d(np.flatnonzero(owner == index), shared)
         if own.size:
+            own = _without_specks(own, blots, em)
             lines.append(_Line(np.append(own, shared), _bounds(blots[own]), slope))
             free[lines[-1].blots] = False
     return lines
+
+
+def _without_specks(own: np.ndarray, blots: np.ndarray, em: float) -> np.ndarray:
+    """Dots and accents stay close to the letters."""
+    boxes = blots[own]
+    letters = boxes[(boxes[:, 2:] - boxes[:, :2]).max(axis=1) > em / 4]
+    if not len(letters):
+        return own
+    return own[(boxes[:, 3] > letters[:, 1].min() - em / 5) & (boxes[:, 1] < letters[:, 3].max() + em / 10)]
 
 
 def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: float) -> list[_Line]:
@@ -132,7 +113,7 @@ def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: flo
     for left, top, right, bottom in blots[left_over]:
         smeared[max(top - down, 0) : bottom + down, max(left - across, 0) : right + across] = 1
     lines = []
-    for outline in _outlines(smeared):
+    for outline in outlines(smeared):
         x, y, width, height = cv2.boundingRect(outline)
         boxes = blots[left_over]
         members = left_over[((boxes[:, :2] >= (x, y)) & (boxes[:, 2:] <= (x + width, y + height))).all(axis=1)]
@@ -145,7 +126,8 @@ def _join(lines: list[_Line], walls: np.ndarray, em: float) -> list[_Line]:
     """Join pieces of one row that stand close, so that each is read with its neighbours. Drop specks."""
     joined: list[_Line] = []
     for line in sorted(lines, key=lambda line: line.box[0]):
-        before = next((other for other in reversed(joined) if _continues(other, line, walls, em)), None)
+        level = (other for other in reversed(joined) if other.box[1] < line.box[3] and line.box[1] < other.box[3])
+        before = next((other for other in level if _continues(other, line, walls, em)), None)
         if before is None:
             if not line.stray or _extent(line.box) > 0.45 * em:
                 joined.append(line)

@@ -31,7 +31,7 @@ def spans_of(readings: list[Reading], body_size: float, to_page: pymupdf.Matrix)
     for reading in readings:
         size = _steady(reading, body_size)
         _punctuate(reading.marks, size)
-        bold = len(reading.marks) > 1 and reading.stroke > 1.25 * usual_stroke[_is_chinese(reading)]
+        bold = len(reading.marks) > 1 and bool(reading.stroke > 1.25 * usual_stroke[_is_chinese(reading)])
         for marks in _runs(reading.marks, size):
             first, last = marks[0], marks[-1]
             # Full-width punctuation takes more room than its ink.

@@ -10,6 +10,7 @@ from ..page import Box, Page, Span
 from ..result import Reason
 
 FEW_CHARACTERS = 30
+HEAD = 0.06  # of the page's height at either end, where logos stand
 LARGEST_BODY = 16  # points; a cover's type is no measure of a line
 FIGURE_CAPTION = re.compile(r"\s*(?:附?[图圖]|Fig|Bild|Abb|Diagram)", re.IGNORECASE)
 DIGITS = re.compile(r"\d+")
@@ -127,15 +128,26 @@ def _words(art: list[Box], pictures: list[Box], page: Page, spans: list[Span]) -
     typed = _Rows(spans, size)
     small = [box for box in art if box.y1 - box.y0 < tallest and not typed.touch(box, -0.3 * size)]
     margin = min(span.x0 for span in spans)
+    rows = [
+        box
+        for box in _merge(small, 0.9 * size, -0.1)
+        if 0.5 * size < box.y1 - box.y0 < tallest and HEAD < box.y0 / page.height < 1 - HEAD
+    ]
+    prose: list[Box | Span] = [*spans, *(box for box in rows if box.x1 - box.x0 > 15 * size)]
+    captions = [span for span in spans if FIGURE_CAPTION.match(span.text)]
     words = []
-    for box in _merge(small, 0.9 * size, -0.1):
-        if not 0.5 * size < box.y1 - box.y0 < tallest:
-            continue
+    for box in rows:
         opens_line, beside_text = box.x0 < margin + 4 * size, typed.touch(box, 2 * size)
-        clearance = (1, 1) if opens_line and beside_text else (page.width, 3 * size)
-        if (opens_line or beside_text or box.x1 - box.x0 > 4 * size) and not any(
-            _touches(box, figure, *clearance) for figure in figures
-        ):
+        if opens_line and beside_text:
+            is_text = not any(_touches(box, figure, 1, 1) for figure in figures)
+        else:
+            is_text = (
+                (opens_line or beside_text or box.x1 - box.x0 > 4 * size)
+                and any(_touches(box, line, 4 * size, 2.5 * size) for line in prose)
+                and not any(_touches(box, figure, page.width, 3 * size) for figure in figures)
+                and (opens_line or not any(caption.y0 > box.y0 for caption in captions))
+            )
+        if is_text:
             words.append(box)
     return words
 

@@ -1,23 +1,26 @@
 """Read one cropped line, and place each character on its ink."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from .align import Mark, Rivals, Sighting, align
+from .align import Mark, Rivals, Sighting, align, covers_two
 from .engine import STRIP_HEIGHT, Engine, Letter
-from .exponents import read_exponents
 from .language import HANZI
-from .measure import count_stems, drop_specks, find_scripts, measure, settle_spaces
+from .measure import count_stems, drop_specks, find_scripts, measure, merge_dashes, settle_spaces
 from .picture import WHITE, ink_of
+from .scripts import read_scripts
 from .segment import Crop
 
 INK_HEIGHT = 34  # of a line in the strip
 MARGIN = 8
 # Time goes with the strip's width, and narrowed type reads as well until two characters share a frame.
-HANZI_SQUEEZE, LATIN_SQUEEZE = 0.62, 0.82
+HANZI_SQUEEZE, LATIN_SQUEEZE = 0.62, 0.88
 SURE = 0.8
+CONTEXT = 3  # characters
 
 
 @dataclass
@@ -33,14 +36,20 @@ class Reading:
 
     @property
     def confidence(self) -> float:
-        return sum(mark.confidence for mark in self.marks) / len(self.marks)
+        odds = [mark.confidence for mark in [one for one in self.marks if one.text.isalnum()] or self.marks]
+        return sum(odds) / len(odds)
 
 
-def transcribe(crop: Crop, em: float, engine: Engine, companion: np.ndarray | None = None) -> Reading | None:
-    """`em` is the usual height of a line's ink on this page, and `companion` a legible bit of it.
+class Setting(NamedTuple):
+    """What is known of the page that a line comes from."""
 
-    Alone, a short mark has no size and no way up: ≤ reads as M. Between two copies of the companion it has both.
-    """
+    em: float  # the usual height of a line's ink
+    latin: bool = False
+    companion: np.ndarray | None = None  # a legible bit of its text
+
+
+def transcribe(crop: Crop, setting: Setting, engine: Engine) -> Reading | None:
+    em, companion = setting.em, setting.companion
 
     def read(line: Crop, squeeze: float = 1) -> list[Mark]:
         return align(_sight(line.pixels, em, engine, squeeze), ink_of(line.pixels), line)
@@ -48,26 +57,54 @@ def transcribe(crop: Crop, em: float, engine: Engine, companion: np.ndarray | No
     ink = ink_of(crop.pixels)
     height, width = ink.shape
     stems = np.count_nonzero(np.diff(ink.any(axis=0).view(np.int8)) > 0)
-    squeeze = 1 if width < 5 * height else HANZI_SQUEEZE if stems < 1.7 * width / height else LATIN_SQUEEZE
+    latin = setting.latin or stems > 2 * width / height
+    squeeze = 1 if width < 5 * height else LATIN_SQUEEZE if latin else HANZI_SQUEEZE
     marks = read(crop, squeeze)
-    if squeeze < 1 and _doubt(marks, height) > 1 - SURE:
-        again = read(crop)
-        marks = again if len(again) > len(marks) else min(again, marks, key=lambda marks: _doubt(marks, height))
+    if squeeze < 1 and (not marks or (is_latin(marks) and not latin)):
+        marks = read(crop)
+    elif squeeze < 1:
+        _read_doubts_again(marks, crop, read)
     elif companion is not None and width < 4 * em and height < 1.5 * em and _doubt(marks, height) > 0.1:
         marks = align(_sight_between(crop.pixels, companion, em, engine), ink, crop) or marks
     if not marks:
         return None
     size, baseline = measure(marks, em)
-    marks = read_exponents(marks, crop, size, baseline, read)
+    marks = read_scripts(marks, crop, size, baseline, read)
+    for mark in marks:
+        if covers_two(mark, 1.25 * max(height, size)):
+            mark.confidence = min(mark.confidence, 0.5)
     count_stems(marks, ink, crop)
     drop_specks(marks, size)
     find_scripts(marks, size, baseline)
+    merge_dashes(marks, size)
     settle_spaces(marks, size)
     edges = int(np.count_nonzero(ink[:, 1:] != ink[:, :-1]) + np.count_nonzero(ink[1:] != ink[:-1]))
     return Reading(marks, size, baseline, 2 * float((WHITE - crop.pixels).sum()) / WHITE / max(edges, 1))
 
 
+def _read_doubts_again(marks: list[Mark], crop: Crop, read: Callable[[Crop], list[Mark]]) -> None:
+    """Read the unsure stretch of a narrowed line at its full width, between clean breaks a few characters out."""
+    height = len(crop.pixels)
+    unsure = [index for index, mark in enumerate(marks) if _doubt([mark], height, 0) > 1 - SURE]
+    if not unsure:
+        return
+    breaks = [index for index in range(1, len(marks)) if _is_break(marks[index - 1], marks[index])]
+    start = max((index for index in breaks if index <= unsure[0] - CONTEXT), default=0)
+    end = min((index for index in breaks if index > unsure[-1] + CONTEXT), default=len(marks))
+    left, right = int(marks[start].left - crop.left), int(marks[end - 1].right - crop.left)
+    old, new = marks[start:end], read(Crop(crop.pixels[:, left:right], crop.left + left, crop.top))
+    if new and (len(new) > len(old) or _doubt(new, height) <= _doubt(old, height)):
+        new[0].spaced = old[0].spaced
+        marks[start:end] = new
+
+
+def _is_break(before: Mark, after: Mark) -> bool:
+    whole = after.spaced or bool(HANZI.match(before.text) and HANZI.match(after.text))
+    return whole and before.right < after.left
+
+
 def _sight_between(pixels: np.ndarray, companion: np.ndarray, em: float, engine: Engine) -> list[Sighting]:
+    """Alone, a short mark has no size and no way up: ≤ reads as M. Between two legible bits it has both."""
     height, gap = max(len(pixels), len(companion)), int(em / 3)
     side, middle = (
         np.pad(part, (((height - len(part)) // 2, (height - len(part) + 1) // 2), (pad, pad)), constant_values=WHITE)
@@ -101,8 +138,11 @@ def _rivals(letter: Letter, engine: Engine) -> Rivals:
     return tuple((char, odds) for char, odds in likely if HANZI.match(char) and char != letter.text)
 
 
-def _doubt(marks: list[Mark], height: int) -> float:
-    """A digit or a dot that covers the ink of two characters shows that one was passed over."""
-    if any(mark.text in "0123456789." and mark.right - mark.left > 0.78 * height for mark in marks):
+def is_latin(marks: list[Mark]) -> bool:
+    return 2 * sum(mark.text.isascii() and mark.text.isalpha() for mark in marks) > len(marks)
+
+
+def _doubt(marks: list[Mark], height: int, unread: float = 1) -> float:
+    if any(covers_two(mark, height) for mark in marks):
         return 0.5
-    return max((1 - mark.confidence for mark in marks if mark.text.isalnum()), default=1)
+    return max((1 - mark.confidence for mark in marks if mark.text.isalnum()), default=unread)

@@ -58,6 +58,15 @@ def test_a_bitmap_font_without_a_map(read, clauses, cell):
     assert clauses_of(read(in_bitmap_font(typeset(clauses), cell))) == clauses
 
 
+def test_a_dash_drawn_as_a_rule(read):
+    document = typeset(CHINESE)
+    x = write(document[0], LEFT + 22, LAST_LINE, "采样见GB 1234")
+    document[0].draw_line((x + 0.5, LAST_LINE - 4), (x + 10.5, LAST_LINE - 4), width=0.5)
+    write(document[0], x + 11, LAST_LINE, "2008。")
+    extraction = read(garbled(document, lambda char: "\ue010" if char == "." else char))
+    assert extraction.clauses[-1].body.endswith("GB 1234—2008。")
+
+
 def test_a_garbled_page_that_is_shown_turned(read):
     document = garbled(typeset(CHINESE), lambda char: "\ufffd")
     document[0].set_rotation(90)

@@ -102,10 +102,11 @@ def test_text_on_a_backdrop_is_not_a_scan(read):
     assert not extraction.ocr_pages
 
 
-def test_watermarks_and_seals_over_a_scan(read):
+@pytest.mark.parametrize("opacity", [0.2, 0.4])
+def test_watermarks_and_seals_over_a_scan(read, opacity):
     source = typeset(CHINESE)
     slant = (pymupdf.Point(90, 330), pymupdf.Matrix(35))
-    write(source[0], 90, 330, "内部资料 请勿外传", 40, morph=slant, opacity=0.2)
+    write(source[0], 90, 330, "内部资料 请勿外传", 40, morph=slant, opacity=opacity)
     source[0].draw_circle((220, 230), 55, color=(0.9, 0.1, 0.1), width=3, overlay=False)
     write(source[0], 185, 245, "受控文件", 18, color=(0.9, 0.1, 0.1), overlay=False)
     document = scanned(source)
@@ -113,13 +114,23 @@ def test_watermarks_and_seals_over_a_scan(read):
     assert clauses_of(read(document)) == CHINESE
 
 
-def test_exponents_survive(read):
+def test_a_faded_line_is_not_taken_for_a_watermark(read):
+    source = typeset([*CHINESE[:-1], ("3", "记录", "")])
+    write(source[0], LEFT + 22, TOP + 8 * 22, CHINESE[-1][2], opacity=0.35)
+    assert clauses_of(read(scanned(source))) == CHINESE
+
+
+def test_exponents_and_subscripts_survive(read):
     source = typeset([*CHINESE[:-1], ("3", "防渗", "")])
     y = TOP + 8 * 22
     x = write(source[0], LEFT + 22, y, "防渗层的渗透系数不应大于1.0×10")
     x = write(source[0], x, y - 4.5, "-7", 7)
-    write(source[0], x + 2, y, "cm/s，并应定期检测。")
-    assert "1.0×10⁻⁷" in read(scanned(source)).clauses[-1].body
+    x = write(source[0], x + 2, y, "cm/s，适用于M")
+    x = write(source[0], x, y + 2, "1", 6)
+    write(source[0], x + 1, y, "类场地。")
+    body = read(scanned(source)).clauses[-1].body
+    assert "1.0×10⁻⁷" in body
+    assert "M₁类" in body
 
 
 def test_a_ruled_table_stays_a_table(read):
