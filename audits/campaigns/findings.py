@@ -21,6 +21,7 @@ from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
 from audits.common.todo import Todo
+from audits.documents import citing
 from audits.evidence.attaching import carry_over
 from audits.mail.letters import tell
 from audits.standards.models import Clause
@@ -47,6 +48,7 @@ def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     finding.raised_on, finding.due = day, timezone.localdate() + USUAL_TIME
     _register(finding, by, clauses=list(row.clauses.all()), **carried | values)
     carry_over(row.evidence.all(), finding, by)
+    citing.carry_over(row, finding, by)
     return finding
 
 

@@ -1,6 +1,7 @@
 from django.core.files.base import ContentFile
 
 from audits.campaigns import findings
+from audits.registers.models import Aspect, Objective, Obligation
 from audits.standards.tasks import start_import
 from tests.campaigns.builders import answer, department_audit, raised_finding
 from tests.routes import ANYONE, AUDITORS, CONCERNED, MANAGERS, SIGNED_IN, Route
@@ -23,6 +24,10 @@ def routes(cast):
     run_jobs()
     one, row, found, action = [audit.pk], [audit.items.last().pk], [finding.pk], [finding.actions.get().pk]
     clause, verdict = finding.clauses.get(), {"effective": True, "verification": "x"}
+    entries = {
+        model.__name__.lower(): model.objects.create(name="x", department=cast.workshop)
+        for model in (Aspect, Obligation, Objective)
+    }
     return [
         *(call(name, get=ANYONE) for name in ("openapi-json", "openapi-view")),
         call("api-root", get=frozenset()),
@@ -52,6 +57,9 @@ def routes(cast):
         call("action", action, get=CONCERNED),
         call("report_done", action, post=ANSWERERS, result="x"),
         call("verify_action", action, post=frozenset(), **verdict),  # its finding verifies it
+        *(call(f"{name}s", get=SIGNED_IN, post=AUDITORS) for name in entries),
+        *(call(name, [entry.pk], get=CONCERNED, post=AUDITORS) for name, entry in entries.items()),
+        call("values", [entries["objective"].pk], get=CONCERNED, post=AUDITORS | {"member"}, version=1, values={}),
         call("evidence_file", [finding.evidence.get().pk], get=CONCERNED),
         Route("api:rows_evidence", row, post=AUDITORS, data={"file": picture}),
         Route("api:findings_evidence", found, post=AUDITORS, data={"file": picture}),

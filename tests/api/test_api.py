@@ -7,6 +7,7 @@ from django.test import Client
 
 from audits.accounts.models import User
 from audits.portal.tokens import issue_token
+from audits.registers.aspects import set_rule
 from tests.standards.builders import sample_pdf
 from tests.support import picture, run_jobs
 
@@ -66,6 +67,25 @@ def test_from_a_pdf_to_a_closed_finding(manager, cast):
     manager.post(f"audits/{audit['id']}/close", conclusion="有效")
     assert manager.post(f"audits/{audit['id']}/approve")["state"] == "approved"
     assert member.get(f"audits/{audit['id']}").json()["conclusion"] == ""
+
+
+def test_a_ledger_keeps_the_registers(manager, cast):
+    set_rule(cast.manager, factors={"频次": 5, "影响": 5}, threshold=8)
+    aspect = manager.post("aspects", name="废气排放", department=cast.workshop.pk, scores={"频次": 5, "影响": 4})
+    assert (aspect["total"], aspect["significant"], aspect["department"]) == (9, True, cast.workshop.pk)
+    path = f"aspects/{aspect['id']}"
+    assert manager.post(path, expect=[422], controls="活性炭")["detail"][0]["loc"] == ["version"]
+    changed = manager.post(path, version=aspect["version"], controls="活性炭")
+    assert changed == aspect | {"controls": "活性炭", "version": aspect["version"] + 1}
+    manager.post(path, expect=[409], version=aspect["version"], controls="别的")
+    assert manager.get("aspects", q="废气").json()["items"] == [changed]
+
+    assert manager.post("obligations", name="园区排水协议")["replaced_by"] is None
+    objective = manager.post("objectives", name="节电", target=115, starts_on="2026-01-01")
+    values = manager.post(
+        f"objectives/{objective['id']}/values", version=objective["version"], values={"2026-02-03": 118}
+    )
+    assert values == [{"day": "2026-02-28", "value": 118, "note": ""}]
 
 
 def test_a_refused_file_names_its_cause(manager):

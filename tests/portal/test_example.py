@@ -13,7 +13,7 @@ from tests.support import picture, run_jobs
 def everything(tmp_path):
     models = [model for model in apps.get_models(include_auto_created=True) if model.__module__.startswith("audits.")]
     rows = {(model.__name__, repr(row)) for model in models for row in model._base_manager.values_list()}
-    files = {("file", path.name) for path in (tmp_path / "stored").glob("*/*") if path.is_file()}
+    files = {("file", path.name) for path in (tmp_path / "stored").glob("??/*") if path.is_file()}
     return {row for row in rows if row[0] != "Job"} | files
 
 

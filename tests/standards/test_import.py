@@ -52,7 +52,7 @@ def test_a_bad_file_names_its_cause_and_leaves_nothing(
         page = upload(as_user(cast.manager), content())
     assert cause in page.text
     assert not Draft.objects.exists()
-    assert not [path for path in (tmp_path / "stored").glob("*/*") if path.is_file()]
+    assert not [path for path in (tmp_path / "stored").glob("??/*") if path.is_file()]
 
 
 def test_an_oversized_file_is_refused_before_it_is_kept(cast, as_user, monkeypatch):

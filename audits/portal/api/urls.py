@@ -1,9 +1,9 @@
 from django.contrib.auth.decorators import login_not_required
 
-from audits.portal.api import audits, evidence, findings, people, standards
+from audits.portal.api import audits, evidence, findings, people, registers, standards
 from audits.portal.api.base import api
 
-for part in (standards, audits, findings, evidence, people):
+for part in (standards, audits, findings, evidence, registers, people):
     api.add_router("", part.router)
 
 urlpatterns, _ninja, app_name = api.urls

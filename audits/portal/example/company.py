@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal
 from audits.jobs.models import Job
-from audits.portal.example import campaigns
+from audits.portal.example import campaigns, comparison, documents, editions, registers, reviews
 from audits.portal.example.firm import found_firm
 from audits.portal.models import ExampleRows
 from audits.standards.search.vocabulary import segmenter
 
-PARTS = [campaigns]
+PARTS = [campaigns, documents, registers, comparison, editions, reviews]
 
 
 def exists() -> bool:

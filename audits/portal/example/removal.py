@@ -16,6 +16,8 @@ from audits.campaigns.models import PlannedMonth
 from audits.common import storage
 from audits.common.language import list_of
 from audits.common.models import Change
+from audits.documents import mirror as sections
+from audits.documents.models import Section
 from audits.evidence.models import Evidence
 from audits.portal.models import ExampleRows
 from audits.standards import mirror as clauses
@@ -26,7 +28,7 @@ Rows = dict[Any, set[int]]  # keys by model
 PART_OF = {"audit", "item", "finding"}
 # These have no life apart from the record that lists them.
 OWNED = (Evidence, Action)
-MIRRORS = [(clauses.INDEX, Clause)]
+MIRRORS = [(clauses.INDEX, Clause), (sections.INDEX, Section)]
 
 
 @transaction.atomic
