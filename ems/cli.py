@@ -1,5 +1,6 @@
 """The `ems` command."""
 
+import gc
 import io
 import locale
 import os
@@ -20,6 +21,7 @@ def main() -> None:
 
 
 def run_django(arguments: list[str]) -> None:
+    gc.disable()  # starting up makes no garbage, and looking for some only slows it
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
@@ -31,6 +33,8 @@ def run_django(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ems.settings")
     try:
         django.setup()
+        gc.freeze()
+        gc.enable()
         translation.activate(console_language())
         if arguments and needs_database(arguments):
             from ems.upgrade import prepare

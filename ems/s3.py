@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from botocore.config import Config
-from botocore.exceptions import ClientError
+from botocore.exceptions import BotoCoreError, ClientError
+from django.core.exceptions import ImproperlyConfigured
 from storages.backends.s3 import S3Storage
 
 from audits.common.storage import Vault
@@ -22,6 +23,12 @@ class BucketStorage(Vault, S3Storage):
             response_checksum_validation="when_required",
         )
         super().__init__(client_config=config, max_memory_size=2 * 2**20, **options)
+
+    def check(self) -> None:
+        try:
+            self.connection.meta.client.list_objects_v2(Bucket=self.bucket_name, Prefix=self.location, MaxKeys=1)
+        except (BotoCoreError, ClientError, ValueError) as error:
+            raise ImproperlyConfigured(f"cannot use the bucket {self.bucket_name}: {error}") from error
 
     def move(self, name: str, new_name: str) -> None:
         source = {"Bucket": self.bucket_name, "Key": self._normalize_name(name)}

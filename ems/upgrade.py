@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal
+from audits.common.storage import vault
 from audits.standards.outlines.install import install_outlines
 from ems.backups.schema import Schema, run
 from ems.datafolder import exclusive
@@ -16,6 +17,7 @@ UPGRADE_LOCK = 14001
 
 
 def prepare() -> None:
+    vault.check()
     with exclusive(settings.DATA_DIR), _alone_among_machines():
         schema = Schema()
         if schema.is_newer:

@@ -1,18 +1,23 @@
 """The real `ems serve`, on a data folder and a loopback port of its own."""
 
 import json
+import os
+import secrets
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from textwrap import dedent
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlsplit
 
 import psutil
+import requests
 
 from audits.jobs import processes
 from tests.support import command_environment, ems
+
+POSTGRES = os.environ.get("DATABASE_URL")
 
 
 def free_port():
@@ -28,21 +33,50 @@ def wait_for(condition, seconds=120):
     return result
 
 
+@contextmanager
+def postgres_database():
+    """The address of an empty database, on the server that the suite is using."""
+    import psycopg
+
+    name = f"ems_test_{secrets.token_hex(6)}"
+    with psycopg.connect(POSTGRES, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 class Site:
-    def __init__(self, folder, **environment):
+    """On the suite's kind of database, unless `DATABASE_URL` is given. Every command on `data_dir` finds it."""
+
+    def __init__(self, folder, *options, **environment):
         self.data_dir, self.log, self.environment = folder / "data", folder / "console.log", environment
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.port, self.options, self.process = free_port(), options, None
+        self.url = f"{'https' if 'EMS_TLS_CERTIFICATE' in environment else 'http'}://127.0.0.1:{self.port}"
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @contextmanager
+    def stopped(self):
+        """The site, for commands alone or to be started later."""
+        with ExitStack() as cleanup:
+            if POSTGRES and "DATABASE_URL" not in self.environment:
+                database = cleanup.enter_context(postgres_database())
+                (self.data_dir / "settings.env").write_text(f"DATABASE_URL={database}\n")
+            cleanup.callback(self.kill)
+            yield self
 
     def __enter__(self):
-        self.start()
+        with ExitStack() as cleanup:
+            cleanup.enter_context(self.stopped()).start()
+            self.cleanup = cleanup.pop_all()
         return self
 
     def __exit__(self, *error):
-        self.kill()
+        self.cleanup.close()
 
-    def start(self):
-        command = [sys.executable, "-m", "ems", "serve", "--port", str(self.port)]
+    def start(self, program=(sys.executable, "-m", "ems")):
+        command = [*program, "serve", "--port", str(self.port), *self.options]
         with self.log.open("ab") as log:
             environment = command_environment(self.data_dir, **self.environment)
             self.process = psutil.Popen(command, env=environment, stdout=log, stderr=subprocess.STDOUT)
@@ -50,24 +84,50 @@ class Site:
 
     def is_healthy(self):
         assert self.process.poll() is None, self.console
-        with suppress(OSError), build_opener(ProxyHandler({})).open(self.url + "/healthz", timeout=30) as response:
-            return response.status == 200
+        with suppress(OSError), requests.Session() as session:
+            session.trust_env = False
+            trusted = self.environment.get("EMS_TLS_CERTIFICATE", True)
+            return session.get(self.url + "/healthz", timeout=30, verify=trusted).status_code == 200
         return False
 
     def kill(self):
-        processes.kill(self.process)
-        self.process.wait()
+        if self.process and self.process.poll() is None:
+            family = processes.family(self.process)
+            processes.kill(self.process)
+            self.process.wait()
+            wait_for(lambda: not any(map(is_alive, family)))
 
     @property
     def console(self):
         return self.log.read_text("utf-8")
 
+    def ems(self, *arguments):
+        return ems(self.data_dir, *arguments, **self.environment)
+
+    def run(self, *arguments):
+        """What a command prints. It must succeed."""
+        done = self.ems(*arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
     def python(self, code):
         """Run Django code against the site's database, and return the JSON that it prints, if any."""
-        done = ems(self.data_dir, "shell", "-v0", "-c", dedent(code), **self.environment)
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout) if done.stdout.strip() else None
+        printed = self.run("shell", "-v0", "-c", dedent(code))
+        return json.loads(printed) if printed.strip() else None
 
     def add_cast(self):
         """The people of the `cast` fixture."""
         self.python("from tests.cast import create_cast; create_cast()")
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def refusal(done):
+    """The one line with which a command has failed."""
+    assert done.returncode != 0, done.stdout
+    [line] = done.stderr.splitlines()
+    return line

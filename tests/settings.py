@@ -3,6 +3,10 @@ import os
 import shutil
 import tempfile
 
+# Whatever site this shell is set up for, the tests must not reach its bucket, mail server or backups.
+SITE_SETTINGS = ("BACKUP", "BASE_URL", "DAILY", "DEBUG", "EMAIL", "MAX", "OIDC", "PROXIES", "S3", "SECRET", "TLS")
+for name in [name for name in os.environ if name.startswith(tuple(f"EMS_{each}" for each in SITE_SETTINGS))]:
+    del os.environ[name]
 os.environ["EMS_DATA_DIR"] = tempfile.mkdtemp(prefix="ems-test-")
 atexit.register(shutil.rmtree, os.environ["EMS_DATA_DIR"], ignore_errors=True)
 

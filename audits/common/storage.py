@@ -56,6 +56,9 @@ class Vault(Storage):
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
 
+    def check(self) -> None:
+        """Fail now, with the cause, if it cannot be reached."""
+
     def move(self, name: str, new_name: str) -> None:
         """The file counts as written now."""
         raise NotImplementedError

@@ -32,7 +32,9 @@ def megabytes(process: psutil.Process) -> float:
 
 
 def kill(process: psutil.Process) -> None:
-    for member in family(process):
+    """Parents first, or one would replace its children. A process that is ending itself goes last."""
+    members = family(process)
+    for member in members if process.pid == os.getpid() else members[-1:] + members[:-1]:
         with suppress(psutil.NoSuchProcess):
             member.kill()
 

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 from django.apps import apps
 from django.core.files import File
 from django.db import IntegrityError, connection, transaction
-from django.utils.module_loading import module_has_submodule
 from django.utils.translation import gettext_lazy as _
 
 from audits.common import storage
 from audits.common.errors import Refusal
+from audits.common.rooms import modules_named
 from ems.backups import archive, shelf
 from ems.backups.schema import run
 
@@ -36,15 +34,9 @@ class Problem:
         return KINDS[self.kind] % {"subject": self.subject} + "".join(f" · {record}" for record in self.cited_by)
 
 
-def mirrors() -> list[ModuleType]:
-    """The `mirror` module of each room that has a search index."""
-    rooms = (config for config in apps.get_app_configs() if module_has_submodule(config.module, "mirror"))
-    return [import_module(f"{config.name}.mirror") for config in rooms]
-
-
 @transaction.atomic
 def rebuild_search() -> None:
-    for mirror in mirrors():
+    for mirror in modules_named("mirror"):
         mirror.INDEX.drop()  # rather than emptied: it may be the damaged part
         mirror.INDEX.create()
         mirror.INDEX.rebuild(mirror.all_entries())
@@ -68,7 +60,7 @@ def problems() -> Iterator[Problem]:
     for name in archive.cited_files(apps):
         if kind := fault(name):
             yield Problem(kind, name, tuple(_citing(name)))
-    for mirror in mirrors():
+    for mirror in modules_named("mirror"):
         if wrong := mirror.INDEX.drift(mirror.all_entries()):
             yield Problem("index", f"{mirror.INDEX.table} ({len(wrong)})")
 

@@ -27,6 +27,7 @@ def restore(path: Path) -> tuple[archive.Manifest, Path | None]:
     """Return the backup's manifest, and where the site that it replaced is kept."""
     with exclusive(settings.DATA_DIR), archive.opened(path) as backup, archive.scratch_file() as staged:
         backup.check()
+        storage.vault.check()
         _check_stopped()
         _stage(backup, staged)
         kept, readable = _keep_present_site()

@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
+
+from audits.common.rooms import modules_named
 
 Names = list[tuple[str, str]]  # of migrations
 
@@ -31,15 +34,29 @@ class Schema:
 
     def registry(self) -> Any:
         """The models as these tables have them."""
-        return self.loader.project_state(self.applied).apps
+        return self.loader.project_state(self.applied).apps if self.is_behind else apps
 
     def migrate(self, targets: Names | None = None) -> None:
         # SQLite changes a table by making it anew, which needs foreign keys off and forgets how far its keys had got.
         with connection.constraint_checks_disabled(), transaction.atomic():
             reached = last_keys()
-            self.executor.migrate(targets or self.loader.graph.leaf_nodes())
+            if self.applied or targets:
+                self.executor.migrate(targets or self.loader.graph.leaf_nodes())
+            else:
+                self._create()
             call_command("createcachetable", verbosity=0)
             keep_keys_past(reached)
+
+    def _create(self) -> None:
+        """An empty database gets its tables straight from the models: replaying every migration takes seconds."""
+        with connection.schema_editor() as editor:
+            for model in apps.get_models():
+                if model._meta.can_migrate(connection):
+                    editor.create_model(model)
+        for mirror in modules_named("mirror"):
+            mirror.INDEX.create()
+        for migration in self.loader.graph.nodes.values():
+            self.executor.record_migration(migration)
 
 
 def _settle(event: str, *details: Any) -> None:

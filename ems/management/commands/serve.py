@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import socket
@@ -15,6 +16,7 @@ from audits.accounts import setup
 from audits.common import commands
 from audits.jobs.processes import PARENT
 from audits.jobs.worker import Worker
+from audits.standards.search.vocabulary import segmenter
 from ems import addresses
 
 THREADS = 20  # an upload or download holds one for as long as a phone's connection takes
@@ -57,6 +59,8 @@ class Command(commands.Command):
             **secure,
         )
         self.announce(urls, for_phones=not addresses.is_loopback(names[0]))
+        segmenter.cache_clear()  # a first start has loaded its dictionary, which this process never needs again
+        gc.collect()
         if not no_worker:
             threading.Thread(target=Worker().work, daemon=True).start()
         server.serve()

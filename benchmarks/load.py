@@ -1,0 +1,146 @@
+"""50 auditors save and search on SQLite while a scan is imported; then the memory at rest. All on loopback."""
+
+import http.client
+import random
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+from statistics import median, quantiles
+from urllib.parse import urlencode
+
+import pymupdf
+
+from audits.jobs import processes
+from audits.standards.sample import sample_pdf
+from benchmarks.timing import head, row
+from tests.server import Site, wait_for
+from tests.support import picture
+from tests.visitor import Visitor
+
+AUDITORS, SECONDS, SCANNED_PAGES = 50, 30, 120
+PAUSES = {"about 1 s": 1.0, "none": 0}  # between one answer and a person's next request
+QUERIES = ["环境", "相关方", "危险废物", "合规义务", "6.1.2", "应急 OR 演练", "监测", "documented information"]
+CSRF = "c" * 32
+TEAM = """
+import json
+from django.test import Client
+from audits.accounts.models import User
+from audits.campaigns import planning
+from tests.cast import create_cast
+from tests.standards.builders import import_clauses, import_sample
+cast = create_cast()
+team = [User.objects.create(username=f"auditor-{n}", name=f"审核员 {n}", role="auditor") for n in range(%d)]
+text = "组织应识别环境因素和相关方的要求，履行合规义务，监测危险废物的贮存，并定期进行应急演练。"
+standard = import_clauses("Q/L 1", *[(f"{n // 20 + 4}.{n %% 20 + 1}", f"要求 {n}", text * 3) for n in range(400)])
+audit = planning.create_audit(cast.manager, standards=[standard], title="内审", start="whole", team=team)
+def session(user):
+    client = Client()
+    client.force_login(user)
+    return client.cookies["sessionid"].value
+rows = list(audit.items.values_list("pk", flat=True))
+print(json.dumps({"sessions": list(map(session, team)), "rows": rows, "sample": import_sample().pk}))
+"""
+
+
+def scan():
+    with pymupdf.open(stream=sample_pdf()) as source, pymupdf.open() as document:
+        images = [page.get_pixmap(dpi=150).tobytes("jpeg") for page in source]
+        for number in range(SCANNED_PAGES):
+            page = document.new_page()
+            page.insert_image(page.rect, stream=images[number % len(images)])
+        return document.tobytes()
+
+
+def audit(site, session, item, pause):
+    """One auditor's requests, as (kind, milliseconds, whether it succeeded). The client is light, to leave the CPU."""
+    chance, connection = random.Random(item), http.client.HTTPConnection("127.0.0.1", site.port, timeout=60)
+    headers = {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF, "HX-Request": "true"}
+    headers |= {"Content-Type": "application/x-www-form-urlencoded", "Accept-Encoding": "gzip"}
+    end, seen, taken = time.monotonic() + SECONDS, "", []
+    for turn in count(item):
+        time.sleep(chance.uniform(0, 2 * pause))
+        if time.monotonic() > end:
+            break
+        start = time.perf_counter()
+        if turn % 2:
+            values = {
+                "notes": f"抽查了记录 {turn}",
+                "seen_notes": seen,
+                "verdict": chance.choice(["conforming", "observation"]),
+            }
+            connection.request("POST", f"/audits/rows/{item}/save/", urlencode(values), headers)
+            seen = values["notes"]
+        else:
+            connection.request("GET", "/search/?" + urlencode({"q": chance.choice(QUERIES)}), headers=headers)
+        answer = connection.getresponse()
+        answer.read()
+        taken.append(("save" if turn % 2 else "search", (time.perf_counter() - start) * 1000, answer.status == 200))
+    connection.close()
+    return taken
+
+
+def report(label, results):
+    kinds = defaultdict(list)
+    for kind, milliseconds, succeeded in results:
+        for name in (kind, "all"):
+            kinds[name].append((milliseconds, succeeded))
+    for kind in ("save", "search", "all"):
+        taken, succeeded = zip(*kinds[kind], strict=True)
+        row(
+            label,
+            kind,
+            len(taken) / SECONDS,
+            median(taken),
+            quantiles(taken, n=20)[-1],
+            max(taken),
+            succeeded.count(False),
+        )
+
+
+def has_job(site):
+    return any("run_job" in child.cmdline() for child in site.process.children())
+
+
+def use_everything(visitor, made):
+    """Every kind of page and export that links lead to, page images, and phone-sized photos."""
+    for number in range(1, 5):
+        visitor.get(f"/standards/{made['sample']}/pages/{number}.jpg").raise_for_status()
+        photo = picture("现场.jpg", (number, 99, 99), size=(4000, 3000))
+        visitor.post(f"/evidence/on/campaigns.item/{made['rows'][-1]}/", files={"file": photo}).raise_for_status()
+    return visitor.explore()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), DATABASE_URL="").stopped() as site:
+        start = time.perf_counter()
+        site.start()
+        print(f"First start to ready: {time.perf_counter() - start:.1f} s\n")
+        site.run("demo")
+        made, manager = site.python(TEAM % AUDITORS), Visitor(site, "manager")
+        draft = manager.post("/standards/import/", files={"file": ("scan.pdf", scan())}).headers["Location"]
+        wait_for(lambda: has_job(site))
+
+        head("Pause", "Request", "A second", "Median ms", "p95 ms", "Slowest ms", "Errors")
+        rows = iter(made["rows"])
+        for label, pause in PAUSES.items():
+            with ThreadPoolExecutor(AUDITORS) as pool:
+                working = [pool.submit(audit, site, session, next(rows), pause) for session in made["sessions"]]
+            report(label, [result for each in working for result in each.result()])
+        print(f"\nThe scan was still being read at the end: {manager.get(draft).status_code == 302}")
+        print(f"“database is locked” in the log: {site.console.count('database is locked')}")
+
+        manager.post(draft + "discard/")
+        kinds = use_everything(manager, made)
+        wait_for(lambda: not has_job(site), 600)
+        time.sleep(10)
+        sizes = " + ".join(f"{each.memory_info().rss / 2**20:.0f}" for each in processes.family(site.process))
+        print(
+            f"At rest after {len(kinds)} kinds of page and export: {processes.megabytes(site.process):.0f} MB ({sizes})"
+        )
+
+
+if __name__ == "__main__":
+    main()

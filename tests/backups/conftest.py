@@ -1,0 +1,27 @@
+import pytest
+
+from tests.backups.sites import contents, filled
+from tests.server import Site
+from tests.site.services import bucket, s3  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def original(tmp_path_factory):
+    """A backup of a site on SQLite, and what that site held."""
+    folder = tmp_path_factory.mktemp("original")
+    with filled(folder, DATABASE_URL="") as site:
+        site.run("backup", folder / "site.zip")
+        return folder / "site.zip", contents(site)
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Site(tmp_path).stopped() as site:
+        yield site
+
+
+@pytest.fixture
+def copy(empty, original):
+    """A stopped site, restored from the original."""
+    empty.run("restore", original[0])
+    return empty

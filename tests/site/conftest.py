@@ -1,0 +1,1 @@
+from tests.site.services import bucket, s3  # noqa: F401
