@@ -61,7 +61,7 @@ def typed_into(row: ChecklistRow, key: str, shown: str, exported: Mapping[str, s
     """The lines that a person added to a cell which the site fills."""
     if digest(typed := row.typed.get(key, "")) == exported.get(key):
         return ""
-    return added_lines(shown, typed)
+    return added_lines(shown, typed.removeprefix(shown).lstrip(" ;；\n"))
 
 
 def added_lines(known: str, text: str) -> str:

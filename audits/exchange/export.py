@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from urllib.parse import quote
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -28,7 +27,7 @@ class Export:
         words = {choice.value: str(choice.label) for choice in (*Verdict, *Finding.Grade)}
         paged = Clause.objects.filter(pk__in=Citation.objects.filter(item__audit=self.audit).values("clause"))
         sources = {clause.pk: source_link(clause, self.site) for clause in paged.exclude(page=None).only("page")}
-        rows = []
+        rows, scope = [], scope_of(self.audit)
         for line in self.lines:
             texts = line.texts
             cells: dict[str, Value] = {
@@ -38,7 +37,7 @@ class Export:
                 "page": next((sources[clause] for clause in line.clause_ids if clause in sources), None),
                 "finding": line.finding and Link(texts["finding"], self.site + line.finding.get_absolute_url()),
                 "evidence": Link(texts["evidence"], self._evidence_url(line, paths)) if line.files else None,
-                "row_id": baseline.row_id(scope_of(self.audit), line.item.pk),
+                "row_id": baseline.row_id(scope, line.item.pk),
                 "version": baseline.stamp(texts.values()),
             }
             rows.append([cells[key] for key in columns])
@@ -63,13 +62,13 @@ class Export:
         """A cell holds one link: to the row's only file, or to where all of them are."""
         first, alone = line.files[0], len(line.files) == 1
         if paths is not None:
-            return quote(paths[first.pk] if alone else paths[first.pk].rpartition("/")[0])
+            return paths[first.pk] if alone else paths[first.pk].rpartition("/")[0]
         return self.site + (first if alone else line.item).get_absolute_url()
 
     def workbook(self, paths: Mapping[int, str] | None = None) -> bytes:
         """The checklist, and a sheet with a link to each piece of evidence."""
         columns = [
-            Column(_("Checklist row"), 10),
+            Column(_("Row in the checklist"), 12),
             Column(pgettext("checklist", "Clause"), 12),
             Column(_("Department"), 14),
             Column(_("File name"), 40),
@@ -80,8 +79,8 @@ class Export:
         rows: list[list[Value]] = []
         for number, line in enumerate(self.lines, 2):
             for file in line.files:
-                url = quote(paths[file.pk]) if paths else self.site + reverse("evidence:download", args=[file.pk])
-                place: list[Value] = [number, line.item.reference, str(line.department or "")]
+                url = paths[file.pk] if paths else self.site + reverse("evidence:download", args=[file.pk])
+                place = [str(number), line.item.reference, str(line.department or "")]
                 rows.append([*place, Link(file.filename, url), file.caption, file.dated, file.sha256])
         return write_xlsx([self.checklist(paths), *([Sheet(_("Evidence"), columns, rows)] if rows else [])])
 

@@ -36,7 +36,7 @@ class Line:
             "grade": finding.grade if finding else "",
             "title": item.title,
             "finding": finding.number if finding else "",
-            "evidence": "\n".join(file.filename for file in self.files),
+            "evidence": "; ".join(file.filename for file in self.files),  # LibreOffice drops a link's line breaks
             "hint": item.hint,
         }
 

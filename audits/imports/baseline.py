@@ -8,14 +8,15 @@ from functools import lru_cache
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from audits.office.cells import text_of
+from audits.office.cells import BLANK
 
 SIZE = 10
 
 
 def digest(text: str) -> str:
     """The same for texts that differ only as a spreadsheet program may save them: in spacing and line ends."""
-    return hashlib.blake2s(" ".join(text_of(text).split()).encode(), digest_size=SIZE // 2).hexdigest()
+    spaced = " ".join(text.strip(BLANK).split()).replace("\0", "")
+    return hashlib.blake2s(spaced.encode()).hexdigest()[:SIZE] if spaced else "0" * SIZE
 
 
 def stamp(texts: Iterable[str]) -> str:

@@ -92,6 +92,12 @@ class Entry:
         if old != new:
             self.changes.append((str(label), old, new))
 
+    @property
+    def differences(self) -> Iterator[tuple[str, str, str, str]]:
+        """Label, text kept, text removed and text added: lines added to a text do not strike it out."""
+        for label, old, new in self.changes:
+            yield (label, old, "", new[len(old) :]) if new.startswith(old + "\n") else (label, "", old, new)
+
     def choose(self, subject: object, text: str, choices: Mapping[str, Any]) -> str | None:
         """The choice that the person made, or None so far. Rows with the same `subject` share one question."""
         answer = self._ask(subject, text, choices).answer

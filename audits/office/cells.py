@@ -10,7 +10,7 @@ import opencc
 Cell = str | int | float | bool | date | datetime | time | timedelta
 
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad"
-_BLANK = _INVISIBLE + " \t\r\n\u00a0\u202f\u3000"
+BLANK = _INVISIBLE + " \t\r\n\u00a0\u202f\u3000"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
 
 
@@ -22,7 +22,7 @@ def verbatim(value: Cell | None) -> str:
 
 def text_of(value: Cell | None) -> str:
     """Without the padding around it, and with one kind of line break."""
-    return verbatim(value).strip(_BLANK).replace("\r\n", "\n").replace("\r", "\n")
+    return verbatim(value).strip(BLANK).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def plain(value: Cell | None) -> str:

@@ -12,8 +12,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
-from xlsxwriter.utility import xl_rowcol_to_cell
-from xlsxwriter.worksheet import CellRichStringTuple, Worksheet
+from xlsxwriter.utility import xl_rowcol_to_cell, xl_rowcol_to_cell_fast
+from xlsxwriter.worksheet import CellBlankTuple, CellRichStringTuple, CellStringTuple, Worksheet
 
 from audits.office.errors import OfficeError
 from audits.office.writer import Column, Link, Sheet, Value
@@ -33,6 +33,7 @@ _KINDS: dict[str, dict[str, Any]] = {
     "text": {"num_format": "@"},
     "long": {"quote_prefix": True},  # older programs show ##### for more than 255 characters in the text format
     "link": {"font_color": "#0563C1", "underline": 1},
+    "spare": {"num_format": "@", "border": 0},  # below the table, so that 6.1.2 in an added row is no date
     "number": {},
     "date": {"num_format": "yyyy-mm-dd", "align": "left"},
     "moment": {"num_format": "yyyy-mm-dd hh:mm", "align": "left"},
@@ -46,6 +47,14 @@ class _Page(Worksheet):  # type: ignore[misc, unused-ignore]
         xml = "".join(f'<r><t xml:space="preserve">{escape(run, quote=False)}</t></r>' for run in runs)
         self.write_blank(row, column, None, style)
         self.table[row][column] = CellRichStringTuple(self.str_table._get_rich_string_index(xml), style, "".join(runs))
+
+    def _write_cell(self, row: int, column: int, cell: Any) -> None:
+        # Nearly every cell is one of these two, with nothing to escape, and the general way is slow.
+        if type(cell) not in (CellStringTuple, CellBlankTuple):
+            super()._write_cell(row, column, cell)
+            return
+        value = f' t="s"><v>{cell.string}</v></c>' if type(cell) is CellStringTuple else "/>"
+        self.fh.write(f'<c r="{xl_rowcol_to_cell_fast(row, column)}" s="{cell.format._get_xf_index()}"{value}')
 
     def _xml_start_tag_unencoded(self, tag: str, attributes: Sequence[tuple[str, Any]] = ()) -> None:
         # XlsxWriter pins a row's height, and the row could then not grow as notes are typed.
@@ -95,7 +104,7 @@ class _Book:
             store = self.add_page("choices")
             store.hide()
             for row, text in enumerate(choices):
-                store.write_string(row, 0, text)
+                store.write_string(row, 0, text, self.style("text"))
             source = f"='{store.name}'!$A$1:$A${len(choices)}"
         page.data_validation(1, index, last_row + SPARE_ROWS, index, {"validate": "list", "source": source})
 
@@ -109,7 +118,7 @@ def build_workbook(sheets: Iterable[Sheet]) -> bytes:
         for last_row, values in enumerate(sheet.rows, 1):
             book.write_row(page, last_row, sheet.columns, values)
         for index, column in enumerate(sheet.columns):
-            page.set_column(index, index, column.width, None, {"hidden": column.hidden})
+            page.set_column(index, index, column.width, book.style("spare"), {"hidden": column.hidden})
             if column.choices:
                 book.add_drop_down(page, index, last_row, [str(choice) for choice in column.choices])
         _set_up_page(page, sheet.columns, last_row)
@@ -146,6 +155,8 @@ def _write_text(page: _Page, row: int, column: int, text: str, style: Format) ->
 
 def _fit(text: str, width: float) -> tuple[int, float]:
     """The largest font size at which the wrapped text fits in a row, and a generous height in points."""
+    if 2 * len(text) < width and "\n" not in text:
+        return FONT_SIZES[0], 0.0
     # A Chinese character is three bytes and two digits wide, a Latin letter one and one.
     lengths = [(len(line.encode()) + len(line)) / 2 for line in text.split("\n")]
     for size in FONT_SIZES:

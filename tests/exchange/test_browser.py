@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 from tests.browser import screenshot
 from tests.exchange.sheets import Workbook
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.mark.parametrize("phone", [False, True])
 def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):

@@ -25,6 +25,7 @@ def test_a_row_has_its_answer_its_finding_and_its_evidence(cast, audit, as_user)
     assert book.rows[0][4:11] == ["不符合", "废油桶没有标签", None, "喷涂车间", "严重", finding.number, "现场.png"]
     assert book.cell(0, "证据").hyperlink.target.endswith(finding.item.evidence.get().get_absolute_url())
     assert book.sheet.column_dimensions["L"].hidden
+    assert book.sheet.column_dimensions["A"].number_format == "@"  # an added row's 6.1.2 stays text
     assert len(book.rows) == audit.items.count()
 
 

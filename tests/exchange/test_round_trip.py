@@ -11,8 +11,10 @@ from audits.campaigns import findings, lifecycle, planning, recording
 from audits.campaigns.models import Finding
 from audits.common import history
 from audits.common.models import Change
+from audits.evidence.attaching import attach
 from tests.campaigns.builders import department_audit, raised_finding
 from tests.exchange.sheets import Workbook, export, upload
+from tests.support import picture
 
 
 @pytest.fixture
@@ -229,7 +231,7 @@ def test_an_audit_closed_after_the_preview_takes_nothing(cast, audit, auditor, b
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_files_saved_by_libreoffice_come_back(cast, audit, auditor, tmp_path):
-    raised_finding(cast, audit, notes="  =两行\n  记录 ")
+    attach(raised_finding(cast, audit, notes="  =两行\n  记录 ").item, cast.auditor, picture("另一张.png", "red"))
     (tmp_path / "a.xlsx").write_bytes(bytes(Workbook(export(auditor, audit)).set(1, Verdict="OK")))
     for kind in ("xlsx", "xls"):
         profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
