@@ -1,5 +1,6 @@
 """What a form's data may hold, besides text, numbers and dates."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from audits.evidence import pictures
 from audits.evidence.models import Evidence
 
 PHOTO_PIXELS = 800
-MATRIX_COLUMNS = 14  # more than this continue in another table
+MATRIX_LETTERS = 70  # beside the first column; further columns continue in another table
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -73,12 +74,17 @@ class Matrix:
     title: str = ""
     heat: dict[tuple[int, int], int] = field(default_factory=dict)  # row and column: 1 to 4
 
-    def parts(self) -> list[list[int]]:
-        """The columns of each table that it takes on paper. The first is repeated in all."""
-        others = range(1, len(self.head))
-        count = -(-len(others) // MATRIX_COLUMNS) or 1
-        size = -(-len(others) // count)
-        return [[0, *others[n * size : (n + 1) * size]] for n in range(count)]
+    def parts(self) -> list[dict[int, int]]:
+        """The tables that it takes on paper: their columns and widths in letters. The first column is in all."""
+        needs = {n: _letters_needed(self.head[n]) for n in range(1, len(self.head))}
+        total, before = sum(needs.values()), 0
+        parts: list[dict[int, int]] = [{} for _part in range(math.ceil(total / MATRIX_LETTERS) or 1)]
+        for column, need in needs.items():
+            parts[before * len(parts) // total][column] = need
+            before += need
+        return [
+            {0: max(20, min(MATRIX_LETTERS + 19 - sum(part.values()), sum(part.values()))), **part} for part in parts
+        ]
 
     def is_total(self, row: int, column: int) -> bool:
         return self.totals and (row == len(self.rows) - 1 or column == len(self.head) - 1)
@@ -109,3 +115,8 @@ def _as_matrix(chart: HeatMap) -> Matrix:
     ]
     heat = {(r, c): chart.heat(datum) for r, data in enumerate(chart.rows) for c, datum in enumerate(data, 1)}
     return Matrix([chart.corner, *(series.name for series in chart.series)], rows, title=chart.caption, heat=heat)
+
+
+def _letters_needed(heading: Any) -> int:
+    """Chinese breaks anywhere, but a Latin word should not."""
+    return max([3, *map(len, re.findall("[A-Za-z0-9]{1,20}", plain(heading)))]) + 2

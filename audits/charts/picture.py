@@ -24,7 +24,7 @@ def of_bars(chart: "Bars") -> bytes:
         lines = _wrapped(label, LABEL_WIDTH)
         height = max(marks.BAR_HEIGHT, LEADING * len(lines))
         top = y + (height - LEADING * len(lines)) / 2 + 12
-        shapes += [marks.text("0", top + LEADING * n, line, "start") for n, line in enumerate(lines)]
+        shapes += [marks.text("2", top + LEADING * n, line, "start") for n, line in enumerate(lines)]
         shapes.append(_placed(bar, left, y + (height - marks.BAR_HEIGHT) / 2, WIDTH - left - right))
         shapes.append(marks.text(str(WIDTH - 2), y + height / 2 + 4.5, _flat(note), "end"))
         y += height + 7

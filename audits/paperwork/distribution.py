@@ -12,7 +12,7 @@ from audits.binder.registry import Form
 from audits.binder.values import Matrix
 from audits.campaigns.models import Audit, Finding
 from audits.office.writer import Column, Sheet
-from audits.paperwork.facts import name_of, span, whole_audits
+from audits.paperwork.facts import bare_observations, name_of, span, whole_audits
 
 
 def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
@@ -56,7 +56,7 @@ def distribution_sheet(audit: Audit) -> Sheet:
 def finding_counts(audit: Audit) -> Data:
     counts = Counter(grade or kind for kind, grade in audit.findings.standing().values_list("kind", "grade"))
     major, minor = counts[Finding.Grade.MAJOR], counts[Finding.Grade.MINOR]
-    observations = counts[Finding.Kind.OBSERVATION]
+    observations = counts[Finding.Kind.OBSERVATION] + bare_observations(audit).count()
     return {"nonconformity_count": major + minor, "major": major, "minor": minor, "observation_count": observations}
 
 

@@ -10,6 +10,7 @@ from audits.accounts.models import Department, User
 from audits.binder.layout import Data
 from audits.campaigns.models import Audit, Item, Programme, Session
 from audits.common.language import list_of
+from audits.standards.checklist import Verdict
 
 
 def whole_audits(*kinds: str) -> Callable[[User], QuerySet[Audit]]:
@@ -22,6 +23,11 @@ def departments_in(audit: Audit) -> list[Department]:
     own = {"audit": audit, "department": OuterRef("pk")}
     taking_part = Exists(Item.objects.filter(**own)) | Exists(Session.objects.filter(**own))
     return list(Department.objects.filter(taking_part).select_related("head"))
+
+
+def bare_observations(audit: Audit) -> QuerySet[Item]:
+    """An observation need not become a finding, and still belongs in the report."""
+    return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(findings__in=audit.findings.standing())
 
 
 def name_of(department: Department | None) -> str:

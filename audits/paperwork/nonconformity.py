@@ -1,6 +1,6 @@
 """One finding, from the fact to its verification."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -26,7 +26,6 @@ def own_findings(user: User) -> QuerySet[Finding]:
 
 def stated(finding: Finding, sections: Sequence[Section]) -> Data:
     """What the auditor found. The audit report lists the same."""
-    evidence = list(finding.evidence.all())
     return {
         "number": Link(finding.number, finding.get_absolute_url()),
         "department": name_of(finding.department),
@@ -34,8 +33,7 @@ def stated(finding: Finding, sections: Sequence[Section]) -> Data:
         "clauses": lines(*(f"{clause.standard} {clause}" for clause in finding.clauses.all())) or finding.reference,
         "documents": lines(*sections),
         "fact": finding.fact,
-        "photos": Picture.all_of(evidence),
-        "files": _files(evidence),
+        **shown_evidence(finding.evidence.all()),
         "due": finding.due,
         "stage": finding.stage_label,
     }
@@ -62,8 +60,7 @@ def finding_data(finding: Finding) -> Data:
         "cause": finding.cause,
         "similar_cases": finding.similar_cases,
         "actions": [_action(action) for action in actions] or [dict.fromkeys(["what", "owner", "due", "result"])],
-        "proof_photos": Picture.all_of(proof),
-        "proof_files": _files(proof),
+        **shown_evidence(proof, "proof_"),
         "method": "   ".join(f"{'■' if finding.method == each else '□'} {each.label}" for each in Finding.Method),
         "verification": lines(finding.verification, finding.verification and not verified and _("(Not closed yet.)")),
         "closed_by": finding.closed_by,
@@ -74,12 +71,15 @@ def finding_data(finding: Finding) -> Data:
 
 
 def _action(action: Action) -> dict[str, Any]:
-    result = lines(action.result, action.get_state_display(), action.done_on)
+    result = lines(action.result, f"{action.done_on or ''} {action.get_state_display()}".strip())
     return {"what": action.description, "owner": action.owner, "due": action.due, "result": result}
 
 
-def _files(evidence: Sequence[Evidence]) -> str:
-    return list_of(each for each in evidence if not each.is_picture)
+def shown_evidence(evidence: Iterable[Evidence], prefix: str = "") -> Data:
+    """Photos are shown, and other files named."""
+    evidence = list(evidence)
+    files = list_of(each for each in evidence if not each.is_picture)
+    return {f"{prefix}photos": Picture.all_of(evidence), f"{prefix}files": files}
 
 
 def optional(key: str, label: Any) -> Field:

@@ -1,18 +1,19 @@
 """The report of an audit or a compliance evaluation. Summary and conclusion are a person's words, or absent."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from audits.binder.layout import Data, Each, Facts, Field, Figure, Heading, Text, When
+from audits.binder.layout import Data, Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form
 from audits.campaigns.models import Audit, Finding
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.paperwork import results
 from audits.paperwork.distribution import COUNTS, distribution, finding_counts
-from audits.paperwork.facts import audit_facts, lines, whole_audits
-from audits.paperwork.nonconformity import optional, stated
+from audits.paperwork.facts import audit_facts, bare_observations, lines, name_of, whole_audits
+from audits.paperwork.nonconformity import optional, shown_evidence, stated
 from audits.paperwork.planning import EXEMPTIONS, exemptions
 
 
@@ -21,7 +22,13 @@ def report_data(audit: Audit) -> Data:
     findings = list(standing.prefetch_related("evidence", "clauses__standard"))
     sections, counts, by_department = cited_by(findings), finding_counts(audit), results.by_department(audit)
     listed = [
-        (finding.is_observation, {**stated(finding, sections[finding.pk]), "heading": _heading(finding)})
+        (
+            finding.is_observation,
+            {
+                **stated(finding, sections[finding.pk]),
+                "heading": _heading(finding.number, finding.department, finding.reference),
+            },
+        )
         for finding in findings
     ]
     disputed = [f"{each.number}: {each.dispute}" for each in findings if each.state == Finding.State.DISPUTED]
@@ -35,7 +42,8 @@ def report_data(audit: Audit) -> Data:
         "chart": results.as_chart(audit, results.by_chapter(audit)),
         "distribution": distribution(audit, every_clause=False) if counts["nonconformity_count"] else None,
         "nonconformities": [data for is_observation, data in listed if not is_observation],
-        "observations": [data for is_observation, data in listed if is_observation],
+        "observations": [data for is_observation, data in listed if is_observation] + _observed(audit),
+        "rows": _evaluated(audit) if audit.kind == Audit.Kind.COMPLIANCE else [],
         "not_covered": results.not_covered(audit),
         "disagreements": lines(audit.disagreements, *disputed),
         "conclusion": audit.conclusion,
@@ -47,8 +55,35 @@ def report_data(audit: Audit) -> Data:
     }
 
 
-def _heading(finding: Finding) -> str:
-    return " · ".join(str(each) for each in (finding.number, finding.department, finding.reference) if each)
+def _heading(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _observed(audit: Audit) -> list[Data]:
+    items = list(bare_observations(audit).select_related("department").prefetch_related("evidence"))
+    sections = cited_by(items)
+    return [
+        {
+            "heading": _heading(name_of(item.department), item.reference),
+            "fact": item.notes,
+            "clauses": f"{item.reference} {item.title}",
+            "documents": lines(*sections[item.pk]),
+            **shown_evidence(item.evidence.all()),
+        }
+        for item in items
+    ]
+
+
+def _evaluated(audit: Audit) -> list[Data]:
+    return [
+        {
+            "requirement": lines(item.reference, item.title),
+            "department": name_of(item.department),
+            "seen": item.notes,
+            "verdict": item.get_verdict_display() or _("Not audited"),
+        }
+        for item in audit.items.select_related("department")
+    ]
 
 
 def _findings(key: str, label: Any, *more: Field) -> When:
@@ -63,7 +98,7 @@ def _findings(key: str, label: Any, *more: Field) -> When:
     return When(key, Heading(label), Each(Field(key, label), Heading(Field("heading", _("Number")), level=2), facts))
 
 
-def _report(kind: str, *, head: Facts, conclusion: Any, **naming: Any) -> Form:
+def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Table] = (), **naming: Any) -> Form:
     return Form(
         **naming,
         model=Audit,
@@ -78,6 +113,7 @@ def _report(kind: str, *, head: Facts, conclusion: Any, **naming: Any) -> Form:
             Facts(*COUNTS),
             Figure(Field("verdicts", _("Checklist rows by department"))),
             Figure(Field("chart", _("Checklist rows by chapter"))),
+            *detail,
             When(
                 "distribution",
                 Heading(_("Nonconformities by clause and department")),
@@ -125,6 +161,15 @@ COMPLIANCE_REPORT = _report(
     name=_("Compliance evaluation report"),
     code="EMS-CE-01",
     conclusion=_("Conclusion on compliance"),
+    detail=[
+        Table(
+            Field("rows", _("Checklist rows")),
+            Field("requirement", _("Requirement"), width=3),
+            Field("department", _("Department"), width=1.5),
+            Field("seen", _("What was seen"), width=3.8),
+            Field("verdict", _("Verdict"), width=1.7, centred=True),
+        )
+    ],
     head=Facts(
         Field("objectives", _("Purpose of the evaluation"), wide=True),
         Field("scope", _("Scope of the evaluation"), wide=True),

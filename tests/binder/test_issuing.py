@@ -88,7 +88,7 @@ def test_a_missing_photo_is_named_and_nothing_is_approved(cast, audit, settings,
     settings.DATA_DIR = tmp_path
     photo = audit.findings.get().evidence.get()
     photo.file.storage.delete(photo.file.name)
-    with pytest.raises(Refusal, match="“现场.png” is missing"):
+    with pytest.raises(Refusal, match=r"“现场\.png” is missing"):
         approved(audit, cast)
     audit.refresh_from_db()
     assert audit.state == "closed" and not Issue.objects.exists()

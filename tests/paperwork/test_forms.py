@@ -11,8 +11,10 @@ from django.urls import reverse
 
 from audits.campaigns import findings, lifecycle, programme, recording
 from audits.campaigns.models import Programme
+from audits.documents import citing
 from tests.binder.reading import docx_facts, docx_pictures, docx_tables, docx_text, fetch, read
 from tests.campaigns.builders import answer, approved, department_audit, do_actions, raised_finding, schedule
+from tests.documents.builders import emergencies, filed
 from tests.support import picture, sheet_rows
 
 TYPED, SHOWN = "<b>&{{x}}\v=1+1", "<b>&{{x}}\n=1+1"
@@ -247,3 +249,27 @@ def test_queries_do_not_grow_with_the_audit(cast, audit, client):
         raised_finding(cast, audit)
     schedule(audit, cast.manager, 13, 14, department=cast.store)
     assert queries() == before
+
+
+def test_an_observation_that_became_no_finding_is_in_the_report(cast, audit, client):
+    item = audit.items.filter(department=cast.store, findings__state="withdrawn").get()
+    recording.record(item, cast.auditor, verdict="observation", notes="只记在检查表上")
+    word = fetch(client, "audit-report", audit)
+    assert docx_facts(word)["Observations"] == "2"
+    assert "=1+1 · 8.1\nWhat was found | 只记在检查表上" in docx_text(word)
+
+
+def test_a_compliance_report_gives_each_requirements_result(cast, client):
+    evaluation = department_audit(cast, kind="compliance")
+    raised_finding(cast, evaluation, notes=TYPED)
+    rows = docx_tables(fetch(client, "compliance-report", evaluation))[3][1:]
+    assert len(rows) == evaluation.items.count()
+    assert rows[0] == ["8.1\nOperational planning and control", "喷涂车间", SHOWN, "Nonconforming"]
+
+
+def test_a_cited_section_of_an_own_document_is_named(cast, audit, client):
+    finding, section = audit.findings.get(serial=1), filed(cast.manager, emergencies()).sections.last()
+    citing.cite(finding, cast.auditor, section)
+    assert "EP-06" in str(section)
+    for key, record in (("nonconformity", finding), ("audit-report", audit)):
+        assert docx_facts(fetch(client, key, record))["Own documents"] == str(section)

@@ -104,7 +104,7 @@ class Body:
     def _matrix(self, matrix: Matrix) -> str:
         written = paragraph(run(matrix.title), "Caption") if matrix.title else ""
         for part in matrix.parts():
-            columns = list(zip(part, self._widths([max(2, len(part) / 3.2)] + [1] * (len(part) - 1)), strict=True))
+            columns = list(zip(part, self._widths(list(part.values())), strict=True))
             rows = [row((self._label(matrix.head[n], width, keep=True) for n, width in columns), head=True)]
             for index in range(len(matrix.rows)):
                 rows.append(row(self._matrix_cell(matrix, index, n, width) for n, width in columns))

@@ -38,6 +38,11 @@ def paragraph(runs: str = "", style: str = "Normal", align: str = "", keep: bool
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
 
 
+def held_to_next(xml: str) -> str:
+    """If the XML ends in body text, that paragraph stays on the page of what follows."""
+    return re.sub(r'(<w:pStyle w:val="BodyText"/>)(?=(?:(?!<w:p>).)*$)', r"\1<w:keepNext/>", xml)
+
+
 def cell(paragraphs: str, width: int, *, span: int = 1, fill: str = "") -> str:
     properties = f'<w:tcW w:w="{width}" w:type="dxa"/>'
     properties += f'<w:gridSpan w:val="{span}"/>' if span > 1 else ""

@@ -12,7 +12,7 @@ from audits.binder import frame
 from audits.binder.layout import Block, Data, Tag
 from audits.binder.values import plain
 from audits.binder.word.body import Body
-from audits.binder.word.markup import cell, counter, paragraph, relations_in, row, run, table
+from audits.binder.word.markup import cell, counter, held_to_next, paragraph, relations_in, row, run, table
 from audits.common.language import short_language
 
 A4, MARGIN = (11906, 16838), 1134
@@ -59,7 +59,7 @@ def document(blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: 
     body = Body(text_width(landscape))
     subject = "  ".join(filter(None, [plain(data["subject"]), plain(data["status"])]))
     content = paragraph(run(data["title"]), "Title") + paragraph(run(subject), "Subtitle") + body.blocks(blocks)
-    content += _signatures(data, body.width) + _section(landscape)
+    content = held_to_next(content) + _signatures(data, body.width) + _section(landscape)
     parts = {
         "document": f"<w:document {NAMESPACES}><w:body>{content}</w:body></w:document>",
         "header1": f"<w:hdr {NAMESPACES}>{_header(data, body)}</w:hdr>",

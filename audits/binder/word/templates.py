@@ -19,7 +19,7 @@ from audits.office import limits, sandbox
 from audits.office.errors import quoted
 
 MAX_BYTES = 10 * limits.MB
-MAX_SECONDS = 10  # and a second more for each further copy
+MAX_SECONDS = 20  # and a second more for each further copy
 PROGRAMS = ("vbaproject.bin", "/activex/")
 
 
