@@ -11,7 +11,7 @@ from audits.common.models import Record
 from audits.editions.maps.catalog import Map, map_between
 from audits.standards.models import Standard
 
-LINKS_A_PAGE = 25
+LINKS_A_PAGE = 20
 
 
 class Change(models.TextChoices):

@@ -1,6 +1,6 @@
 """The training handout: what changed, for those who work to the standard."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from django.utils.translation import gettext, pgettext_lazy
@@ -14,7 +14,7 @@ from audits.common.language import list_of
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
 from audits.editions.showing import Marked, Shown, needing_attention, shown
-from audits.standards.models import Clause
+from audits.standards.models import Clause, Standard
 
 MOST_DETAILED = 150
 BACKGROUND = (Clause.Kind.MATTER, Clause.Kind.INFORMATIVE)
@@ -30,6 +30,7 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
     cells = Responsibility.objects.filter(clause__standard__in=[comparison.old_id, comparison.new_id])
     for clause, name in cells.order_by("role", "department").values_list("clause", "department__name"):
         departments[clause].append(name)
+    titles = _titles(comparison.old) | _titles(comparison.new)
     explained = [row for row in rows if row.link.note or (row.link.change != Change.SAME and _says_something(row))]
     # Those that a person has written about are the last to be left out.
     chosen = {row.link.pk for row in sorted(explained, key=lambda row: not row.link.note)[:MOST_DETAILED]}
@@ -52,14 +53,26 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
             {
                 "old": row.link.old_names or "—",
                 "new": row.link.new_names or "—",
-                "name": row.title,
+                "name": titles[row.leading.pk] or row.leading.label,
                 "change": gettext("Renumbered") if row.link.is_only_renumbered else row.link.get_change_display(),
                 "departments": list_of(_departments(row.new, departments) or _departments(row.old, departments)),
             }
             for row in rows
         ],
-        "changes": [_explanation(row) for row in explained if row.link.pk in chosen],
+        "changes": [_explanation(row, titles[row.leading.pk]) for row in explained if row.link.pk in chosen],
         "attendance": [],
+    }
+
+
+def _titles(standard: Standard) -> dict[int, str]:
+    """A title that repeats, such as "General", follows the one above it."""
+    clauses = standard.clauses.only("standard", "parent", "title", "translations", "kind").in_bulk()
+    counts = Counter((clause.kind, clause.heading) for clause in clauses.values())
+    return {
+        pk: f"{clauses[each.parent_id].heading} / {each.heading}"
+        if each.heading and each.parent_id and counts[each.kind, each.heading] > 1
+        else each.heading
+        for pk, each in clauses.items()
     }
 
 
@@ -71,11 +84,12 @@ def _departments(clauses: list[Clause], departments: dict[int, list[str]]) -> li
     return [name for clause in clauses for name in departments[clause.pk]]
 
 
-def _explanation(row: Shown) -> dict[str, Any]:
+def _explanation(row: Shown, title: str) -> dict[str, Any]:
     texts = [{"old": _rich(row.marked[0], "del"), "new": _rich(row.marked[1], "ins")}]
-    heading = (row.new or row.old)[0].heading
+    link = row.link
+    numbers = link if row.old and row.new and link.old_names != link.new_names else link.new_names or link.old_names
     return {
-        "name": f"{row.link} {heading} · {row.link.get_change_display()}",
+        "name": f"{numbers} {title} · {link.get_change_display()}",
         "notes": "\n".join(row.notes),
         "ours": row.link.note and Rich([("b", gettext("What it means for us") + " "), ("", row.link.note)]),
         "texts": texts if any(clause.body for clause in row.old + row.new) else [],

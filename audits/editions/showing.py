@@ -34,16 +34,17 @@ class Shown:
         """The shipped ones. Each says which step or clause it is about, where that is not plain."""
         if not (shipped := self.comparison.map):
             return []
+        found = shipped.notes([each.number for each in self.old], [each.number for each in self.new])
         notes = []
-        for note in shipped.notes([each.number for each in self.old], [each.number for each in self.new]):
+        for note in found:
             step = "" if note.step == step_between(shipped.old, shipped.new) else f"[{note.step}] "
-            number = f"{note.number} " if note.number and len(self.old + self.new) > 2 else ""
+            number = f"{note.number} " if note.number and len(found) > 1 else ""
             notes.append(step + number + note.text[short_language()])
         return notes
 
     @property
-    def title(self) -> str:
-        return (self.new or self.old)[0].label
+    def leading(self) -> Clause:
+        return (self.new or self.old)[0]
 
     @cached_property
     def marked(self) -> tuple[list[Marked], list[Marked]]:

@@ -146,3 +146,14 @@ def test_differences_are_whole_words_in_chinese_and_english():
 def test_the_pieces_of_a_difference_make_up_both_texts(old, new):
     for texts, side in zip((old, new), differences(old, new), strict=True):
         assert tuple("".join(text for _, text in pieces) for pieces in side) == texts
+
+
+def test_a_long_table_shows_only_the_cells_that_changed():
+    table = "\n".join(f"| {row % 97} | 苯 | {row % 7} |" for row in range(5000))
+    assert differing((table,), (table.replace("苯", "酚"),)) == [["苯"] * 5000, ["酚"] * 5000]
+
+
+def test_a_faint_likeness_with_no_rival_is_offered_as_a_guess():
+    rewritten = "库房应当核对危险废物数量，登记台账，由主管签字以后交给安环部。"
+    matches = align(edition(("1", "", LEDGER), ("2", "", NOISE)), edition(("1", "", NOISE), ("2", "", rewritten)))
+    assert {(match.old, match.new): match.faint for match in matches} == {((0,), (1,)): True, ((1,), (0,)): False}

@@ -37,10 +37,12 @@ def align(old: Sequence[Passage], new: Sequence[Passage]) -> list[Match]:
     _gather_headings(groups, second, pairing.are_namesakes)
     _gather_headings(_mirrored(groups), first, lambda other, one: pairing.are_namesakes(one, other))
 
-    matches = [
-        Match(tuple(sorted(ones)), tuple(sorted(others)), old[ones[0]].reads_as(new[others[0]]))
-        for ones, others in groups
-    ]
+    matches = []
+    for ones, others in groups:
+        single = len(ones) == len(others) == 1
+        same = single and old[ones[0]].reads_as(new[others[0]])
+        faint = single and not same and pairing.is_faint(ones[0], others[0])
+        matches.append(Match(tuple(sorted(ones)), tuple(sorted(others)), same, faint))
     removed = set(range(len(old))).difference(*(match.old for match in matches))
     added = set(range(len(new))).difference(*(match.new for match in matches))
     for one, other in pairing.standouts(candidates):

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import accumulate, groupby
+
+from rapidfuzz.distance import Indel
 
 from audits.editions.alignment.passages import wording
 from audits.standards.search.text import CHINESE, HAN
 from audits.standards.search.vocabulary import segmenter
 
-SENTENCE = re.compile(r".+?(?:[。；;：\n]|\.\s|\Z)", re.DOTALL)
+PHRASE = re.compile(r".+?(?:[。，；;：\n]|[.,]\s|\Z)", re.DOTALL)
 TOKEN = re.compile(f"[{HAN}]+|\\d+(?:\\.\\d+)*|[^\\W\\d{HAN}]+|\\S")
-MOST_WORDS = 1500  # in a stretch of changed sentences; past it the commonest words no longer anchor the comparison
 
 Span = tuple[int, int]
 Pieces = list[tuple[bool, str]]  # whether it differs, and the text
@@ -23,10 +23,10 @@ def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[list[Pieces
     """Each text of both sides in pieces. A side is read as one run of text, so a split shows only what changed."""
     texts = "\n".join(old), "\n".join(new)
     differing = [bytearray(len(text)) for text in texts]
-    sentences = [[found.span() for found in SENTENCE.finditer(text)] for text in texts]
-    for stretch in _unlike(texts, sentences):
+    phrases = [[found.span() for found in PHRASE.finditer(text)] for text in texts]
+    for stretch in _unlike(texts, phrases):
         words = [
-            [word for sentence in side for word in _words(text, sentence)]
+            [word for phrase in side for word in _words(text, phrase)]
             for text, side in zip(texts, stretch, strict=True)
         ]
         for changed in _unlike(texts, words):
@@ -39,14 +39,16 @@ def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[list[Pieces
 
 def _unlike(texts: Sequence[str], spans: Sequence[list[Span]]) -> Iterator[tuple[list[Span], list[Span]]]:
     old, new = ([wording(text[start:end]) for start, end in side] for text, side in zip(texts, spans, strict=True))
-    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > MOST_WORDS)
-    for step, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if step != "equal":
-            yield spans[0][old_start:old_end], spans[1][new_start:new_end]
+    old_start = new_start = 0
+    # Not difflib, which takes minutes over a long table. The last block is an empty one at the end.
+    for block in Indel.opcodes(old, new).as_matching_blocks():
+        if (block.a, block.b) != (old_start, new_start):
+            yield spans[0][old_start : block.a], spans[1][new_start : block.b]
+        old_start, new_start = block.a + block.size, block.b + block.size
 
 
-def _words(text: str, sentence: Span) -> Iterator[Span]:
-    for token in TOKEN.finditer(text, *sentence):
+def _words(text: str, phrase: Span) -> Iterator[Span]:
+    for token in TOKEN.finditer(text, *phrase):
         if CHINESE.match(token[0]):
             start = token.start()
             yield from ((start + first, start + last) for _, first, last in segmenter().tokenize(token[0], HMM=False))

@@ -46,6 +46,11 @@ class Pairing:
     def are_namesakes(self, old: int, new: int) -> bool:
         return self.scale.likeness(self.old.titles[old], self.new.titles[new]) >= NAMESAKE
 
+    def is_faint(self, old: int, new: int) -> bool:
+        """Neither the texts nor the titles would have paired them unaided."""
+        text, title = self.likeness((old,), (new,))
+        return text is not None and text < ENOUGH and title < NAMESAKE
+
     def settle(self) -> None:
         while self.queue:
             *_, old, new = heapq.heappop(self.queue)

@@ -42,7 +42,7 @@ class Match:
     old: tuple[int, ...]
     new: tuple[int, ...]
     same: bool = False
-    faint: bool = False  # paired only for want of anything better
+    faint: bool = False  # the texts are so little alike that a person should look
 
     @property
     def change(self) -> str:
