@@ -16,7 +16,7 @@ ZERO_WIDTH = frozenset("\x08\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u20
 SPACES = frozenset(" \t\n\r\xa0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u3000")
 LEVEL = 0.99  # the cosine above which text counts as level
 THICKEST_RULE = 3
-SMALLEST_TEXT = 2.5
+SMALLEST_TEXT = 3.5
 LARGE_TEXT = 20
 WHITE, PALE = 0xF8, 0xA0
 SPAN_GAP = 0.45  # in ems; a cell border or gutter may lie in a wider gap
@@ -68,7 +68,7 @@ def _upright(source: pymupdf.Page, blocks: list[Raw]) -> pymupdf.Matrix:
 
 
 def _turn(blocks: list[Raw], turn: pymupdf.Matrix) -> None:
-    a, b, c, d, e, f = turn
+    a, b, c, d, e, f = turn.a, turn.b, turn.c, turn.d, turn.e, turn.f
 
     def point(x: float, y: float) -> tuple[float, float]:
         return a * x + c * y + e, b * x + d * y + f

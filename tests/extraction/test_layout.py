@@ -46,11 +46,21 @@ def test_odd_even_and_vertical_headers(extracted):
         ({"size": 40, "color": (0.8, 0.8, 0.8), "pages": [2]}, Reason.WATERMARK),
         ({"size": 8}, Reason.WATERMARK),
         ({"size": 10.5}, Reason.WATERMARK),
+        ({"size": 8, "rotate": 90}, Reason.WATERMARK),
         ({"size": 1.5, "pages": [2]}, Reason.WATERMARK),
         ({"render_mode": 3, "pages": [2]}, Reason.HIDDEN),
         ({"color": (1, 1, 1), "pages": [2]}, Reason.HIDDEN),
     ],
-    ids=["diagonal", "pale", "licence stamp", "stamp in the body's size", "tiny", "invisible", "white"],
+    ids=[
+        "diagonal",
+        "pale",
+        "licence stamp",
+        "stamp in the body's size",
+        "upright stamp",
+        "tiny",
+        "invisible",
+        "white",
+    ],
 )
 def test_text_across_the_clauses_is_discarded(extracted, style, reason):
     extraction = extracted(standard().on_each_page(150, 400, "Licensed to one reader", **style))

@@ -36,7 +36,7 @@ def test_a_cut_word_is_joined_and_a_compound_keeps_its_hyphen(clauses):
 
 @pytest.mark.parametrize("bold", [True, False])
 def test_a_wrapped_title(clauses, bold):
-    title = "Determining the needs of neighbours and of other parties that have an interest in the water and air of the site"
+    title = "Determining the needs of neighbours and of other parties with an interest in the water of the site"
     sheet = Sheet().write("1 Scope\nIt covers the site.\n2 Context")
     sheet.paragraph(f"2.1 {title}", bold=bold)
     assert clauses(sheet.write("The site shall list them.\n2.2 Review\nIt is yearly."))["2.1"] == (
@@ -65,6 +65,7 @@ def test_a_numbered_paragraph_without_its_full_stop_has_no_title(clauses):
         ("2.1\n废水\nwaste water\n指排出的水。", "废水 waste water", "指排出的水。"),
         ("2.1\n\f\n废水 waste water\n指排出的水。", "废水 waste water", "指排出的水。"),
         ("2.1 废水：指排出的水。", "废水", "指排出的水。"),
+        ("2.1 废水 waste water 车间排出的水。", "废水 waste water", "车间排出的水。"),
         ("2.1 废水是指排出的水。", "废水", "是指排出的水。"),
         ("2.1\n排放（动词） emit\n排出废水。", "排放", "（动词）emit\n排出废水。"),
         ("2.1 昼间 day、夜间 night\n指两个时段。", "昼间、夜间 day, night", "指两个时段。"),

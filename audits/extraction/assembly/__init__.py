@@ -72,7 +72,8 @@ def _drafts(headings: list[Heading], lines: list[Line], words: frozenset[str]) -
         if own:
             among_terms = _among_terms(above, drafts) and heading.form is Form.DECIMAL
             split = _split(heading, own, body, among_terms, words)
-            kind = _kind(heading, split, above, among_terms and not has_children)
+            groups_terms = has_children and (not split.body or _names_terms(split))
+            kind = _kind(heading, split, above, among_terms and not groups_terms)
             open_clauses.append(len(drafts))
             drafts.append(Draft(heading, own, split, parent, kind))
         # A footnote would break the sentence that runs past it, so it follows as matter of its own.
@@ -107,11 +108,14 @@ def _parent(heading: Heading, open_clauses: list[int], drafts: list[Draft]) -> i
 
 def _among_terms(above: Draft | None, drafts: list[Draft]) -> bool:
     while above and above.heading.form is Form.DECIMAL:
-        title = "".join(line.text for line in above.split.title)
-        if TERMS.search(re.sub(f"\\s(?=[{HAN}])", "", title)):
+        if _names_terms(above.split):
             return True
         above = None if above.parent is None else drafts[above.parent]
     return False
+
+
+def _names_terms(split: Split) -> bool:
+    return TERMS.search(tidy(" ".join(line.text for line in split.title))) is not None
 
 
 def _split(heading: Heading, lines: list[Line], body: BodyType, is_term: bool, words: frozenset[str]) -> Split:

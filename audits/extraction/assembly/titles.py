@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ..clauses.candidates import ANNEX_STATUS
 from ..clauses.heading import Form, Heading, cut
-from ..layout.lines import Line, Role, style_of
+from ..layout.lines import Line, Role
 from ..text import CAPTION, HAN, HAS_HAN, LIST_MARKER, NOTE, REQUIREMENT, SENTENCE_END, squeezed, width
 from .body import paragraphs
 from .type import BodyType
@@ -19,7 +19,7 @@ LEADS_IN = re.compile(
 # 危险废物 hazardous waste：指……
 DEFINED_INLINE = re.compile(
     rf"(?P<term>[^，。；：:\t]{{1,30}}?(?:\s*[A-Za-z][A-Za-z\s,\-()（）/]*)?)"
-    rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|\s+(?=指)|\t(?=[{HAN}]))(?=\S)"
+    rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|\s+(?=指)|(?:\t|(?<=[a-z]{{3}}) ?)(?=[{HAN}]))(?=\S)"
 )
 
 
@@ -96,14 +96,12 @@ def _carries_title(first: Line, line: Line) -> bool:
 
 
 def _run_in(line: Line, body: BodyType) -> int:
-    """Where a title set in bold ends, if the text goes on in the same line; else 0."""
+    """Where a title in a heading's type ends, if the text goes on in the same line; else 0."""
     spans = [span for span in line.spans if any(map(str.isalpha, span.text))]
-    lead = list(takewhile(lambda span: span.bold and not body.bold, spans))
+    lead = list(takewhile(body.stands_out, spans))
     rest = spans[len(lead) :]
-    if not lead or not rest or style_of(rest)[1] or sum(width(span.text) for span in rest) < 8:
+    if not lead or sum(width(span.text) for span in rest if not body.stands_out(span)) < 8:
         return 0
-    if HAS_HAN.search(line.text) and not any(HAS_HAN.search(span.text) for span in lead):
-        return 0  # a Chinese heading's Latin letters are bold, and its characters in a font that only looks it
     return max(0, line.text.find(rest[0].text.strip()[:6], len(squeezed(lead[0].text)) // 2))
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..layout.lines import Line, Role
+from ..page import Span
 from ..text import HAS_HAN
 
 SAMPLE = 400  # lines
@@ -25,8 +26,11 @@ class BodyType:
 
     def differs(self, line: Line) -> bool:
         """Whether the line is set as a heading. What OCR estimates of a line is too rough to tell."""
-        if line.scanned:
-            return False
-        font, bold = line.style
-        other_font = self.settled and font not in self.fonts and HAS_HAN.search(line.text) is not None
-        return (bold and not self.bold) or line.size > 1.08 * self.size or other_font
+        return not line.scanned and (self._other_face(*line.style, line.text) or line.size > 1.08 * self.size)
+
+    def stands_out(self, span: Span) -> bool:
+        return span.confidence is None and self._other_face(span.font, span.bold, span.text)
+
+    def _other_face(self, font: str, bold: bool, text: str) -> bool:
+        """Chinese has a font of its own where Latin has bold."""
+        return (bold and not self.bold) or (self.settled and font not in self.fonts and bool(HAS_HAN.search(text)))

@@ -47,7 +47,7 @@ def _decimal(lines: list[Line], size: float) -> list[Heading]:
 
     def opens_document(heading: Heading) -> bool:
         at = title_before(lines, heading.index, size) if heading.score > 2 else None
-        return at is not None and lines[at].size > 1.25 * size
+        return at is not None and lines[at].size > 1.25 * size and lines[at].page >= lines[heading.index].page - 1
 
     def may_restart(heading: Heading) -> bool:
         return in_annex(heading) or opens_document(heading)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..identity import LAW_NAME, title_lines
 from ..layout.lines import Line, Role
-from ..text import CAPTION, SENTENCE_END, squeezed
+from ..text import CAPTION, LIST_MARKER, SENTENCE_END, squeezed
 from .heading import Form, Heading
 
 INTRODUCTION = re.compile(r"引言|introduc(?:tion|ción|ção)|introdução|introduzione|einleitung", re.IGNORECASE)
@@ -28,32 +28,32 @@ LARGE = 1.17  # times the body's size
 
 
 def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list[Heading]:
+    """Where two rules claim a line, the earlier one here has it."""
+    first = next((heading.index for heading in numbered if heading.path[0] != 0), len(lines))
+    last = numbered[-1].index if numbered else 0
+    found = [
+        *_documents(lines, numbered, size),
+        *_title_page(lines, first, size),
+        *_colophon(lines, last),
+        *_named(lines, first, last, size),
+        *_additions(lines, numbered, size),
+        Heading(0, Form.MATTER),
+    ]
     taken = {heading.index for heading in numbered}
     taken |= {h.index + 1 for h in numbered if not lines[h.index].text[h.end :].strip()}  # its title stands below
-    first = next((h.index for h in numbered if h.path[0] != 0), len(lines))
-    last = numbered[-1].index if numbered else 0
-    found = [*_documents(lines, numbered, size), *_title_page(lines, first, size), *_colophon(lines, last)]
-    for index, line in enumerate(lines):
-        if line.role is not Role.TEXT or (line.wrapped and not line.centred) or len(line.text) > 70:
-            continue
-        name = squeezed(line.text)
-        tops_page = index == 0 or lines[index - 1].page != line.page
-        prominent = line.centred or tops_page or line.size > LARGE * size
-        if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
-            found.append(Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1)))
-        elif index > first and BACK.fullmatch(name) and (index > last or prominent):
-            found.append(Heading(index, Form.MATTER, title=range(1)))
-        elif index > last and tops_page and numbered and _opens_addition(lines, index, size, numbered[-1]):
-            found.append(Heading(index, Form.MATTER, title=range(_title_length(lines, index))))
-    found.append(Heading(0, Form.MATTER))
-    return list({heading.index: heading for heading in reversed(found) if heading.index not in taken}.values())
+    kept = []
+    for heading in found:
+        if heading.index not in taken:
+            taken.update(range(heading.index, heading.index + max(1, heading.title.stop)))
+            kept.append(heading)
+    return kept
 
 
 def title_before(lines: list[Line], index: int, size: float) -> int | None:
     """Where the title of the document stands whose first clause is at `index`."""
     for at in range(index - 1, max(-1, index - 30), -1):
         line, text = lines[at], squeezed(lines[at].text)
-        if line.page < lines[index].page - 1 or re.match(r"第.{1,8}条|\d+\.\d", text):
+        if re.match(r"第.{1,8}条|\d+\.\d", text):
             break
         is_name = (
             line.role is Role.TEXT and not SENTENCE_END.search(text) and not re.search(r"^[(（第]|\d日|[，。]", text)
@@ -69,8 +69,23 @@ def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Itera
     starts = [heading for heading in numbered if heading.restarts]
     for heading in [numbered[0], *starts] if starts else ():
         at = title_before(lines, heading.index, size)
+        if at is None and heading is numbered[0]:  # a long preamble stands between
+            at = next((lines.index(line) for line in title_lines(lines[: min(heading.index, 20)])), None)
         if at is not None and not FRONT.fullmatch(squeezed(lines[at].text)):
             yield Heading(at, Form.DOCUMENT, title=range(min(_title_length(lines, at), heading.index - at)))
+
+
+def _named(lines: list[Line], first: int, last: int, size: float) -> Iterator[Heading]:
+    """Foreword, bibliography and their like. Among the clauses, such a word must stand out to count."""
+    for index, line in enumerate(lines):
+        if line.role is not Role.TEXT or (line.wrapped and not line.centred) or len(line.text) > 70:
+            continue
+        name, tops_page = squeezed(line.text), _tops_page(lines, index)
+        if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
+            yield Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1))
+        elif BACK.fullmatch(name) and index > first:
+            if index > last or line.centred or tops_page or line.size > LARGE * size:
+                yield Heading(index, Form.MATTER, title=range(1))
 
 
 def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:
@@ -101,13 +116,29 @@ def _colophon(lines: list[Line], last: int) -> Iterator[Heading]:
             return
 
 
-def _opens_addition(lines: list[Line], index: int, size: float, last: Heading) -> bool:
-    """A page after the last clause that begins with a title of its own."""
-    line = lines[index]
-    if CAPTION.match(line.text) or line.page == lines[last.index].page:
-        return False
-    amends = any(AMENDMENT.search(squeezed(other.text)) for other in lines[index : index + 3])
-    return amends or (line.size > 1.3 * size and line.size > 0.95 * lines[last.index].size)
+def _additions(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
+    """What follows a document's last clause under a title of its own: a schedule, an amendment, another cover."""
+    for last, after in zip(numbered, [*numbered[1:], None], strict=False):
+        if after and not after.restarts:
+            continue
+        for index in range(last.index + 1, after.index if after else len(lines)):
+            line = lines[index]
+            if last.form is Form.ARTICLE:  # it only says when the law takes effect
+                apart = line.centred or line.role is Role.ROW or line.text[0] == "附" or _tops_page(lines, index)
+                if apart and lines[index - 1].text.endswith("。") and not LIST_MARKER.match(line.text):
+                    yield Heading(index, Form.MATTER)
+                    break
+            elif _tops_page(lines, index) and not CAPTION.match(line.text):
+                top = [other for other in lines[index : index + 5] if other.page == line.page]
+                large = max(1.3 * size, 0.95 * lines[last.index].size)
+                if line.size > large or any(AMENDMENT.search(squeezed(other.text)) for other in top[:3]):
+                    yield Heading(index, Form.MATTER, title=range(_title_length(lines, index)))
+                elif any(other.size > 2 * size and other.role is Role.TEXT and len(other.text) > 8 for other in top):
+                    yield Heading(index, Form.MATTER)
+
+
+def _tops_page(lines: list[Line], index: int) -> bool:
+    return index == 0 or lines[index - 1].page != lines[index].page
 
 
 def _title_length(lines: list[Line], at: int) -> int:

@@ -42,13 +42,14 @@ def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], li
 
 def _with_tables(page: Page, sheet: list[Line]) -> tuple[list[Line], list[Line]]:
     """The page's lines and table rows from top to bottom, and apart from them, what only fills its margins."""
-    level = [span for line in sheet for span in line.spans]
-    rows, rest = take_tables(page, level + [span for span in page.spans if span.sideways])
-    lines = build_lines((span for span in rest if not span.sideways), page.number) if rows else sheet
+    rows, rest = take_tables(page, [span for line in sheet for span in line.spans])
+    lines = [line for line in sheet if not line.spans[0].sideways]
+    if rows:
+        lines = build_lines((span for span in rest if not span.sideways), page.number)
     left = min((line.x0 for line in lines + rows), default=page.width)
     right = max((line.x1 for line in lines + rows), default=0)
     sideways = [make_line([span], page.number) for span in rest if span.sideways]
-    marginal = {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right or line.size < 4}
+    marginal = {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right}
     marginal.update(line for line in lines if END_RULE.fullmatch(line.text) or _is_continuation(line))
     ordered = sorted((line for line in lines + rows + sideways if line.text.strip()), key=attrgetter("baseline"))
     return [line for line in ordered if line not in marginal], [line for line in ordered if line in marginal]

@@ -24,8 +24,9 @@ def find_contents(lines: list[Line]) -> set[Line]:
     last_seen = {key: index for index, key in enumerate(keys)}
     leaders = [bool(LEADER.search(squeezed(line.text)[-40:])) for line in lines]
     found: set[Line] = set()
+    passed = -1  # the end of the last run of dotted lines, such as a form's
     for index, line in enumerate(lines):
-        if line in found:
+        if line in found or index <= passed:
             continue
         if TITLE.fullmatch(PAGE_COLUMN.sub("", squeezed(line.text))):
             entries = list(_listed(lines, index + 1, keys, last_seen, leaders))
@@ -33,6 +34,7 @@ def find_contents(lines: list[Line]) -> set[Line]:
                 found.update(lines[index : entries[-1] + 1])
         elif leaders[index]:
             entries = list(_led(lines, index, leaders))
+            passed = entries[-1]
             if sum(lines[entry].text[-1].isalnum() or lines[entry].text[-1] in ")）" for entry in entries) > 2:
                 found.update(lines[index : entries[-1] + 1])
     return found

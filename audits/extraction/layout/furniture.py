@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from ..page import Page, Span
 from ..result import Discard, Reason
 from ..text import CAPTION, CODE, SENTENCE_END, squeezed
-from .lines import Line, build_lines
+from .lines import Line, build_lines, make_line
 
 EDGE = 0.2  # of the page's height: headers and footers lie within it
 MARGIN = 0.13  # and a page number within this
@@ -27,7 +27,7 @@ NUMBERED = re.compile(
 
 
 def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]:
-    """Each page's lines without its furniture, and what was taken. Sideways text is left for the tables."""
+    """Each page's lines without its furniture, and what was taken. Sideways text comes last, a line a span."""
     stamps = _stamps(pages)
     discards = [
         Discard(Reason.HEADER if _at_edge(span.baseline, page) else Reason.WATERMARK, page.number, span.text)
@@ -46,7 +46,10 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
         sheets.append(lines)
     running = {line for top in (True, False) for line in _running(pages, sheets, top)}
     discards += [Discard(Reason.HEADER, line.page, line.text) for lines in sheets for line in lines if line in running]
-    return [[line for line in lines if line not in running] for lines in sheets], discards
+    for page, lines in zip(pages, sheets, strict=True):
+        lines[:] = [line for line in lines if line not in running]
+        lines += [make_line([span], page.number) for span in page.spans if span.sideways and id(span) not in stamps]
+    return sheets, discards
 
 
 def _at_edge(y: float, page: Page) -> bool:
@@ -165,9 +168,12 @@ def _wording(line: Line) -> str:
 
 
 def _repeats(slot: dict[int, list[str]], printed: int) -> dict[str, int]:
-    """The wordings that recur at one height, with their page counts; none if body text stands there too."""
+    """The wordings that recur at one height on pages close together, counted; none if body text stands there too."""
     counts = Counter(text for texts in slot.values() for text in set(texts))
-    repeats = {text: count for text, count in counts.items() if count > 1}
+    running = {
+        text for page, texts in slot.items() for text in texts for step in (1, 2) if text in slot.get(page + step, ())
+    }
+    repeats = {text: count for text, count in counts.items() if text in running}
     covered = sum(any(text in repeats for text in texts) for texts in slot.values())
     enough = covered >= 0.55 * len(slot) and covered >= min(0.3 * printed, 5)
     return repeats if enough else {}

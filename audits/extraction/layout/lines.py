@@ -51,15 +51,11 @@ class Line:
     @property
     def style(self) -> tuple[str, bool]:
         """The font of most of its letters, and whether that is bold."""
-        return style_of(self.spans)
-
-
-def style_of(spans: Iterable[Span]) -> tuple[str, bool]:
-    weights: Counter[tuple[str, bool]] = Counter()
-    for span in spans:
-        # Chinese outweighs Latin, which is set in a font of its own.
-        weights[span.font, span.bold] += sum(map(str.isalpha, span.text)) * (1 if span.text.isascii() else 8)
-    return weights.most_common(1)[0][0] if weights else ("", False)
+        weights: Counter[tuple[str, bool]] = Counter()
+        for span in self.spans:
+            # Chinese outweighs Latin, which is set in a font of its own.
+            weights[span.font, span.bold] += sum(map(str.isalpha, span.text)) * (1 if span.text.isascii() else 8)
+        return weights.most_common(1)[0][0]
 
 
 def build_lines(spans: Iterable[Span], page: int) -> list[Line]:

@@ -125,7 +125,7 @@ def _may_carry_on(above: Line, line: Line, pitch: float) -> bool:
         return True
     # A line broken by hand, or beside a figure: it stops in mid-sentence, and the next is not indented further.
     if line.text[0].islower() and not LIST_MARKER.match(line.text):
-        return (above.text[-1].islower() or above.text[-1] == ",") and above.style == line.style
+        return (above.text[-1].islower() or above.text[-1] in ",-") and above.style == line.style
     nearly_full = above.right - above.x1 < 0.15 * (above.right - above.left)
     return nearly_full and line.x0 - line.left < line.size and MID_SENTENCE.search(above.text) is not None
 
