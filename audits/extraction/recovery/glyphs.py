@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from statistics import StatisticsError, correlation, mode
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -144,8 +144,14 @@ def shape_of(font: mupdf.FzFont, index: int, gauge: float = 1) -> Shape | None:
     picture = Image.frombytes("LA", (canvas.width, canvas.height), canvas.samples).getchannel("A")
     if box := picture.getbbox():
         ink = picture.crop(box)
-        return Shape(box[0] - EM, box[1] - 2 * EM, *ink.size, ink.tobytes())
+        return _shared(Shape(box[0] - EM, box[1] - 2 * EM, *ink.size, ink.tobytes()))
     return None
+
+
+@lru_cache(maxsize=4096)
+def _shared(shape: Shape) -> Shape:
+    """One copy of each, though a PDF may embed its fonts anew on every page."""
+    return shape
 
 
 def likeness(glyph: Glyph) -> float | None:

@@ -28,6 +28,9 @@ def count_stems(marks: list[Mark], ink: np.ndarray, crop: Crop) -> None:
         middle = int((run[0].top + run[0].bottom) / 2 - crop.top)
         row = ink[middle, int(run[0].left - crop.left) : int(run[-1].right - crop.left)]
         stems = int(np.count_nonzero(np.diff(row, prepend=0) == 1))
+        thickness = row.sum() / (run[0].bottom - run[0].top)
+        if stems == 1 and thickness > 0.25 and numeral[0] != "1":  # the strokes ran together in the copying
+            stems, run[0].confidence = 2 if thickness < 0.42 else 3, 0.5
         named = [count for count in (3, 2) if "ⅠⅡⅢ"[count - 1] in numeral[0]]
         stems = named[0] if named else stems  # the strokes of a numeral that was known were read a second time
         if 1 + (numeral[0] == "1") <= stems <= 3 and numeral[0] != "I" * stems:
@@ -76,9 +79,9 @@ def settle_spaces(marks: list[Mark], size: float) -> None:
     """The recogniser drops spaces beside hanzi and adds them inside loosely set numbers; the gaps know better."""
     for first, before, mark in zip([None, *marks], marks, marks[1:], strict=False):
         gap = (mark.left - before.right) / size
-        in_number = first is not None and first.text.isascii() and first.text.isalnum() and mark.text.isdigit()
+        in_number = first is not None and first.text.isascii() and first.text.isalnum() and not first.text.islower()
         is_point = before.text in ".．" or (before.text in "·•" and before.left < marks[0].left + 3 * size)
-        if in_number and is_point and gap < 0.75 and not first.text.islower():
+        if in_number and is_point and mark.text.isdigit() and gap < 0.75:
             before.text, before.spaced, mark.spaced = ".", False, False
         elif mark.shift or before.text in "，。、；：）》”（《“" or mark.text in "，。、；：）》”（《“":
             mark.spaced = mark.spaced and not mark.shift and before.text.isascii()

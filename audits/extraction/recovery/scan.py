@@ -12,7 +12,7 @@ from .engine import Engine
 from .language import HANZI
 from .picture import WHITE, clean, ink_of, skew, turn
 from .ruling import Pixels
-from .segment import Crop, segment
+from .segment import Crop, find_leader, segment
 from .transcribe import Reading, Setting, is_latin, transcribe
 
 STROKES = set("1Iil|丨/!()")
@@ -103,6 +103,8 @@ def _companion(readings: list[Reading], grey: np.ndarray) -> np.ndarray | None:
 
 def _read(crop: Crop, setting: Setting, engine: Engine) -> Reading | None:
     height, width = crop.pixels.shape
+    if leader := find_leader(crop, setting.em):
+        return _read_around(leader, crop, setting, engine)
     tall = height > 1.8 * max(width, setting.em)
     reading = _read_column(crop, engine) if tall else transcribe(crop, setting, engine)
     if crop.stray:
@@ -111,6 +113,18 @@ def _read(crop: Crop, setting: Setting, engine: Engine) -> Reading | None:
         lost = Mark(LOST, crop.left, crop.top, crop.left + width, crop.top + height, 0)
         return Reading([lost], setting.em, lost.bottom, 0)
     return reading
+
+
+def _read_around(leader: tuple[int, int], crop: Crop, setting: Setting, engine: Engine) -> Reading | None:
+    """A row of dots is slow to read and comes out as anything, so only what stands at its ends is read."""
+    start, end = leader
+    ends = Crop(crop.pixels[:, :start], crop.left, crop.top), Crop(crop.pixels[:, end:], crop.left + end, crop.top)
+    readings = _read_all([part for part in ends if ink_of(part.pixels).any()], setting, engine)
+    if not readings:
+        return None
+    dots = Mark("…" * 6, crop.left + start, crop.top, crop.left + end, crop.top + len(crop.pixels), 1)
+    marks = sorted([dots, *(mark for reading in readings for mark in reading.marks)], key=lambda mark: mark.left)
+    return replace(readings[0], marks=marks)
 
 
 def _read_column(crop: Crop, engine: Engine) -> Reading | None:

@@ -4,6 +4,7 @@ The detector says where lines run. The ink gives their exact extent, and the lon
 """
 
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 import cv2
 import numpy as np
@@ -174,9 +175,23 @@ def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: _Line, 
 def _rows(crop: Crop, em: float) -> list[Crop]:
     """The detector takes the short lines of a narrow cell for one block."""
     height, width = crop.pixels.shape
-    if height < 1.8 * em or width < 1.5 * em:
+    if height < 1.45 * em or width < 1.5 * em:
         return [crop]
     edges = np.flatnonzero(np.diff(ink_of(crop.pixels).any(axis=1), prepend=0, append=0)).reshape(-1, 2)
-    if len(edges) < 2 or np.diff(edges).min() < 0.6 * em:
+    if len(edges) < 2 or np.diff(edges).min() < 0.55 * em:
         return [crop]
     return [Crop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges.tolist()]
+
+
+def find_leader(crop: Crop, em: float) -> tuple[int, int] | None:
+    """Where a long row of dots starts and ends, as in a table of contents."""
+    thickness = ink_of(crop.pixels).sum(axis=0).tolist()
+    runs = np.flatnonzero(np.diff(np.array(thickness) > 0, prepend=0, append=0)).reshape(-1, 2).tolist()
+    groups = groupby(runs, lambda run: max(run[1] - run[0], *thickness[run[0] : run[1]]) < 0.27 * em)
+    rows = [dots for dotted, group in groups if dotted and len(dots := list(group)) > 8]
+    if not rows:
+        return None
+    for before, after in pairwise(rows):
+        if after[0][0] - before[-1][1] > 2 * em:  # text lies between, not a blot
+            return rows[0][0][0], before[-1][1]
+    return rows[0][0][0], rows[-1][-1][1]

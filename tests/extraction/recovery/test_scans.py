@@ -114,6 +114,16 @@ def test_watermarks_and_seals_over_a_scan(read, opacity):
     assert clauses_of(read(document)) == CHINESE
 
 
+def test_a_scanned_contents_page_gives_no_clauses(read):
+    source = pymupdf.open()
+    page = source.new_page(width=WIDTH, height=HEIGHT)
+    for line, (number, title, _) in enumerate(CHINESE):
+        write(page, LEFT, TOP + 22 * line, f"{number}  {title} {'.' * 120} (1)")
+    extraction = read(scanned(typeset(CHINESE, source)))
+    assert clauses_of(extraction) == CHINESE
+    assert not extraction.problems
+
+
 def test_a_faded_line_is_not_taken_for_a_watermark(read):
     source = typeset([*CHINESE[:-1], ("3", "记录", "")])
     write(source[0], LEFT + 22, TOP + 8 * 22, CHINESE[-1][2], opacity=0.35)
