@@ -35,7 +35,7 @@ def judgement_of(row: ChecklistRow, audit: Audit, entry: Entry) -> tuple[str, st
     text = row.verdict_ask or _("“%(verdict)s” is not a verdict of this kind of audit.") % {
         "verdict": verdict_label(row.verdict or "")
     }
-    choices = {verdict.value: verdict.label for verdict in audit.verdicts}
+    choices = {verdict.value: str(verdict.label) for verdict in audit.verdicts}
     if audit.raises_findings:
         graded = f"{Verdict.NONCONFORMING.label} · {{}}".format
         choices |= {f"{Verdict.NONCONFORMING.value} {grade.value}": graded(grade.label) for grade in Finding.Grade}

@@ -29,13 +29,13 @@ class Export:
         sources = {clause.pk: source_link(clause, self.site) for clause in paged.exclude(page=None).only("page")}
         rows, scope = [], scope_of(self.audit)
         for line in self.lines:
-            texts = line.texts
+            texts, finding = line.texts, line.finding
             cells: dict[str, Value] = {
                 **texts,
                 "verdict": words.get(texts["verdict"]),
                 "grade": words.get(texts["grade"]),
                 "page": next((sources[clause] for clause in line.clause_ids if clause in sources), None),
-                "finding": line.finding and Link(texts["finding"], self.site + line.finding.get_absolute_url()),
+                "finding": Link(texts["finding"], self.site + finding.get_absolute_url()) if finding else None,
                 "evidence": Link(texts["evidence"], self._evidence_url(line, paths)) if line.files else None,
                 "row_id": baseline.row_id(scope, line.item.pk),
                 "version": baseline.stamp(texts.values()),
@@ -86,7 +86,7 @@ class Export:
 
     def archive(self, name: str) -> Archive:
         """Each row's evidence is in a folder named by its row in the workbook."""
-        archive, paths = Archive(), {}
+        archive, paths = Archive(), dict[int, str]()
         digits = len(str(len(self.lines) + 1))
         for number, line in enumerate(self.lines, 2):
             folder = f"{number:0{digits}} {line.item.reference[:20]} {line.department or ''}"

@@ -18,7 +18,7 @@ def export(request: Request, pk: int) -> HttpResponseBase:
     audit = visible_audit(request, pk)
     filters = RowFilters(request.GET, audit, request.user)
     rows = Export(audit, lines_of(audit, filters.items()), site_url(request))
-    department = filters.departments.get(filters.chosen.get("department"))
+    department = filters.departments.get(filters.chosen.get("department", 0))
     name = " ".join(filter(None, [audit.title[:60], department, _("Checklist")]))
     match request.GET.get("format"):
         case "csv":

@@ -18,6 +18,7 @@ from audits.office.errors import MissingColumn
 from audits.office.tables import Layout, Table
 
 QUESTIONS_SHOWN = 50
+ASIDES_SHOWN = 100
 
 
 def upload_page(request: Request, importer: Importer) -> HttpResponse:
@@ -70,6 +71,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
         wanted = [name for name, layout in flow.layouts_of(upload).items() if layout.columns != {}]
         return redirect("imports:columns", pk, names.index(wanted[-1]) + 1 if wanted else 1)
     context = {"upload": upload, "importer": importer, "sheets": _sheets(upload, importer, tables)}
+    context["asides"] = [(table.sheet, aside) for table in tables for aside in table.asides][:ASIDES_SHOWN]
     try:
         context |= _shown(request, flow.plan_of(upload, importer, tables))
     except Refusal as refusal:
@@ -111,7 +113,8 @@ def _shown(request: Request, plan: Plan) -> dict[str, Any]:
 def _answer(request: Request, upload: Upload, importer: Importer) -> HttpResponse:
     posted = request.POST
     answers = {key: posted.get(key, "").replace("\0", "").strip() for key in posted.getlist("shown")}
-    flow.settle(upload, answers | dict.fromkeys(posted.getlist("leave_out"), LEAVE_OUT))
+    answers |= dict.fromkeys(posted.getlist("leave_out"), LEAVE_OUT)
+    flow.settle(upload, {key: answer for key, answer in answers.items() if key.isalnum()})
     try:
         if "leave_out_rest" in posted:
             plan = flow.plan_of(upload, importer, flow.tables_of(upload, importer))

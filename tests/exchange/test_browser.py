@@ -1,8 +1,14 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
 from tests.exchange.sheets import Workbook
+
+
+def check(page, name):
+    screenshot(page, name)
+    assert [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]] == []
 
 
 @pytest.mark.parametrize("phone", [False, True])
@@ -28,20 +34,20 @@ def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):
     """)
 
     page.get_by_role("link", name="导入").click()
-    screenshot(page, f"import-upload-{size}")
+    check(page, f"import-upload-{size}")
     page.set_input_files("[name=file]", tmp_path / "填好的.xlsx")
     expect(page.locator(".question").first).to_contain_text("线上：现场整洁")
-    screenshot(page, f"import-preview-{size}")
+    check(page, f"import-preview-{size}")
     page.get_by_role("link", name="调整列").click()
     expect(page.get_by_label("E 列")).to_have_value("verdict")
-    screenshot(page, f"import-columns-{size}")
+    check(page, f"import-columns-{size}")
     page.get_by_role("button", name="查看预览").click()
     page.get_by_label("系统与文件不一致。").select_option("both")
     page.get_by_label("△").select_option("observation")
     page.get_by_role("button", name="更新预览").click()
     confirm = page.get_by_role("button", name="确认导入（4 行）")
     expect(confirm).to_be_visible()
-    screenshot(page, f"import-settled-{size}")
+    check(page, f"import-settled-{size}")
     confirm.click()
     expect(page.locator("#messages")).to_contain_text("新增 1 行，修改 3 行")
     expect(page.locator("textarea").first).to_have_value("线上：现场整洁\n线下：抽查了三份点检表")

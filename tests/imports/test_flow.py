@@ -94,6 +94,12 @@ def test_a_person_maps_columns_that_no_title_names(start):
     assert added() == ["甲 2020-01-02"]
 
 
+def test_rows_set_aside_are_shown(start):
+    preview = start("部门一览表\n名称,成立日期\n甲,\n编制：体系工程师,\n")
+    assert preview.counts == {"new": 1}
+    assert "部门一览表" in preview.text and "编制：体系工程师" in preview.text
+
+
 def test_a_person_chooses_the_sheets(start):
     preview = start(own_form(今年=["名称", "甲"], 去年=["名称", "乙"], 无表头=["丙", "丁"]))
     assert preview.counts == {"new": 2}
