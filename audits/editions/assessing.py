@@ -49,7 +49,7 @@ def earlier_results(standard: Standard) -> dict[int, list[str]]:
     found = defaultdict(list)
     for clause, audit, verdict, department, notes in sorted(
         rows.values_list("clause", "item__audit", "item__verdict", "item__department__name", "item__notes"),
-        key=lambda row: GRAVEST_FIRST.index(row[2]),
+        key=lambda row: GRAVEST_FIRST.index(Verdict(row[2])),
     ):
         if latest[clause] == audit:
             parts = [department, Verdict(verdict).label, Truncator(" ".join(notes.split())).chars(120)]

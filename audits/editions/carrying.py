@@ -41,11 +41,11 @@ def questions_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> d
     shipped = {(each["zh"], each["en"]) for n in outline.clauses for each in outline.questions(n)} if outline else set()
     asked = Question.objects.filter(clauses__standard=comparison.new)
     known = shipped | set(asked.values_list("text_zh", "text_en"))
-    found = defaultdict(set)
+    found: dict[Question, set[int]] = defaultdict(set)
     for question in Question.objects.filter(clauses__standard=comparison.old).annotate(cited=F("clauses")):
         if (question.text_zh, question.text_en) not in known and heirs.get(question.cited):
             found[question].update(heirs[question.cited])
-    return dict(found)
+    return found
 
 
 @transaction.atomic

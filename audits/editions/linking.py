@@ -182,7 +182,7 @@ def _arrange(
 
     reusable = {(*link.old, *link.new): link for link in stored if link.state == Link.State.PROPOSED}
     for proposal in _remaining(proposals, free, editions):
-        link = reusable.pop((*proposal.old, *proposal.new), None) or Link(comparison=comparison)
+        link = reusable.pop((*proposal.old, *proposal.new), Link(comparison_id=comparison.pk))
         values = describer.values(proposal.old, proposal.new, proposal.same)
         links.append(_with(link, values | {"basis": proposal.basis}))
         free -= {*proposal.old, *proposal.new}

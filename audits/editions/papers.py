@@ -97,7 +97,7 @@ def _explanation(row: Shown, title: str) -> dict[str, Any]:
 
 
 def _rich(side: list[Marked], style: str) -> Rich:
-    runs = []
+    runs: list[tuple[str, str]] = []
     for each in side:
         runs.append(("b", "\n" * bool(runs) + f"{each.clause.number} "))
         runs += [(style if differs else "b", text) for differs, text in each.title]

@@ -119,3 +119,9 @@ def test_the_end_of_the_transition_is_shipped_and_can_be_changed(cast, as_user, 
     assert [(each.step, each.is_overdue) for each in todo(cast.manager)] == [("Start the transition assessment", True)]
     with django_assert_max_num_queries(16):
         assert "Risks and opportunities move to 6.1.4" in client.get(comparison.get_absolute_url()).text
+
+
+def test_a_whole_page_is_confirmed_at_once(comparison, cast, as_user):
+    links = " ".join(f"{link.pk}:{link.version}" for link in comparison.links.all())
+    as_user(cast.auditor).post(reverse("editions:confirm", args=[comparison.pk]), {"links": links})
+    assert set(comparison.links.values_list("state", "confirmed_by")) == {("confirmed", cast.auditor.pk)}

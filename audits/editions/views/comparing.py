@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from typing import Any
 
@@ -89,8 +90,8 @@ def delete(request: Request, pk: int) -> HttpResponse:
 def confirm(request: Request, pk: int) -> HttpResponse:
     """`links` holds "id:version" for each link, parted by spaces."""
     comparison = visible_comparison(request, pk)
-    pairs = (pair.partition(":") for pair in request.POST.get("links", "").split())
-    versions = {int(link): int(version) for link, _colon, version in pairs if link.isdecimal() and version.isdecimal()}
+    pairs = re.findall(r"\b(\d{1,18}):(\d{1,9})\b", request.POST.get("links", ""))
+    versions = {int(link): int(version) for link, version in pairs}
     linking.confirm(comparison, request.user, versions)
     return redirect(_back_to(request, comparison, next(iter(versions), None)))
 
