@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, Organisation, User
 from audits.actions.models import Action
+from audits.binder.models import Filing, Issue
+from audits.binder.registry import forms
 from audits.campaigns.models import PlannedMonth
 from audits.common import storage
 from audits.common.language import list_of
 from audits.common.models import Change
 from audits.documents import mirror as sections
-from audits.documents.models import Section
+from audits.documents.models import Citation, Section
 from audits.evidence.models import Evidence
 from audits.portal.models import ExampleRows
 from audits.standards import mirror as clauses
@@ -56,13 +58,13 @@ def _links() -> Iterator[tuple[Any, ForeignKey]]:
         yield from ((model, field) for field in model._meta.concrete_fields if isinstance(field, ForeignKey))
 
 
-def _batches(keys: set[int]) -> Iterator[list[int]]:
+def _batches(keys: set) -> Iterator[list]:
     remaining = iter(keys)
     while batch := list(islice(remaining, 10_000)):
         yield batch
 
 
-def _values(model: Any, field: str, keys: set[int], *wanted: str) -> Iterator[tuple]:
+def _values(model: Any, field: str, keys: set, *wanted: str) -> Iterator[tuple]:
     for batch in _batches(keys):
         yield from model._base_manager.filter(**{f"{field}__in": batch}).order_by().values_list(*wanted)
 
@@ -76,6 +78,18 @@ def _is_part(field: ForeignKey) -> bool:
     return field.remote_field.on_delete is CASCADE or field.name in PART_OF
 
 
+def _naming(owner: Any, keys: set[int]) -> Iterator[tuple[Any, set[int]]]:
+    """The rows that point at these by a name and a number, not by a foreign key."""
+    label, papers = owner._meta.label_lower, {form.key for form in forms().values() if form.model is owner}
+    for model, name, number, names in [
+        (Change, "model", "record_id", {label}),
+        (Citation, "holder_model", "holder_id", {label}),
+        (Issue, "key", "record_id", papers),
+        (Filing, "key", "record_id", papers),
+    ]:
+        yield model, {pk for pk, record in _values(model, name, names, "pk", number) if record in keys}
+
+
 def _add_dependants(doomed: Rows) -> bool:
     count = sum(map(len, doomed.values()))
     for model, field in _links():
@@ -83,9 +97,9 @@ def _add_dependants(doomed: Rows) -> bool:
             doomed[model] |= {pk for (pk,) in _values(model, field.name, doomed[field.related_model], "pk")}
         elif field.related_model in OWNED and model._meta.auto_created:
             doomed[field.related_model] |= {pk for (pk,) in _values(model, "pk", doomed[model], field.name)}
-    for model, keys in list(doomed.items()):
-        about = _values(Change, "record_id", keys, "pk", "model") if model is not Change else ()
-        doomed[Change] |= {pk for pk, label in about if label == model._meta.label_lower}
+    for owner, keys in list(doomed.items()):
+        for model, about in _naming(owner, keys):
+            doomed[model] |= about
     return sum(map(len, doomed.values())) > count
 
 
@@ -103,7 +117,11 @@ def _spare_cited(doomed: Rows) -> bool:
 
 
 def _spare_parts(owner: Any, keys: set[int], doomed: Rows) -> None:
-    for model, field in _links() if keys else ():
+    if not keys:
+        return
+    for model, about in _naming(owner, keys):
+        doomed[model] -= about
+    for model, field in _links():
         if field.related_model is owner and _is_part(field) and model is not PlannedMonth:
             parts = {pk for (pk,) in _values(model, field.name, keys, "pk")} & doomed[model]
             doomed[model] -= parts
