@@ -11,12 +11,14 @@ from audits.binder.layout import Each, Facts, Field, Figure, Heading, Table, Tex
 from audits.binder.registry import Form, register
 from audits.binder.values import Link, Picture
 from audits.common.language import list_of
+from audits.reviews import compiling
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled
 
 HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_lazy("meeting", "Place"))
 CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
 PURPOSE, ATTENDEES = Field("purpose", _("Purpose"), wide=True), Field("attendees", _("Attendees"), wide=True)
+ABSENT = Field("absent", _("Absent"))
 SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.6, centred=True)
 
 
@@ -45,7 +47,7 @@ def _plan(review: Review) -> dict[str, Any]:
             {"serial": part.number, "name": part, "prompt": part.prompt, "owner": part.owner}
             for part in review.inputs.select_related("owner").defer("frozen")
         ],
-        "outputs": [{"serial": serial, "name": name} for serial, (name, _text) in enumerate(review.outputs, 1)],
+        "outputs": _("; ").join(name for name, _text in review.outputs),
     }
 
 
@@ -65,7 +67,7 @@ def _input(part: Input) -> dict[str, Any]:
     return compiled(part) | {
         "heading": f"{part.number}. {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
-        "text": part.text,
+        "text": part.text if compiling.is_answered(part) else _("Not answered yet"),
         "photos": Picture.all_of(files),
         "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
     }
@@ -98,6 +100,7 @@ def _report(review: Review) -> dict[str, Any]:
         "approved_by": review.approved_by,
         "approved_on": review.approved_on,
         "attendees": list_of([*(each for each in review.attendees.all() if each not in absent), *_others(review)]),
+        "before": str(review.period.before),
         "absent": list_of(absent) or "–",
         "inputs": [_input(part) for part in review.inputs.select_related("owner").prefetch_related("evidence")],
         "minutes": review.minutes,
@@ -128,7 +131,7 @@ PLAN = register(
                 Field("owner", _("Reported by"), 1.5),
             ),
             Heading(_("Review outputs")),
-            Table(Field("outputs", _("Review outputs")), SERIAL, Field("name", _("To be decided"), 8.1)),
+            Text(Field("outputs", _("Review outputs"))),
         ],
     )
 )
@@ -163,14 +166,14 @@ REPORT = register(
         records=Review.objects.readable_by,
         frozen=lambda review: review.is_approved,
         layout=[
-            Facts(HELD, PLACE, CHAIR, PERIOD, PURPOSE, ATTENDEES, Field("absent", _("Absent"), wide=True)),
+            Facts(HELD, PLACE, PERIOD, Field("before", _("Period before")), CHAIR, ABSENT, ATTENDEES, PURPOSE),
             Heading(_("Review inputs")),
             Each(
                 Field("inputs", _("Review inputs")),
                 Heading(Field("heading", _("Name")), level=2),
                 Text(Field("owner", _("Reported by"))),
                 Text(Field("text", pgettext_lazy("review input", "Report"))),
-                When("figures", Text(Field("note", _("The periods compared"))), FIGURES),
+                When("figures", Text(Field("note", _("Remarks"))), FIGURES),
                 *(When(table.field.key, Text(table.field.label), table) for table in TABLES),
                 Figure(Field("charts", _("Charts"))),
                 Text(Field("files", _("Attachments"))),

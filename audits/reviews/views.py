@@ -56,6 +56,8 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "inputs": sum(answered for _part, answered in inputs),
         "outputs": sum(bool(text.strip()) for _title, text in review.outputs),
     }
+    decisions = review.actions.select_related("owner")
+    own = list(decisions.visible_to(user))
     context = {
         "review": review,
         "reads": review.may_read(user),
@@ -64,9 +66,9 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "done": done,
         "complete": done == {"inputs": len(inputs), "outputs": len(review.outputs)},
         "is_held": review.held_on <= timezone.localdate(),
-        "actions": (review.actions.all() if review.may_read(user) else review.actions.visible_to(user)).select_related(
-            "owner"
-        ),
+        "actions": own,
+        # A chair who is a department member reads other departments' decisions, but cannot open them.
+        "other_actions": decisions.exclude(pk__in=[each.pk for each in own]) if review.may_read(user) else (),
     }
     return render(request, "reviews/detail.html", context)
 

@@ -69,6 +69,7 @@ def delete_review(review: Review, by: User) -> None:
     written = stored.minutes or any(text for _title, text in stored.outputs) or stored.actions.exists()
     if written or stored.inputs.exclude(text="", evidence=None).exists():
         raise Refusal(_("Work has been recorded in this review, so it cannot be deleted."))
+    issuing.check_deletable(review)
     history.delete(review, by)
 
 

@@ -5,6 +5,7 @@ from audits.campaigns import findings, recording
 from audits.campaigns.models import Audit
 from audits.common.errors import Refusal
 from audits.registers import entries, obligations
+from tests.documents.builders import emergencies, filed
 from tests.registers.builders import day, obligation, on
 from tests.standards.builders import import_clauses
 from tests.support import form_values
@@ -65,3 +66,16 @@ def test_it_stays_in_force_until_its_successor_begins(cast):
         assert (old.state, new.state) == ("replaced", "in_force")
     with pytest.raises(Refusal, match="replaced by itself"):
         obligations.save_obligation(new, cast.auditor, replaced_by=old, ended_on=day("2027-01-01"))
+
+
+def test_a_replaced_law_shows_what_still_cites_it(cast, as_user, law):
+    citing = filed(cast.manager, emergencies("依据《园区废气规定》每年演练。"))
+    old = obligation(cast, standard=law, articles=law.clauses.all()[:1])
+    audit = obligations.start_evaluation(cast.auditor, obligations=[old], title="去年的评价")
+    client, url = as_user(cast.auditor), reverse("registers:replace", args=[old.pk])
+    assert "still cites" not in client.get(old.get_absolute_url()).text
+    new = obligation(cast, "园区挥发性有机物规定", effective_on=day("2025-01-01"))
+    page = client.post(url, form_values(client.get(url), replaced_by=new.pk), follow=True)
+    notice = page.text.partition("What still cites it")[2].partition("</section>")[0]
+    assert citing.document.title in notice
+    assert reverse("campaigns:checklist", args=[audit.pk]) in notice

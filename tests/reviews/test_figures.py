@@ -261,9 +261,9 @@ def test_every_figure_is_right_as_of_its_period_and_agrees_with_its_list(cast, a
     assert [name[9:] for name in names("nonconformities", "overdue")] == ["2024-05-01 10:00", "2025-06-01 10:00"]
     for line in [
         "Nonconformities raised | 4 | 2 | +2",
-        "收紧的 | ≤ 90  | 93.5 | 97 | ✕ Not achieved",
-        "无数据的 | ≤ 100  |  |  | – No data",
-        "排放口 | ≤ 100  | 50 ~ 102 | 100 | ✕ Over the limit",
+        "收紧的 | ≤ 90 (Average of the values) | 93.5 | 97 | ✕ Not achieved",
+        "无数据的 | ≤ 100 |  |  | – No data",
+        "排放口 | ≤ 100 | 50 ~ 102 | 100 | ✕ Over the limit",
         "2025-04-01 | Member | 2025-04-01 | Done, to be verified | 完成于 2025-03-20 10:00",
         "2026-01-15 | Member | 2026-01-15 | To do | \n",
         "2025-12-31 | 2020-01-01 | Replaced by 2025-12-31",

@@ -37,6 +37,7 @@ class AspectForm(EntryForm):
                 min_value=0,
                 max_value=rule.factors[name],
             )
+        self.fields["override"].choices = [("", _("None: the rule decides")), *Aspect.Override.choices]  # type: ignore[attr-defined]
         place = names.index("override")
         self.order_fields([*names[:place], *self.factors, *names[place:]])
 
@@ -87,7 +88,7 @@ class RuleForm(ModelForm):
 
 class AspectFilters(EntryFilters):
     state = forms.ChoiceField(
-        label=_("Status"),
+        label=_("Result"),
         choices=[ALL, *Aspect.Override.choices, ("undecided", _("To be scored")), ("retired", _("No longer exists"))],
     )
     condition__contains = forms.ChoiceField(

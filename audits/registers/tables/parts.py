@@ -132,8 +132,8 @@ class Choice(Part):
         table, said = line.row.table, []
         for column, value in self.cells(line).items():
             title, text = _word(table.title(column)), plain(value)
-            if title in self.words and TICK.fullmatch(text):
-                said.append(title)
+            if TICK.fullmatch(text) and (title in self.words or _word(text) not in self.words):
+                said.append(table.title(column))
             elif not BLANK.fullmatch(text) and not (title in self.words and len(table.columns(self.key)) > 1):
                 said.append(text)
         return said
@@ -169,7 +169,7 @@ class Letters(Choice):
     def meaning(self, said: list[str]) -> str | None:
         known = sorted({**self.words, **(self.partner.words if self.partner else {})}, key=len, reverse=True)
         pattern, text = "|".join(known), fold("".join(said))
-        if re.sub(pattern, "", text) or (said and not text):
+        if re.sub(pattern, "", text) or not all(map(fold, said)):
             return None
         letters = {self.words.get(word) for word in re.findall(pattern, text)}
         return "".join(letter for letter in self.labels if letter in letters)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Request
+from audits.campaigns.models import Item
 from audits.common.errors import Refusal, require
 from audits.common.pages import form_page
 from audits.documents.mentions import sections_citing
@@ -23,6 +24,8 @@ SHOWN = 50
 def _listed(request: Request, page: Any, chosen: dict[str, Any]) -> dict[str, Any]:
     """Each obligation's latest evaluation that has a verdict."""
     judged = Evaluation.objects.filter(obligation__in=[each.pk for each in page]).exclude(item__verdict="")
+    if not request.user.sees_everything:
+        judged = judged.filter(item__in=Item.objects.visible_to(request.user))
     breaches = Count("pk", filter=Q(item__verdict="nonconforming"))
     counts = judged.values("obligation", "item__audit").annotate(day=Max("item__audit__starts_on"), breaches=breaches)
     latest = {row["obligation"]: row for row in counts.order_by("day", "item__audit")}
@@ -36,7 +39,8 @@ def _shown(request: Request, obligation: Obligation) -> dict[str, Any]:
         "articles": obligation.articles.defer("boxes"),
         "evaluations": obligations.evaluations_of(obligation, request.user)[:SHOWN],
         "mentions": list(citing.values()),
-        "replaces": obligation.replaces.all(),
+        "successor": Obligation.objects.visible_to(request.user).filter(replaces=obligation).first(),
+        "replaces": obligation.replaces.visible_to(request.user),
     }
 
 

@@ -50,8 +50,10 @@ class Audited(Source):
             )
             for key, name in names.items()
         ]
-        series = [each for each in series if any(each.values)]
-        return Bars(_("Verdicts"), [_("This period"), _("Period before")], series) if series else None
+        if not any(any(each.values) for each in series):
+            return None
+        shown = [*series[:2], *(each for each in series[2:] if any(each.values))]
+        return Bars(_("Verdicts"), [_("This period"), _("Period before")], shown)
 
 
 class Compliance(Audited):

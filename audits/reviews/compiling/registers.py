@@ -83,6 +83,13 @@ class Obligations(Source):
         return {"obligations": [{"day": str(day), "name": link(each), "change": text} for day, each, text in changes]}
 
 
+def _target(result: Result) -> str:
+    """With how it is judged, since a year's total beside half a year's values would puzzle."""
+    objective = result.objective
+    basis = "" if objective.basis == Objective.Basis.EACH else f"({objective.get_basis_display()})"
+    return " ".join(filter(None, (str(result.target), objective.unit, basis))) if result.target else ""
+
+
 class Measured(Source):
     kind: ClassVar[str]
 
@@ -113,7 +120,7 @@ class Measured(Source):
             "results": [
                 {
                     "name": link(result.objective),
-                    "target": f"{result.target} {result.objective.unit}" if result.target else "",
+                    "target": _target(result),
                     "actual": result.actual,
                     "before": before[result.objective.pk].actual if result.objective.pk in before else "",
                     "outcome": f"{result.symbol} {result.label}",

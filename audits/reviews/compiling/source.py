@@ -50,8 +50,8 @@ class Source:
         return []
 
     def note(self) -> str:
-        spans = {"period": self.period, "before": self.period.before}
-        return _("This period: %(period)s. The period before: %(before)s.") % spans
+        """What a reader must know to understand its figures."""
+        return ""
 
     @cached_property
     def now(self) -> dict[str, Count]:
@@ -67,7 +67,7 @@ class Source:
             note += " " + _("The table shows the first %(count)s; the figures lead to them all.") % {"count": MOST_ROWS}
         sizes = {key: len(count.ids) for key, count in self.counts.items()}
         return {
-            "note": note,
+            "note": note.strip(),
             "figures": [
                 {"key": key, "label": str(count.label), "now": sizes[key], "before": sizes.get(f"{key}-before")}
                 for key, count in self.now.items()
