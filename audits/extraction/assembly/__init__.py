@@ -54,7 +54,7 @@ def assemble(
             doubtful=heading.doubtful or min(confidences, default=1) < DOUBTFUL_BELOW,
         )
         clauses.append(clause)
-        if label := lines[heading.index].text[heading.start : heading.end] + draft.split.status:
+        if label := draft.lines[0].text[: heading.end - heading.start] + draft.split.status:
             labels.append(Discard(Reason.LABEL, clause.page, label))
     return clauses, labels
 

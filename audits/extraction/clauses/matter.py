@@ -81,11 +81,11 @@ def _named(lines: list[Line], first: int, last: int, size: float) -> Iterator[He
         if line.role is not Role.TEXT or (line.wrapped and not line.centred) or len(line.text) > 70:
             continue
         name, tops_page = squeezed(line.text), _tops_page(lines, index)
+        prominent = line.centred or tops_page or line.size > LARGE * size
         if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
             yield Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1))
-        elif BACK.fullmatch(name) and index > first:
-            if index > last or line.centred or tops_page or line.size > LARGE * size:
-                yield Heading(index, Form.MATTER, title=range(1))
+        elif BACK.fullmatch(name) and index > first and (index > last or prominent):
+            yield Heading(index, Form.MATTER, title=range(1))
 
 
 def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:

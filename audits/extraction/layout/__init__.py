@@ -7,7 +7,7 @@ from operator import attrgetter
 from ..page import Page
 from ..result import Discard, Reason
 from ..text import CAPTION
-from .columns import find_gutter, in_columns
+from .columns import find_gutter, gutter_near, in_columns
 from .lines import Line, build_lines, make_line
 from .paragraphs import body_size, mark_footnotes, set_margins
 from .tables import take_tables
@@ -66,6 +66,5 @@ def _gutters(sheets: list[list[Line]], pages: list[Page]) -> list[float | None]:
     forwards = list(pairwise(range(len(pages))))
     for known, index in forwards + [pair[::-1] for pair in reversed(forwards)]:
         if gutters[index] is None and (x := gutters[known]):
-            crossing = sum(any(span.x0 < x < span.x1 for span in line.spans) for line in sheets[index])
-            gutters[index] = x if crossing <= len(sheets[index]) / 10 else None
+            gutters[index] = gutter_near(x, sheets[index])
     return gutters

@@ -8,6 +8,7 @@ from operator import attrgetter
 from .lines import Line, Role, build_lines
 
 GUTTER = 0.8  # ems, at least
+SHIFT = 30  # points
 FILLED = 0.78  # of a column's width: prose fills it, a table's cells do not
 
 Block = tuple[list[Line], bool]  # lines, and whether they are one column of two
@@ -31,6 +32,17 @@ def find_gutter(lines: list[Line], page_width: float) -> float | None:
     crossed = len(before) + len(after) < len(pieces)
     prose = all(sum(side) >= max(3 if crossed else 1, len(side) / 4) for side in (before, after))
     return gutter if prose and sum(before) + sum(after) >= 8 else None
+
+
+def gutter_near(x: float, lines: list[Line]) -> float | None:
+    """A clear strip close to `x`: facing pages and scans are shifted against each other."""
+    pieces = [piece for line in lines for piece in _pieces(line)]
+
+    def crossings(gutter: float) -> int:
+        return sum(x0 < gutter < x1 for x0, x1 in pieces)
+
+    clearest = min((x + shift for shift in sorted(range(-SHIFT, SHIFT + 1, 3), key=abs)), key=crossings)
+    return clearest if crossings(clearest) <= len(lines) / 10 else None
 
 
 def in_columns(lines: list[Line], gutter: float | None) -> Iterator[Block]:

@@ -91,7 +91,7 @@ def mark_paragraphs(lines: list[Line]) -> None:
     for flow in ([ln for ln in lines if (ln.role is Role.FOOTNOTE) == notes] for notes in (False, True)):
         first = flow[0] if flow else None
         for above, line in pairwise(flow):
-            if first and _may_carry_on(above, line, pitch) and not (above is first and _is_long_heading(first, line)):
+            if first and _may_carry_on(above, line, pitch) and (above.wrapped or not _is_long_heading(above, line)):
                 ended = SENTENCE_END.search(above.text) is not None
                 line.wrapped = not ended
                 line.opens = _is_marked(first, line) or (ended and _is_set_off(first, above, line))
