@@ -14,10 +14,11 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from audits.portal.api.base import PersonalToken
+
 MB = 2**20
 SMALL_BODY = MB  # all that someone who has not signed in may send
 SPARE_DISK = 200 * MB  # what an upload must leave for the database
-API = "/api/"  # checks its token before it reads a body
 
 
 class CompressionMiddleware(GZipMiddleware):
@@ -49,7 +50,7 @@ class LimitsMiddleware(MiddlewareMixin):
         if size > settings.MAX_UPLOAD_MB * MB:
             cause = _("An upload may have %(limit)s MB at most.") % {"limit": settings.MAX_UPLOAD_MB}
             return _refusal(request, cause, 413)
-        if not (request.user.is_authenticated or request.path.startswith(API)):
+        if not (request.user.is_authenticated or (request.path.startswith("/api/") and PersonalToken()(request))):
             return _refusal(request, _("Sign in first, then send it again."), 401)
         if shutil.disk_usage(settings.DATA_DIR).free < 2 * size + SPARE_DISK:  # it is received, then stored
             return _refusal(request, _("The server’s disk is almost full. Tell the administrator."), 507)

@@ -1,9 +1,18 @@
+import gc
 import os
+import sys
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
 from audits.jobs.processes import stop_with_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ems.settings")
 stop_with_parent()
+gc.disable()
 application = get_wsgi_application()
+get_resolver().reverse_dict  # noqa: B018  (loads every view now, so that a healthy server is a ready one)
+gc.freeze()  # or each full collection would go through all the code, in the middle of someone's request
+gc.enable()
+# A thread that holds the database's write lock waits this long for its turn after each statement.
+sys.setswitchinterval(0.001)

@@ -10,6 +10,7 @@ from contextlib import suppress
 import psutil
 
 PARENT = "EMS_PARENT_PID"
+SHORT_JOB = 4  # seconds of CPU
 
 
 def start(*arguments: str) -> psutil.Popen:
@@ -29,6 +30,15 @@ def megabytes(process: psutil.Process) -> float:
         with suppress(psutil.NoSuchProcess):
             total += member.memory_info().rss
     return total / 2**20
+
+
+def give_way(process: psutil.Process) -> None:
+    """Someone is waiting for a short job. Once one proves long, people's pages come first."""
+    with suppress(psutil.Error):
+        members = family(process)
+        if sum(member.cpu_times().user for member in members) > SHORT_JOB:
+            for member in members:
+                member.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
 
 
 def kill(process: psutil.Process) -> None:

@@ -2,9 +2,7 @@
 
 import logging
 import time
-from contextlib import suppress
 
-import psutil
 from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -23,8 +21,6 @@ class Run:
         self.job = job
         self.process = processes.start("run_job", str(job.pk))
         self.started = self.last_beat = time.monotonic()
-        with suppress(psutil.Error):  # people's pages come first
-            self.process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
     def goes_on(self) -> bool:
         task, now = self.job.task, time.monotonic()
@@ -39,6 +35,7 @@ class Run:
             return True
         elif self.job.while_running().update(heartbeat=timezone.now()):
             self.last_beat = now
+            processes.give_way(self.process)
             return True
         processes.kill(self.process)
         self.process.wait()

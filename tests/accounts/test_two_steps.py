@@ -23,6 +23,8 @@ def after_password(username):
 
 def test_a_code_is_needed_works_once_and_an_administrator_can_remove_the_step(cast, as_user):
     client, _ = after_password("auditor")
+    assert client.get("/account/two-step/on/").url.startswith("/account/confirm/")
+    client.post("/account/confirm/", {"password": PASSWORD})
     secret = client.get("/account/two-step/on/").context["form"].secret
     client.post("/account/two-step/on/", {"code": code(secret)})
 
@@ -46,6 +48,9 @@ def test_switching_it_on_and_signing_in_with_a_recovery_code(site, visit):
     screenshot(page, "account")
     page.get_by_role("link", name="两步验证").click()
     page.get_by_role("link", name="开启两步验证").click()
+    page.get_by_label("密码").fill(PASSWORD)
+    page.get_by_role("button", name="继续").click()
+    page.get_by_alt_text("二维码").wait_for()
     screenshot(page, "two-step-on")
     page.get_by_label("验证码").fill(code(page.locator("code").inner_text()))
     page.get_by_role("button", name="继续").click()

@@ -1,9 +1,9 @@
 import shutil
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
-import time_machine
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
@@ -15,7 +15,8 @@ from ems.backups.sweeping import sweep
 
 
 def sweep_in(days):
-    with time_machine.travel(timezone.now() + timedelta(days=days)):
+    later = timezone.now() + timedelta(days=days)
+    with patch.object(timezone, "now", lambda: later):  # not the whole clock, by which S3's requests are signed
         sweep()
 
 

@@ -1,6 +1,7 @@
 import gzip
 import re
 import shutil
+import sys
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,7 +10,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import NoReverseMatch, reverse
+from PIL import Image
 from playwright.sync_api import expect
+
+from tests.server import Site
 
 ROOMS = sorted(path.parent.name for path in Path(__file__).parent.parent.glob("*/routes.py"))
 ABSURD = ["\0", "a\0b", "9" * 30, "9" * 5000, "-1", "0", "²", "1e999", "0001-01-01", "9999-12-31"]
@@ -83,3 +87,29 @@ def test_pages_are_compressed_unless_their_length_could_tell_a_secret(cast, as_u
     assert b"ISO 14001:2015" in gzip.decompress(fetch("/standards/", "same-origin").content)
     assert "Content-Encoding" not in fetch("/standards/", "cross-site")
     assert "Content-Encoding" not in fetch("/account/two-step/", "same-origin")
+
+
+REFUSE_PICTURE = """
+import json, resource
+from django.core.files import File
+from audits.accounts import people
+from audits.accounts.models import User
+from audits.common.errors import Refusal
+from audits.evidence import pictures
+resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20, 400 * 2**20))
+causes = []
+logo = lambda file: people.save_organisation(User(role="admin"), new_logo=file)
+for take in (lambda file: pictures.inspect(file, "x"), logo):
+    try:
+        take(File(open(%r, "rb")))
+    except Refusal as refusal:
+        causes.append(str(refusal))
+print(json.dumps(causes))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory limit")
+def test_a_picture_of_too_many_pixels_is_refused_under_a_memory_cap(tmp_path):
+    Image.new("1", (22_000, 22_000)).save(tmp_path / "vast.png")
+    causes = Site(tmp_path, DATABASE_URL="").python(REFUSE_PICTURE % str(tmp_path / "vast.png"))
+    assert ["million pixels" in cause for cause in causes] == [True, True]

@@ -7,7 +7,7 @@ keeps 256 positions a word, and would lose hits in long clauses.
 from collections.abc import Iterator
 from typing import assert_never
 
-from audits.standards.search.expression import WEIGHTS, AllOf, AnyOf, Expression, Phrase, Without
+from audits.standards.search.expression import TEXT_COLUMNS, WEIGHTS, AllOf, AnyOf, Expression, Phrase, Without
 
 KEY = "id"
 
@@ -25,17 +25,56 @@ def create(table: str) -> list[str]:
 
 
 def condition(table: str, expression: Expression) -> tuple[str, list]:
+    # As a subquery, the tokens are hidden from the planner, which would read every row for a common one.
+    has_tokens = "words @@ (SELECT %s::tsquery)", [_tsquery(expression)]
+    return _joined(" AND ", [has_tokens, *_left_to_check(expression)])
+
+
+def _left_to_check(expression: Expression) -> Iterator[tuple[str, list]]:
+    if isinstance(expression, AllOf):
+        for part in expression.parts:
+            yield from _left_to_check(part)
+    elif isinstance(expression, Without):
+        yield from _left_to_check(expression.keep)
+        if not _is_settled(expression.drop):
+            sql, parameters = _in_text(expression.drop)
+            yield f"NOT {sql}", parameters
+    elif not _is_settled(expression):
+        yield _in_text(expression)
+
+
+def _tsquery(expression: Expression) -> str:
+    """Finds all that the expression does, and perhaps more."""
     match expression:
-        case Phrase(tokens, open_end, columns):
-            has_tokens = " & ".join(f"'{token[:100]}'" for token in tokens) + (":*" if open_end else "")
-            in_order = " OR ".join(map(_holds, columns))
-            return f"(words @@ %s::tsquery AND ({in_order}))", [has_tokens, *[_spaced(expression)] * len(columns)]
-        case AllOf(parts):
-            return _joined(" AND ", [condition(table, part) for part in parts])
-        case AnyOf(parts):
-            return _joined(" OR ", [condition(table, part) for part in parts])
+        case Phrase(tokens, open_end):
+            return "(" + " & ".join(f"'{token[:100]}'" for token in tokens) + (":*)" if open_end else ")")
+        case AllOf(parts) | AnyOf(parts):
+            return f"({(' & ' if isinstance(expression, AllOf) else ' | ').join(map(_tsquery, parts))})"
         case Without(keep, drop):
-            return _joined(" AND NOT ", [condition(table, keep), condition(table, drop)])
+            return f"({_tsquery(keep)} & !{_tsquery(drop)})" if _is_settled(drop) else _tsquery(keep)
+    assert_never(expression)
+
+
+def _is_settled(expression: Expression) -> bool:
+    """Whether the tokens alone decide: each phrase is one whole token that no column but its own could hold."""
+    match expression:
+        case Phrase((token,), _, columns) if len(token) < 100:
+            return columns == ("tags",) or (columns == TEXT_COLUMNS and not token.startswith("t"))
+        case AllOf(parts) | AnyOf(parts):
+            return all(map(_is_settled, parts))
+        case Without(keep, drop):
+            return _is_settled(keep) and _is_settled(drop)
+    return False
+
+
+def _in_text(expression: Expression) -> tuple[str, list]:
+    match expression:
+        case Phrase(columns=columns):
+            return _joined(" OR ", [(_holds(column), [_spaced(expression)]) for column in columns])
+        case AllOf(parts) | AnyOf(parts):
+            return _joined(" AND " if isinstance(expression, AllOf) else " OR ", list(map(_in_text, parts)))
+        case Without(keep, drop):
+            return _joined(" AND NOT ", [_in_text(keep), _in_text(drop)])
     assert_never(expression)
 
 
