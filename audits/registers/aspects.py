@@ -76,7 +76,7 @@ def set_rule(by: User, *, factors: Mapping[str, float], renamed: Mapping[str, st
         differences = {
             name: [getattr(aspect, name), new] for name, new in judged.items() if new != getattr(aspect, name)
         }
-        if noted := {name: differences[name] for name in ("scores", "significant") if name in differences}:
+        if noted := {name: pair for name, pair in differences.items() if name in ("scores", "significant")}:
             history.note(aspect, by, Change.Kind.CHANGED, noted, reason=_("The scoring rule changed."))
         if differences:
             vars(aspect).update(judged, version=aspect.version + 1)

@@ -54,7 +54,7 @@ def start_evaluation(by: User, *, obligations: Collection[Obligation], **values:
         ticked[article.obligation_id].append(article.clause)
     planned = [(each, row) for each in obligations for row in _rows(each, ticked[each.pk])]
     texts = list(dict.fromkeys(clause.standard for clauses in ticked.values() for clause in clauses))
-    criteria = {
+    criteria: dict[str, Any] = {
         "standards": texts or [Standard.objects.by_code("ISO 14001:2015")],  # whose 9.1.2 asks for the evaluation
         "other_criteria": "\n".join(str(each) for each in obligations if not ticked[each.pk]),
     }

@@ -3,6 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -66,13 +67,14 @@ def period_end(day: date, frequency: str) -> date:
     return date(day.year, month, monthrange(day.year, month)[1])
 
 
-def period_ends(span: Span, frequency: str) -> list[date]:
+@lru_cache(maxsize=256)  # a list of objectives asks for the same few spans
+def period_ends(span: Span, frequency: str) -> tuple[date, ...]:
     """The periods that end in the span. Measurements by date follow no calendar."""
     ends, end = [], period_end(span.first, frequency)
     while frequency != Frequency.DAY and end <= span.last:
         ends.append(end)
         end = period_end(end + DAY, frequency)
-    return ends
+    return tuple(ends)
 
 
 def period_name(end: date, frequency: str) -> str:

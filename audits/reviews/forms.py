@@ -28,7 +28,7 @@ class PlanForm(ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not self.instance.pk:
-            self.initial |= _next_plan()
+            self.initial.update(_next_plan())
         self.offer("chair", User.objects.staff())
         self.offer("attendees", User.objects.staff())
 
@@ -55,7 +55,7 @@ class AssignmentForm(Form):
         super().__init__(*args, **kwargs)
         self.initial["version"] = review.version
         parts = list(review.inputs.defer("frozen"))
-        people = User.objects.staff() | User.objects.filter(pk__in=[part.owner_id for part in parts])
+        people = User.objects.staff() | User.objects.filter(pk__in=[part.owner_id for part in parts if part.owner_id])
         self.people = {str(user.pk): user for user in people}
         for part in parts:
             self.fields[part.topic] = forms.ChoiceField(

@@ -86,6 +86,7 @@ def test_measurements_by_date(cast, as_user):
     url = reverse("registers:values", args=[point.pk]) + "?year=2025"
     assert "needs both" in client.post(url, form_values(client.get(url), value=1)).text
     client.post(url, form_values(client.get(url), day="2025-03-14", value=120))
+    assert "already has a value" in client.post(url, form_values(client.get(url), day="2025-03-14", value=1)).text
     listed = client.get(reverse("registers:objectives"), {"year": 2025, "outcome": "missed"})
     assert [result.label for result in listed.context["results"]] == ["Over the limit"]
 
@@ -123,4 +124,4 @@ def test_neighbouring_spans_share_out_the_periods(first, length, frequency):
     assert abs((span.before.last - span.before.first).days - length) <= 3
     days = (span.before.first + n * DAY for n in range((span.last - span.before.first).days + 1))
     ends = [each for each in days if period_end(each, frequency) == each]
-    assert period_ends(span.before, frequency) + period_ends(span, frequency) == ends
+    assert period_ends(span.before, frequency) + period_ends(span, frequency) == tuple(ends)

@@ -155,6 +155,18 @@ def test_next_years_form_continues_what_is_ongoing_and_renews_what_ended(upload)
     assert len(readings("单位产品电耗")) == 4
 
 
+def test_a_business_year_with_an_empty_first_month(upload):
+    rows = [["目标", "指标", "11月", "12月", "1月"], ["节水", "用水量≤5t", N, 4, 3]]
+    upload("objective", workbook(rows, name="2024年度")).apply()
+    assert readings("用水量≤5t") == {"2024-12-31": 4, "2025-01-31": 3}
+    assert Objective.objects.get().starts_on == date(2024, 11, 1)  # so that November counts as missing
+
+
+def test_a_tick_under_an_unknown_title_is_asked_about(upload):
+    rows = [["环境因素", "状态", N], [N, "正常", "检修"], ["噪声", "√", "√"]]
+    assert upload("aspect", workbook(rows)).asked == ["Condition: what does “正常 检修” mean?"]
+
+
 def test_a_monitoring_sheet(upload):
     rows = [
         ["监测点位", "监测项目", "单位", "标准限值", "2025.03.14", date(2025, 9, 2)],

@@ -35,8 +35,10 @@ def test_a_review_from_plan_to_approval(site, visit):
     member.goto(review)
     member.get_by_role("link", name="资源的充分性").click()
     photo = {"name": "风机.png", "mimeType": "image/png", "buffer": picture().read()}
+    with member.expect_file_chooser() as chooser:
+        member.get_by_role("button", name="添加证据").click()
     with member.expect_response(lambda response: response.request.method == "POST"):
-        member.locator(".evidence input[type=file]").last.set_input_files(photo)
+        chooser.value.set_files(photo)
     member.get_by_label("汇报内容").fill("需要一台备用风机。")
     screenshot(member, "review-input-phone")
     member.get_by_role("button", name="保存").click()

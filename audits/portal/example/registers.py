@@ -1,6 +1,5 @@
 """The example factory's aspects, obligations, objectives and monitoring. Every requirement in it is fictional."""
 
-from datetime import date
 
 from audits.campaigns import findings, lifecycle, recording
 from audits.portal.example.firm import Firm, say
@@ -66,7 +65,7 @@ def _aspects(firm: Firm) -> None:
 
 
 def _obligations(firm: Firm) -> list[Obligation]:
-    listed = []
+    listed: list[Obligation] = []
     for each in OBLIGATIONS:
         name, category, issuer, requirements = say(*each.words).split("|")
         with firm.on(min(each.effective, FOUNDED)):
@@ -123,7 +122,7 @@ def _objective(firm: Firm, measured: Measured) -> None:
     name, indicator, unit, measures = say(*measured.words).split("|")
     last = firm.day(0).replace(day=1) - DAY
     span = Span(shifted(last + DAY, -12 if firm.copy else -24), last)
-    days: list[date] = period_ends(span, measured.frequency)
+    days = period_ends(span, measured.frequency)
     head = firm.heads[measured.department]
     with firm.on(0):
         objective = objectives.save_objective(

@@ -31,7 +31,7 @@ class ObjectiveForm(EntryForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {name: digits(getattr(self.instance, name)) for name in ("target", "lowest")}
+        self.initial.update({name: digits(getattr(self.instance, name)) for name in ("target", "lowest")})
         if not self.instance.pk:
             del self.fields["target_from"]
             self.initial["starts_on"] = timezone.localdate().replace(month=1, day=1)
@@ -46,14 +46,14 @@ class ValuesForm(Form):
 
     def __init__(self, *args: Any, objective: Objective, year: int, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.frequency, span = objective.frequency, Span.year(year)
+        self.objective, frequency, span = objective, objective.frequency, Span.year(year)
         readings = {each.day: each for each in objective.readings.filter(day__range=(span.first, span.last))}
-        begun = period_end(timezone.localdate(), self.frequency)
-        open_days = (day for day in period_ends(span, self.frequency) if day in objective.life and day <= begun)
+        begun = period_end(timezone.localdate(), frequency)
+        open_days = (day for day in period_ends(span, frequency) if day in objective.life and day <= begun)
         self.days = sorted({*readings, *open_days})
         self.initial["version"] = objective.version
         for day in self.days:
-            reading, name = readings.get(day), period_name(day, self.frequency)
+            reading, name = readings.get(day), period_name(day, frequency)
             self.fields[f"value_{day}"] = forms.FloatField(
                 label=name, required=False, initial=reading and digits(reading.value)
             )
@@ -61,7 +61,7 @@ class ValuesForm(Form):
                 required=False, max_length=300, initial=reading and reading.note
             )
             self.fields[f"note_{day}"].widget.attrs["aria-label"] = f"{name} {_('Remarks')}"
-        if self.frequency != Frequency.DAY:
+        if frequency != Frequency.DAY:
             del self.fields["day"], self.fields["value"]
 
     @property
@@ -74,6 +74,8 @@ class ValuesForm(Form):
         day, value = typed.get("day"), typed.get("value")
         if (day is None) != (value is None):
             raise forms.ValidationError(_("A new measurement needs both its date and its value."))
+        if day and self.objective.readings.filter(day=day).exists():
+            raise forms.ValidationError(_("That day already has a value. Change it in its own line."))
         notes = {day: typed.get(f"note_{day}", "") for day in self.days}
         if any(note and values[day] is None and f"note_{day}" in self.changed_data for day, note in notes.items()):
             raise forms.ValidationError(_("A remark is kept only beside a value."))

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from datetime import date
 from itertools import combinations
 from math import prod
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -117,7 +117,7 @@ class Aspect(Entry):
     undecided = models.BooleanField(default=True, editable=False)  # `significant` stays as it was until it is scored
     turned_on = models.JSONField(default=list, editable=False)  # the days on which `significant` changed
 
-    objects = AspectQuerySet.as_manager()
+    objects: ClassVar = AspectQuerySet.as_manager()
 
     class Meta:
         ordering = [models.F("department_id").asc(nulls_first=True), "id"]

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -40,7 +40,7 @@ class Entry(Holder):
     review_on = models.DateField(_("Next review"), null=True, blank=True, db_index=True)
     entered_on = models.DateField(default=timezone.localdate, editable=False)
 
-    objects = EntryQuerySet.as_manager()
+    objects: ClassVar[Any]  # each register's manager is made from its own EntryQuerySet
 
     class Meta:
         abstract = True

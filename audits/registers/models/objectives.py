@@ -1,7 +1,7 @@
 import operator
 from dataclasses import dataclass
 from datetime import date
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -86,7 +86,7 @@ class Objective(Entry):
     earlier_targets = models.JSONField(default=list, editable=False)  # [replaced on, direction, value, lowest]
     actions = models.ManyToManyField(Action, related_name="objectives", editable=False)
 
-    objects = ObjectiveQuerySet.as_manager()
+    objects: ClassVar = ObjectiveQuerySet.as_manager()
 
     class Meta:
         ordering = ["-kind", "id"]
@@ -104,6 +104,9 @@ class Objective(Entry):
     def life(self) -> Span:
         """The days on which its periods can end."""
         return Span(self.starts_on, period_end(self.due, self.frequency) if self.due else date.max)
+
+    def runs_in(self, span: Span) -> bool:
+        return self.starts_on <= span.last and (self.due is None or self.due >= span.first)
 
     def target_on(self, day: date) -> Target | None:
         earlier = (Target(*target) for replaced_on, *target in self.earlier_targets if day.isoformat() < replaced_on)

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -66,7 +66,7 @@ class Obligation(Entry):
         "self", models.PROTECT, null=True, blank=True, related_name="replaces", verbose_name=_("Replaced by")
     )
 
-    objects = ObligationQuerySet.as_manager()
+    objects: ClassVar = ObligationQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -171,7 +171,7 @@ class RegisterTable:
         return {field.name: field.max_length for field in self.model._meta.concrete_fields if field.max_length}
 
     def _check(self, line: Line, texts: dict[str, str], values: dict[str, Any]) -> None:
-        if not texts["name"].strip():
+        if not (texts["name"] if line.row.exported else fold(texts["name"])):
             line.entry.refuse(_("“%(column)s” is empty.") % {"column": self.parts["name"].title})
         for key, value in values.items():
             if isinstance(value, str) and key in self._longest and len(value) > self._longest[key]:

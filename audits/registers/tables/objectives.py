@@ -23,7 +23,7 @@ from audits.registers.tables.base import RegisterImporter, RegisterTable
 from audits.registers.tables.parts import BLANK, Choice, Day, Line, Part, Shown
 from audits.registers.tables.people import DepartmentPart
 
-MOST_PERIODS = 180  # columns in an export, which must fit an import
+MOST_PERIODS = 230  # columns in an export, which must fit an import
 FREQUENCY_WORDS = {
     "month": "每月|月|月度|每月一次|1次/月|一次/月|monthly|month",
     "quarter": "每季度|每季|季|季度|每季度一次|1次/季|1次/季度|一次/季|quarterly|quarter",
@@ -208,7 +208,8 @@ class ObjectiveTable(RegisterTable):
         reader = readings.ValueReader(line, frequency, texts["unit"], target, last)
         read = {day: reader.read(day, each.cell, stored.get(day)) for day, each in zip(days, self.filed, strict=True)}
         taken = {day: reading for day, reading in read.items() if reading}
-        first = shifted(min(days).replace(day=1), 1 - MONTHS.get(frequency, 1))
+        since = period_end(min(each.since for each in self.filed), frequency)
+        first = shifted(since.replace(day=1), 1 - MONTHS.get(frequency, 1))
         if not texts["starts_on"] or (taken and min(taken) < date.fromisoformat(texts["starts_on"])):
             values["starts_on"] = first
             line.entry.change(self.parts["starts_on"].title, texts["starts_on"], first)

@@ -23,6 +23,7 @@ class Filed:
     frequency: str
     day: date  # any day of the period
     cell: Cell
+    since: date  # a day of the first such period that the form has a column for, filled or not
 
 
 def period_columns(table: Table) -> Periods:
@@ -41,16 +42,18 @@ def period_columns(table: Table) -> Periods:
 def filed_values(line: Line, periods: Periods) -> list[Filed]:
     """Only those of the shortest period: beside the months, a form often has their quarter's or year's total."""
     found: dict[str, dict[int, Filed]] = defaultdict(dict)
-    months = [day for frequency, year, day in periods.values() if frequency == Frequency.MONTH and not year]
+    first = {(frequency, bool(year)): day for frequency, year, day in reversed(periods.values())}
     for column, (frequency, year, day) in periods.items():
         cell = line.row.cells.get(column)
         if cell is None or BLANK.fullmatch(plain(cell)):
             continue
+        since = first[frequency, bool(year)]
         if year:
-            found[frequency][column] = Filed(frequency, day, cell)
+            found[frequency][column] = Filed(frequency, day, cell, min(day, max(since, date(year, 1, 1))))
         elif year := _year(line):
-            runs_on = frequency == Frequency.MONTH and day < months[0]  # a business year from April to March
-            found[frequency][column] = Filed(frequency, date(year + runs_on, day.month, 1), cell)
+            runs_on = frequency == Frequency.MONTH and day < since  # a business year from April to March
+            day, since = date(year + runs_on, day.month, 1), date(year, since.month, 1)
+            found[frequency][column] = Filed(frequency, day, cell, min(day, since))
     shortest = found[min(found, key=lambda frequency: MONTHS.get(frequency, 0))] if found else {}
     line.used.update(shortest)
     return list(shortest.values())

@@ -32,7 +32,7 @@ def significant_aspects(context: Any, department_id: int) -> dict[str, Any]:
 
 def _by_department() -> tuple[dict[int | None, list[Any]], dict[int, int | None]]:
     rows = Aspect.objects.current().filter(significant=True)
-    found = defaultdict(list)
+    found: dict[int | None, list[Any]] = defaultdict(list)
     for department, *aspect in rows.values_list("department", "pk", "activity", "name", "controls"):
         found[department].append(aspect)
     return found, dict(Department.objects.values_list("pk", "parent")) if found else {}

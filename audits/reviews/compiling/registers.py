@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -21,7 +21,10 @@ MOST_TRENDS = 8
 class Aspects(Source):
     @cached_property
     def ever_significant(self) -> list[Aspect]:
-        return list(Aspect.objects.filter(Q(significant=True) | ~Q(turned_on=[])).select_related("department"))
+        lived = Q(retired_on=None) | Q(retired_on__gte=self.period.before.first), Q(identified_on__lte=self.period.last)
+        found = Aspect.objects.filter(*lived, Q(significant=True) | ~Q(turned_on=[])).select_related("department")
+        shown = ("activity", "name", "controls", "department__name")
+        return list(found.only(*shown, "significant", "turned_on", "identified_on", "retired_on"))
 
     def answers(self) -> bool:
         return Aspect.objects.filter(identified_on__lte=self.period.last).exists()
@@ -65,7 +68,7 @@ class Obligations(Source):
         return Obligation.objects.in_force_on(self.period.last).exists()
 
     def count(self, span: Span) -> Iterator[Count]:
-        every = Obligation.objects.with_beginning()
+        every: Any = Obligation.objects.with_beginning()
         for key, label, found in [
             ("in_force", gettext_lazy("In force at the period’s end"), Obligation.objects.in_force_on(span.last)),
             ("began", gettext_lazy("Came into force"), every.filter(began_on__range=(span.first, span.last))),
@@ -74,7 +77,7 @@ class Obligations(Source):
             yield Count(key, label, Obligation, list(found.values_list("pk", flat=True)))
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        every = Obligation.objects.with_beginning().select_related("replaced_by")
+        every: Any = Obligation.objects.with_beginning().select_related("replaced_by")
         changes = [(each.began_on, each, _("Came into force")) for each in every.filter(pk__in=self.now["began"].ids)]
         for each in every.filter(pk__in=self.now["ended"].ids):
             replaced = _("Replaced by %(name)s") % {"name": each.replaced_by}
@@ -97,10 +100,12 @@ class Measured(Source):
     def judged(self) -> dict[Span, dict[int, Result]]:
         """For this period and the one before."""
         spans, chosen = (self.period, self.period.before), Objective.objects.filter(kind=self.kind)
-        during = {span: list(chosen.during(span)) for span in spans}
-        self.values = results.values_of([*during[spans[0]], *during[spans[1]]], Span(spans[1].first, spans[0].last))
+        both = Span(self.period.before.first, self.period.last)
+        listed = list(chosen.during(both))
+        self.values = results.values_of(listed, both)
         return {
-            span: {each.pk: results.judge(each, self.values[each.pk], span) for each in during[span]} for span in spans
+            span: {each.pk: results.judge(each, self.values[each.pk], span) for each in listed if each.runs_in(span)}
+            for span in spans
         }
 
     def answers(self) -> bool:

@@ -78,7 +78,7 @@ class Source:
 
 
 def chart_from(data: dict[str, Any]) -> charts.Chart:
-    options = data | {"series": [charts.Series(**series) for series in data["series"]]}
+    options: dict[str, Any] = data | {"series": [charts.Series(**series) for series in data["series"]]}
     return getattr(charts, options.pop("kind"))(**options)
 
 
