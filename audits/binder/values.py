@@ -82,9 +82,7 @@ class Matrix:
         for column, need in needs.items():
             parts[before * len(parts) // total][column] = need
             before += need
-        return [
-            {0: max(20, min(MATRIX_LETTERS + 19 - sum(part.values()), sum(part.values()))), **part} for part in parts
-        ]
+        return [{0: _first_column(sum(part.values())), **part} for part in parts]
 
     def is_total(self, row: int, column: int) -> bool:
         return self.totals and (row == len(self.rows) - 1 or column == len(self.head) - 1)
@@ -115,6 +113,10 @@ def _as_matrix(chart: HeatMap) -> Matrix:
     ]
     heat = {(r, c): chart.heat(datum) for r, data in enumerate(chart.rows) for c, datum in enumerate(data, 1)}
     return Matrix([chart.corner, *(series.name for series in chart.series)], rows, title=chart.caption, heat=heat)
+
+
+def _first_column(others: int) -> int:
+    return max(20, min(MATRIX_LETTERS + 19 - others, others * 2 // 3))
 
 
 def _letters_needed(heading: Any) -> int:

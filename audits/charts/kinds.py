@@ -58,7 +58,9 @@ class Chart:
         value = series.values[row]
         hint = f"{self.labels[row]} · {series.name}: {shown(value)} {self.unit}".strip()
         url = series.urls[row] if series.urls else self._url(row)
-        return Datum(None if value is None else float(value), shown(value), hint, url, *look(series, index))
+        colour, texture = look(series, index)
+        texture = texture if len(self.series) > 1 else "solid"
+        return Datum(None if value is None else float(value), shown(value), hint, url, colour, texture)
 
     def _url(self, row: int) -> str:
         return self.urls[row] if self.urls else ""

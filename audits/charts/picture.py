@@ -41,7 +41,8 @@ def of_plot(chart: "Columns") -> bytes:
     y += marks.PLOT_HEIGHT
     slot = (WIDTH - left - right) / len(chart.labels)
     shown = [(index, label) for index, (label, wide, _narrow) in enumerate(chart.axis) if wide]
-    labels = [(index, _wrapped(label, slot * (len(chart.labels) // len(shown)))) for index, label in shown]
+    room = slot * (len(chart.labels) // len(shown)) - 12
+    labels = [(index, _wrapped(label, room)) for index, label in shown]
     for index, lines in labels:
         x = f"{left + slot * (index + 0.5):.1f}"
         shapes += [marks.text(x, y + 10 + LEADING * n, line, colour=marks.MUTED) for n, line in enumerate(lines)]

@@ -18,7 +18,7 @@ from audits.paperwork.facts import bare_observations, name_of, span, whole_audit
 def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
     """A finding that cites several clauses has one row for them together, so the totals count findings."""
     found = audit.findings.standing().filter(kind=Finding.Kind.NONCONFORMITY)
-    counts = Counter(found.values_list("reference", "department"))
+    counts: Counter[tuple[str, int | None]] = Counter(found.values_list("reference", "department"))
     by_clause = Counter(reference for reference, _owner in counts.elements())
     by_owner = Counter(owner for _reference, owner in counts.elements())
     audited = audit.items.values_list("reference", "title").annotate(
@@ -27,8 +27,8 @@ def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
     titles = {reference: title for reference, title, *_order in audited.order_by("standard", "place", "reference")}
     references = [each for each in titles | by_clause if every_clause or by_clause[each]]
     owners = by_owner.keys() | set(audit.items.order_by().values_list("department", flat=True) if every_clause else ())
-    departments = [*Department.objects.filter(pk__in=owners - {None}), *([None] if None in owners else [])]
-    keys = [each and each.pk for each in departments]
+    departments = [*Department.objects.filter(pk__in=[pk for pk in owners if pk]), *([None] if None in owners else [])]
+    keys = [each.pk if each else None for each in departments]
     rows = [
         [
             f"{reference} {titles.get(reference, '')}".strip() or _("No clause"),

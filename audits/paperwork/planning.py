@@ -137,8 +137,8 @@ PLAN = Form(
 
 
 def attendance_data(audit: Audit) -> Data:
-    heads = [each.head_id for each in departments_in(audit)]
-    people = User.objects.filter(pk__in={*audit.team_ids, *heads} - {None}).select_related("department")
+    heads = [each.head_id for each in departments_in(audit) if each.head_id]
+    people = User.objects.filter(pk__in={*audit.team_ids, *heads}).select_related("department")
     ordered = sorted(people, key=lambda user: (user.pk != audit.leader_id, user.pk not in audit.team_ids))
     meetings = audit.sessions.filter(department=None, clauses=None)
     return {

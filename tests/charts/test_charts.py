@@ -89,7 +89,7 @@ def test_a_picture_has_chinese_glyphs():
 
 
 def test_a_texture_does_not_hide_its_colour_in_a_picture():
-    colours = image(Bars("", [""], [Series("", [1], "bad")])).getcolors(100_000)
+    colours = image(Bars("", [""], [Series("", [1], "bad"), Series("", [0])])).getcolors(100_000)
     assert {colour: count for count, colour in colours}[0xB9, 0x34, 0x29] > 30_000
 
 

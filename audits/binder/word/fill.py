@@ -12,7 +12,8 @@ from typing import Any
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docxtpl import DocxTemplate
 from jinja2 import StrictUndefined, TemplateSyntaxError, UndefinedError, meta, nodes
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from lxml import etree
 from markupsafe import Markup, escape
 
@@ -20,7 +21,14 @@ MAX_CHARACTERS = 50_000_000
 FILTERS = ["default", "d", "first", "last", "join", "length", "count", "lower", "upper", "replace", "trim", "truncate"]
 FILTERS += ["map", "list", "select", "selectattr", "rejectattr", "sort", "reverse", "unique", "int", "string", "sum"]
 LOOP = {"index", "index0", "revindex", "first", "last", "length"}
-FORBIDDEN = (nodes.Extends, nodes.Include, nodes.Import, nodes.FromImport, nodes.Macro, nodes.EvalContextModifier)
+FORBIDDEN: tuple[type[nodes.Node], ...] = (
+    nodes.Extends,
+    nodes.Include,
+    nodes.Import,
+    nodes.FromImport,
+    nodes.Macro,
+    nodes.EvalContextModifier,
+)
 # Word refuses a file in which one of these lies in the wrong parent.
 MISPLACED = etree.XPath(
     "//w:tr[not(parent::w:tbl or parent::w:sdtContent)] | //w:tc[not(parent::w:tr or parent::w:sdtContent)]"
@@ -58,7 +66,7 @@ class Environment(ImmutableSandboxedEnvironment):
             if wide := re.search("｛[｛％%].*", _text(source)):
                 raise Broken("wide", "", wide[0])
             tree = self.parse(source)
-            if forbidden := tree.find(FORBIDDEN):
+            if forbidden := next(tree.find_all(FORBIDDEN), None):
                 raise SecurityError(type(forbidden).__name__.lower())
             # A mistake in a branch that the trial records do not take would otherwise show only at an approval.
             used = meta.find_undeclared_variables(tree) | {each.attr for each in tree.find_all(nodes.Getattr)}
