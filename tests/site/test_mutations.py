@@ -1,4 +1,4 @@
-"""Seeded mutations of real queries and cross-references. Tables, PDFs and Word files have theirs beside their readers."""
+"""Seeded mutations of real queries and cross-references. The file readers have theirs beside them."""
 
 import random
 
