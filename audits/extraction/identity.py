@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from .layout.lines import Line, Role
+from .page import DOUBTFUL
 from .text import CODE, HAN, HAS_HAN, join, squeezed, tidy
 
 LAW_NAME = re.compile(r"[^，。；：]{2,60}(?:法|法典|条例|办法|规定|细则|规则|决定|准则)(?:[(（][^()（）]{1,12}[)）])?")
@@ -55,7 +56,7 @@ def title_lines(lines: list[Line]) -> list[Line]:
 
     def may_be_title(line: Line) -> bool:
         text = squeezed(line.text)
-        legible = all(span.confidence is None or span.confidence > 0.8 for span in line.spans)
+        legible = all(span.confidence is None or span.confidence >= DOUBTFUL for span in line.spans)
         named = len(text) > 3 and NAME.search(text) and not MASTHEAD.search(text) and not CODE.match(line.text)
         return bool(named and legible and line.role is Role.TEXT and text[0] not in "(（")
 

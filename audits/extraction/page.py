@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from .result import Discard, Problem
 
+DOUBTFUL = 0.8  # below this confidence a person should check the text
+
 
 class Box(NamedTuple):
     x0: float

@@ -52,6 +52,11 @@ def test_a_bold_title_that_runs_into_its_text(clauses):
     assert clauses(sheet)["2.1"] == ("Records", "The site shall keep them for five years.")
 
 
+def test_titles_in_the_body_font_that_hold_the_words_of_a_requirement(clauses):
+    found = clauses(Sheet().write(SCOPE + "2 改进\n2.1 事件、不符合和纠正措施\n应调查。\n2.2 应急准备和响应\n应演练。"))
+    assert [found[number][0] for number in ("2.1", "2.2")] == ["事件、不符合和纠正措施", "应急准备和响应"]
+
+
 def test_a_numbered_paragraph_without_its_full_stop_has_no_title(clauses):
     found = clauses(Sheet().write(SCOPE + "2 仪器\n2.1 天平。\n2.2 气相色谱仪\n2.3 设施应满足以下要求\na) 防渗。"))
     assert found["2.2"] == ("", "气相色谱仪")

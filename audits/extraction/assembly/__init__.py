@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..clauses.candidates import ANNEX_STATUS
 from ..clauses.heading import ANNEX_BASE, Form, Heading, cut
 from ..layout.lines import Line, Role
-from ..page import Page
+from ..page import DOUBTFUL, Page
 from ..result import Clause, Discard, Kind, PageBox, Reason
 from ..text import HAN, join, tidy, vocabulary
 from .body import body_text, cell_text
@@ -17,7 +17,6 @@ from .type import BodyType
 
 TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|terminolog|términos|d[ée]fini[tcçz]|begriffe)")
 TERM_PAIR = re.compile(f"([{HAN}]+) ?([a-z][a-z -]+)(?:、|$)")  # 昼间 day-time、夜间 night-time
-DOUBTFUL_BELOW = 0.8  # OCR confidence
 
 
 @dataclass(slots=True)
@@ -51,7 +50,7 @@ def assemble(
             boxes=list(_boxes(draft.lines, pages, sizes)),
             kind=draft.kind,
             ocr=bool(confidences),
-            doubtful=heading.doubtful or min(confidences, default=1) < DOUBTFUL_BELOW,
+            doubtful=heading.doubtful or min(confidences, default=1) < DOUBTFUL,
         )
         clauses.append(clause)
         if label := draft.lines[0].text[: heading.end - heading.start] + draft.split.status:
@@ -159,7 +158,7 @@ def _settle_titles(drafts: list[Draft]) -> None:
         leads_in = split.title and split.title[-1].text.endswith((":", "：")) and siblings[False] > siblings[True]
         if leads_in or (split.title and not split.body and index not in parents and len(draft.heading.path) > 1):
             draft.split = Split([], split.title + split.body)
-        elif not split.title and (index in parents or siblings[True] > 2 * siblings[False]):
+        elif not split.title and (index in parents or siblings[True] >= 2 * siblings[False]):
             length = next((at for at, line in enumerate(split.body) if at and line.opens), len(split.body))
             if length < len(split.body) or index in parents:
                 draft.split = Split(split.body[:length], split.body[length:])

@@ -14,7 +14,7 @@ from .type import BodyType
 LONGEST_TITLE = 70  # ems
 CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
 LEADS_IN = re.compile(
-    r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|符合|(?i:as follows|following)"
+    r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|(?<!不)符合(?!性)|(?i:as follows|following)"
 )
 # 危险废物 hazardous waste：指……
 DEFINED_INLINE = re.compile(
