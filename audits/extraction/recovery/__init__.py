@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import pymupdf
 
-from ..page import Page
+from ..page import DOUBTFUL, Page
 from ..result import Problem, ProblemKind
-from .language import DOUBTFUL, UNMAPPED, WIDE_WORD, WORD, is_gibberish, lacks_spaces, reads_as_language
+from .language import UNMAPPED, WIDE_WORD, WORD, is_gibberish, lacks_spaces, reads_as_language
 from .survey import Kind, Task, fills_page, survey
 from .symbols import spell_dashes, spell_symbols
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import pymupdf
 
-from ..page import Page
+from ..page import DOUBTFUL, Page
 from ..read import read_page
 from .glyphs import Glyph, GlyphCatalogue, content_of, likeness
-from .language import DOUBTFUL, UNMAPPED
+from .language import UNMAPPED
 from .retype import retype, rows_of
 from .symbols import spell_symbols
 

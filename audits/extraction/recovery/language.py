@@ -22,7 +22,6 @@ WORD = re.compile("[a-z]{4}")
 RUN_ON = re.compile("[a-z]{16}")
 WORD_SPACE = re.compile("[a-z] [a-z]")
 TOO_SHORT_TO_TELL = 8
-DOUBTFUL = 0.8
 
 
 def reads_as_language(text: str) -> bool:
