@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
+from audits.binder.issuing import check_deletable
 from audits.campaigns import rows
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
@@ -70,6 +71,7 @@ def delete_audit(audit: Audit, by: User) -> None:
     begin_change(audit, by)
     if audit.items.exclude(verdict="", notes="", evidence=None, actions=None).exists():
         raise Refusal(_("Work has been recorded in this audit, so it cannot be deleted."))
+    check_deletable(audit)
     history.delete(audit, by)
 
 

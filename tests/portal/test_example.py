@@ -1,7 +1,7 @@
 from django.apps import apps
 from django.db import connection
 
-from audits.accounts.models import Department, User
+from audits.accounts.models import Department, Organisation, User
 from audits.campaigns import findings, planning, recording
 from audits.campaigns.models import Audit, Finding
 from audits.evidence.attaching import attach
@@ -14,7 +14,7 @@ def everything(tmp_path):
     models = [model for model in apps.get_models(include_auto_created=True) if model.__module__.startswith("audits.")]
     rows = {(model.__name__, repr(row)) for model in models for row in model._base_manager.values_list()}
     files = {("file", path.name) for path in (tmp_path / "stored").glob("??/*") if path.is_file()}
-    return {row for row in rows if row[0] != "Job"} | files
+    return {row for row in rows if row[0] not in ("Job", "Organisation")} | files
 
 
 def test_the_example_goes_whole_with_what_was_tried_on_it(cast, as_user, tmp_path, django_capture_on_commit_callbacks):
@@ -34,6 +34,7 @@ def test_the_example_goes_whole_with_what_was_tried_on_it(cast, as_user, tmp_pat
         client.post("/example/remove/")
     connection.check_constraints()
     assert everything(tmp_path) == before
+    assert Organisation.current().name == ""
 
 
 def test_what_the_site_s_own_records_cite_stays(cast, iso14001):

@@ -1,5 +1,6 @@
 """The example factory's matrix, programme, two audits and their findings."""
 
+from collections.abc import Sequence
 from datetime import time
 
 from audits.actions import workflow
@@ -30,8 +31,7 @@ def build(firm: Firm) -> None:
                 firm, UNDER_WAY, say("机加工车间跟踪审核", "follow-up audit of the machine shop"), ["machining"]
             )
             planning.edit_audit(audit, firm.manager, ends_on=firm.day(-6))
-            for item in audit.items.all()[:4]:
-                _conforms(firm, item)
+            _conform(firm, audit, list(audit.items.all()[:4]))
 
 
 def _matrix(firm: Firm) -> None:
@@ -109,9 +109,13 @@ def _plan(firm: Firm, days_ago: int, name: str, keys: list[str]) -> Audit:
     return audit
 
 
-def _conforms(firm: Firm, item: Item) -> None:
-    notes = say(*SAMPLED[item.position % len(SAMPLED)]).format(item.evidence_type)
-    recording.record(item, firm.auditors[_auditor(firm, item.department_id)], verdict="conforming", notes=notes)
+def _conform(firm: Firm, audit: Audit, items: Sequence[Item]) -> None:
+    for who, auditor in enumerate(firm.auditors):
+        own = [item for item in items if _auditor(firm, item.department_id) == who]
+        notes = {item.pk: say(*SAMPLED[item.position % len(SAMPLED)]).format(item.evidence_type) for item in own}
+        recording.record_many(
+            audit, auditor, {pk: {"verdict": "conforming", "notes": text} for pk, text in notes.items()}
+        )
 
 
 def _finished_audit(firm: Firm, days_ago: int, name: str, keys: list[str]) -> None:
@@ -121,13 +125,13 @@ def _finished_audit(firm: Firm, days_ago: int, name: str, keys: list[str]) -> No
         cases = {(firm.departments[case.department].pk, case.clause): case for case in CASES[days_ago == AUTUMN]}
         for item in audit.items.all():
             if not (case := cases.pop((item.department_id or 0, item.reference), None)):
-                _conforms(firm, item)
                 continue
             auditor = firm.auditors[_auditor(firm, item.department_id)]
             recording.record(item, auditor, verdict=case.verdict, notes=say(*case.fact))
             if case.clause == "8.1":
                 attach(item, auditor, firm.photo(say("现场照片", "on site")))
             raised.append((findings.raise_from_row(item, auditor, grade=case.grade), case))
+        _conform(firm, audit, list(audit.items.filter(verdict="")))
     with firm.on(days_ago - 3):
         lifecycle.close(
             audit,

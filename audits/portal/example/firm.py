@@ -10,7 +10,7 @@ import time_machine
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from audits.accounts.models import Department, Role, User
+from audits.accounts.models import Department, Organisation, Role, User
 from audits.common import history
 from audits.common.language import short_language
 from audits.standards.models import Standard
@@ -23,6 +23,7 @@ DEPARTMENTS = {
     "store": ("仓储部", "Warehouse"),
     "office": ("行政采购部", "Administration and purchasing"),
 }
+NAME = ("示例金属制品厂", "Example Metalworks")
 YEARS = 10  # copies after the first are spread over this many earlier years
 
 
@@ -75,6 +76,8 @@ class Firm:
 
 
 def found_firm() -> Firm:
+    if not (organisation := Organisation.current()).name:
+        history.update(organisation, None, name=say(*NAME))
     mark = say("（示例）", " (example)")
     departments = {key: history.create(Department(name=say(*names) + mark), None) for key, names in DEPARTMENTS.items()}
 

@@ -21,7 +21,9 @@ from audits.common.models import Change
 from audits.documents import mirror as sections
 from audits.documents.models import Citation, Section
 from audits.evidence.models import Evidence
+from audits.portal.example.firm import NAME
 from audits.portal.models import ExampleRows
+from audits.registers.models import Aspect, ScoringRule
 from audits.standards import mirror as clauses
 from audits.standards.models import Clause
 
@@ -43,6 +45,9 @@ def remove() -> list[Any]:
             model._base_manager.filter(pk__gt=rows.after, pk__lte=rows.last).values_list("pk", flat=True)
         )
     doomed.pop(Organisation, None)
+    Organisation.objects.filter(name__in=NAME).update(name="")
+    if Aspect.objects.count() > len(doomed[Aspect]):  # the firm has scored aspects of its own by the example's rule
+        doomed.pop(ScoringRule, None)
     made = {model: set(keys) for model, keys in doomed.items()}
     while _add_dependants(doomed):
         pass
