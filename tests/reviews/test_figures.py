@@ -312,3 +312,11 @@ def test_an_approved_review_is_unchanged_by_later_edits(cast, as_user, review, i
     assert "Nonconformities raised | 5 | 2" in docx_text(word_report(clients[0], review))
     first_issue = clients[0].get(reverse("binder:word", args=["review-report", review.pk]), {"issue": 1})
     assert first_issue.content == before[0][0]
+
+
+def test_in_a_running_period_nothing_is_overdue_before_its_time(cast, as_user):
+    acted(cast, raised(cast, "2025-06-01 10:00"), "2025-06-02 10:00", "2025-06-20")
+    with on("2025-06-10 10:00"):
+        report = docx_text(word_report(as_user(cast.auditor), planned(cast)))
+    for line in ["The period is not over", "Of those, overdue | 0", "actions overdue at the period’s end | 0"]:
+        assert line in report

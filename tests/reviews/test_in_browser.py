@@ -42,7 +42,7 @@ def test_a_review_from_plan_to_approval(site, visit):
     member.get_by_label("汇报内容").fill("需要一台备用风机。")
     screenshot(member, "review-input-phone")
     member.get_by_role("button", name="保存").click()
-    expect(member.get_by_text("已撰写")).to_be_visible()
+    expect(member.get_by_text("已保存")).to_be_visible()
 
     page.reload()
     waiting = page.locator("li", has_text="尚未填写").get_by_role("link")
@@ -51,7 +51,8 @@ def test_a_review_from_plan_to_approval(site, visit):
         page.goto(url)
         page.get_by_label("汇报内容").fill("本期没有变化。")
         page.get_by_role("button", name="保存").click()
-        page.wait_for_url(review)
+        expect(page.get_by_text("已保存")).to_be_visible()
+    page.goto(review)
     expect(page.get_by_role("button", name="批准")).to_have_count(0)
     page.get_by_role("link", name="纪要与输出").first.click()
     for name in OUTPUTS:

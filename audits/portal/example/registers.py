@@ -1,6 +1,5 @@
 """The example factory's aspects, obligations, objectives and monitoring. Every requirement in it is fictional."""
 
-
 from audits.campaigns import findings, lifecycle, recording
 from audits.portal.example.firm import Firm, say
 from audits.portal.example.register_texts import ASPECTS, BREACH, EVIDENCE, FACTORS, MEASURED, OBLIGATIONS, Measured

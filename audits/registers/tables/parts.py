@@ -34,7 +34,7 @@ class Line:
     used: set[int] = field(default_factory=set)  # columns that a part has taken, besides its own
 
     def keep(self, title: str, text: object) -> None:
-        if (line := f"{title}: {text}") not in self.kept:
+        if (line := f"{title}: {text}".replace("\0", "")) not in self.kept:
             self.kept.append(line)
 
 

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -48,23 +49,24 @@ class Nonconformities(Source):
         faults = [each for each in self.findings if each.kind == NONCONFORMITY and each.raised_on <= span.last]
         raised = [each for each in faults if each.raised_on in span]
         left = [each for each in faults if not each.closed_on or each.closed_on > span.last]
+        end = min(span.last, timezone.localdate())  # in a period still running, nothing is late before its time
         observed = [each for each in self.findings if each.kind != NONCONFORMITY and each.raised_on in span]
         for key, label, found in [
             ("raised", gettext_lazy("Nonconformities raised"), raised),
             ("major", gettext_lazy("Of those, major"), [each for each in raised if each.grade == Finding.Grade.MAJOR]),
             ("closed", gettext_lazy("Nonconformities closed"), [each for each in faults if each.closed_on in span]),
             ("open", gettext_lazy("Not closed at the period’s end"), left),
-            ("overdue", gettext_lazy("Of those, overdue"), [each for each in left if each.due < span.last]),
+            ("overdue", gettext_lazy("Of those, overdue"), [each for each in left if each.due < end]),
             ("observations", gettext_lazy("Observations raised"), observed),
         ]:
             yield Count(key, label, Finding, [each.pk for each in found])
         actions = Action.objects.filter(findings__kind=NONCONFORMITY, created_on__lte=span.last)
         live = actions.filter(Q(verified_on=None) | Q(verified_on__gte=span.first))
         days = list(live.values_list("pk", "created_on", "verified_on"))
-        late = [pk for pk, stood in standings(live, span.last).items() if stood.is_overdue]
+        late = [pk for pk, stood in standings(live, end).items() if stood.is_overdue]
         for key, label, ids in [
-            ("assigned", gettext_lazy("Corrective actions assigned"), [pk for pk, day, _end in days if day in span]),
-            ("verified", gettext_lazy("Corrective actions verified"), [pk for pk, _day, end in days if end in span]),
+            ("assigned", gettext_lazy("Corrective actions assigned"), [pk for pk, day, _seen in days if day in span]),
+            ("verified", gettext_lazy("Corrective actions verified"), [pk for pk, _day, seen in days if seen in span]),
             ("late", gettext_lazy("Corrective actions overdue at the period’s end"), late),
         ]:
             yield Count(key, label, Action, ids)

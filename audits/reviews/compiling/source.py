@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits import charts
@@ -51,7 +52,8 @@ class Source:
 
     def note(self) -> str:
         """What a reader must know to understand its figures."""
-        return ""
+        is_running = self.period.last > timezone.localdate()
+        return _("The period is not over, so these figures will still change.") if is_running else ""
 
     @cached_property
     def now(self) -> dict[str, Count]:
