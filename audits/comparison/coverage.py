@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import models, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import User
 from audits.common import history
 from audits.common.errors import Refusal, require
+from audits.comparison.matching.needs import is_untelling
 from audits.comparison.models import WEAK, Basis, Confirmation, Match
 from audits.documents.models import Section
 from audits.standards.models import Clause
@@ -55,6 +58,13 @@ class Coverage:
 
     def get_absolute_url(self) -> str:
         return reverse("comparison:clause", args=[self.clause.pk])
+
+    @property
+    def name(self) -> str:
+        """A clause called "General" goes by its parent's title too."""
+        clause = self.clause
+        above = clause.parent.heading if clause.parent and clause.title and is_untelling(clause.title) else ""
+        return f"{clause.number} " + " · ".join(filter(None, [above, clause.label]))
 
     @property
     def tone(self) -> str:
@@ -107,13 +117,18 @@ def states(clauses: Collection[int]) -> dict[int, State]:
     )
 
 
-def coverage_of(clauses: Sequence[Clause]) -> list[Coverage]:
-    state = states([clause.pk for clause in clauses])
+def coverage_of(
+    clauses: Sequence[Clause], known: dict[int, State] | None = None, most: int | None = None
+) -> list[Coverage]:
+    """`known` is their `states`, if the caller has them; `most` limits the matches of each."""
+    state = known or states([clause.pk for clause in clauses])
     found = {clause.pk: Coverage(clause, state[clause.pk]) for clause in clauses}
     for confirmation in Confirmation.objects.filter(clause__in=found).select_related("by"):
         found[confirmation.clause_id].confirmation = confirmation
     bases = list(Basis.objects.filter(confirmation__clause__in=found).values_list("confirmation__clause", "section"))
-    matches = list(current_matches().filter(clause__in=found))
+    matches = current_matches().filter(clause__in=found)
+    if most:
+        matches = matches.alias(place=Window(RowNumber(), partition_by="clause", order_by="id")).filter(place__lte=most)
     wanted = {section for _clause, section in bases} | {match.section_id for match in matches}
     sections = Section.objects.prefetch_related("revision__document").in_bulk(wanted)
     for clause, section in sorted(bases):
@@ -147,7 +162,7 @@ def confirm(
         raise Refusal(_("Tick at least one passage, or search for the right one."), "sections")
     if any(not section.revision.is_current for section in sections):
         raise Refusal(_("One of these documents has a newer version. Choose the passage again."), "sections")
-    values = {"status": status, "sections": sections, "note": note, "by": by, "at": timezone.now()}
+    values: dict[str, Any] = {"status": status, "sections": sections, "note": note, "by": by, "at": timezone.now()}
     values["offered"] = list(current_matches().filter(clause=clause).values_list("section__digest", flat=True))
     if not (stored := Confirmation.objects.filter(clause=clause).first()):
         return history.create(Confirmation(clause=clause), by, **values)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from audits.standards.models import Clause, Standard
+from audits.standards.models import Standard
 from audits.standards.requirements import NOTE, states_requirement
 
 KINDS = {"document": _("A document"), "record": _("Records")}
@@ -22,10 +22,10 @@ WORDINGS = {
 }
 
 
-def demands(standard: Standard, clause: Clause) -> list[Any]:
+def demands(standard: Standard, number: str, body: str) -> list[Any]:
     """By the shipped outline where it says, or else by the clause's own words."""
     outline = standard.shipped.clauses if standard.shipped else {}
     if any(entry.demands for entry in outline.values()):
-        return [KINDS[kind] for kind in (outline[clause.number].demands if clause.number in outline else [])]
-    text = " ".join(line for line in clause.body.splitlines() if not NOTE.match(line))
+        return [KINDS[kind] for kind in (outline[number].demands if number in outline else [])]
+    text = " ".join(line for line in body.splitlines() if not NOTE.match(line))
     return [KINDS[kind] for kind, wording in WORDINGS.items() if wording.search(text) and states_requirement(text)]

@@ -91,7 +91,8 @@ def coverage_sheets(standard: Standard, coverages: Sequence[Coverage]) -> list[S
     columns += [Column(_("Remarks"), 30), Column(_("Confirmed by"), 16), Column(_("Date"), 12)]
     rows = [
         [
-            *(each.clause.number, each.clause.label, list_of(demands(standard, each.clause)), str(each.state.label)),
+            *(each.clause.number, each.clause.label, list_of(demands(standard, each.clause.number, each.clause.body))),
+            str(each.state.label),
             "\n".join(str(source.section) for source in each.sources),
             *([said.note, str(said.by), timezone.localdate(said.at)] if (said := each.confirmation) else [None] * 3),
         ]

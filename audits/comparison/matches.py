@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Count, Max, Sum
 
+from audits.comparison.matching.needs import needs_of
 from audits.comparison.models import Match, Matching
 from audits.documents.models import Document, Revision
 from audits.jobs import queue
@@ -40,7 +41,6 @@ def request(standard: Standard) -> Matching:
 
 def refresh(standard: Standard) -> None:
     """Match now, unless the stored matches are up to date."""
-    from audits.comparison.matching.needs import needs_of
     from audits.comparison.matching.ranking import Library
 
     stamp = _stamp(standard)

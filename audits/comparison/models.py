@@ -9,7 +9,7 @@ from audits.documents.models import Section
 from audits.jobs.models import Job
 from audits.standards.models import Clause, Standard
 
-WEAK = 0.15  # a lower score is right about as often as not
+WEAK = 0.1  # below this, a passage is shown only as the nearest there is
 
 
 class Matching(models.Model):

@@ -17,6 +17,10 @@ class Offer:
     match: Match | None = None
     was: Section | None = None  # as it was confirmed, if a new version has rewritten it
 
+    @property
+    def place(self) -> str:
+        return marked(self.section.place, self.match.shared if self.match else ())
+
 
 def successor(section: Section) -> Section | None:
     """The same section in the current version: by its words, or else its title, or else its number."""

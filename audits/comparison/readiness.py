@@ -87,7 +87,9 @@ class Readiness:
         counts: dict[int | None, Counter[str]] = defaultdict(Counter)
         for item, verdict in self.verdicts.items():
             counts[top.get(first.get(item))][verdict] += 1
-        clauses = Clause.objects.filter(pk__in=counts).select_related("standard").defer("body", "boxes")
+        clauses = (
+            Clause.objects.filter(pk__in=[pk for pk in counts if pk]).select_related("standard").defer("body", "boxes")
+        )
         several = len({clause.standard_id for clause in clauses}) > 1
         names: dict[int | None, str] = {each.pk: f"{each.standard.code} " * several + str(each) for each in clauses}
         return {pk: Tally(name, counts[pk]) for pk, name in (names | {None: _("Other")}).items() if pk in counts}

@@ -34,8 +34,7 @@ def file_reading(
     if not document:
         document, outcome = _recognise(reading)
     if not document:
-        values = {"code": reading.code, "title": reading.title, "owner": _owner(reading)}
-        document = history.create(Document(), by, **values)
+        document = history.create(Document(), by, code=reading.code, title=reading.title, owner=_owner(reading))
     revision = Revision(document=document, label=reading.label, file=file, filename=filename[-255:], added_by=by)
     history.create(revision, by, on=document)
     _store_sections(revision, reading.parts)
@@ -129,11 +128,11 @@ def make_current(revision: Revision, by: User) -> None:
     if earlier := document.revisions.filter(is_current=True).exclude(pk=revision.pk).first():
         history.update(earlier, by, on=document, is_current=False)
         mirror.mirror(earlier)
-        history.claim(document, None)
         history.update(revision, by, on=document, is_current=True)
     else:
         revision.is_current = True
         revision.save(update_fields=["is_current"])
+    history.claim(revision.document, None)  # whatever was made from the document is now out of date
     mirror.mirror(revision)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
@@ -33,9 +33,14 @@ AFTER_A_LAW = re.compile("律|规(?!定)|典|庭|实施(?:条例|细则|办法)"
 AROUND = 40
 
 
+@lru_cache(maxsize=50_000)
+def _folded_char(char: str) -> str:
+    return folded if len(folded := fold(char)) == 1 else " "
+
+
 def fold_in_place(text: str) -> str:
     """Folded, with every character still at its place."""
-    return text.translate({ord(char): each if len(each := fold(char)) == 1 else " " for char in set(text)})
+    return "".join(map(_folded_char, text))
 
 
 def codes(text: str) -> Iterator[Mention]:

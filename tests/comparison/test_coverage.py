@@ -99,4 +99,19 @@ def test_the_matrix_and_what_is_demanded(cast, as_user, clause, iso14001):
 def test_without_an_outline_the_words_say_what_is_demanded(db):
     bodies = ["单位应建立管理台账。", "The policy shall be available as documented information.", "注：可保存记录。"]
     standard = import_clauses("XX 2-2020", *((str(place), "要求", body) for place, body in enumerate(bodies, 4)))
-    assert [demands(standard, each) for each in standard.clauses.all()] == [["Records"], ["A document"], []]
+    assert [demands(standard, each.number, each.body) for each in standard.clauses.all()] == [
+        ["Records"],
+        ["A document"],
+        [],
+    ]
+
+
+def test_going_back_a_version_matches_again(cast, clause):
+    [newer] = upload(cast.manager, emergencies("报告：十分钟内上报。", label="A/1"))
+    state(clause("8.2"))
+    filing.delete_revision(newer.revision, cast.manager)
+    assert state(clause("8.2")) == "proposed"
+
+
+def test_responsibilities_are_not_answered_by_a_usual_heading_or_by_response(clause):
+    assert state(clause("5.3")) == "nothing"

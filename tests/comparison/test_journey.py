@@ -26,7 +26,7 @@ def test_from_uploaded_documents_to_the_exported_gap_report(site, visit):
     expect(page.locator("li", has_text="4.2 理解相关方")).to_contain_text("未找到对应内容")
     check(page, "coverage")
     page.click("text=8.2 应急准备和响应")
-    expect(page.locator(".offer mark").first).to_contain_text("应急")
+    expect(page.locator(".offer p mark").first).to_contain_text("应急")
     page.fill(".lookup", "培训记录")
     page.check("#found input")
     check(page, "coverage-clause")

@@ -24,19 +24,24 @@ class Need:
     wording: Vector  # from all its text
 
 
+def is_untelling(title: str) -> bool:
+    return "".join(fold(title).split()) in UNTELLING
+
+
 def needs_of(standard: Standard, clauses: Sequence[Clause]) -> list[Need]:
     """One for each of all the standard's clauses, given in order. A parent stands for its subtree."""
-    asked = defaultdict(list)
-    for clause, *texts in Question.objects.filter(clauses__standard=standard).values_list(
+    asked: dict[int, list[str]] = defaultdict(list)
+    for pk, *texts in Question.objects.filter(clauses__standard=standard).values_list(
         "clauses", "text_zh", "text_en", "evidence_zh", "evidence_en"
     ):
-        asked[clause] += texts
+        asked[pk] += texts
     outline = standard.shipped.clauses if standard.shipped else {}
-    titles, inherited, subjects, wordings = {}, {}, {}, {}
+    inherited: dict[int | None, Vector] = {}
+    titles, subjects, wordings = {}, {}, {}
     for clause in clauses:
         pk, entry = clause.pk, outline.get(clause.number)
         names = [clause.title, *clause.translations.values()]
-        titles[pk] = _present([name for name in names if fold(name).strip() not in UNTELLING])
+        titles[pk] = _present([name for name in names if not is_untelling(name)])
         above = inherited.get(clause.parent_id, {})
         inherited[pk] = _sum((titles[pk], 1), (above, ANCESTOR if titles[pk] else 1))
         subjects[pk] = _sum((titles[pk], 1), (_present(entry.keywords if entry else []), KEYWORDS))

@@ -48,14 +48,23 @@ def passages(parts: Sequence[Part]) -> list[Passage]:
         is_list = any(re.fullmatch(LISTS, name) for name in names[:1]) and not SENTENCE.search(part.body)
         if is_list or (not position and len(parts) > 1 and len(part.body.encode()) < LENGTH):
             continue
-        headings = "\n".join(
-            each.title for each, name in zip(path[-2:], names[-2:], strict=True) if not USUAL.fullmatch(name)
-        )
+        headings = "\n".join(map(_heading, path[-2:]))
         opening = len(path) <= 2 and any(re.fullmatch(PURPOSE, name) for name in names)
         texts = list(_pieces(_text(parts, position)))
         own = len(list(_pieces(part.body)))
         found += [Passage(position, headings, text, opening) for text in texts[: max(own, 1)]]
     return found
+
+
+def text_of(parts: Sequence[Part], found: Sequence[Passage]) -> str:
+    """Once each, the sections that gave passages."""
+    own = (parts[position] for position in dict.fromkeys(each.position for each in found))
+    return "\n".join(f"{_heading(part)}\n{part.body}" for part in own)
+
+
+def _heading(part: Part) -> str:
+    """Every procedure has "3 Responsibilities", but a manual's "5.3 Responsibilities" names a subject."""
+    return "" if USUAL.fullmatch(plain(part.title)) and "." not in part.number.removesuffix(".0") else part.title
 
 
 def _text(parts: Sequence[Part], position: int) -> str:

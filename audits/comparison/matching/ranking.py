@@ -12,15 +12,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from audits.comparison.matching.needs import Need, Vector, damped
-from audits.comparison.matching.passages import Part, Passage, passages, subject_of
+from audits.comparison.matching.passages import Part, Passage, passages, subject_of, text_of
 from audits.comparison.matching.terms import SUBJECT, is_chinese, terms
 from audits.standards.search.text import CHINESE
 
 TITLE, PURPOSE, WHOLE, PASSAGE = 0.3, 0.1, 0.25, 0.35
 HEADING = 0.35  # a passage's headings, against its text
 SUBJECT_WEIGHT = 1.5  # a word of the thesaurus stands against the several pairs that spell it
-SHORT = 30  # terms: a passage with fewer is not the better for being short
-FITS = 0.1  # a lower score is chance
+SHORT = 70  # terms: a passage with fewer is not the better for being short
+FITS = 0.07  # a lower score is chance
 NEAR_BEST = 0.4
 MOST = 5
 SHOWN_TERMS = 24
@@ -63,7 +63,7 @@ class Library:
         shelves = [passages(parts) for _title, parts in documents]
         self.passages = [passage for shelf in shelves for passage in shelf]
         self.starts = np.cumsum([0, *map(len, shelves)])
-        texts = ["\n".join(f"{part.title}\n{part.body}" for part in parts) for _title, parts in documents]
+        texts = [text_of(parts, shelf) for (_title, parts), shelf in zip(documents, shelves, strict=True)]
         self.chinese = np.array([is_chinese(text[:5000]) for text in texts], dtype=bool)
         titles = [damped(terms(subject_of(title))) for title, _parts in documents]
         purposes = [damped(terms("\n".join(each.text for each in shelf if each.is_opening))) for shelf in shelves]
@@ -87,7 +87,7 @@ class Library:
     def _query(self, vector: Vector, chinese: bool) -> Vector:
         """In one language, with the subjects that both share. What no document has still counts against them all."""
         weights = {
-            term: weight * self.rarity.get(term, self.unknown / 2)
+            term: weight * self.rarity.get(term, self.unknown)
             for term, weight in vector.items()
             if term.startswith(SUBJECT) or bool(CHINESE.match(term)) == chinese
         }

@@ -29,6 +29,7 @@ from audits.office.writer import write_xlsx
 from audits.standards.models import Clause, Standard
 
 FOUND = 8
+LACKING_FIRST = [State.MISSING, State.NOTHING, State.PARTLY, State.RECHECK, State.PROPOSED, State.COVERED]
 
 
 def _context(request: Request, pk: int) -> dict[str, Any]:
@@ -38,7 +39,9 @@ def _context(request: Request, pk: int) -> dict[str, Any]:
 
 
 def _clauses(ids: Sequence[int]) -> list[Clause]:
-    return list(Clause.objects.filter(pk__in=ids).defer("boxes"))
+    return list(
+        Clause.objects.filter(pk__in=ids).select_related("parent").defer("boxes", "parent__boxes", "parent__body")
+    )
 
 
 def requirements(request: Request, pk: int) -> HttpResponse:
@@ -51,7 +54,7 @@ def requirements(request: Request, pk: int) -> HttpResponse:
     page = page_of(request, [each for each in ids if wanted in (None, states[each])])
     rows = [
         (each, each.matches and marked(each.matches[0].passage[:140], each.matches[0].shared))
-        for each in coverage_of(_clauses(list(page)))
+        for each in coverage_of(_clauses(list(page)), states, most=1)
     ]
     counts = Counter(states.values())
     context |= {"page": page, "rows": rows, "wanted": wanted, "counts": [(each, counts[each]) for each in State]}
@@ -67,12 +70,12 @@ def matrix(request: Request, pk: int) -> HttpResponse:
 
 def demanded(request: Request, pk: int) -> HttpResponse:
     context = _context(request, pk)
-    asks = {each: demands(context["standard"], each) for each in _clauses(context["matching"].requirements)}
-    states = coverage.states([each.pk for each, kinds in asks.items() if kinds])
-    lacking_first = [State.MISSING, State.NOTHING, State.PARTLY, State.RECHECK, State.PROPOSED, State.COVERED]
-    clauses = sorted((each for each in asks if asks[each]), key=lambda each: lacking_first.index(states[each.pk]))
-    page = page_of(request, clauses)
-    rows = [(each, asks[each.clause]) for each in coverage_of(list(page))]
+    clauses = Clause.objects.filter(pk__in=context["matching"].requirements).values_list("pk", "number", "body")
+    asks = {pk: kinds for pk, number, body in clauses if (kinds := demands(context["standard"], number, body))}
+    states = coverage.states(asks)
+    page = page_of(request, sorted(asks, key=lambda each: LACKING_FIRST.index(states[each])))
+    shown = {each.clause.pk: each for each in coverage_of(_clauses(list(page)), states, most=2)}
+    rows = [(shown[each], asks[each]) for each in page]
     lacking = sum(state in (State.MISSING, State.NOTHING) for state in states.values())
     return render(request, "comparison/demanded.html", context | {"page": page, "rows": rows, "lacking": lacking})
 
@@ -111,7 +114,7 @@ def clause(request: Request, pk: int) -> HttpResponse:
         "clause": asked,
         "coverage": state,
         "wording": marked(asked.body, {term for match in state.matches for term in match.shared}),
-        "demands": demands(context["standard"], asked),
+        "demands": demands(context["standard"], asked.number, asked.body),
         "offers": offers(state, request.POST.getlist("sections") if request.method == "POST" else None),
         "statuses": [(each, *coverage.LOOKS[each]) for each in Confirmation.Status],
         "following": following,

@@ -10,7 +10,7 @@ import psutil
 from audits.jobs import processes
 
 SECONDS = 60, 10  # to start, and for each file
-# No macro runs, and nothing that a document links to is fetched.
+# Macros and links to other files are switched off.
 SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>

@@ -118,7 +118,8 @@ def _headings(paragraphs: list[Paragraph]) -> list[Heading | None]:
         heading = found[place] or _unnumbered(paragraph, top, in_cover)
         if heading and len(heading.path) == 1:
             if not _is_chapter(heading, paragraph, chapter, item, next_dotted[place]):
-                heading, item = None, heading.path[0]
+                item = heading.path[0]
+                heading = None
         elif heading and heading.number.startswith("(") and (not top or top.rank > COUNT):
             heading = None
         found[place] = heading
@@ -133,12 +134,13 @@ def _is_chapter(heading: Heading, paragraph: Paragraph, chapter: int, item: int,
     number = heading.path[0]
     if paragraph.outline is not None or heading.number.endswith(".0"):
         return True
-    if _is_usual(heading.rest) and (number > chapter or number == 1 != dotted[:1].count(chapter)):
+    chapter_goes_on = dotted[:1] == (chapter,) and dotted[1] > 1
+    starts_over = number == 1 and not chapter_goes_on  # the next procedure of several in one file
+    if _is_usual(heading.rest) and (number > chapter or starts_over):
         return True
     in_list = bool(item) and number == item + 1
     if dotted[:1] == (number,) and number > chapter:
         return not in_list or _is_short(heading.rest)
-    chapter_goes_on = dotted[:1] == (chapter,) and dotted[1] > 1
     return number == chapter + 1 and not in_list and not chapter_goes_on and _is_short(COLON.split(heading.rest)[0])
 
 

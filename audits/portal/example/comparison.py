@@ -52,7 +52,7 @@ GAPS = {  # clause: the verdict then and now, the gap, the action, its owner
         "",
     ),
 }
-UNASSESSED_NOW = ("9.3", "10.1", "10.3")
+UNASSESSED_NOW = ("9.3",)
 
 
 def build(firm: Firm) -> None:
