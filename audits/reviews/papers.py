@@ -65,7 +65,7 @@ def _sign_in(review: Review) -> dict[str, Any]:
 def _input(part: Input) -> dict[str, Any]:
     files = list(part.evidence.all())
     return compiled(part) | {
-        "heading": f"{part.number}. {part}",
+        "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
         "text": part.text if compiling.is_answered(part) else _("Not answered yet"),
         "photos": Picture.all_of(files),
@@ -104,7 +104,7 @@ def _report(review: Review) -> dict[str, Any]:
         "absent": list_of(absent) or "–",
         "inputs": [_input(part) for part in review.inputs.select_related("owner").prefetch_related("evidence")],
         "minutes": review.minutes,
-        "outputs": [{"heading": f"{n}. {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
+        "outputs": [{"heading": f"({n}) {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
         "decisions": _decisions(review),
     }
 
