@@ -40,6 +40,7 @@ class Action(Holder):
     state = models.CharField(_("Status"), max_length=10, choices=State, default=State.OPEN)
     result = models.TextField(_("What was done"), blank=True)
     done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
+    worked_by = models.ManyToManyField(User, related_name="+", editable=False)  # all who ever reported it done
     done_on = models.DateField(null=True, editable=False)
     verification = models.TextField(_("Verification"), blank=True)
     verified_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
@@ -63,8 +64,9 @@ class Action(Holder):
         return self.state == self.State.OPEN and self.due < timezone.localdate()
 
     @property
-    def workers(self) -> set[int | None]:
-        return {self.owner_id, self.done_by_id}
+    def workers(self) -> set[int]:
+        uploaders = (each.added_by_id for each in self.evidence.all())
+        return {self.owner_id, *(each.pk for each in self.worked_by.all()), *uploaders}
 
     def may_do(self, user: User) -> bool:
         return user.can_write and (user.can_manage or user == self.owner or self.department_id in user.department_ids)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
@@ -13,7 +14,12 @@ def to_report(action: Action) -> Todo:
 
 def todo(user: User) -> Iterator[Todo]:
     yield from map(to_report, Action.objects.filter(state=Action.State.OPEN, owner=user)[:MOST])
+    if user.can_manage:
+        for action in Action.objects.filter(state=Action.State.OPEN).exclude(owner__in=User.objects.staff())[:MOST]:
+            yield Todo(
+                _("Give it a new owner"), action.description, reverse("actions:edit", args=[action.pk]), action.due
+            )
     if user.can_audit:
         done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False).exclude(owner=user)
-        for action in (done if user.can_manage else done.filter(created_by=user)).exclude(done_by=user)[:MOST]:
+        for action in (done if user.can_manage else done.filter(created_by=user)).exclude(worked_by=user)[:MOST]:
             yield Todo(_("Verify"), action.description, action.get_absolute_url())

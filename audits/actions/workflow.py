@@ -45,7 +45,13 @@ def delete(action: Action, by: User) -> None:
     stored = history.locked(action)
     if stored.result or stored.evidence.exists():
         raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
-    history.delete(action, by)
+    origins = (
+        origin
+        for link in Action._meta.related_objects
+        if link.many_to_many
+        for origin in getattr(action, link.name).all()
+    )
+    history.delete(action, by, on=next(origins, None))
 
 
 @transaction.atomic
@@ -56,6 +62,7 @@ def report_done(action: Action, by: User, *, result: str, version: int | None = 
     if action.verified_with_origin and not action.evidence.exists():
         raise Refusal(_("Add evidence first: a photo, a record or a revised document."))
     done = {"state": State.DONE, "result": result, "done_by": by, "done_on": timezone.localdate()}
+    action.worked_by.add(by)
     return history.save(action, by, version=version, **done)
 
 

@@ -112,7 +112,8 @@ def _earlier_findings(audit: Audit, places: set[Place], user: User) -> dict[Plac
     cited = before.filter(citations__clause__in={clause for _, clause in places}).order_by("-raised_on", "-pk")
     latest: dict[Place, list[int]] = defaultdict(list)
     for department, clause, finding in cited.values_list("department", "citations__clause", "pk"):
-        if (department, clause) in places and len(latest[department, clause]) < EARLIER_SHOWN:
-            latest[department, clause].append(finding)
+        for place in {(department, clause), (None, clause)} & places:  # the whole firm's row shows every department's
+            if len(latest[place]) < EARLIER_SHOWN:
+                latest[place].append(finding)
     findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in latest.values() for pk in ids})
     return defaultdict(list, {place: [findings[pk] for pk in ids] for place, ids in latest.items()})

@@ -1,7 +1,7 @@
 """A finding's path: raised, confirmed or disputed, answered, acted on, verified and closed or sent back."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -27,6 +27,7 @@ from audits.mail.letters import tell
 from audits.standards.models import Clause
 
 State = Finding.State
+FIRST_YEAR = 1996  # of ISO 14001
 USUAL_TIME = timedelta(days=30)
 
 
@@ -42,8 +43,10 @@ def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     if not (row.notes.strip() or values.get("fact")):
         raise Refusal(_("Write down what was seen first: it becomes the finding’s fact."))
     carried = {"fact": row.notes, "requirement": row.wording or row.question, "reference": row.reference}
-    # The date is the audit's, so a finding typed up in January counts for the audit held in December.
-    day = min(timezone.localdate(), row.audit.ends_on)
+    # An audit held in December and typed up in January keeps its own date.
+    entered = history.changes_of(row.audit).last()
+    typed_up_later = entered and row.audit.ends_on < timezone.localdate(entered.at)
+    day = row.audit.ends_on if typed_up_later else timezone.localdate()
     finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
     finding.raised_on, finding.due = day, timezone.localdate() + USUAL_TIME
     _register(finding, by, clauses=list(row.clauses.all()), **carried | values)
@@ -70,8 +73,18 @@ def _register(finding: Finding, by: User, **values: Any) -> Finding:
     finding.serial = Finding.objects.filter(year=finding.year).aggregate(last=Max("serial", default=0))["last"] + 1
     values["grade"] = _grade(values.get("kind", finding.kind), values.get("grade", ""))
     history.create(finding, by, raised_by=by, **values)
+    _check_days(finding)
     _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
     return finding
+
+
+def _check_days(finding: Finding) -> None:
+    if not FIRST_YEAR <= finding.raised_on.year == finding.year or finding.raised_on > timezone.localdate():
+        raise Refusal(
+            _("The date must not be in the future, and must stay in the year of the finding’s number."), "raised_on"
+        )
+    if finding.due < finding.raised_on:
+        raise Refusal(_("The end must come after the start."), "due")
 
 
 def _tell(user: Any, step: Any, finding: Finding, by: User) -> None:
@@ -98,21 +111,43 @@ def _needs(text: str, field: str) -> str:
 
 
 def may_edit(finding: Finding, user: User) -> bool:
-    approved = finding.audit and finding.audit.state == finding.audit.State.APPROVED
-    return finding.may_rule(user) and finding.state in (State.RAISED, State.DISPUTED) and not approved
+    return finding.may_rule(user) and finding.is_editable
 
 
 @transaction.atomic
 def edit(finding: Finding, by: User, **values: Any) -> Finding:
-    """Until the department has confirmed it. Kind, department and clauses of a row's finding are the row's."""
+    """Until the department has confirmed it. A row's finding has the row's kind, clauses and any department."""
+    row = recording.held(finding.item) if finding.item else None
     stored = _at(finding, Stage.RAISED, Stage.DISPUTED)
     require(may_edit(stored, by))
-    if stored.item_id and values.keys() & {"kind", "department", "clauses", "source", "raised_on"}:
+    if row and values.keys() & {
+        "kind",
+        "clauses",
+        "source",
+        "raised_on",
+        *(["department"] if row.department_id else []),
+    }:
         raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
     if "clauses" in values:
-        values |= _cited(values["clauses"], values.get("requirement", ""))
+        typed = values.get("requirement", stored.requirement)
+        values |= _cited(values["clauses"], "" if typed == wording_of(stored.clauses.all()) else typed)
     values["grade"] = _grade(values.get("kind", stored.kind), values.get("grade", stored.grade))
-    return history.save(finding, by, **values)
+    history.update(finding, by, **values)
+    _check_days(finding)
+    if row and row.notes.startswith(stored.fact):
+        history.update(row, by, notes=finding.fact + row.notes.removeprefix(stored.fact))
+    if finding.department_id != stored.department_id:
+        _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
+    return finding
+
+
+@transaction.atomic
+def extend(finding: Finding, by: User, *, due: date, reason: str) -> Finding:
+    require(finding.may_rule(by))
+    _at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    history.update(finding, by, due=due, reason=_needs(reason, "reason"))
+    _check_days(finding)
+    return finding
 
 
 @transaction.atomic

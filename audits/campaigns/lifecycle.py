@@ -12,7 +12,7 @@ from audits.accounts.models import User
 from audits.binder.issuing import issue
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
-from audits.campaigns.planning import begin_change
+from audits.campaigns.planning import begin_change, check_days
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.standards.checklist import Verdict
@@ -43,7 +43,7 @@ def loose_ends(audit: Audit) -> LooseEnds:
 
 @transaction.atomic
 def close(audit: Audit, by: User, **report: Any) -> Audit:
-    """End the field work. `report` may carry the leader's summary and conclusion."""
+    """End the field work. `report` may carry the days it really took, and the leader's summary and conclusion."""
     begin_change(audit, by)
     if loose_ends(audit).block_closing:
         raise Refusal(_("Each verdict needs notes or evidence, and each nonconforming row its finding."))
@@ -53,7 +53,9 @@ def close(audit: Audit, by: User, **report: Any) -> Audit:
     for item in unfixed:
         item.requirement = item.wording
     Item.objects.bulk_update(unfixed, ["requirement"], batch_size=200)
-    return history.save(audit, by, state=State.CLOSED, closed_by=by, closed_on=timezone.localdate(), **report)
+    history.update(audit, by, state=State.CLOSED, closed_by=by, closed_on=timezone.localdate(), **report)
+    check_days(audit)
+    return audit
 
 
 @transaction.atomic

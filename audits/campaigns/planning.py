@@ -34,6 +34,7 @@ def create_audit(
     """`by` leads it unless `leader` says otherwise."""
     require(by.can_audit)
     criteria = list(standards)
+    start = Start.COPY if earlier else start
     if start == Start.COPY:
         if not earlier:
             raise Refusal(_("Choose the audit to copy."), "earlier")
@@ -42,7 +43,7 @@ def create_audit(
     if not criteria:
         raise Refusal(_("Choose at least one standard."), "standards")
     audit = history.create(Audit(leader=by), by, standards=criteria, **values)
-    _check_days(audit)
+    check_days(audit)
     if start == Start.WHOLE:
         rows.add_rows(audit, rows.question_rows(rows.audit_topics(criteria)), criteria)
     elif start == Start.MATRIX:
@@ -61,8 +62,13 @@ def begin_change(audit: Audit, by: User) -> None:
 @transaction.atomic
 def edit_audit(audit: Audit, by: User, **values: Any) -> Audit:
     begin_change(history.locked(audit), by)
+    for standard in set(audit.standards.all()) - set(values.get("standards", audit.standards.all())):
+        if audit.items.filter(clauses__standard=standard).exists():
+            raise Refusal(
+                _("Rows of this audit cite %(standard)s, so it must stay.") % {"standard": standard}, "standards"
+            )
     history.update(audit, by, **values)
-    _check_days(audit)
+    check_days(audit)
     return audit
 
 
@@ -126,6 +132,6 @@ def excuse(audit: Audit, by: User, *, auditor: User, department: Department, rea
         )
 
 
-def _check_days(audit: Audit) -> None:
+def check_days(audit: Audit) -> None:
     if audit.ends_on < audit.starts_on:
         raise Refusal(_("The end must come after the start."), "ends_on")

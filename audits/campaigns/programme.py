@@ -70,14 +70,14 @@ class Progress:
 
 
 def progress(year: int) -> list[Progress]:
-    """For each department, the months planned and the closed audits in which it got a verdict."""
+    """For each department, the months planned and the closed audits in which it, or the whole firm, got a verdict."""
     planned = defaultdict(set)
     for department, month in PlannedMonth.objects.filter(programme__year=year).values_list("department", "month"):
         planned[department].add(month)
     held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__year=year).exclude(state=Audit.State.OPEN)
     audits = held.only("title", "starts_on").in_bulk()
-    audited: dict[int, dict[int, Audit]] = defaultdict(dict)
+    audited: dict[int | None, dict[int, Audit]] = defaultdict(dict)
     judged = Item.objects.filter(audit__in=audits).exclude(verdict="").order_by()
     for department, audit in judged.values_list("department", "audit").distinct():
         audited[department][audits[audit].starts_on.month] = audits[audit]
-    return [Progress(each, planned[each.pk], audited[each.pk]) for each in Department.objects.all()]
+    return [Progress(each, planned[each.pk], audited[None] | audited[each.pk]) for each in Department.objects.all()]

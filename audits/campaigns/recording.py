@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import Department, User
 from audits.actions import workflow
 from audits.campaigns import rows
-from audits.campaigns.models import Audit, Item
+from audits.campaigns.models import Audit, Finding, Item
 from audits.common import history
 from audits.common.errors import Conflict, Refusal, StaleWrite, require
 from audits.common.models import Change
@@ -61,8 +61,13 @@ def record_many(audit: Audit, by: User, answers: Mapping[int, dict[str, str]]) -
     history.update_many(changes, by)
 
 
+def _tidy(text: str) -> str:
+    """As a browser's text box gives it back."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+
+
 def _news(stored: Item, values: dict[str, str]) -> dict[str, str]:
-    values = {name: text.replace("\r\n", "\n").replace("\0", "") for name, text in values.items()}
+    values = {name: _tidy(text) for name, text in values.items()}
     return {name: text for name, text in values.items() if text != getattr(stored, name)}
 
 
@@ -72,6 +77,8 @@ def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str
         raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
     if len(values.get("notes", "")) > LONGEST_NOTES:
         raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
+    if "notes" in values and stored.verdict in Finding.Kind.values:
+        check_keeps_fact(stored.findings.standing().first(), stored.notes, values["notes"])
     written: dict[str, Any] = {"recorded_by": by, "recorded_at": timezone.now()}
     if "verdict" in values:
         _check_verdict(stored, values["verdict"])
@@ -79,8 +86,15 @@ def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str
     return written | values
 
 
+def check_keeps_fact(finding: Finding | None, before: str, after: str) -> None:
+    """Notes that became a finding's fact can be added to; the fact itself is changed on the finding."""
+    if finding and before.startswith(finding.fact) and not after.startswith(finding.fact):
+        message = _("These notes are the fact of finding %(number)s. Add to their end, or edit the finding.")
+        raise Refusal(message % {"number": finding.number}, "notes")
+
+
 def _has_moved(stored: Item, name: str, seen: dict[str, str]) -> bool:
-    return name in seen and seen[name].replace("\r\n", "\n") != getattr(stored, name)
+    return name in seen and _tidy(seen[name]) != getattr(stored, name)
 
 
 def _check_verdict(item: Item, verdict: str) -> None:

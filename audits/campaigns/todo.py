@@ -23,7 +23,8 @@ def todo(user: User) -> Iterator[Todo]:
 def _findings(user: User) -> Iterator[Todo]:
     answers = Q(department__in=user.department_ids) | Q(department=None, raised_by=user)
     if user.can_manage:  # where there is nobody else to ask
-        answers |= Q(department__in=Department.objects.filter(head=None, members=None))
+        staff = User.objects.staff()
+        answers |= Q(department__in=Department.objects.exclude(head__in=staff).exclude(members__in=staff))
     rules = Q(raised_by=user) | Q(audit__leader=user)
     # Managers see all that is to be verified, since the auditor who raised it may have done some of the work.
     concerned = Q() if user.can_manage else answers | rules
@@ -32,7 +33,11 @@ def _findings(user: User) -> Iterator[Todo]:
         for name, condition in (("answers", answers), ("rules", rules))
     }
     waiting: Any = Finding.objects.unfinished().filter(concerned).with_stage().annotate(**flags)
-    for finding in waiting.order_by("due").defer("requirement").prefetch_related("answered_by", "actions")[: 4 * MOST]:
+    for finding in (
+        waiting.order_by("due")
+        .defer("requirement")
+        .prefetch_related("answered_by", "actions__worked_by", "actions__evidence")[: 4 * MOST]
+    ):
         if step := _step(finding, user):
             yield Todo(step, str(finding), finding.get_absolute_url(), finding.due)
 

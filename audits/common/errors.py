@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
@@ -31,3 +32,12 @@ class StaleWrite(Refusal):
 def require(allowed: object) -> None:
     if not allowed:
         raise PermissionDenied
+
+
+def passes(check: Callable[..., None], *arguments: object) -> bool:
+    """For showing a button only where its check would let it through."""
+    try:
+        check(*arguments)
+    except (PermissionDenied, Refusal):
+        return False
+    return True

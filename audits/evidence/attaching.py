@@ -1,14 +1,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.common import history, storage
-from audits.common.errors import Refusal
+from audits.common.errors import Refusal, passes
 from audits.evidence import pictures
 from audits.evidence.models import Evidence, Holder
 
@@ -16,11 +15,7 @@ MAX_BYTES = 100 * 2**20
 
 
 def may_attach(holder: Holder, user: User) -> bool:
-    try:
-        holder.check_attach(user)
-    except (PermissionDenied, Refusal):
-        return False
-    return True
+    return passes(holder.check_attach, user)
 
 
 def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **values: Any) -> Evidence:
@@ -55,14 +50,14 @@ def carry_over(evidence: Iterable[Evidence], holder: Holder, by: User) -> None:
 
 @transaction.atomic
 def describe(evidence: Evidence, holder: Holder, by: User, **values: Any) -> Holder:
-    history.locked(holder).check_attach(by)
+    history.locked(holder).check_alter(by, evidence)
     history.update(evidence, by, on=holder, **values)
     return holder
 
 
 @transaction.atomic
 def remove(evidence: Evidence, holder: Holder, by: User) -> None:
-    history.locked(holder).check_attach(by)
+    history.locked(holder).check_alter(by, evidence)
     history.delete(evidence, by, on=holder, reason=f"SHA-256 {evidence.sha256}")
     storage.release(str(evidence.file))
 

@@ -60,8 +60,12 @@ class Holder(Record):
         raise NotImplementedError
 
     def check_attach(self, user: User) -> None:
-        """Raise PermissionDenied or Refusal unless the user may change its evidence now."""
+        """Raise PermissionDenied or Refusal unless the user may add evidence now."""
         raise NotImplementedError
+
+    def check_alter(self, user: User, evidence: Evidence) -> None:
+        """Likewise, for describing or removing a file that it has."""
+        self.check_attach(user)
 
     def reusable_evidence(self, user: User) -> QuerySet[Evidence]:
         """What to offer from neighbouring records."""

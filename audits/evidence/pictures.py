@@ -1,5 +1,6 @@
 """Photos as pages show them: upright, smaller, and without the camera's metadata."""
 
+import struct
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -13,7 +14,9 @@ from audits.common.errors import Refusal
 MAX_PIXELS = 120_000_000
 THUMBNAIL, PREVIEW = 240, 1600  # pixels on the longest side
 FORMATS = ["JPEG", "PNG", "HEIF", "WEBP", "GIF", "BMP", "TIFF"]
-UNREADABLE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError)
+UNREADABLE = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, struct.error)
+TURNS = "FLIP_LEFT_RIGHT ROTATE_180 FLIP_TOP_BOTTOM TRANSPOSE ROTATE_270 TRANSVERSE ROTATE_90"
+UPRIGHT = dict(enumerate(TURNS.split(), 2))  # by EXIF orientation
 
 
 def _open(file: IO[bytes] | Any) -> Any:
@@ -55,10 +58,12 @@ def _path(name: str, size: int) -> Path:
 
 
 def _write(image: Any, path: Path, size: int) -> None:
-    from PIL import Image, ImageOps
+    from PIL import Image
 
+    # Not `exif_transpose`: it writes the metadata back, and fails on the odd tags of real cameras.
+    turn = UPRIGHT.get(image.getexif().get(0x0112))
     image.thumbnail((size, size))
-    upright = ImageOps.exif_transpose(image).convert("RGBA")
+    upright = (image.transpose(Image.Transpose[turn]) if turn else image).convert("RGBA")
     paper = Image.new("RGB", upright.size, "white")  # a new image carries no metadata
     paper.paste(upright, mask=upright)
     with storage.written_whole(path) as target:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
-from audits.common.errors import Refusal
+from audits.common.errors import Refusal, passes
 from audits.common.forms import ModelForm
 from audits.common.pages import form_page, safe_filename
 from audits.evidence import attaching, pictures
@@ -57,9 +57,9 @@ def reuse(request: Request, model: str, pk: int, source: int) -> HttpResponse:
 def detail(request: Request, pk: int) -> HttpResponse:
     evidence, holder = visible_evidence(request, pk)
     context = {"evidence": evidence, "holder": holder}
-    if request.method == "GET" and not attaching.may_attach(holder, request.user):
+    if request.method == "GET" and not passes(holder.check_alter, request.user, evidence):
         return render(request, "evidence/detail.html", context | {"title": evidence, "back": holder.get_absolute_url()})
-    holder.check_attach(request.user)
+    holder.check_alter(request.user, evidence)
     return form_page(
         request,
         EvidenceForm,

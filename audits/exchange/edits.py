@@ -11,6 +11,7 @@ from audits.accounts.models import Department, User
 from audits.campaigns import findings, recording
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.rows import requirement_row
+from audits.common.errors import passes
 from audits.exchange import answers
 from audits.exchange.clauses import ClauseFinder
 from audits.exchange.departments import DepartmentFinder
@@ -142,12 +143,21 @@ class Edit:
             self._keep(_("Verdict as typed"), text_of(row.typed.get("verdict")))
         if verdict is not None and self._may_rejudge(verdict):
             self._merge("verdict", _("Verdict"), verdict, show=answers.verdict_label)
-        self._merge("notes", _("What was seen"), row.notes, join=True)
+        if self._rewrites_fact():
+            self._keep(_("What was seen"), row.notes)
+        else:
+            self._merge("notes", _("What was seen"), row.notes, join=True)
         typed = row.typed.get("grade", "").strip()
         if grade and audit.raises_findings and self._final("verdict") == Verdict.NONCONFORMING:
             self._grade(grade)
         elif (grade or fold(typed)) and digest(grade or parse_grade(typed) or typed) != self.exported.get("grade"):
             self._keep(_("Grade"), typed or answers.grade_label(grade))
+
+    def _rewrites_fact(self) -> bool:
+        """Notes that became a finding's fact stay; other words are kept beside them."""
+        if not self.line or digest(self.row.notes) == self.exported.get("notes", digest("")):
+            return False
+        return not passes(recording.check_keeps_fact, self.line.finding, self.site["notes"], self.row.notes)
 
     def _may_rejudge(self, verdict: str) -> bool:
         """A verdict stays while a finding stands on it."""

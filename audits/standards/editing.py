@@ -3,11 +3,14 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.common import history, storage
 from audits.common.errors import Refusal, require
+from audits.common.models import Change
+from audits.standards.filling import PLACE, WORDING
 from audits.standards.importing import check_code
 from audits.standards.models import Clause, Question, Standard
 from audits.standards.numbering import tidy
@@ -24,11 +27,27 @@ def edit_clause(clause: Clause, by: User, **values: Any) -> Clause:
         values["number"] = tidy(values["number"])
     if values.get("page", stored.page) != stored.page:
         values |= {"boxes": [], "last_page": _checked_page(values["page"], standard)}
+    renumbered = values.get("number", stored.number) != stored.number
+    if renumbered:
+        values["translations"] = standard.translations_of(values["number"])
+    elif values.get("title", stored.title) != stored.title and not stored.page:
+        values["translations"] = {}  # on a bare outline, the new title is meant for every reader
     if any(getattr(stored, name) != value for name, value in values.items() if name != "version") or stored.doubtful:
         history.update(clause, by, edited=True, doubtful=False, **values)
-    if clause.number != stored.number:
+    if renumbered and (blank := _blank(standard, clause.number, besides=clause)):
+        read = {name: getattr(clause, name) for name in [*WORDING, *PLACE, "as_read", "position", "parent"]}
+        history.update(blank, by, edited=True, **read)
+        clause.as_read = ""  # it lives on in the outline's row, so it is not dropped
+        delete_clause(clause, by)
+        return blank
+    if renumbered:
         rearrange(list(standard.clauses.all()))
     return clause
+
+
+def _blank(standard: Standard, number: str, besides: Clause) -> Clause | None:
+    """The outline's empty row for a number, which records may already cite."""
+    return standard.clauses.filter(number=number, page=None, body="").exclude(number="").exclude(pk=besides.pk).first()
 
 
 @transaction.atomic
@@ -36,14 +55,12 @@ def add_clause(after: Clause, by: User, *, number: str, page: int | None = None,
     standard = _begin(after, by)
     clauses = list(standard.clauses.all())
     number = tidy(number)
-    if blank := next((each for each in clauses if each.number == number and not (each.page or each.body)), None):
-        clauses.remove(blank)  # the outline has a row for it, which records may already cite
+    if blank := _blank(standard, number, besides=after):
+        clauses.remove(blank)
     clause = blank or Clause(standard=standard, parent=after.parent, kind=after.kind)
-    if not blank and all(each.source_key != number for each in clauses):
-        clause.source_key = number
     values |= {"number": number, "page": page, "last_page": _checked_page(page, standard), "edited": True}
     history.save(clause, by, **values)
-    clauses.insert(clauses.index(after) + 1 if after in clauses else clause.position, clause)
+    clauses.insert(clauses.index(after) + 1, clause)
     rearrange(clauses)
     return clause
 
@@ -78,8 +95,10 @@ def merge_into_previous(clause: Clause, by: User) -> Clause:
 @transaction.atomic
 def delete_clause(clause: Clause, by: User) -> None:
     standard = _begin(clause, by)
-    standard.dropped_keys.append(clause.source_key)
-    standard.save(update_fields=["dropped_keys"])
+    _check_no_own_questions(Question.objects.filter(clauses=clause), standard.clauses.filter(pk=clause.pk))
+    if clause.as_read:
+        standard.dropped[clause.as_read] = str(clause)
+        standard.save(update_fields=["dropped"])
     rearrange(list(standard.clauses.exclude(pk=clause.pk)))
     history.delete(clause, by, on=standard)
     Question.objects.filter(clauses=None).delete()
@@ -96,11 +115,22 @@ def delete_standard(standard: Standard, by: User) -> None:
     """A shipped outline comes back empty."""
     require(by.can_manage)
     with transaction.atomic():
+        _check_no_own_questions(Question.objects.filter(clauses__standard=standard), standard.clauses.all())
         history.delete(standard, by)
         Question.objects.filter(clauses=None).delete()
         install_outlines()
     if standard.file:
         storage.release(str(standard.file))
+
+
+def _check_no_own_questions(questions: QuerySet[Question], going: QuerySet[Clause]) -> None:
+    """Shipped questions go with their clauses, but not one that a person wrote or changed and that cites no other."""
+    touched = Change.objects.filter(model=Question._meta.label_lower).values("record_id")
+    for question in questions.filter(pk__in=touched):
+        if not question.clauses.exclude(pk__in=going).exists():
+            raise Refusal(
+                _("Your own question “%(question)s” cites it. Move or delete that first.") % {"question": question}
+            )
 
 
 def save_question(question: Question, by: User, **values: Any) -> None:

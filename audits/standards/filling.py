@@ -1,7 +1,9 @@
 """Putting extracted clauses onto a standard in place, so that records keep pointing at the same rows."""
 
-from collections import Counter
-from collections.abc import Sequence
+import hashlib
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from audits import extraction
 from audits.accounts.models import User
@@ -15,30 +17,51 @@ WORDING = ["number", "title", "body", "kind", "ocr", "doubtful"]
 PLACE = ["page", "last_page", "boxes"]
 
 
-def source_keys(found: Sequence[extraction.Clause]) -> list[str]:
-    """A name for each clause that another reading, or another printing, would give it too."""
-    keys: list[str] = []
-    seen: Counter[str] = Counter()
-    for clause in found:
-        key = clause.number or clause.title
-        law = LAW.match(clause.number)
-        if law and law[2] != "条" and clause.parent and clause.parent_index is not None:
-            key = f"{keys[clause.parent_index]}/{key}"  # every chapter has a 第一节
-        seen[key] += 1
-        keys.append(key if key and seen[key] == 1 else f"{key}#{seen[key]}")
-    return keys
+def _digest(read: extraction.Clause) -> str:
+    return hashlib.sha256("".join(f"{read.number}|{read.title}|{read.body}".split()).encode()).hexdigest()[:32]
+
+
+def _name(clause: Any, parent_of: Callable[[Any], Any]) -> str:
+    """What another reading, or another printing, would call this clause too."""
+    law, parent = LAW.match(clause.number), parent_of(clause)
+    if law and law[2] != "条" and parent and parent.number:
+        return f"{_name(parent, parent_of)}/{clause.number}"  # every chapter has a 第一节
+    return clause.number or clause.title
+
+
+def _rows_for(found: Sequence[extraction.Clause], before: list[Clause], standard: Standard) -> dict[int, Clause]:
+    """The stored row, or a new one, for each clause found, by its index.
+
+    A person's deletion or new number holds only for the very text that they saw: in a better copy of the PDF, the
+    same number is the real clause.
+    """
+    digests = {index: digest for index, read in enumerate(found) if (digest := _digest(read)) not in standard.dropped}
+    corrected = {clause.as_read: clause for clause in before if clause.edited}
+    same = {index: corrected.pop(digest) for index, digest in digests.items() if digest in corrected}
+    stored, taken = {clause.pk: clause for clause in before}, set(same.values())
+    by_name: dict[str, deque[Clause]] = defaultdict(deque)
+    for clause in before:
+        if clause not in taken:
+            by_name[_name(clause, lambda each: stored.get(each.parent_id))].append(clause)
+    rows = {}
+    for index, digest in digests.items():
+        named = by_name[
+            _name(found[index], lambda each: None if each.parent_index is None else found[each.parent_index])
+        ]
+        rows[index] = same.get(index) or (named.popleft() if named else Clause(standard=standard))
+        rows[index].as_read = digest
+    return rows
 
 
 def fill(standard: Standard, found: Sequence[extraction.Clause], by: User | None, *, keep_edits: bool) -> None:
     before = list(standard.clauses.all())
-    known = {clause.source_key: clause for clause in before}
     placed: dict[int | None, Clause] = {}
-    for index, (key, read) in enumerate(zip(source_keys(found), found, strict=True)):
-        if key in standard.dropped_keys and key not in known:
-            continue
-        clause = placed[index] = known.get(key) or Clause(standard=standard, source_key=key)
+    for index, clause in _rows_for(found, before, standard).items():
+        read, placed[index] = found[index], clause
         if not (clause.edited and keep_edits):
             _take_wording(clause, read, standard, by)
+        elif not (clause.page or clause.body):  # an outline's title was corrected before there was any text
+            clause.body = read.body
         clause.page, clause.boxes = read.page, [[box[0], *(round(edge, 4) for edge in box[1:])] for box in read.boxes]
         clause.last_page = max([read.page, *(box[0] for box in read.boxes)])
         clause.parent, clause.position = placed.get(read.parent_index), len(placed) - 1
@@ -47,10 +70,10 @@ def fill(standard: Standard, found: Sequence[extraction.Clause], by: User | None
     order = list(placed.values())
     reused = [clause for clause in order if clause.pk]
     Clause.objects.create_tree([clause for clause in order if not clause.pk])
-    fields = [*WORDING, *PLACE, "parent", "position", "level", "translations", "edited", "version"]
+    fields = [*WORDING, *PLACE, "parent", "position", "level", "translations", "edited", "as_read", "version"]
     Clause.objects.bulk_update(reused, fields, batch_size=50)
     mirror(order)
-    if len(reused) < len(before) or standard.dropped_keys:
+    if len(reused) < len(before) or standard.dropped or any(clause.edited for clause in reused):
         rearrange(_with_leftovers(order, before, standard, keep_edits))
 
 
@@ -61,10 +84,7 @@ def _take_wording(clause: Clause, read: extraction.Clause, standard: Standard, b
     for name, value in wording.items():
         setattr(clause, name, value)
     clause.version += 1
-    entry = standard.shipped and standard.shipped.clauses.get(clause.number)
-    clause.translations = (
-        {key: title for key, title in entry.title.items() if key != standard.language} if entry else {}
-    )
+    clause.translations = standard.translations_of(clause.number)
 
 
 def _with_leftovers(order: list[Clause], before: list[Clause], standard: Standard, keep_edits: bool) -> list[Clause]:

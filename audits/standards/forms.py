@@ -32,7 +32,7 @@ class AcceptForm(Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not Clause.objects.filter(edited=True).exists():
+        if not (Clause.objects.filter(edited=True).exists() or Standard.objects.exclude(dropped={}).exists()):
             self.fields["keep_edits"].widget = forms.HiddenInput()
 
 

@@ -131,8 +131,8 @@ def accept(
         )
         standard.page_sizes = [list(size) for size in found.page_sizes]
         standard.page_problems = [asdict(problem) for problem in found.problems]
-        standard.dropped_keys = standard.dropped_keys if keep_edits else []
-        standard.save(update_fields=["page_sizes", "page_problems", "dropped_keys"])
+        standard.dropped = standard.dropped if keep_edits else {}
+        standard.save(update_fields=["page_sizes", "page_problems", "dropped"])
         fill(standard, found.clauses, by, keep_edits=keep_edits)
         Draft.objects.filter(file=file).delete()
     return standard

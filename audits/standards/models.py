@@ -60,7 +60,9 @@ class Standard(Titled):
     filename = models.CharField(_("Source PDF"), max_length=255, blank=True)
     page_sizes = models.JSONField(default=list, editable=False)
     page_problems = models.JSONField(default=list, editable=False)
-    dropped_keys = models.JSONField(default=list, editable=False)  # clauses that a person deleted or merged away
+    dropped = models.JSONField(
+        default=dict, editable=False
+    )  # clauses deleted or merged away: their names, by `as_read`
 
     objects = StandardQuerySet.as_manager()
 
@@ -85,6 +87,13 @@ class Standard(Titled):
     @property
     def shipped(self) -> Outline | None:
         return outlines().get(self.outline)
+
+    def translations_of(self, number: str) -> dict[str, str]:
+        """The outline's titles for this clause, in the languages that the document is not in."""
+        entry = self.shipped.clauses.get(number) if self.shipped else None
+        return (
+            {language: title for language, title in entry.title.items() if language != self.language} if entry else {}
+        )
 
     @property
     def note(self) -> str:
@@ -119,7 +128,7 @@ class Clause(Titled):
     ocr = models.BooleanField(default=False, editable=False)
     doubtful = models.BooleanField(_("Needs checking"), default=False)
     edited = models.BooleanField(default=False, editable=False)
-    source_key = models.TextField(blank=True, editable=False)  # finds the clause again in the next import
+    as_read = models.CharField(max_length=32, blank=True, editable=False)  # a digest of what the PDF gave, before edits
 
     objects = ClauseQuerySet.as_manager()
 

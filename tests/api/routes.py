@@ -50,6 +50,7 @@ def routes(cast):
         call("confirm_finding", found, post=ANSWERERS),
         call("dispute_finding", found, post=ANSWERERS, reason="x"),
         *(call(name, found, post=AUDITORS, reason="x") for name in ("uphold_finding", "withdraw_finding")),
+        call("extend_finding", found, post=AUDITORS, reason="x", due="2099-01-01"),
         call("answer_finding", found, post=ANSWERERS, version=1),
         call("act_finding", found, post=ANSWERERS, description="x", owner=cast.member.pk, due="2099-01-01"),
         call("verify_finding", found, post=AUDITORS, method="site", **verdict),

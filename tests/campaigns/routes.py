@@ -37,7 +37,12 @@ def routes(cast):
         *each("save delete_question raise_finding", row, post=AUDITORS),
         form("campaigns:assign_action", [gap], AUDITORS),
         Route("campaigns:finding", finding, get=CONCERNED),
-        *each("edit_finding uphold_finding withdraw_finding verify_finding", finding, get=AUDITORS, post=AUDITORS),
+        *each(
+            "edit_finding extend_finding uphold_finding withdraw_finding verify_finding",
+            finding,
+            get=AUDITORS,
+            post=AUDITORS,
+        ),
         *each("dispute_finding answer_finding act_finding", finding, get=ANSWERERS, post=ANSWERERS),
         Route("campaigns:confirm_finding", finding, post=ANSWERERS),
         Route("campaigns:close_observation", [observation.pk], post=AUDITORS | {"member"}),

@@ -4,12 +4,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from audits.actions import workflow
-from audits.campaigns import findings, recording
-from audits.campaigns.models import Finding
+from audits.campaigns import findings, planning, recording
+from audits.campaigns.models import Finding, Item
 from audits.common.errors import Refusal
-from audits.evidence.attaching import attach
+from audits.common.history import changes_of
+from audits.evidence.attaching import attach, remove
 from tests.campaigns.builders import DUE, answer, department_audit, do_actions, raised_finding
-from tests.support import picture, sheet_rows
+from tests.support import form_values, picture, sheet_rows
 
 VERIFIED = {"effective": True, "verification": "现场抽查十桶", "method": "site"}
 
@@ -41,6 +42,57 @@ def test_row_and_finding_cannot_disagree(cast):
     assert finding.item.verdict == ""
     with pytest.raises(Refusal, match="nonconforming or an observation"):
         findings.raise_from_row(finding.item, cast.auditor)
+
+
+def test_a_row_s_notes_and_its_finding_s_fact_stay_one_text(cast):
+    finding = raised_finding(cast)
+    with pytest.raises(Refusal, match="Add to their end"):
+        recording.record(finding.item, cast.auditor, notes="一切正常")
+    recording.record(finding.item, cast.auditor, notes="废油桶没有标签\n已告知班长")
+    findings.edit(finding, cast.auditor, fact="三只废油桶没有标签")
+    assert Item.objects.get(pk=finding.item_id).notes == "三只废油桶没有标签\n已告知班长"
+
+
+def test_a_finding_of_the_whole_firm_s_checklist_can_be_given_to_a_department(cast, as_user, iso14001):
+    item = planning.create_audit(cast.auditor, standards=[iso14001], title="全厂").items.first()
+    recording.record(item, cast.auditor, verdict="nonconforming", notes="无标签")
+    finding, client = findings.raise_from_row(item, cast.auditor), as_user(cast.auditor)
+    url = f"/findings/{finding.pk}/edit/"
+    client.post(url, form_values(client.get(url), department=cast.workshop.pk))
+    do_actions(answer(Finding.objects.get(), cast), cast)
+    assert findings.verify(Finding.objects.get(), cast.auditor, **VERIFIED).state == "closed"
+
+
+def test_a_finding_s_evidence_stays_once_it_is_confirmed(cast):
+    finding = raised_finding(cast)
+    with pytest.raises(PermissionDenied):
+        remove(finding.evidence.get(), finding, cast.second_auditor)
+    findings.confirm(finding, cast.member)
+    with pytest.raises(Refusal, match="stays as it is"):
+        remove(finding.evidence.get(), finding, cast.manager)
+
+
+def test_a_deleted_action_and_a_later_deadline_show_on_the_finding(cast):
+    finding = answer(raised_finding(cast), cast)
+    workflow.delete(finding.actions.get(), cast.member)
+    findings.extend(finding, cast.auditor, due=DUE, reason="等待停产检修")
+    extended, deleted = changes_of(finding)[:2]
+    assert (extended.reason, deleted.kind, deleted.part) == ("等待停产检修", "deleted", "入库时核对标签")
+
+
+def test_another_clause_is_quoted_anew(cast, iso14001):
+    first, second = iso14001.clauses.filter(number__in=["8.1", "8.2"])
+    finding = findings.raise_finding(cast.auditor, source="other", fact="x", clauses=[first])
+    findings.edit(finding, cast.auditor, clauses=[second], requirement=finding.requirement)
+    assert finding.requirement.startswith("8.2 ")
+
+
+@pytest.mark.parametrize(
+    "days", [{"raised_on": date(26, 1, 1)}, {"raised_on": DUE, "due": DUE}, {"due": date(2020, 1, 1)}]
+)
+def test_mistyped_dates_are_refused(cast, days):
+    with pytest.raises(Refusal):
+        findings.raise_finding(cast.auditor, source="other", fact="x", **days)
 
 
 def test_numbers_run_by_year(cast):
@@ -105,7 +157,7 @@ def test_an_action_is_done_only_with_evidence(cast):
         workflow.report_done(at_stage("acting", cast).actions.get(), cast.member, result="做了")
 
 
-@pytest.mark.parametrize("part", ["answers", "owns", "reports"])
+@pytest.mark.parametrize("part", ["answers", "owns", "reports", "attaches"])
 def test_whoever_did_any_of_the_work_cannot_verify_it(cast, part):
     finding = at_stage("acting", cast)
     action = finding.actions.get()
@@ -113,8 +165,10 @@ def test_whoever_did_any_of_the_work_cannot_verify_it(cast, part):
         findings.answer(finding, cast.manager, cause="制度缺失")
     elif part == "owns":
         workflow.edit(action, cast.member, owner=cast.manager)
-    attach(action, cast.member, picture())
+    attach(action, cast.manager if part == "attaches" else cast.member, picture())
     workflow.report_done(action, cast.manager if part == "reports" else cast.member, result="做了")
+    findings.verify(finding, cast.auditor, **VERIFIED | {"effective": False})
+    do_actions(finding, cast)
     with pytest.raises(PermissionDenied):
         findings.verify(finding, cast.manager, **VERIFIED)
 
@@ -143,7 +197,12 @@ def test_a_repeat_is_pointed_out(cast, as_user):
 
 def test_the_register_filters_and_exports_what_the_person_may_see(cast, as_user):
     late = findings.raise_finding(
-        cast.auditor, source="incident", fact="=1+1", department=cast.store, due=date(2020, 1, 1)
+        cast.auditor,
+        source="incident",
+        fact="=1+1",
+        department=cast.store,
+        raised_on=date(2020, 1, 1),
+        due=date(2020, 2, 1),
     )
     row = raised_finding(cast)
     findings.withdraw(raised_finding(cast), cast.auditor, reason="误判")

@@ -174,6 +174,42 @@ def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, v
     screenshot(manager, "finding-closed")
 
 
+def test_typing_survives_a_second_tab_a_colleague_and_a_failing_upload(site, visit):
+    site.add_cast()
+    audit = site.python(IN_SITE + "print(department_audit(cast).pk)")
+    page, colleague = visit("auditor"), visit("second_auditor")
+    page.context.new_page().goto("/findings/")
+    for each in (page, colleague):
+        each.goto(f"/audits/{audit}/checklist/")
+    first, second = page.locator(".row").first, page.locator(".row").nth(1)
+
+    sentence = "the drums in the store have no labels and the bund is cracked"
+    first.get_by_role("textbox").press_sequentially(sentence, delay=120)
+    saved(first)
+    expect(first.get_by_role("textbox")).to_have_value(sentence)
+
+    # A verdict's reply brings a colleague's notes while the input method is composing.
+    held = []
+    page.route("**/save/", lambda route: held.append(route), times=1)
+    press(page, "符合", second)
+    second.get_by_role("textbox").focus()
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": "biaoqian", "selectionStart": 8, "selectionEnd": 8})
+    colleague.locator(".row").nth(1).get_by_role("textbox").fill("同事的记录")
+    saved(colleague.locator(".row").nth(1))
+    page.title()  # lets the held request be noticed
+    held[0].continue_()
+    saved(second)
+    keyboard.send("Input.insertText", {"text": "标签"})
+    expect(second.locator(".conflict")).to_contain_text("同事的记录")
+
+    page.route("**/evidence/on/**", lambda route: route.fulfill(status=500), times=1)
+    add_photo(page, first, "坏.png")
+    expect(page.locator("#outbox")).to_contain_text("坏.png")
+    add_photo(page, first)
+    expect(first.locator(".files img")).to_have_count(1)
+
+
 def test_findings_raised_at_once_get_different_numbers(site):
     site.add_cast()
     raise_ten = IN_SITE + "for _ in range(10): findings.raise_finding(cast.auditor, source='other', fact='x')"

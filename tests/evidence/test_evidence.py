@@ -1,5 +1,6 @@
 import hashlib
 import io
+import struct
 from datetime import date
 from urllib.parse import quote
 
@@ -7,7 +8,7 @@ import pillow_heif
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from PIL import Image
+from PIL import Image, ImageOps
 
 from audits.evidence import attaching, pictures
 from tests.campaigns.builders import department_audit
@@ -55,6 +56,23 @@ def test_a_file_comes_back_whole_under_its_name_and_never_as_a_page(client, item
     assert response["Content-Disposition"] == f"attachment; filename*=utf-8''{quote(name)}"
     assert (response["Content-Type"], response["X-Content-Type-Options"]) == ("application/octet-stream", "nosniff")
     assert client.get(reverse("evidence:preview", args=[evidence.pk])).status_code == 404
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_righted_even_beside_a_mistyped_tag(client, item, orientation):
+    image, data = Image.new("RGB", (80, 40), "white"), io.BytesIO()
+    image.paste("black", (0, 0, 20, 20))
+    tags = struct.pack("<HHIHH", 0x0112, 3, 1, orientation, 0) + struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    image.save(data, "JPEG", exif=b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + bytes(4))
+    upload(client, item, SimpleUploadedFile("a.jpg", data.getvalue()))
+
+    image.getexif()[0x0112] = orientation
+    shown = Image.open(io.BytesIO(client.get(reverse("evidence:preview", args=[item.evidence.get().pk])).getvalue()))
+    dark = [
+        each.convert("L").point(lambda value: 255 * (value < 128)).getbbox()
+        for each in (shown, ImageOps.exif_transpose(image))
+    ]
+    assert dark[0] == dark[1]
 
 
 def test_an_upload_sent_twice_is_added_once(client, item):

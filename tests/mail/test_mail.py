@@ -40,7 +40,9 @@ def test_the_digest_goes_once_a_day_however_often_its_jobs_run(cast, settings):
     settings.MAIL_CONFIGURED = False
     for days in (-1, 3, 60):
         due = timezone.localdate() + timedelta(days=days)
-        findings.raise_finding(cast.auditor, source="other", fact="x", department=cast.store, due=due)
+        findings.raise_finding(
+            cast.auditor, source="other", fact="x", department=cast.store, due=due, raised_on=due - timedelta(days=90)
+        )
     assert not Job.objects.exists()
 
     settings.MAIL_CONFIGURED = True

@@ -26,10 +26,28 @@ def test_each_step_of_a_finding_waits_for_the_right_people_only(cast):
     assert [steps(each, finding) for each in people] == [[], [], ["Verify"], [], []]
 
 
+def test_work_of_someone_who_has_left_goes_to_the_managers(cast):
+    unconfirmed, acting = raised_finding(cast), answer(raised_finding(cast), cast)
+    assert steps(cast.manager, unconfirmed) == []
+    cast.member.is_active = False
+    cast.member.save()
+    assert steps(cast.manager, unconfirmed) == ["Confirm the fact"]
+    assert ("Give it a new owner", acting.actions.get().description) in [
+        (todo.step, todo.subject) for todo in todos(cast.manager)
+    ]
+
+
 def test_overdue_comes_first(cast, as_user):
     for days in (30, -2, 5):
         due = timezone.localdate() + timedelta(days=days)
-        findings.raise_finding(cast.auditor, source="other", fact=f"期限{days}", department=cast.store, due=due)
+        findings.raise_finding(
+            cast.auditor,
+            source="other",
+            fact=f"期限{days}",
+            department=cast.store,
+            due=due,
+            raised_on=due - timedelta(days=90),
+        )
     page = as_user(cast.outsider).get("/")
     assert [(todo.subject.split()[1], todo.is_overdue) for todo in page.context["page"]] == [
         ("期限-2", True),

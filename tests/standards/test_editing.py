@@ -1,9 +1,12 @@
 import pytest
 from django.urls import reverse
 
+from audits.common.errors import Refusal
 from audits.common.history import changes_of
+from audits.standards import editing
 from audits.standards.finder import Hits
 from audits.standards.mirror import INDEX, all_entries
+from audits.standards.models import Question
 from tests.standards.builders import import_clauses
 from tests.support import form_values
 
@@ -73,6 +76,46 @@ def test_corrections_given_up_on_purpose_stay_in_the_history(standard, change):
     import_clauses("T 1", *ROWS, keep_edits=False)
     assert outline(standard) == before
     assert changes_of(standard.clauses.get(number="1.1"))[0].values["body"] == ["应称重。", "应称重。1.2 应记录。"]
+
+
+def test_a_better_pdf_brings_the_real_clauses_of_numbers_that_were_corrected(db, cast):
+    standard = import_clauses(
+        "T 2", ("5.1", "", "压力"), ("5.2", "", "kPa"), ("5.2", "", "应检漏"), ("5.3", "", "应上锁")
+    )
+    editing.merge_into_previous(standard.clauses.get(body="kPa"), cast.manager)
+    editing.edit_clause(standard.clauses.get(number="5.3"), cast.manager, number="5.8")
+    rows = set(standard.clauses.values_list("pk", flat=True))
+    import_clauses(
+        "T 2", ("5.1", "", "压力 5.2 kPa"), ("5.2", "", "应检漏。"), ("5.3", "", "应点检"), ("5.8", "", "应上锁")
+    )
+    assert [(clause.number, clause.body) for clause in standard.clauses.all()] == [
+        ("5.1", "压力\n5.2 kPa"),
+        ("5.2", "应检漏。"),
+        ("5.3", "应点检"),
+        ("5.8", "应上锁"),
+    ]
+    assert rows < set(standard.clauses.values_list("pk", flat=True))
+
+
+def test_a_corrected_outline_title_shows_and_still_takes_its_text(iso14001, cast):
+    editing.edit_clause(iso14001.clauses.get(number="8.1"), cast.manager, title="运行控制")
+    assert iso14001.clauses.get(number="8.1").translations == {}
+    import_clauses("ISO 14001:2015", ("8.1", "运行策划和控制", "应控制。"))
+    assert iso14001.clauses.values_list("title", "body").get(number="8.1") == ("运行控制", "应控制。")
+
+
+def test_renumbering_a_misread_clause_fills_the_outline_s_row(iso14001, cast):
+    row = iso14001.clauses.get(number="8.2")
+    import_clauses("ISO 14001:2015", ("8", "运行", ""), ("8.1", "控制", "应控制。"), ("8.7", "应急", "应演练。"))
+    editing.edit_clause(iso14001.clauses.get(number="8.7"), cast.manager, number="8.2")
+    assert list(iso14001.clauses.filter(number__in=["8.2", "8.7"]).values_list("pk", "body")) == [(row.pk, "应演练。")]
+    assert INDEX.drift(all_entries()) == set()
+
+
+def test_a_firm_s_own_question_is_not_deleted_with_its_standard(standard, cast):
+    editing.save_question(Question(), cast.auditor, text_zh="称了吗？", clauses=[standard.clauses.get(number="1.1")])
+    with pytest.raises(Refusal, match="称了吗"):
+        editing.delete_standard(standard, cast.manager)
 
 
 def test_a_stale_edit_is_refused_and_shows_both_texts(standard, change):

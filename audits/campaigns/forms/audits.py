@@ -56,6 +56,12 @@ class ReportForm(ModelForm):
         fields = ["summary", "conclusion", "disagreements", "distribution"]
 
 
+class ClosingForm(ModelForm):
+    class Meta:
+        model = Audit
+        fields = ["starts_on", "ends_on", *ReportForm.Meta.fields]
+
+
 class ClauseTicks(forms.ModelMultipleChoiceField):
     widget = Ticks
     several_standards = False

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.actions.forms import VerificationForm
 from audits.campaigns.findings import USUAL_TIME
+from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Finding, FindingCitation
 from audits.campaigns.models.findings import FindingQuerySet, Stage
 from audits.common.forms import FilterForm, ModelForm
@@ -20,13 +21,15 @@ ALL = ("", _("All"))
 class RowFindingForm(ModelForm):
     class Meta:
         model = Finding
-        fields = ["fact", "requirement", "grade", "due"]
+        fields = ["department", "fact", "requirement", "grade", "due"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["grade"].choices = Finding.Grade.choices  # type: ignore[attr-defined]
         if self.instance.item_id and self.instance.is_observation:
             del self.fields["grade"]
+        if self.instance.item and self.instance.item.department_id:
+            del self.fields["department"]
 
 
 class FindingForm(RowFindingForm):
@@ -42,6 +45,11 @@ class FindingForm(RowFindingForm):
         super().__init__(*args, **kwargs)
         self.initial["grade"] = self.instance.grade or Finding.Grade.MINOR
         self.initial["due"] = self.instance.due or timezone.localdate() + USUAL_TIME
+
+
+class ExtensionForm(ReasonForm):
+    due = forms.DateField(label=_("Close by"))
+    field_order = ["due"]
 
 
 class AnswerForm(ModelForm):

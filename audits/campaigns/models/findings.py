@@ -11,7 +11,7 @@ from audits.actions.models import Action
 from audits.campaigns.models.audits import Audit
 from audits.campaigns.models.items import Item
 from audits.common.errors import Refusal, require
-from audits.evidence.models import Holder
+from audits.evidence.models import Evidence, Holder
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
 
@@ -151,6 +151,11 @@ class Finding(Holder):
         return self.state in (self.State.CLOSED, self.State.WITHDRAWN)
 
     @property
+    def is_editable(self) -> bool:
+        approved = self.audit is not None and self.audit.state == Audit.State.APPROVED
+        return self.state in (self.State.RAISED, self.State.DISPUTED) and not approved
+
+    @property
     def is_overdue(self) -> bool:
         return not self.is_finished and self.due < timezone.localdate()
 
@@ -186,6 +191,11 @@ class Finding(Holder):
         require(user.can_audit)
         if self.is_finished:
             raise Refusal(_("The finding is finished, and can no longer be changed."))
+
+    def check_alter(self, user: User, evidence: Evidence) -> None:
+        require(self.may_rule(user) or (user.can_audit and user.pk == evidence.added_by_id))
+        if not self.is_editable:
+            raise Refusal(_("The finding is confirmed or its audit approved, so its evidence stays as it is."))
 
 
 class FindingCitation(models.Model):

@@ -33,7 +33,9 @@ class Programme(Record):
     )
     purpose = models.TextField(_("Purpose"), blank=True)
     scope = models.TextField(_("Audit scope"), blank=True)
-    standards = models.ManyToManyField(Standard, blank=True, related_name="+", verbose_name=_("Standards"))
+    standards = models.ManyToManyField(
+        Standard, through="ProgrammeCriterion", blank=True, related_name="+", verbose_name=_("Standards")
+    )
     other_criteria = models.TextField(_("Other criteria"), blank=True)
     team = models.ManyToManyField(User, blank=True, related_name="+", verbose_name=_("Audit team"))
 
@@ -46,6 +48,17 @@ class Programme(Record):
 
     def get_absolute_url(self) -> str:
         return reverse("campaigns:programme", args=[self.year])
+
+
+class ProgrammeCriterion(models.Model):
+    programme = models.ForeignKey(Programme, models.CASCADE, related_name="+")
+    standard = models.ForeignKey(Standard, models.PROTECT, related_name="+")
+
+    class Meta:
+        verbose_name = _("Annual programme")
+
+    def __str__(self) -> str:
+        return str(self.standard)
 
 
 class PlannedMonth(models.Model):

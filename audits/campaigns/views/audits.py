@@ -37,7 +37,11 @@ def new(request: Request) -> HttpResponse:
 
     def save(**values: Any) -> Any:
         audit = planning.create_audit(request.user, **values)
-        return resolve_url("campaigns:checklist", audit.pk) if values["start"] == planning.Start.WHOLE else audit
+        return (
+            resolve_url("campaigns:checklist", audit.pk)
+            if values["start"] == planning.Start.WHOLE and not values["earlier"]
+            else audit
+        )
 
     usual = Standard.objects.filter(outline="ISO 14001:2015").values_list("pk", flat=True)[:1]
     title = _("%(year)s internal audit") % {"year": timezone.localdate().year}
@@ -124,7 +128,7 @@ def close(request: Request, pk: int) -> HttpResponse:
     audit = led_audit(request, pk)
     return form_page(
         request,
-        forms.ReportForm,
+        forms.ClosingForm,
         partial(lifecycle.close, audit, request.user),
         instance=audit,
         title=_("Close the audit"),

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Request, User
+from audits.accounts.models import Department, Request, User
 from audits.actions.forms import ActionForm
 from audits.campaigns import findings
 from audits.campaigns.forms import findings as forms
@@ -48,6 +48,7 @@ STEPS = {
     "dispute": Step(_("Dispute the finding"), Finding.may_answer, findings.dispute, ReasonForm),
     "uphold": Step(_("Uphold the finding"), Finding.may_rule, findings.uphold, ReasonForm),
     "withdraw": Step(_("Withdraw the finding"), Finding.may_rule, findings.withdraw, ReasonForm),
+    "extend": Step(_("Change the deadline"), Finding.may_rule, findings.extend, forms.ExtensionForm),
     "answer": Step(_("Correction and cause"), Finding.may_answer, findings.answer, forms.AnswerForm),
     "act": Step(_("Add an action"), Finding.may_answer, findings.add_action, ActionForm),
     "verify": Step(_("Verify"), Finding.may_close, findings.verify, forms.FindingVerificationForm),
@@ -97,6 +98,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "rules": finding.may_rule(user),
         "closes": finding.may_close(user),
         "edits": findings.may_edit(finding, user),
+        "lacks_department": finding.department_id is None and Department.objects.exists(),
         "sees_row": user.sees_everything or finding.department_id in user.department_ids,
     }
     return render(request, "campaigns/finding.html", context)

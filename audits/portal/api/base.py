@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import ValidationError
 from ninja.pagination import LimitOffsetPagination, paginate
@@ -57,9 +58,14 @@ api = NinjaAPI(
 )
 
 
-def checked(form_class: Callable[..., BaseForm], payload: Schema, **arguments: Any) -> dict[str, Any]:
-    """Run the input through the page's own form. A field that is left out keeps its present or default value."""
+def checked(form_class: Callable[..., BaseForm], payload: Schema, *besides: str, **arguments: Any) -> dict[str, Any]:
+    """Run the input through the page's own form. A field that is left out keeps its present or default value.
+
+    `besides` names the input that the caller deals with itself.
+    """
     blank = form_class(**arguments)
+    if foreign := payload.model_fields_set - blank.fields.keys() - set(besides):
+        raise ValidationError([{"loc": [name], "msg": _("This record has no such field.")} for name in sorted(foreign)])
     given = {field.name: field.value() for field in blank} | payload.dict(exclude_unset=True)
     return strictly(form_class(given, **arguments)).cleaned_data
 

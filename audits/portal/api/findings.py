@@ -84,6 +84,10 @@ class ActionIn(Input):
     due: date
 
 
+class ExtensionIn(Reason):
+    due: date
+
+
 class DoneIn(Input):
     result: str
 
@@ -143,7 +147,13 @@ def _offer(name: str, step: Step, schema: Any) -> None:
 
 
 for _name, _step in STEPS.items():
-    _offer(_name, _step, {"answer": AnswerIn, "act": ActionIn, "verify": FindingVerificationIn}.get(_name, Reason))
+    _offer(
+        _name,
+        _step,
+        {"answer": AnswerIn, "act": ActionIn, "extend": ExtensionIn, "verify": FindingVerificationIn}.get(
+            _name, Reason
+        ),
+    )
 
 
 @router.get("/actions", response=list[ActionOut])

@@ -49,7 +49,7 @@ def _offer(register: Register, base: type[EntryIn], derived: list[str]) -> None:
 
     def save(request: Request, entry: Any, payload: Any) -> Any:
         require(request.user.can_audit)
-        values = checked(register.form, payload, instance=entry)
+        values = checked(register.form, payload, "scores", "version", instance=entry)
         scores = {"scores": payload.scores} if getattr(payload, "scores", None) is not None else {}
         return register.save(entry, request.user, **values | scores)
 

@@ -25,7 +25,7 @@ def install(outline: Outline, code: str) -> Standard:
     )
     clauses: dict[str, Clause] = {}
     for position, (number, entry) in enumerate(outline.clauses.items()):
-        clause = Clause(standard=standard, number=number, source_key=number, position=position, title=entry.title["en"])
+        clause = Clause(standard=standard, number=number, position=position, title=entry.title["en"])
         clause.parent, clause.level = clauses.get(number.rpartition(".")[0]), number.count(".") + 1
         clause.translations = {"zh": entry.title["zh"]}
         clauses[number] = clause

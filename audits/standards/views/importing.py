@@ -44,7 +44,7 @@ def draft(request: Request, pk: int) -> HttpResponse:
     context = {
         "draft": draft,
         "target": target,
-        "edited": target.clauses.filter(edited=True) if target else [],
+        "edited": [*target.clauses.filter(edited=True), *target.dropped.values()] if target else [],
         "report": quality.of_extraction(found, target.shipped if target else outline_for(proposal["code"])),
         "preview": [clause for clause in found.clauses if clause.number and clause.level <= 2][:60],
         "submit": _("Import"),

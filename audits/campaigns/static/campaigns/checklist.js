@@ -72,7 +72,9 @@ outbox.events.addEventListener("change", () => {
 });
 outbox.events.addEventListener("sent", ({ detail: { entry, reply } }) => {
   if (!stored.has(entry.anchor)) return;
-  learn(reply);
+  // The reply may also hold a colleague's notes, which this person has not seen yet.
+  const field = "notes" in entry.fields ? "notes" : "verdict";
+  learn({ ...stored.get(entry.anchor), id: reply.id, version: reply.version, [field]: reply[field] });
   acknowledged.add(entry.anchor);
   if ("verdict" in entry.fields) refresh();
 });

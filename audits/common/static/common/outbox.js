@@ -3,12 +3,16 @@
 // An entry is { id, lane, url, fields, label, page }, plus `file` for an upload, `tried` once it has been sent, and
 // `problem` once the server has refused it. Entries of one lane go in order. The server takes a repeat as done already,
 // so an entry whose answer was lost is simply sent again. Texts are in localStorage and files in IndexedDB: plain-HTTP
-// intranets get no service worker.
+// intranets get no service worker. Tabs share the store, so each sends its own entries, and another's only once that
+// tab has left them alone for a while.
 
 const user = document.body.dataset.user;
 const PREFIX = `ems-outbox ${user} `;
 const panel = document.getElementById("outbox");
 const unstoredFiles = new Map(); // where IndexedDB is full or forbidden, a file lasts as long as the page
+const REPLY = `ems-reply ${user}`;
+const ABANDONED = 10000; // milliseconds
+const tab = (sessionStorage.emsTab ??= String(Math.random()));
 let link = "online";
 let lastTime = 0;
 
@@ -20,7 +24,7 @@ export function entries() {
 }
 
 export function put(entry) {
-  localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
+  localStorage.setItem(PREFIX + entry.id, JSON.stringify({ ...entry, tab, touched: Date.now() }));
   changed();
 }
 
@@ -70,11 +74,13 @@ async function send(entry) {
   const headers = { Accept: "application/json", "X-CSRFToken": csrf, "Ems-User": user };
   const response = await fetch(entry.url, { method: "POST", body, headers, signal: AbortSignal.timeout?.(entry.file ? 600000 : 20000) });
   if (response.status === 401 || !csrf) return "signed-out";
-  if (response.status >= 500) return "offline";
+  if (response.status > 500) return "offline"; // a proxy without its server
   if (response.ok) {
     const reply = await response.json(); // a Wi-Fi sign-in page is not an acknowledgement, and throws here
+    localStorage.setItem(REPLY, JSON.stringify({ entry, reply })); // other tabs hear of it before the entry goes
     events.dispatchEvent(new CustomEvent("sent", { detail: { entry, reply } }));
     remove(entry);
+    localStorage.removeItem(REPLY);
   } else {
     const problem = await response.json().catch(() => ({ error: document.body.dataset.failed }));
     put({ ...entry, tried: true, problem });
@@ -85,7 +91,8 @@ async function send(entry) {
 // Texts and files have a sender each, so a slow photo does not hold up a verdict.
 function sender(wanted) {
   let busy = false;
-  const next = () => entries().find((entry, index, all) => wanted(entry) && !entry.problem && all.findIndex((other) => other.lane === entry.lane) === index);
+  const ours = (entry) => entry.tab === tab || Math.abs(Date.now() - entry.touched) > ABANDONED;
+  const next = () => entries().find((entry, index, all) => wanted(entry) && ours(entry) && !entry.problem && all.findIndex((other) => other.lane === entry.lane) === index);
   return async () => {
     if (busy) return;
     busy = true;
@@ -121,7 +128,10 @@ function refusedLine(entry) {
 }
 
 addEventListener("online", flush);
-addEventListener("storage", changed);
+addEventListener("storage", ({ key, newValue }) => {
+  if (key === REPLY && newValue) events.dispatchEvent(new CustomEvent("sent", { detail: JSON.parse(newValue) }));
+  changed();
+});
 addEventListener("beforeunload", (event) => unstoredFiles.size && event.preventDefault());
 setInterval(flush, 3000);
 setTimeout(flush);

@@ -40,6 +40,20 @@ for (const type of ["paste", "dragover", "drop"]) {
   });
 }
 
+// A form may finish the record that files are still on their way to, so it waits for them.
+document.addEventListener("submit", (event) => {
+  const onTheirWay = () => outbox.entries().some((entry) => holderOf(entry) && !entry.problem);
+  if (!event.target.matches(".form") || !onTheirWay()) return;
+  event.preventDefault();
+  event.target.ariaBusy = "true";
+  const timer = setInterval(() => {
+    if (onTheirWay()) return;
+    clearInterval(timer);
+    event.target.ariaBusy = null;
+    event.target.requestSubmit(event.submitter);
+  }, 200);
+}, true);
+
 const holderOf = (entry) => entry.file && document.querySelector(`[data-upload="${entry.url}"]`);
 
 outbox.events.addEventListener("sent", ({ detail: { entry, reply } }) => {
