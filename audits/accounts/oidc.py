@@ -1,6 +1,8 @@
 """Signing in with the company's OpenID Connect provider. It lets in existing users, and creates none."""
 
 import logging
+from collections.abc import Callable
+from functools import wraps
 from typing import Any, NoReturn
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -8,9 +10,10 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from requests import RequestException
 
 from audits.accounts.models import User
 
@@ -28,8 +31,25 @@ class CompanyAdapter(DefaultSocialAccountAdapter):
         sociallogin.account.save()
 
     def on_authentication_error(self, request: HttpRequest, provider: Any, **details: Any) -> None:
-        logging.error("OpenID Connect: %s", details["exception"] or details["error"])
-        _turn_away(request, _("Signing in with the company account did not work. Try again, or use your password."))
+        _fail(request, details["exception"] or details["error"])
+
+
+def through_provider(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """django-allauth fetches the provider's configuration outside its own handling of errors."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except RequestException as error:
+            _fail(request, error)
+
+    return guarded
+
+
+def _fail(request: HttpRequest, cause: object) -> NoReturn:
+    logging.error("OpenID Connect: %s", cause)
+    _turn_away(request, _("Signing in with the company account did not work. Try again, or use your password."))
 
 
 def _user_named_by(claims: dict[str, Any]) -> User | None:

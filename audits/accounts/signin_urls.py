@@ -27,7 +27,9 @@ urlpatterns = [
 if settings.OIDC_CONFIGURED:
     from allauth.socialaccount.providers.openid_connect import views as oidc
 
+    from audits.accounts.oidc import through_provider
+
     urlpatterns += [
-        path("oidc/<provider_id>/login/", oidc.login, name="openid_connect_login"),
-        path("oidc/<provider_id>/login/callback/", oidc.callback, name="openid_connect_callback"),
+        path("oidc/<provider_id>/login/", through_provider(oidc.login), name="openid_connect_login"),
+        path("oidc/<provider_id>/login/callback/", through_provider(oidc.callback), name="openid_connect_callback"),
     ]

@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -56,10 +57,11 @@ def test_every_version_restores_the_first_format(empty):
     empty.run("restore", Path(__file__).with_name("format-1.zip"))
     empty.run("verify")
     assert stored_files(empty)
+    assert contents(empty)  # reads every column of every table
     assert json.loads(empty.run("search", "相关方", "--json"))
     empty.add_cast()
     empty.start()
-    assert "NC-" in Visitor(empty, "admin").get("/findings/").text
+    assert re.search(r"/findings/\d+/", Visitor(empty, "admin").get("/findings/").text)
 
 
 def test_an_unsound_or_newer_backup_changes_nothing(copy, original, tmp_path):
