@@ -136,6 +136,7 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
     habitual = {text for found in repeats.values() for text in found if len(text) > 5 and found[text] > 2}
     for page, lines in zip(pages, edges, strict=True):
         numbered = False
+        misread: list[Line] = []
         for index, line in enumerate(lines):
             found, wording = repeats[round(depth(line, page))], _wording(line)
             outermost = index == 0 and depth(line, page) < MARGIN * page.height
@@ -150,10 +151,14 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 known = wording in habitual or (top and CODE.fullmatch(squeezed(line.text)) is not None)
                 running = (known and not _is_ruled(line, page)) or _is_variant(line, found, printed)
             else:
-                running = index > 0 and _is_like(line, found, printed)
-            if not running:
+                running = (index > 0 or line.scanned) and _is_like(line, found, printed)
+            if running:
+                yield from (*misread, line)
+                misread = []
+            elif line.scanned and depth(line, page) < MARGIN * page.height / 2:
+                misread.append(line)  # it is furniture too, if some stands further in
+            else:
                 break
-            yield line
 
 
 def _wording(line: Line) -> str:
