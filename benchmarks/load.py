@@ -59,20 +59,16 @@ def audit(site, session, item, pause):
     chance, connection = random.Random(item), http.client.HTTPConnection("127.0.0.1", site.port, timeout=60)
     headers = {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF, "HX-Request": "true"}
     headers |= {"Content-Type": "application/x-www-form-urlencoded", "Accept-Encoding": "gzip"}
-    end, seen, taken = time.monotonic() + SECONDS, "", []
+    end, seen, taken = time.monotonic() + SECONDS, {}, []
     for turn in count(item):
         time.sleep(chance.uniform(0, 2 * pause))
         if time.monotonic() > end:
             break
         start = time.perf_counter()
         if turn % 2:
-            values = {
-                "notes": f"抽查了记录 {turn}",
-                "seen_notes": seen,
-                "verdict": chance.choice(["conforming", "observation"]),
-            }
-            connection.request("POST", f"/audits/rows/{item}/save/", urlencode(values), headers)
-            seen = values["notes"]
+            values = {"notes": f"抽查了记录 {turn}", "verdict": chance.choice(["conforming", "observation"])}
+            connection.request("POST", f"/audits/rows/{item}/save/", urlencode(values | seen), headers)
+            seen = {f"seen_{name}": value for name, value in values.items()}
         else:
             connection.request("GET", "/search/?" + urlencode({"q": chance.choice(QUERIES)}), headers=headers)
         answer = connection.getresponse()

@@ -137,7 +137,7 @@ if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {}) | {"application_name": "ems"}
 else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file(DATA_DIR / "ems.sqlite3")}
+    _database = {"ENGINE": "ems.sqlite", "NAME": private_file(DATA_DIR / "ems.sqlite3")}
     _database["OPTIONS"] = {
         # Writers queue for the lock at the start; one that upgrades from reading would fail at once instead.
         "transaction_mode": "IMMEDIATE",

@@ -19,7 +19,8 @@ from ems.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # As on a new site, the tables come straight from the models. tests/backups checks them against the migrations.
-DATABASES["default"]["TEST"] = {"MIGRATE": False}  # noqa: F405
+_database = DATABASES["default"]  # noqa: F405
+_database["TEST"] = {"MIGRATE": False, "NAME": ":memory:" if "sqlite" in _database["ENGINE"] else None}
 
 
 def create_search_indexes(**details):
