@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from audits.accounts.models import User
 from audits.common import history
 from audits.documents.models import Citation, Document, Revision, Section
-from audits.evidence.models import Holder
+from audits.evidence.models import Evidence, Holder
 
 LISTED = 50  # citing records of one kind
 
@@ -51,9 +51,14 @@ def _add(holder: Holder, by: User, section: Section) -> None:
         history.create(citation, by, on=holder)
 
 
+def check_withdraw(holder: Holder, by: User) -> None:
+    """A citation can go as long as the person's own evidence could."""
+    holder.check_alter(by, Evidence(added_by=by))
+
+
 @transaction.atomic
 def withdraw(holder: Holder, by: User, section: Section) -> None:
-    history.locked(holder).check_attach(by)
+    check_withdraw(history.locked(holder), by)
     for citation in citations_of(holder).filter(section=section):
         history.delete(citation, by, on=holder)
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import Any
 
 from django.db import transaction
@@ -51,15 +52,25 @@ def _key(text: str) -> str:
 def _recognise(reading: Reading) -> tuple[Document | None, Outcome]:
     """Two of code, title and text must agree: a procedure made from a copy of another often keeps its code."""
     code, title, clash = _key(reading.code), plain(reading.title), False
+    namesakes = []
     for pk, its_code, its_title in Document.objects.values_list("pk", "code", "title"):
         same_code, same_title = bool(code) and _key(its_code) == code, plain(its_title) == title
         if not same_code and (not same_title or (code and its_code)):
             continue
         current = Revision.objects.get(document=pk, is_current=True)
-        if (same_code and same_title) or _alike(reading.parts, list(current.sections.all())):
-            return current.document, Outcome.OLDER if _precedes(reading.label, current.label) else Outcome.NEWER
+        if _alike(reading.parts, list(current.sections.all())):
+            return _version_of(current, reading)
         clash |= same_code
+        if same_code and same_title:
+            namesakes.append(current)
+    # The chapters of a manual share its code, title and version, and must not replace each other.
+    if len(namesakes) == 1 and _key(namesakes[0].label) != _key(reading.label):
+        return _version_of(namesakes[0], reading)
     return None, Outcome.CLASH if clash else Outcome.NEW
+
+
+def _version_of(current: Revision, reading: Reading) -> tuple[Document, Outcome]:
+    return current.document, Outcome.OLDER if _precedes(reading.label, current.label) else Outcome.NEWER
 
 
 def _alike(parts: Sequence[Part], sections: Sequence[Section]) -> bool:
@@ -160,12 +171,12 @@ def delete_revision(revision: Revision, by: User) -> None:
     """If it was the current one, the latest of the others takes its place."""
     require(by.can_manage)
     document = history.locked(revision.document)
-    if not (heir := document.revisions.exclude(pk=revision.pk).first()):
+    if not (others := list(document.revisions.exclude(pk=revision.pk))):
         raise Refusal(_("This is the only version. Delete the document instead."))
     _let_go(revision)
     history.delete(revision, by, on=document)
-    if not heir.is_current:
-        make_current(heir, by)
+    if not others[0].is_current:  # the last upload may have been an earlier version
+        make_current(reduce(lambda best, each: each if _precedes(best.label, each.label) else best, others), by)
 
 
 def _let_go(revision: Revision) -> None:

@@ -3,7 +3,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from audits.campaigns import recording
+from audits.campaigns import findings, recording
 from audits.common.errors import Refusal, StaleWrite
 from audits.documents import citing, filing, mirror
 from audits.documents.finder import Hits
@@ -100,3 +100,36 @@ def test_a_deleted_row_no_longer_protects_a_document(cast):
     recording.delete_question(row, cast.auditor)
     filing.delete(first.document, cast.manager)
     assert (Document.objects.count(), found("演练")) == (0, [])
+
+
+def test_a_citation_stays_once_the_finding_is_confirmed(cast, as_user):
+    section, finding = filed(cast.manager, emergencies()).sections.last(), raised_finding(cast)
+    client = as_user(cast.auditor)
+    button = reverse("documents:withdraw", args=["campaigns.finding", finding.pk, section.pk])
+    citing.cite(finding, cast.auditor, section)
+    assert button in client.get(finding.get_absolute_url()).text
+    client.post(button)
+    assert not citing.citations_of(finding)
+
+    citing.cite(finding, cast.auditor, section)
+    findings.confirm(finding, cast.member)
+    assert button not in client.get(finding.get_absolute_url()).text
+    with pytest.raises(Refusal, match="stays as it is"):
+        citing.withdraw(finding, cast.auditor, section)
+
+
+def test_the_highest_version_succeeds_a_deleted_one(cast):
+    _, latest, _ = (filed(cast.manager, emergencies(label=label)) for label in ("B/0", "C/0", "A/0"))
+    filing.delete_revision(latest, cast.manager)
+    assert Document.objects.get().current.label == "B/0"
+
+
+def test_the_chapters_of_a_manual_do_not_replace_each_other(cast):
+    def chapter(purpose, step, label="A/0"):
+        return procedure("环境管理手册", purpose, step, code="EM-01", label=label)
+
+    support = "说明体系所需的资源和能力。", "每年编制培训计划，考核合格后上岗，保存培训记录。"
+    upload(cast.manager, chapter("预防火灾和泄漏等紧急情况。", DRILLS), chapter(*support))
+    assert found("演练") == found("上岗") == [("A/0", "3.1")]
+    assert upload(cast.manager, chapter(*support, label="A/1"))[0].outcome == "newer"
+    assert [each.current.label for each in Document.objects.all()] == ["A/0", "A/1"]

@@ -231,3 +231,8 @@ def test_mutated_files_are_read_or_refused():
     results = [read(mutated(chance)) for _ in range(400)]
     assert 100 < sum(isinstance(each, Reading) for each in results) < 400
     assert all(str(each) for each in results if isinstance(each, Refusal))
+
+
+@pytest.mark.parametrize(("name", "title"), [("WI-07.docx", "污水站岗位职责"), ("WI-07 污水站.docx", "污水站")])
+def test_a_file_named_by_its_code_alone_takes_a_less_usual_title(name, title):
+    assert read(word("某某化工厂", "污水站岗位职责", "1 目的", "达标排放。"), name).title == title

@@ -10,6 +10,8 @@ GENRE = re.compile(
     r"(?:程序|手册|制度|规定|办法|规程|规范|指导书|预案|方案|细则|准则|守则|方针|标准|流程|计划)$"
     r"|\b(?:procedure|manual|policy|plan|instructions?|programme|program|guidelines?|standard)\b"
 )
+# Headings end like this too, so it names a document only where nothing else does.
+LESSER_GENRE = re.compile(r"(?:职责|方法|要求|须知|说明书?|清单|一览表|目标)$")
 NOT_A_TITLE = re.compile(
     r"[:。,;?]|\.$|^[\d•a-z]|^.、|^(?:工作|作业|操作|管理)?(?:程序|标准|流程)$|(?i:^(?:procedure|policy)$|^end of)"
 )
@@ -68,4 +70,6 @@ def _title(lines: list[str], called: str) -> str:
     # A file named like a document is believed before a line that has nothing in common with that name.
     if GENRE.search(fold(called)):
         titles = [cell for cell in titles if fold(called) in fold(cell)]
+    if not (titles or called):
+        titles = list(filter(LESSER_GENRE.search, short))
     return next(iter(titles), "")
