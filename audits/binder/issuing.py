@@ -35,6 +35,8 @@ def issue(record: Any, by: User) -> None:
                 word, page = (storage.store(ContentFile(content)) for content in (copy.word(), copy.html().encode()))
                 files = {"filename": copy.filename, "word": word, "page": page}
             Issue.objects.create(key=form.key, record_id=record.pk, number=number, language=language, by=by, **files)
+        # Paper is often signed first and approved on the site afterwards.
+        Filing.objects.filter(key=form.key, record_id=record.pk, issue=0).update(issue=number)
         history.note(issues_of(form, record)[0], by, Change.Kind.CREATED, on=record)
 
 

@@ -12,7 +12,7 @@ from audits.binder.registry import Form, forms
 from audits.common.errors import require
 from audits.common.language import short_language
 from audits.common.models import Record
-from audits.evidence.models import Holder
+from audits.evidence.models import Evidence, Holder
 
 
 def paper_language() -> str:
@@ -109,3 +109,6 @@ class Filing(Holder):
 
     def check_attach(self, user: User) -> None:
         require(user.can_audit)
+
+    def check_alter(self, user: User, evidence: Evidence) -> None:
+        require(user.can_manage or (user.can_audit and user.pk == evidence.added_by_id))

@@ -13,6 +13,7 @@ from audits.charts import marks, picture
 from audits.charts.series import LOOKS, Datum, Number, Series, look, shown
 
 HEAT_LEVELS = 4
+MOST_BARS = 40  # that can be read on one page; a law without chapters would have one for each article
 
 
 @dataclass(frozen=True)

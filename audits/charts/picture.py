@@ -87,7 +87,10 @@ def _flat(text: str) -> str:
 
 
 def _width(text: str) -> float:
-    return sum(12 if unicodedata.east_asian_width(char) in "WFA" else 8.4 if char.isupper() else 6.2 for char in text)
+    return sum(
+        12 if unicodedata.east_asian_width(char) in "WFA" or char == "%" else 8.4 if char.isupper() else 6.2
+        for char in text
+    )
 
 
 def _wrapped(text: str, width: float, most: int = MOST_LINES) -> list[str]:

@@ -56,7 +56,7 @@ def _blanks(audit: Audit, items: list[Item]) -> list[Data]:
 
 
 def _results(audit: Audit, department: Department | None, items: list[Item]) -> list[Data]:
-    numbers = {each.item_id: each.number for each in audit.findings.standing().filter(department=department)}
+    numbers = {each.item_id: each.number for each in audit.findings.standing().filter(item__department=department)}
     sections, files = cited_by(items), {item.pk: [] for item in items}  # type: ignore[var-annotated]
     attached = Item.evidence.through.objects.filter(item__audit=audit, item__department=department)
     for link in attached.select_related("evidence").order_by("evidence"):

@@ -10,12 +10,11 @@ from audits.binder.values import Matrix
 from audits.campaigns.coverage import coverage
 from audits.campaigns.models import Audit, Citation
 from audits.campaigns.rows import labels
-from audits.charts import Bars, Series
+from audits.charts import MOST_BARS, Bars, Series
 from audits.common.language import list_of
 from audits.paperwork.facts import lines, name_of, numbers
 from audits.standards.models import Clause
 
-MOST_BARS = 40  # a law without chapters would have one for each article
 Tallies = Mapping[str, Counter[str]]
 
 

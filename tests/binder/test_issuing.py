@@ -1,4 +1,5 @@
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 from lxml import html
 
@@ -56,14 +57,14 @@ def test_an_issued_report_never_changes(cast, audit, as_user, django_capture_on_
     assert "(issue 1)" in docx_text(issued[0][0]) and "批准：Manager" in docx_text(issued[1][0])
     assert b"data:image/jpeg" in issued[0][1]
 
-    finding = audit.findings.get()
-    with django_capture_on_commit_callbacks(execute=True):
-        attaching.remove(finding.evidence.get(), finding, cast.auditor)
     people.save_organisation(cast.admin, name="改名后的公司")
     customising.save_setting(AUDIT_REPORT, cast.manager, code="NEW", revision="C/0")
     assert versions(client, audit) == issued
 
     lifecycle.reopen(audit, cast.manager, reason="补充")
+    finding = audit.findings.get()
+    with django_capture_on_commit_callbacks(execute=True):
+        attaching.remove(finding.evidence.get(), finding, cast.auditor)
     assert "(draft)" in docx_text(fetch(client, REPORT, audit))
     approved(audit, cast)
     second = docx_text(fetch(client, REPORT, audit))
@@ -117,3 +118,19 @@ def test_a_scan_stays_beside_the_issue_that_was_signed(cast, audit, as_user):
     approved(audit, cast)
     assert "签字.png" in client.get(page, {"issue": 1}).text
     assert "签字.png" not in client.get(page).text
+
+
+def test_a_scan_filed_before_the_approval_stays_in_sight(cast, audit, as_user):
+    client = as_user(cast.manager)
+    page = file_scan(client, REPORT, audit).url
+    approved(audit, cast)
+    assert "签字.png" in client.get(page).text
+
+
+def test_an_auditor_cannot_remove_a_scan_that_another_filed(cast, audit, as_user):
+    file_scan(as_user(cast.manager), REPORT, audit)
+    filing = Filing.objects.get()
+    with pytest.raises(PermissionDenied):
+        attaching.remove(filing.evidence.get(), filing, cast.auditor)
+    attaching.remove(attaching.attach(filing, cast.auditor, picture("传错了.png", "red")), filing, cast.auditor)
+    assert filing.evidence.get().filename == "签字.png"

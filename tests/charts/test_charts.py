@@ -104,3 +104,14 @@ def test_every_value_lies_within_the_plot(kind, values, target):
     assert all(0 <= float(y) <= 190 for y in plot.xpath(".//@cy | .//@y1 | .//rect/@y"))
     assert 2 <= len(chart.scale.ticks) <= 7
     assert image(chart).width == 1500
+
+
+def test_nothing_in_a_picture_touches_its_left_edge():
+    drawn = image(Bars("", ["4 组织所处的环境"], [Series("", [1])]))
+    assert ImageChops.invert(drawn).getbbox()[0] > 2
+
+
+def test_month_labels_stand_apart_in_a_picture():
+    drawn = image(Columns("", [f"2026-{month:02}" for month in range(1, 13)], [Series("", [1] * 12)]))
+    inked = ImageChops.invert(drawn.convert("L")).crop((0, 478, drawn.width, drawn.height)).getprojection()[0]
+    assert len(re.split("0{15,}", "".join(map(str, inked)).strip("0"))) == 12

@@ -273,3 +273,12 @@ def test_a_cited_section_of_an_own_document_is_named(cast, audit, client):
     assert "EP-06" in str(section)
     for key, record in (("nonconformity", finding), ("audit-report", audit)):
         assert docx_facts(fetch(client, key, record))["Own documents"] == str(section)
+
+
+def test_a_row_of_the_whole_firm_names_its_finding_whoever_must_answer_it(cast, client):
+    audit = department_audit(cast)
+    audit.items.filter(department=cast.store).update(department=None)
+    item = audit.items.filter(department=None).first()
+    recording.record(item, cast.auditor, verdict="nonconforming", notes="没有方针")
+    finding = findings.raise_from_row(item, cast.auditor, department=cast.store)
+    assert finding.number in docx_text(fetch(client, "audit-checklist", audit))
