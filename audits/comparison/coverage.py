@@ -1,7 +1,7 @@
 """How far our documents cover each clause: what the product proposes, and what a person has confirmed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +18,7 @@ from audits.common.errors import Refusal, require
 from audits.comparison.matching.needs import is_untelling
 from audits.comparison.models import WEAK, Basis, Confirmation, Match
 from audits.documents.models import Section
-from audits.standards.models import Clause
+from audits.standards.models import Clause, Standard
 
 Status = Confirmation.Status
 
@@ -129,8 +129,7 @@ def coverage_of(
     matches = current_matches().filter(clause__in=found)
     if most:
         matches = matches.alias(place=Window(RowNumber(), partition_by="clause", order_by="id")).filter(place__lte=most)
-    wanted = {section for _clause, section in bases} | {match.section_id for match in matches}
-    sections = Section.objects.prefetch_related("revision__document").in_bulk(wanted)
+    sections = _sections({section for _clause, section in bases} | {match.section_id for match in matches})
     for clause, section in sorted(bases):
         found[clause].basis.append(sections[section])
     for match in matches:
@@ -139,9 +138,24 @@ def coverage_of(
     return list(found.values())
 
 
-def documents_for(clauses: Iterable[Clause]) -> dict[int, list[Source]]:
-    """By clause id, the sections confirmed for it or, until then, matched with it."""
-    return defaultdict(list, {each.clause.pk: each.sources for each in coverage_of(list(clauses))})
+def documents_for(standard: Standard) -> dict[int, list[Source]]:
+    """By clause id, the `sources` of a whole standard, without the cost of each clause's state."""
+    judged = Confirmation.objects.filter(clause__standard=standard)
+    proposed = current_matches().filter(clause__standard=standard, score__gte=WEAK)
+    pairs = {
+        True: sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section")),
+        False: list(proposed.exclude(clause__in=judged.values("clause")).values_list("clause", "section")),
+    }
+    sections = _sections({section for each in pairs.values() for _clause, section in each})
+    found = defaultdict(list)
+    for confirmed, each in pairs.items():
+        for clause, section in each:
+            found[clause].append(Source(sections[section], confirmed))
+    return found
+
+
+def _sections(ids: set[int]) -> dict[int, Section]:
+    return Section.objects.prefetch_related("revision__document").in_bulk(ids)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Stored matches: made by a job, and made again when a document or the standard changes."""
+"""Stored matches: made by a job, and made again when a document, the standard or its questions change."""
 
 from django.db import transaction
 from django.db.models import Count, Max, Sum
@@ -9,7 +9,7 @@ from audits.documents.models import Document, Revision
 from audits.jobs import queue
 from audits.jobs.registry import tasks
 from audits.standards.checklist import Topic, topics
-from audits.standards.models import Standard
+from audits.standards.models import Question, Standard
 
 
 def requirements(standard: Standard) -> list[Topic]:
@@ -21,7 +21,7 @@ def requirements(standard: Standard) -> list[Topic]:
 
 def _stamp(standard: Standard) -> str:
     """Changes with every upload, edit and deletion, since versions only rise and keys are never used again."""
-    tables = (Document.objects.all(), standard.clauses.all())
+    tables = (Document.objects.all(), standard.clauses.all(), Question.objects.filter(clauses__standard=standard))
     sums = [table.aggregate(Count("pk"), Max("pk"), Sum("version")).values() for table in tables]
     return " ".join(str(figure) for figures in [*sums, [standard.version]] for figure in figures)
 

@@ -37,7 +37,7 @@ def report_data(audit: Audit) -> dict[str, Any]:
         "scope": audit.scope,
         "readiness": readiness.total.ready,
         "counts": list_of(f"{label} {count}" for _verdict, label, count in readiness.total.figures),
-        "chart": readiness.chart if readiness.chapters else None,
+        "chart": readiness.chart,
         "gaps": [
             {"clause": f"{number} {title}", **dict(zip(gap_keys, rest, strict=True))}
             for number, title, *rest in gap_rows(readiness)
@@ -64,6 +64,7 @@ REPORT = register(
         model=Audit,
         data=report_data,
         records=assessments,
+        frozen=lambda audit: audit.state == Audit.State.APPROVED,
         layout=[
             Facts(
                 Field("standards", _("Standards")),

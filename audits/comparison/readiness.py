@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from audits.campaigns.models import Audit, Citation, Item
-from audits.charts import Bars, Series
+from audits.charts import MOST_BARS, Bars, Series
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
 
@@ -65,7 +65,8 @@ class Shift:
 def earlier_assessments(audit: Audit) -> QuerySet[Audit]:
     """Latest first. Only those of the same edition compare: a number may mean something else in another."""
     before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
-    return Audit.objects.filter(before, kind=Audit.Kind.GAP, standards__in=audit.standards.all()).distinct()
+    begun = Exists(Item.objects.filter(audit=OuterRef("pk")).exclude(verdict=""))
+    return Audit.objects.filter(before, begun, kind=Audit.Kind.GAP, standards__in=audit.standards.all()).distinct()
 
 
 class Readiness:
@@ -97,9 +98,11 @@ class Readiness:
     def before(self, chapter: int | None) -> Tally:
         return self.earlier.chapters.get(chapter, Tally()) if self.earlier else Tally()
 
-    @property
-    def chart(self) -> Bars:
+    @cached_property
+    def chart(self) -> Bars | None:
         tallies = list(self.chapters.values())
+        if not 0 < len(tallies) <= MOST_BARS:
+            return None
         series = [
             Series(label_of(verdict), [each.counts[verdict] for each in tallies], tone=verdict or "open")
             for verdict in SHOWN

@@ -22,9 +22,10 @@ def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]
     found: dict[Document, Affected] = defaultdict(Affected)
     for mention in sections_citing(comparison.old.code):
         found[mention.section.revision.document].mentions.append(mention)
-    links = {pk: link for link in needing_attention(comparison) for pk in link.old}
-    sources = documents_for(comparison.old.clauses.filter(pk__in=links))
-    for pk, link in links.items():
-        for source in sorted(sources.get(pk, []), key=lambda source: not source.confirmed):
+    sources = documents_for(comparison.old)
+    changed = needing_attention(comparison).values_list("pk", "old")
+    for link in comparison.links.filter(pk__in=[pk for pk, old in changed if not sources.keys().isdisjoint(old)]):
+        own = (source for pk in link.old for source in sources.get(pk, []))
+        for source in sorted(own, key=lambda source: not source.confirmed):
             found[source.section.revision.document].sections.setdefault(link, (source.section, source.confirmed))
     return sorted(found.items(), key=lambda pair: (-len(pair[1].sections), str(pair[0])))

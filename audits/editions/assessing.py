@@ -42,7 +42,7 @@ def earlier_results(standard: Standard) -> dict[int, list[str]]:
     """For each clause, what the latest audit that judged it found, the gravest first."""
     judged = Citation.objects.filter(clause__standard=standard).exclude(item__verdict="")
     latest: dict[int, int] = dict(
-        judged.order_by("item__audit__starts_on", "item__audit").values_list("clause", "item__audit").distinct()
+        judged.order_by("item__audit__starts_on", "item__audit_id").values_list("clause", "item__audit").distinct()
     )
     audits = Audit.objects.only("title", "starts_on").in_bulk(set(latest.values()))
     rows = judged.filter(item__audit__in=audits).order_by("item")

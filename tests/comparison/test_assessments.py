@@ -5,16 +5,17 @@ import pytest
 from django.urls import reverse
 
 from audits.binder.copies import Copy
-from audits.campaigns import recording
+from audits.campaigns import lifecycle, recording
 from audits.comparison import coverage
 from audits.comparison.assessing import start_assessment
 from audits.comparison.papers import REPORT
 from audits.comparison.readiness import Readiness
 from audits.documents.models import Section
 from audits.standards.models import Standard
-from tests.binder.reading import docx_text
-from tests.campaigns.builders import DUE, department_audit
+from tests.binder.reading import docx_pictures, docx_text, fetch
+from tests.campaigns.builders import DUE, approved, department_audit
 from tests.documents.builders import three_procedures, upload
+from tests.standards.builders import import_clauses
 
 
 @pytest.fixture
@@ -84,3 +85,30 @@ def test_page_workbook_and_word_report_agree(cast, as_user, assess):
 
     text = docx_text(Copy(REPORT, audit).word())
     assert all(words in text for words in ("走访", "2099-01-01", "6% → 3%", "Worse", "Not assessed 29"))
+
+
+def test_an_approved_report_is_issued_and_never_changes(cast, as_user, assess):
+    audit, client = assess("今年", {"4.1": "partial"}), as_user(cast.guest)
+    assert "(draft)" in docx_text(fetch(client, REPORT.key, audit))
+    approved(audit, cast)
+    issued = fetch(client, REPORT.key, audit)
+    assert "(issue 1)" in docx_text(issued)
+    gap = audit.items.get(reference="4.1")
+    recording.assign_action(gap, cast.auditor, description="走访", owner=cast.member, due=DUE)
+    assert fetch(client, REPORT.key, audit) == issued
+    lifecycle.reopen(audit, cast.manager, reason="补充")
+    assert "走访" in docx_text(fetch(client, REPORT.key, audit))
+
+
+def test_an_assessment_that_was_never_begun_is_not_last_time(cast, as_user, assess):
+    real = assess("去年", {"4.1": "conforming"})
+    assess("误建", {})
+    page = as_user(cast.guest).get(reverse("comparison:report", args=[assess("今年", {}).pk]))
+    assert page.context["choices"] == [real]
+
+
+def test_a_law_without_chapters_gets_no_chart_of_every_article(cast):
+    law = import_clauses("XX 3-2020", *((str(n), f"要求{n}", "单位应建立台账。") for n in range(4, 64)))
+    word = Copy(REPORT, start_assessment(cast.auditor, standard=law, title="差距")).word()
+    assert "63 要求63" in docx_text(word)
+    assert not docx_pictures(word)

@@ -11,6 +11,8 @@ from audits.comparison.models import Confirmation
 from audits.comparison.todo import todo
 from audits.documents import filing
 from audits.documents.models import Document, Section
+from audits.standards.editing import save_question
+from audits.standards.models import Question
 from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
 from tests.standards.builders import import_clauses
 from tests.support import run_jobs
@@ -56,7 +58,7 @@ def test_a_person_confirms_and_nothing_is_overwritten_unseen(cast, as_user, clau
     assert following.url == reverse("comparison:clause", args=[clause("9.1.1").pk])
     assert "Someone else changed" in as_user(cast.manager).post(address, {"status": "missing", "version": 0}).text
     assert state(clause("8.2")) == "covered"
-    assert coverage.documents_for([clause("8.2")]) == {clause("8.2").pk: [coverage.Source(drills(), True)]}
+    assert coverage.documents_for(clause("8.2").standard)[clause("8.2").pk] == [coverage.Source(drills(), True)]
     with pytest.raises(Refusal, match="cite it"):
         filing.delete(Document.objects.get(code="EP-06"), cast.manager)
 
@@ -115,3 +117,10 @@ def test_going_back_a_version_matches_again(cast, clause):
 
 def test_responsibilities_are_not_answered_by_a_usual_heading_or_by_response(clause):
     assert state(clause("5.3")) == "nothing"
+
+
+def test_a_new_question_matches_again(cast, clause):
+    question = {"text_zh": "油漆库是否配备吸附棉和沙袋，每月点检？", "clauses": [clause("8.2")]}
+    assert not matches.request(clause("8.2").standard).is_behind
+    save_question(Question(), cast.auditor, **question)
+    assert matches.request(clause("8.2").standard).is_behind

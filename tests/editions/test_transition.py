@@ -109,3 +109,11 @@ def test_documents_that_name_the_old_edition_or_answer_a_changed_clause_are_affe
         ("运行控制程序", 0, ["8.1 → 8.1"]),
         ("管理手册", 1, []),
     ]
+
+
+def test_of_two_audits_on_one_day_the_later_gives_the_results(comparison, cast):
+    assign(comparison.old, cast.manager, ("6.1.4", cast.store, "owns"))
+    for notes in ("初查", "复查"):
+        row = department_audit(cast).items.filter(reference="6.1.4")[0]
+        recording.record(row, cast.auditor, verdict="conforming", notes=notes)
+    assert "复查" in start_transition(comparison, cast.auditor).items.get(reference="6.1.5").hint
