@@ -27,7 +27,7 @@ def mail_links(name: str) -> None:
 
 
 def user_for(token: str) -> User | None:
-    pk, state = cache.get(_key(token)) or (None, None)
+    pk, state = cache.get(_key(token)) or (0, None)
     user = User.objects.current().filter(pk=pk).first()
     return user if user and _state(user) == state else None
 

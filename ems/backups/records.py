@@ -27,7 +27,7 @@ def snapshot(path: Path) -> None:
             run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             schema = Schema()
             with sqlite_file(path) as copy, using(copy):
-                Schema().migrate(schema.applied if schema.is_behind else None)
+                Schema().migrate(schema.latest if schema.is_behind else None)
                 with transaction.atomic():
                     copy_rows(live, schema.registry())
     with sqlite_file(path) as copy, using(copy):

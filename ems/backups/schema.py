@@ -32,6 +32,12 @@ class Schema:
     def is_behind(self) -> bool:
         return bool(self.executor.migration_plan(self.loader.graph.leaf_nodes()))
 
+    @property
+    def latest(self) -> Names:
+        """The applied migrations that no other applied one builds on."""
+        nodes = self.loader.graph.node_map
+        return [name for name in self.applied if not any(child.key in self.applied for child in nodes[name].children)]
+
     def registry(self) -> Any:
         """The models as these tables have them."""
         return self.loader.project_state(self.applied).apps if self.is_behind else apps
@@ -56,7 +62,7 @@ class Schema:
         for mirror in modules_named("mirror"):
             mirror.INDEX.create()
         for migration in self.loader.graph.nodes.values():
-            self.executor.record_migration(migration)
+            self.executor.record_migration(migration)  # type: ignore[call-arg]  # the stubs are Django 6's
 
 
 def _settle(event: str, *details: Any) -> None:

@@ -47,13 +47,17 @@ class Users:
 
     def __init__(self, site, rows):
         self.manager, self.rows, self.numbers = Visitor(site, "manager"), rows, count(1)
-        self.notes, self.uploads, self.standards = [], [], []
+        self.notes, self.uploads, self.standards, self.seen = [], [], [], {}
         self.accepting = threading.Event()
 
     def verdict(self, session):
         number = next(self.numbers)
         values = {"notes": number, "verdict": ["conforming", "observation"][number % 2]}
-        if session.post(f"/audits/rows/{self.rows[0]}/save/", values).status_code == 200:
+        answer = session.post(f"/audits/rows/{self.rows[0]}/save/", values | self.seen)
+        stored = answer.json().get("theirs", answer.json())  # a conflict, after a save whose answer was cut off
+        assert int(stored["notes"]) >= int(self.notes[-1] if self.notes else 0)
+        self.seen = {f"seen_{name}": stored[name] for name in values}
+        if answer.status_code == 200:
             self.notes.append(str(number))
 
     def upload(self, session):
