@@ -18,7 +18,8 @@ from audits.office.formulas import restore
 from audits.office.sandbox import unpack_workbook
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # the last reads any bytes, so the first that fits wins
+_WIDE = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}")  # without one, GBK would make 抯 of the ’s in firm’s
 
 csv.field_size_limit(limits.MAX_BYTES)
 
@@ -30,6 +31,7 @@ class Grid:
     name: str
     rows: dict[int, dict[int, Cell]]
     merges: list[tuple[int, int, int, int]] = field(default_factory=list)  # top, left, bottom, right; inclusive
+    delimiter: str = ""  # of a CSV file
 
 
 def read_grids(data: bytes) -> list[Grid]:
@@ -58,7 +60,9 @@ def _not_a_table() -> OfficeError:
 
 def _read_text(data: bytes) -> Grid:
     # Users' text may hold control characters, which the default threshold takes for a wrong encoding.
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    order = _ENCODINGS if _WIDE.search(data) else sorted(_ENCODINGS, key="gb18030".__eq__)
+    decoded = min(matches, key=lambda match: order.index(match.encoding), default=None)
     if decoded is None or re.match(
         r"\s*(<[!?a-zA-Z]|\{\\rtf|[\[{\s]*\{\s*\"|MIME-Version)", text := str(decoded).lstrip("\ufeff")
     ):
@@ -79,7 +83,7 @@ def _read_text(data: bytes) -> Grid:
     except csv.Error as error:
         message = _("Row %(row)d has a quotation mark that is not closed properly.")
         raise OfficeError(message % {"row": number + 1}) from error
-    return Grid("", rows)
+    return Grid("", rows, delimiter=delimiter)
 
 
 def _lines(text: str, delimiter: str) -> Iterator[str]:

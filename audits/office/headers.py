@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from audits.office.cells import Cell, fold, plain, text_of
 from audits.office.grids import Grid
@@ -41,6 +42,13 @@ class Header:
     @property
     def score(self) -> int:
         return sum({match.key: match.strength for match in sorted(self.matches.values())}.values())
+
+
+def _count_up(texts: list[str]) -> bool:
+    """As months, quarters and years do, which may start again after 4 or 12."""
+    if len(texts) < 2 or not all(map(str.isdecimal, texts)):
+        return False
+    return all(after == before + 1 or (before in (4, 12) and after == 1) for before, after in pairwise(map(int, texts)))
 
 
 class HeaderFinder:
@@ -105,7 +113,10 @@ class HeaderFinder:
             return False
         if any(re.match(r"[^(]*:", plain(text)) for text in (*above, *cells.values())):  # its head: 审核员：
             return False
-        if any(len(text) > 40 or re.fullmatch(r"[\d.]+|.*[?？。]", text) for text in cells.values()):
+        if any(len(text) > 40 or text.endswith(("?", "？", "。")) for text in cells.values()):
+            return False
+        numbers = [text for _column, text in sorted(cells.items()) if re.fullmatch(r"[\d.]+", text)]
+        if numbers and not _count_up(numbers):
             return False
         for column in cells:  # a value under an undivided title makes it a row of data
             own = labels.get(column)

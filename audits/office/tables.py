@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from audits.office.cells import Cell, fold, plain, text_of, verbatim
 from audits.office.errors import MissingColumn, quoted
 from audits.office.grids import Grid, read_grids
 from audits.office.headers import PART, Field, Header, HeaderFinder
+from audits.office.values import has_decimal_comma
 
 __all__ = ["Field", "Layout", "Row", "Source", "Table", "read_tables"]
 
@@ -38,6 +40,13 @@ class Table:
     rows: list["Row"] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     elsewhere: list[str] = field(default_factory=list)  # the first lines of sheets with no table, such as instructions
+    delimiter: str = ""
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        """Spreadsheets part a CSV file by semicolons where the comma is the decimal mark."""
+        typed = (cell for row in self.rows if not row.exported for cell in row.cells.values())
+        return self.delimiter == ";" or any(map(has_decimal_comma, typed))
 
     @property
     def titles(self) -> dict[int, str]:
@@ -65,7 +74,8 @@ class Row:
         return self.table.sheet
 
     def filled(self, key: str) -> dict[int, Cell]:
-        return {column: self.cells[column] for column in self.table.columns(key) if column in self.cells}
+        cells = self.cells
+        return {column: cells[column] for column, own in self.table.mapping.items() if own == key and column in cells}
 
     def value(self, key: str) -> Cell | None:
         """The field's cell as stored, for `parse_date` and `parse_number`."""
@@ -138,13 +148,14 @@ def _first_header(grid: Grid, finder: HeaderFinder, layout: Layout) -> Header | 
         return Header(range(1), {}, {})
     if layout.header_row is not None:
         return finder.read(grid, layout.header_row)
-    candidates = [finder.read(grid, number) for number in islice(grid.rows, HEADER_SEARCH_ROWS)]
-    complete = [header for header in candidates if finder.is_complete(header)]
-    if not complete:
-        return max(candidates, key=lambda header: header.score) if layout.columns else None
-    # A fuller header further down must not hide the table above it.
-    best = max(complete, key=lambda header: header.score)
-    return next(h for h in complete if h is best or (h.score >= 3 * PART and h.rows.stop < best.rows.start - 1))
+    candidates, best = [], None
+    for number in islice(grid.rows, HEADER_SEARCH_ROWS):
+        if best and best.score >= 3 * PART and number > best.rows.stop + 1:
+            break  # a fuller header further down must not hide the table above it
+        candidates.append(header := finder.read(grid, number))
+        if finder.is_complete(header) and header.score > (best.score if best else -1):
+            best = header
+    return best or (max(candidates, key=lambda header: header.score) if layout.columns else None)
 
 
 def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: HeaderFinder) -> Table:
@@ -152,7 +163,7 @@ def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: He
         if wanted.required and key not in mapping.values():
             message = _("No column is chosen for “%(field)s” in sheet “%(sheet)s”.")
             raise MissingColumn(message % {"field": wanted.names[0], "sheet": quoted(grid.name or "CSV")})
-    return Table(grid.name, header.rows.start, header.labels, mapping)
+    return Table(grid.name, header.rows.start, header.labels, mapping, delimiter=grid.delimiter)
 
 
 def _titles(header: Header) -> dict[int, str]:

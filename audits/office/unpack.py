@@ -43,7 +43,9 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
             characters_left -= sum(len(value) for value in cells.values() if isinstance(value, str))
             if min(rows_left, cells_left, characters_left) < 0:
                 return "large"
-        for number, column in percent_cells(data, index):
+        # calamine gives a number without its format, so 95% as 0.95.
+        shares = xlsx_percent_cells(data, index) if data.startswith(b"PK") else xls_percent_cells(data, about.name)
+        for number, column in shares:
             if isinstance(share := rows.get(number, {}).get(column), int | float):
                 rows[number][column] = f"{share * 100:.13g}%"
         merges = [(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
@@ -51,10 +53,23 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
     return sheets
 
 
-def percent_cells(data: bytes, sheet_index: int) -> set[tuple[int, int]]:
-    """Where an xlsx shows 0.95 as 95%. calamine gives the number without its format."""
-    if not data.startswith(b"PK"):
+def is_percent(code: str) -> bool:
+    return "%" in re.sub(r'"[^"]*"|\\.', "", code)
+
+
+def xls_percent_cells(data: bytes, sheet_name: str) -> set[tuple[int, int]]:
+    import xlrd
+
+    options = dict.fromkeys(["formatting_info", "on_demand", "ragged_rows", "ignore_workbook_corruption"], True)
+    book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **options)
+    codes = {key: each.format_str or "" for key, each in book.format_map.items()}
+    if not (wanted := {n for n, style in enumerate(book.xf_list) if is_percent(codes.get(style.format_key, ""))}):
         return set()
+    rows = enumerate(book.sheet_by_name(sheet_name).get_rows(), 1)
+    return {(number, column) for number, row in rows for column, cell in enumerate(row) if cell.xf_index in wanted}
+
+
+def xlsx_percent_cells(data: bytes, sheet_index: int) -> set[tuple[int, int]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if not {"xl/styles.xml", "xl/workbook.xml"} <= set(archive.namelist()):
             return set()
@@ -62,7 +77,7 @@ def percent_cells(data: bytes, sheet_index: int) -> set[tuple[int, int]]:
         codes = {"9": "0%", "10": "0.00%"}
         codes |= {f.get("numFmtId", ""): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")}
         formats = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/*")]
-        wanted = {str(n).encode() for n, code in enumerate(formats) if "%" in re.sub(r'"[^"]*"|\\.', "", code)}
+        wanted = {str(n).encode() for n, code in enumerate(formats) if is_percent(code)}
         if not wanted:
             return set()
         ids = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall("{*}sheets/*")[sheet_index].attrib

@@ -18,6 +18,9 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[-./年 ]\s*(\d{1,2})\s*[-./月 ]\s*(\d{1,2
 _RANGE_END = re.compile(r"\s*(?:[-~—–至到]+|to)\s*(?:(?:(\d{4})[-./年])?(\d{1,2})[-./月])?(\d{1,2})[日号]?")
 _CHINESE_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _NUMBER = re.compile(r"[¥$€]?\s*([-+]?)[¥$€]?(\d[\d,.' ]*|\.\d+)(e[-+]?\d{1,2})?\s*(万|亿)?\s*[%元分]?")
+_DECIMAL_COMMA = re.compile(r"\D{0,12}(0,\d+|\d[\d.]*,(\d{1,2}|\d{4,})|\d+(\.\d{3})+,\d+)(?![\d,])[^,]{0,12}")
+# Where commas are decimal marks, 1.400 and 1,400 may each be 1400 or 1.4.
+TWO_WAY_NUMBER = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![.,]?\d)")
 
 
 def parse_date(value: Cell | None, *, end: bool = False) -> date | None:
@@ -72,6 +75,10 @@ def parse_number(value: Cell | None) -> Decimal | None:
     if not match or (digits := _ungrouped(match[2].strip())) is None:
         raise OfficeError(_("“%(value)s” is not a number. Write it like 1234.5.") % {"value": quoted(value)})
     return Decimal(match[1] + digits + (match[3] or "")) * {"万": 10**4, "亿": 10**8, None: 1}[match[4]]
+
+
+def has_decimal_comma(value: Cell) -> bool:
+    return isinstance(value, str) and bool(_DECIMAL_COMMA.fullmatch(value))
 
 
 def _ungrouped(digits: str) -> str | None:

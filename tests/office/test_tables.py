@@ -1,9 +1,11 @@
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from audits.office.errors import MissingColumn
+from audits.office.grids import read_grids
 from audits.office.tables import Field, Layout, read_tables
 from audits.office.values import parse_number
 from tests.office.forms import as_csv, as_xlsx
@@ -78,3 +80,30 @@ def test_a_cell_shown_as_a_percentage_reads_as_shown():
     workbook.save(out)
     (table,) = read_tables(out.getvalue(), FIELDS)
     assert [parse_number(value) for value in table.rows[0].unmapped.values()] == [95.5, 0.5]
+
+
+def test_an_xls_cell_shown_as_a_percentage_reads_as_shown():
+    (table,) = read_tables(Path(__file__).with_name("percent.xls").read_bytes(), FIELDS)
+    assert [parse_number(value) for value in table.rows[0].unmapped.values()] == [95.5, 0.5, 100, 7]
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [(word, encoding) for word in ("仓库", "倉庫", "符合", "≤1500", "√") for encoding in ("utf-8", "gbk")]
+    + [(word, encoding) for word in ("firm’s", "Prüfung", "Größe", "20°C", "café") for encoding in ("utf-8", "cp1252")],
+)
+def test_one_word_that_is_not_ascii_is_read_right(word, encoding):
+    text = f"Department,Objective,Indicator,Due date,2025-01\n{word},Energy,Power,2025-12-31,1234.5\n"
+    assert read_grids(text.encode(encoding))[0].rows[2][0] == word
+
+
+@pytest.mark.parametrize("months", ["1|2|3", "11|12|1", "01|02|03", "2024|2025|2026"])
+def test_numbers_that_count_up_are_subtitles(months):
+    (table,) = read_tables(as_csv("部门|环境因素|实绩||", f"||{months}", "仓库|泄漏|1|2|3"), FIELDS)
+    assert [table.labels[column] for column in (2, 3, 4)] == [("实绩", month) for month in months.split("|")]
+    assert values(table) == [(3, "仓库", "", "泄漏")]
+
+
+def test_scores_that_happen_to_count_up_are_data():
+    (table,) = read_tables(as_csv("部门|环境因素|评分||", "|泄漏|1|2|3"), FIELDS)
+    assert values(table) == [(2, "", "", "泄漏")]
