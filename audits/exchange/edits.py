@@ -75,11 +75,12 @@ class Edit:
                 self.values[key] = text
         return key in self.values
 
+    def _is_news(self, key: str, text: str) -> bool:
+        """Neither what was exported nor what the site has."""
+        return digest(text) not in (self.exported.get(key, digest("")), digest(self.site[key]))
+
     def _was_typed(self, key: str) -> bool:
-        return key in self.row.typed and digest(self.row.typed[key]) not in (
-            self.exported.get(key, digest("")),
-            digest(self.site[key]),
-        )
+        return key in self.row.typed and self._is_news(key, self.row.typed[key])
 
     def _place(self) -> None:
         """A row with no identity is one that the audit has, if it asks the same of the same department."""
@@ -143,26 +144,26 @@ class Edit:
             self._keep(_("Verdict as typed"), text_of(row.typed.get("verdict")))
         if verdict is not None and self._may_rejudge(verdict):
             self._merge("verdict", _("Verdict"), verdict, show=answers.verdict_label)
-        if self._rewrites_fact():
-            self._keep(_("What was seen"), row.notes)
-        else:
-            self._merge("notes", _("What was seen"), row.notes, join=True)
+        self._merge_notes()
         typed = row.typed.get("grade", "").strip()
         if grade and audit.raises_findings and self._final("verdict") == Verdict.NONCONFORMING:
             self._grade(grade)
         elif (grade or fold(typed)) and digest(grade or parse_grade(typed) or typed) != self.exported.get("grade"):
             self._keep(_("Grade"), typed or answers.grade_label(grade))
 
-    def _rewrites_fact(self) -> bool:
+    def _merge_notes(self) -> None:
         """Notes that became a finding's fact stay; other words are kept beside them."""
-        if not self.line or digest(self.row.notes) == self.exported.get("notes", digest("")):
-            return False
-        return not passes(recording.check_keeps_fact, self.line.finding, self.site["notes"], self.row.notes)
+        typed, finding = text_of(self.row.notes), self.line.finding if self.line else None
+        if passes(recording.check_keeps_fact, finding, self.site["notes"], typed):
+            self._merge("notes", _("What was seen"), typed, join=True)
+        elif (typed or "notes" in self.row.typed) and self._is_news("notes", typed):
+            self._keep(_("What was seen"), typed)
+            text = _("The notes stay, as they are the fact of finding %(number)s. To change them, edit the finding.")
+            self.entry.remarks.append(text % {"number": self.site["finding"]})
 
     def _may_rejudge(self, verdict: str) -> bool:
         """A verdict stays while a finding stands on it."""
-        unmoved = digest(verdict) in (self.exported.get("verdict", digest("")), digest(self.site["verdict"]))
-        if unmoved or not self.site["finding"]:
+        if not self.site["finding"] or not self._is_news("verdict", verdict):
             return True
         self._pass_over(
             _("The verdict cannot become “%(verdict)s” until finding %(number)s is withdrawn.")
@@ -177,7 +178,7 @@ class Edit:
     def _grade(self, grade: str) -> None:
         """A grade belongs to the finding."""
         finding = self.line.finding if self.line else None
-        if digest(grade) in (self.exported.get("grade"), digest(self.site["grade"])):
+        if not self._is_news("grade", grade):
             return
         if finding:
             finding.audit = self.setting.audit

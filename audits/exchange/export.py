@@ -8,13 +8,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from audits.accounts.models import Department
-from audits.campaigns.models import Audit, Citation, Finding
+from audits.campaigns.models import Audit, Finding
 from audits.evidence.archive import Archive
 from audits.exchange.lines import Line, scope_of
 from audits.imports import baseline
 from audits.office.writer import Column, Link, Sheet, Value, write_xlsx
-from audits.standards.checklist import Verdict, checklist_columns, source_link
-from audits.standards.models import Clause
+from audits.standards.checklist import Verdict, checklist_columns
 
 
 class Export:
@@ -25,16 +24,16 @@ class Export:
         """With `paths`, evidence is linked where it lies beside the workbook instead of on the site."""
         columns = self._columns()
         words = {choice.value: str(choice.label) for choice in (*Verdict, *Finding.Grade)}
-        paged = Clause.objects.filter(pk__in=Citation.objects.filter(item__audit=self.audit).values("clause"))
-        sources = {clause.pk: source_link(clause, self.site) for clause in paged.exclude(page=None).only("page")}
+        head, _zero, tail = reverse("standards:source", args=[0]).rpartition("0")  # once, as it is slow
         rows, scope = [], scope_of(self.audit)
         for line in self.lines:
             texts, finding = line.texts, line.finding
+            sources = (Link(str(page), f"{self.site}{head}{pk}{tail}") for pk, page in line.pages.items() if page)
             cells: dict[str, Value] = {
                 **texts,
                 "verdict": words.get(texts["verdict"]),
                 "grade": words.get(texts["grade"]),
-                "page": next((sources[clause] for clause in line.clause_ids if clause in sources), None),
+                "page": next(sources, None),
                 "finding": Link(texts["finding"], self.site + finding.get_absolute_url()) if finding else None,
                 "evidence": Link(texts["evidence"], self._evidence_url(line, paths)) if line.files else None,
                 "row_id": baseline.row_id(scope, line.item.pk),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -18,11 +19,15 @@ STAMPED = EDITABLE + DERIVED
 class Line:
     item: Item
     department: Department | None
-    clause_ids: list[int]
+    pages: dict[int, int | None]  # of its clauses, by their ids
     files: list[Evidence]
     finding: Finding | None
 
     @property
+    def clause_ids(self) -> list[int]:
+        return list(self.pages)
+
+    @cached_property
     def texts(self) -> dict[str, str]:
         """The fields in STAMPED's order. Verdict and grade are codes, the same in every language."""
         item, finding = self.item, self.finding
@@ -48,13 +53,14 @@ def scope_of(audit: Audit) -> str:
 
 def lines_of(audit: Audit, items: QuerySet[Item]) -> list[Line]:
     departments = Department.objects.in_bulk()
-    clause_ids, files = defaultdict(list), defaultdict(list)
-    for item, clause in Citation.objects.filter(item__audit=audit).order_by("id").values_list("item", "clause"):
-        clause_ids[item].append(clause)
+    pages, files = defaultdict[int, dict](dict), defaultdict(list)
+    citations = Citation.objects.filter(item__audit=audit).order_by("id")
+    for item, clause, page in citations.values_list("item", "clause", "clause__page"):
+        pages[item][clause] = page
     for link in Item.evidence.through.objects.filter(item__audit=audit).select_related("evidence").order_by("id"):
         files[link.item_id].append(link.evidence)
     findings = {finding.item_id: finding for finding in Finding.objects.filter(audit=audit).standing()}
     return [
-        Line(item, departments.get(item.department_id), clause_ids[item.pk], files[item.pk], findings.get(item.pk))
+        Line(item, departments.get(item.department_id), pages[item.pk], files[item.pk], findings.get(item.pk))
         for item in items.defer("requirement", "recorded_at")
     ]

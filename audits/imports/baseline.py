@@ -15,7 +15,7 @@ SIZE = 10
 
 def digest(text: str) -> str:
     """The same for texts that differ only as a spreadsheet program may save them: in spacing and line ends."""
-    spaced = " ".join(text.strip(BLANK).split()).replace("\0", "")
+    spaced = text and " ".join(text.strip(BLANK).split()).replace("\0", "")
     return hashlib.blake2s(spaced.encode()).hexdigest()[:SIZE] if spaced else "0" * SIZE
 
 

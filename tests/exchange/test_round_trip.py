@@ -192,13 +192,24 @@ def test_a_grade_raises_or_regrades_the_finding(cast, audit, auditor):
     assert found == {standing.fact: "major", "无标识": "minor", "补写的事实": "major"}
 
 
-def test_a_standing_finding_keeps_its_verdict_and_grade(cast, audit, auditor):
-    raised_finding(cast, audit)
+def test_a_standing_finding_keeps_its_verdict_fact_and_grade(cast, audit, auditor):
+    fact = raised_finding(cast, audit).fact
     findings.confirm(raised_finding(cast, audit), cast.member)
     book = Workbook(export(auditor, audit)).set(0, Verdict="OK", Notes="已整改").set(1, Grade="Major")
-    upload(auditor, audit, book).answer("is withdrawn", "rest").answer("cannot change the grade", "rest").apply()
-    assert answers(audit)[0] == ("nonconforming", "已整改")
+    preview = upload(auditor, audit, book).answer("is withdrawn", "rest").answer("cannot change the grade", "rest")
+    assert preview.text.count("The notes stay, as they are the fact of finding") == 1
+    preview.apply()
+    assert (answers(audit)[0], audit.items.first().hint) == (("nonconforming", fact), "What was seen: 已整改")
     assert set(Finding.objects.values_list("grade", flat=True)) == {"minor"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"), [("两行\r\n记录\r\n补充", "两行\n记录\n补充"), ("两行 记录", "两行\n记录")]
+)
+def test_a_fact_that_is_added_to_or_spaced_otherwise_is_not_rewritten(cast, audit, auditor, typed, stored):
+    raised_finding(cast, audit, notes="两行\n记录")
+    upload(auditor, audit, Workbook(export(auditor, audit)).set(0, Notes=typed)).apply()
+    assert (audit.items.first().notes, audit.items.first().hint) == (stored, "")
 
 
 def test_what_is_typed_into_other_cells_is_kept(audit, auditor, book):
