@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 DAY = timedelta(days=1)
 
 
+@lru_cache(maxsize=1024)  # a list of objectives asks for the same few days and spans
 def shifted(day: date, months: int) -> date:
     """The same day of another month, or that month's last."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
@@ -35,6 +36,7 @@ class Span:
         return cls(date(year, 1, 1), date(year, 12, 31))
 
     @classmethod
+    @lru_cache(maxsize=256)
     def year_until(cls, last: date) -> "Span":
         return cls(shifted(last + DAY, -12), last)
 
@@ -59,6 +61,7 @@ class Frequency(models.TextChoices):
 MONTHS: dict[str, int] = {Frequency.MONTH: 1, Frequency.QUARTER: 3, Frequency.HALF: 6, Frequency.YEAR: 12}
 
 
+@lru_cache(maxsize=1024)
 def period_end(day: date, frequency: str) -> date:
     """A period is known by its last day."""
     if frequency == Frequency.DAY:
@@ -67,7 +70,7 @@ def period_end(day: date, frequency: str) -> date:
     return date(day.year, month, monthrange(day.year, month)[1])
 
 
-@lru_cache(maxsize=256)  # a list of objectives asks for the same few spans
+@lru_cache(maxsize=256)
 def period_ends(span: Span, frequency: str) -> tuple[date, ...]:
     """The periods that end in the span. Measurements by date follow no calendar."""
     ends, end = [], period_end(span.first, frequency)

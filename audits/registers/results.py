@@ -55,7 +55,7 @@ class Result:
 
 def values_of(objectives: Sequence[Objective], span: Span | None = None) -> dict[int, Values]:
     """In one query, all that `judge` needs for this span."""
-    readings = Reading.objects.filter(objective__in=[each.pk for each in objectives])
+    readings = Reading.objects.filter(objective__in=[each.pk for each in objectives]).order_by("objective_id", "day")
     if span:
         readings = readings.filter(day__range=(shifted(span.first, -12), span.last))
     found: dict[int, Values] = defaultdict(dict)
@@ -75,7 +75,7 @@ def judge(objective: Objective, every_value: Values, span: Span) -> Result:
     life = objective.life
     last = min(span.last, life.last)
     counted = Span.year_until(last) if objective.basis == Basis.SUM else span
-    values = {day: value for day, value in every_value.items() if day in counted}
+    values = {day: value for day, value in every_value.items() if counted.first <= day <= counted.last}
     target = objective.target_on(max(values, default=last))
     if not any(day in span for day in values):
         return Result(objective, span, Outcome.NO_DATA, target, {})
@@ -117,15 +117,17 @@ def _is_settled(objective: Objective, values: Values, span: Span, target: Target
     return all(day in values for day in expected)
 
 
-def judge_lately(objective: Objective, values: Values) -> Result:
+def judge_lately(objective: Objective, values: Values, today: date | None = None) -> Result:
     """Over the twelve months up to its latest period."""
-    ended = Span.year_until(min(timezone.localdate() - DAY, objective.life.last))
-    last = max([*(period_ends(ended, objective.frequency) or [ended.last]), *values])
+    ended = Span.year_until(min((today or timezone.localdate()) - DAY, objective.life.last))
+    last = max([*(period_ends(ended, objective.frequency)[-1:] or [ended.last]), *values])
     return judge(objective, values, Span.year_until(last))
 
 
 def results(objectives: Sequence[Objective], year: int | None = None) -> list[Result]:
     """For a calendar year, or else for each one's latest twelve months."""
     span = Span.year(year) if year else None
-    values = values_of(objectives, span)
-    return [judge(each, values[each.pk], span) if span else judge_lately(each, values[each.pk]) for each in objectives]
+    values, today = values_of(objectives, span), timezone.localdate()
+    if span:
+        return [judge(each, values[each.pk], span) for each in objectives]
+    return [judge_lately(each, values[each.pk], today) for each in objectives]

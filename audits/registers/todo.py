@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -39,11 +39,10 @@ def _missing_values(user: User) -> Iterator[Todo]:
     """The last period that has ended, where it has no value."""
     year = Span.year_until(timezone.localdate() - DAY)
     ended = {frequency: period_ends(year, frequency)[-1] for frequency in MONTHS}
-    wanting = Q()
-    for frequency, day in ended.items():
-        recorded = Exists(Reading.objects.filter(objective=OuterRef("pk"), day=day))
-        wanting |= Q(~recorded, Q(due=None) | Q(due__gte=day), frequency=frequency, starts_on__lte=day)
-    for objective in Objective.objects.filter(wanting, Q(owner=user) | Q(owner=None, department__head=user))[:MOST]:
+    last = Case(*(When(frequency=frequency, then=Value(day)) for frequency, day in ended.items()))
+    mine = Objective.objects.filter(Q(owner=user) | Q(owner=None, department__head=user)).alias(ended=last)
+    recorded = Exists(Reading.objects.filter(objective=OuterRef("pk"), day=OuterRef("ended")))
+    for objective in mine.filter(~recorded, Q(due=None) | Q(due__gte=F("ended")), starts_on__lte=F("ended"))[:MOST]:
         day = ended[objective.frequency]
         url = f"{reverse('registers:values', args=[objective.pk])}?year={day.year}"
         yield Todo(_("Record values"), f"{objective} · {period_name(day, objective.frequency)}", url)

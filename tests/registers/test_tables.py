@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audits.office.errors import OfficeError
-from audits.registers import aspects, obligations
+from audits.registers import aspects, entries, obligations
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.registers.models.objectives import Target
 from audits.registers.tables import typed
@@ -194,6 +194,47 @@ def test_what_could_mean_two_things_is_asked(upload):
     assert [each.aim for each in Objective.objects.all()] == [Target("≥", 90), None]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "目标;指标;目标值;2025-01\n节电;用电;≤1.500;1.400",
+        "目标\t指标\t目标值\t2025-01\t备注\n节电\t用电\t≤1.500\t1.400\t2,5",
+    ],
+)
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(("answer", "scale"), [("thousands", 1), ("decimals", 1000)])
+def test_three_digits_after_a_mark_are_asked_about_beside_decimal_commas(upload, text, mark, answer, scale):
+    preview = upload("objective", text.replace(".", mark).encode())
+    assert preview.counts == {"unsettled": 1}
+    preview.answer("decimal commas", answer).apply()
+    assert (Objective.objects.get().target, readings("用电")) == (1500 / scale, {"2025-01-31": 1400 / scale})
+
+
+def test_a_share_in_a_csv_file_is_asked_about_too(upload):
+    preview = upload("objective", "指标,目标值,2025-01,2025-02\n回收率,≥90%,0.95,0.5%".encode())
+    preview.answer("0.95", 100).apply()
+    assert list(Objective.objects.get().readings.values_list("value", flat=True)) == [95, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("title", "days"),
+    [
+        ("2025年完成情况", ["2025-01-31", "2025-02-28"]),
+        ("2025年季度", ["2025-03-31", "2025-06-30"]),
+        ("2025年周次", []),
+    ],
+)
+def test_bare_numbers_count_what_the_title_above_them_says(upload, title, days):
+    upload("objective", workbook([["目标", "指标", title, N], [N, N, 1, 2], ["节电", "用电", 8, 9]])).apply()
+    assert readings("用电") == dict(zip(days, [8, 9], strict=False))
+
+
+def test_two_targets_in_a_form_without_units_are_no_dead_end(upload):
+    rows = [["目标", "目标值"], ["噪声", "昼间≤65，夜间≤55"]]
+    upload("objective", workbook(rows)).answer("more than one target", "≤65").apply()
+    assert str(Objective.objects.get().aim) == "≤ 65"
+
+
 def test_a_target_is_not_taken_at_its_last_number(upload):
     rows = [["目标", "目标值", "单位"], ["用电", "≤1.5万", "度"], ["噪声", "昼间≤65，夜间≤55", "dB"]]
     upload("objective", workbook(rows)).answer("more than one target", "≤65").apply()
@@ -237,7 +278,7 @@ def test_an_export_changes_nothing_and_rebuilds_an_empty_register(
     assert upload(name, data).counts == {"unchanged": 3}
     Obligation.objects.update(replaced_by=None)
     model.objects.all().delete()
-    assert "3 new" in upload(name, data).apply()
+    assert "3 new" in upload(name, data).answer("Deleted on the site", "add").apply()
     assert contents(model) == before
 
 
@@ -298,3 +339,13 @@ def test_a_target_reads_back_as_it_is_written(direction, value, lowest):
     target = Target(direction, value, lowest if direction == "~" else None)
     sign, numbers, unit = typed.split_target(str(target))
     assert (Target(sign, *map(float, reversed(numbers.split("~")))), unit) == (target, "")
+
+
+def test_an_entry_deleted_since_the_export_comes_back_only_on_request(cast, upload, as_user):
+    mistake = obligation(cast)
+    data = export(as_user(cast.manager), "obligation")
+    entries.delete(mistake, cast.manager)
+    preview = upload("obligation", data)
+    assert preview.counts == {"unsettled": 1}
+    assert "1 new" in preview.answer("Deleted on the site", "add").apply()
+    assert upload("obligation", data).counts == {"unchanged": 1}

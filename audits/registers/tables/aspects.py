@@ -39,7 +39,7 @@ class Score(Part):
         return self.take(line, line.row.value(self.key))
 
     def take(self, line: Line, value: Cell | None) -> str:
-        return line.entry.parse(self.title, value, self.score) or ""
+        return line.entry.parse(self.title, line.with_plain_numbers(value), self.score) or ""
 
     def score(self, value: Cell | None) -> str:
         if (number := parse_number(value)) is None:

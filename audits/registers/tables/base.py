@@ -119,14 +119,14 @@ class RegisterTable:
         pk = self._row_id(row)
         record = self.unclaimed.pop(pk, None)  # a copied row carries the same id, and is new
         exported = baseline.read_stamp(row.text("stamp"), list(self.parts)) if record else {}
-        if pk and pk not in self.by_id:
-            entry.remarks.append(_("This entry was deleted after the export, and will be added again."))
         # What is as it was exported needs no reading, even if a department has been renamed since.
         untouched = {key for key, digest in exported.items() if digest == baseline.digest(row.text(key))}
         filed = {key: part.read(line) for key, part in self.parts.items() if key not in untouched}
         self.complete_texts(line, filed)
         self._keep_the_rest(line, filed)
         record = record or self._find(line, filed)
+        if pk and pk not in self.by_id and not record:
+            entry.choose("deleted", _("Deleted on the site since the export."), {"add": _("Add it again")})
         entry.new, stored = record is None, self.texts(record) if record else dict.fromkeys(self.parts, "")
         texts = dict(stored)
         for key, text in filed.items():

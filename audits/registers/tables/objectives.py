@@ -1,5 +1,6 @@
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext_lazy
 from audits.common.errors import Refusal
 from audits.imports.plan import Plan
 from audits.office.cells import fold, plain
-from audits.office.errors import quoted
+from audits.office.errors import OfficeError, quoted
 from audits.office.tables import Field, Table
 from audits.office.writer import Sheet, Value
 from audits.registers import objectives, results
@@ -55,7 +56,8 @@ class TargetPart(Part):
 
     def read(self, line: Line) -> str:
         source, own = self.source(line), line.row.table.columns(self.key)
-        direction, numbers, unit = line.entry.parse(self.title, source, typed.split_target) or ("", "", "")
+        parsed = line.entry.parse(self.title, line.with_plain_numbers(source), typed.split_target)
+        direction, numbers, unit = parsed or ("", "", "")
         if not (own or direction or unit == "%" or numbers == "0"):  # a number in passing, as in 2号排放口
             numbers = ""
         if not numbers:
@@ -179,7 +181,8 @@ class ObjectiveTable(RegisterTable):
         if not line.row.table.columns("name"):
             texts["name"], texts["indicator"] = texts.get("indicator", ""), ""
         if texts.get("target") and not texts.get("unit") and not line.row.exported:
-            texts["unit"] = typed.split_target(self.target.source(line))[2][:50]
+            with suppress(OfficeError):  # the person has typed the target again
+                texts["unit"] = typed.split_target(self.target.source(line))[2].replace("\0", "")[:50]
         if not line.row.table.columns("kind") and self.target.is_limit(line.row.table):
             texts["kind"] = Objective.Kind.MONITORING
 

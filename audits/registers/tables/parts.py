@@ -14,8 +14,9 @@ from audits.imports import plan
 from audits.office.cells import Cell, fold, plain, text_of
 from audits.office.errors import quoted
 from audits.office.tables import Field, Row
-from audits.office.values import parse_date
+from audits.office.values import TWO_WAY_NUMBER, parse_date
 from audits.office.writer import Column, Value
+from audits.registers.models.objectives import digits
 from audits.registers.periods import Frequency, period_end
 
 TICK = re.compile(r"[√✓✔☑●★▲■v1y是]|yes|true", re.IGNORECASE)
@@ -36,6 +37,19 @@ class Line:
     def keep(self, title: str, text: object) -> None:
         if (line := f"{title}: {text}".replace("\0", "")) not in self.kept:
             self.kept.append(line)
+
+    def with_plain_numbers(self, cell: Any) -> Any:
+        """The cell with 1.400 written as the person says it is meant, in a file that has decimal commas."""
+
+        def settled(number: re.Match) -> str:
+            whole, mark, rest = number.groups()
+            question = _("This file seems to use decimal commas. What do numbers like %(number)s mean?")
+            choices = {"thousands": whole + rest, "decimals": digits(float(f"{whole}.{rest}"))}
+            answer = self.entry.choose(("mark", mark), question % {"number": number[0]}, choices)
+            return choices.get(answer or "", number[0])
+
+        is_doubtful = isinstance(cell, str) and self.row.table.has_decimal_commas
+        return TWO_WAY_NUMBER.sub(settled, cell) if is_doubtful else cell
 
 
 class Part:

@@ -86,20 +86,21 @@ class ValueReader:
         if day > period_end(timezone.localdate(), self.frequency):
             entry.remarks.append(_("%(period)s has not begun yet, so its value is left out.") % {"period": period})
             return None
+        cell = self.line.with_plain_numbers(cell)
         if not (parsed := entry.parse(f"{quoted(entry.label)} {period}", cell, self.value)):
             return None
         if day > self.last:
             entry.refuse(_("The value for %(period)s lies outside the start and due dates.") % {"period": period})
-        number = parsed[0] * self._scale(cell)
+        number = parsed[0] * self._scale(cell, parsed[0])
         is_new = entry.merge(period, digits(stored), digits(number), None) != digits(stored)
         return (number, parsed[1]) if is_new else None
 
     def value(self, cell: Cell | None) -> tuple[float, str] | None:
         return typed.parse_value(cell, self.unit)
 
-    def _scale(self, cell: Cell) -> int:
-        """An old xls file gives 95% as 0.95."""
-        is_share = isinstance(cell, float | int) and 0 < cell <= 1 and not self.line.row.exported
+    def _scale(self, cell: Cell, number: float) -> int:
+        """A formula whose cell has no percent format gives 95% as 0.95."""
+        is_share = 0 < number <= 1 and "%" not in plain(cell) and not self.line.row.exported
         if not (is_share and self.unit == "%" and (self.target or 0) >= 10):
             return 1
         question = _("Some values in percent are 1 or less. What does 0.95 mean?")

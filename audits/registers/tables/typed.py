@@ -82,6 +82,12 @@ def parse_period(titles: tuple[str, ...]) -> tuple[str, int | None, date] | None
     year, rest = int(years[-1]) if years else None, re.sub(r"[\s./-]", "", YEAR.sub("", text))
     if year and text and not rest:
         return Frequency.YEAR, year, date(year, 12, 31)
+    group = plain(" ".join(titles[:-1])).casefold()
+    if text.isdecimal() and not re.search("月|month", group):  # the title above says what a bare number counts
+        if re.search("季|quarter", group):
+            rest = f"q{rest}"
+        elif re.search(r"[周日天次]|\b(week|day)", group):
+            return None
     months = [n for n, name in enumerate(_MONTH_NAMES.split(), 1) if len(rest) >= 3 and name.startswith(rest)]
     for frequency, pattern in _PERIODS:
         if match := pattern.fullmatch(str(months[0]) if months else rest):
