@@ -1,4 +1,7 @@
-"""The plan, the sign-in sheet, the report and the follow-up table."""
+"""The plan, the sign-in sheet, the report and the follow-up table.
+
+A paper is the same for all its readers, so it links only to what the chair can open.
+"""
 
 from typing import Any
 
@@ -6,14 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from audits.accounts.models import User
 from audits.actions.models import Action
 from audits.binder.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form, register
-from audits.binder.values import Link, Picture
+from audits.binder.values import Picture
 from audits.common.language import list_of
 from audits.reviews import compiling
 from audits.reviews.models import Input, Review
-from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled
+from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
 
 HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_lazy("meeting", "Place"))
 CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
@@ -64,7 +68,7 @@ def _sign_in(review: Review) -> dict[str, Any]:
 
 def _input(part: Input) -> dict[str, Any]:
     files = list(part.evidence.all())
-    return compiled(part) | {
+    return compiled(part, part.review.chair) | {
         "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
         "text": part.text if compiling.is_answered(part) else _("Not answered yet"),
@@ -73,11 +77,11 @@ def _input(part: Input) -> dict[str, Any]:
     }
 
 
-def _decision(serial: int, action: Action) -> dict[str, Any]:
+def _decision(serial: int, action: Action, chair: User) -> dict[str, Any]:
     done = action.state != Action.State.OPEN
     return {
         "serial": serial,
-        "name": Link(action.description, action.get_absolute_url()),
+        "name": record_link(chair, action.description, action.get_absolute_url()),
         "owner": action.owner,
         "due": str(action.due),
         "state": _("Overdue") if action.is_overdue else action.get_state_display(),
@@ -90,7 +94,7 @@ def _decision(serial: int, action: Action) -> dict[str, Any]:
 
 def _decisions(review: Review) -> list[dict[str, Any]]:
     actions = review.actions.select_related("owner", "verified_by").order_by("id")
-    return [_decision(serial, action) for serial, action in enumerate(actions, 1)]
+    return [_decision(serial, action, review.chair) for serial, action in enumerate(actions, 1)]
 
 
 def _report(review: Review) -> dict[str, Any]:

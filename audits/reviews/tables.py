@@ -5,6 +5,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from audits.accounts.models import User
 from audits.binder.layout import Field, Table
 from audits.binder.values import Link
 from audits.reviews import compiling
@@ -67,8 +68,12 @@ TABLES = [
 ]
 
 
-def compiled(part: Input) -> dict[str, Any]:
-    """An input's `note`, `charts`, and the rows of `figures` and of each table, with their links."""
+def record_link(reader: User, text: str, url: str) -> Link | str:
+    return Link(text, url) if reader.sees_everything else text
+
+
+def compiled(part: Input, reader: User) -> dict[str, Any]:
+    """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
     digest = compiling.digest(part)
 
     def counted(key: str, number: int | None) -> Link | str:
@@ -85,7 +90,7 @@ def compiled(part: Input) -> dict[str, Any]:
     ]
     tables = {
         key: [
-            {column: Link(**cell) if isinstance(cell, dict) else cell for column, cell in row.items()}
+            {column: record_link(reader, **cell) if isinstance(cell, dict) else cell for column, cell in row.items()}
             for row in digest["tables"].get(key, [])
         ]
         for key in (table.field.key for table in TABLES)

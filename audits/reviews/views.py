@@ -140,7 +140,7 @@ def one_input(request: Request, pk: int) -> HttpResponse:
         "next": neighbours.filter(pk__gt=pk).first(),
     }
     if review.may_read(user):
-        context["compiled"] = shown = compiled(part)
+        context["compiled"] = shown = compiled(part, user)
         context["tables"] = [
             (table, [[(column, row[column.key]) for column in table.columns] for row in shown[table.field.key]])
             for table in TABLES

@@ -35,8 +35,9 @@ def plan_review(by: User, **plan: Any) -> Review:
 
 
 def _check_plan(review: Review) -> None:
-    for name in ("starts_on", "ends_on", "held_on"):
-        check_year(getattr(review, name), name)
+    for name in ("starts_on", "ends_on", "held_on", "inputs_due"):
+        if day := getattr(review, name):
+            check_year(day, name)
     if review.ends_on < review.starts_on:
         raise Refusal(_("The end must come after the start."), "ends_on")
     if review.ends_on >= shifted(review.starts_on, 12 * LONGEST_PERIOD):
@@ -102,6 +103,11 @@ def decide(review: Review, by: User, **values: Any) -> Action:
     """A decision is an action, with `description`, `owner` and `due`."""
     _held(review, by)
     return actions.assign(review, by, **values)
+
+
+def is_complete(review: Review) -> bool:
+    """The outputs first, as they cost no query."""
+    return all(text.strip() for _title, text in review.outputs) and not unanswered(review)
 
 
 def unanswered(review: Review) -> list[str]:

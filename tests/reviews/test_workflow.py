@@ -1,16 +1,19 @@
+import re
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from audits.campaigns import findings
 from audits.common.errors import Refusal, StaleWrite
 from audits.evidence.attaching import attach
-from audits.reviews import workflow
+from audits.reviews import compiling, workflow
 from audits.reviews.models import Review
 from audits.reviews.todo import todo
 from audits.reviews.topics import OUTPUTS
 from tests.binder.reading import docx_text
 from tests.campaigns.builders import raised_finding
-from tests.registers.builders import day, objective, on
+from tests.registers.builders import day, objective, obligation, on
 from tests.reviews.builders import answered, approved, planned
 from tests.support import form_values, picture
 
@@ -117,6 +120,43 @@ def test_a_chair_who_is_a_department_member_reads_it_all_and_approves(cast, as_u
     assert Review.objects.get().approved_by == cast.outsider
 
 
+@pytest.mark.parametrize("chair", ["outsider", "admin"])
+def test_every_link_in_the_papers_opens_for_the_chair(cast, as_user, chair):
+    with on("2025-06-01 10:00"):
+        finding = raised_finding(cast)
+    review = planned(cast, chair=getattr(cast, chair))
+    workflow.decide(review, cast.manager, description="车间的决定", owner=cast.member, due=day("2099-01-01"))
+    client = as_user(approved(review, cast).chair)
+    papers = (
+        client.get(reverse("binder:read", args=[key, review.pk])) for key in ("review-report", "review-follow-up")
+    )
+    links = {link for page in papers for link in re.findall('href="([^"]+)"', page.context["paper"])}
+    assert (finding.get_absolute_url() in links) == (chair == "admin")
+    assert {client.get(link).status_code for link in links} == {200}
+
+
+def figures(review, topic):
+    return {each["key"]: each["now"] for each in compiling.digest(review.inputs.get(topic=topic))["figures"]}
+
+
+def test_a_finding_given_more_time_afterwards_was_overdue(cast):
+    with on("2025-06-01 10:00"):
+        finding = raised_finding(cast)
+    review, due = planned(cast), finding.due
+    with on("2026-01-05 10:00"):
+        findings.extend(finding, cast.manager, due=day("2026-06-01"), reason="等设备")
+    assert figures(review, "nonconformities")["overdue"] == 1
+    [row] = compiling.digest(review.inputs.get(topic="nonconformities"))["tables"]["open_findings"]
+    assert row["due"] == str(due)
+
+
+def test_a_law_that_was_repealed_before_it_was_entered_did_not_come_into_force(cast):
+    with on("2025-06-01 10:00"):
+        obligation(cast, ended_on=day("2020-01-01"))
+        obligation(cast, "现行的")
+    assert figures(planned(cast), "obligations") == {"in_force": 1, "began": 1, "ended": 0}
+
+
 def test_the_four_papers(cast, as_user):
     review = planned(cast, attendees=[cast.member, cast.outsider], other_attendees="外部顾问\n")
     workflow.assign_inputs(review, cast.manager, owners={"risks": cast.member})
@@ -140,6 +180,7 @@ def test_the_four_papers(cast, as_user):
         ({"ends_on": "2024-12-31"}, "after the start"),
         ({"held_on": "2025-12-30"}, "meeting"),
         ({"starts_on": "0025-01-01"}, "year"),
+        ({"inputs_due": "0026-01-10"}, "year"),
     ],
 )
 def test_a_plan_with_impossible_days_is_refused(cast, change, cause):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 from django.db.models import QuerySet
@@ -26,13 +27,19 @@ ROW_LABELS = {
 class Audited(Source):
     kind: ClassVar[str]
 
-    def audits(self, span: Span) -> QuerySet[Audit]:
-        return Audit.objects.filter(kind=self.kind, starts_on__range=(span.first, span.last)).order_by(
-            "starts_on", "id"
-        )
+    @cached_property
+    def held(self) -> list[Audit]:
+        found = Audit.objects.filter(kind=self.kind, starts_on__range=(self.both.first, self.both.last))
+        return list(found.order_by("starts_on", "id").only("title", "starts_on", "state", "conclusion"))
+
+    def audits(self, span: Span) -> list[int]:
+        return [audit.pk for audit in self.held if audit.starts_on in span]
 
     def answers(self) -> bool:
-        return Item.objects.filter(audit__in=self.audits(self.period)).exclude(verdict="").exists()
+        items = Item.objects.filter(
+            audit__kind=self.kind, audit__starts_on__range=(self.period.first, self.period.last)
+        )
+        return items.exclude(verdict="").exists()
 
     def count_rows(self, span: Span) -> Iterator[Count]:
         rows = defaultdict(list)
@@ -60,7 +67,7 @@ class Compliance(Audited):
     kind = Audit.Kind.COMPLIANCE
 
     def count(self, span: Span) -> Iterator[Count]:
-        held = list(self.audits(span).values_list("pk", flat=True))
+        held = self.audits(span)
         yield Count("audits", gettext_lazy("Compliance evaluations"), Audit, held)
         yield from self.count_rows(span)
         evaluated = Evaluation.objects.filter(item__audit__in=held).exclude(item__verdict="").values("obligation")
@@ -96,8 +103,7 @@ class InternalAudits(Audited):
         )
 
     def count(self, span: Span) -> Iterator[Count]:
-        held = list(self.audits(span).values_list("pk", flat=True))
-        yield Count("audits", gettext_lazy("Internal audits"), Audit, held)
+        yield Count("audits", gettext_lazy("Internal audits"), Audit, self.audits(span))
         yield from self.count_rows(span)
         external = list(self._external(span).values_list("pk", flat=True))
         yield Count("external", gettext_lazy("Findings of external audits"), Finding, external)
@@ -111,7 +117,8 @@ class InternalAudits(Audited):
                     "state": audit.get_state_display(),
                     "conclusion": audit.conclusion,
                 }
-                for audit in self.audits(self.period)
+                for audit in self.held
+                if audit.starts_on in self.period
             ]
         }
 

@@ -19,7 +19,7 @@ State = Action.State
 
 @dataclass
 class Standing:
-    """An action as it stood at the end of a day."""
+    """An action or a finding as it stood at the end of a day."""
 
     day: date
     state: str
@@ -33,12 +33,14 @@ class Standing:
         return _("Overdue") if self.is_overdue else str(State(self.state).label)
 
 
-def standings(actions: QuerySet[Action], day: date) -> dict[int, Standing]:
-    """Each action's history is undone back to the day: since then it may have been sent back or given more time."""
-    found = {pk: Standing(day, state, due) for pk, state, due in actions.values_list("pk", "state", "due")}
+def standings(records: QuerySet, day: date) -> dict[int, Standing]:
+    """Each one's history is undone back to the day: since then it may have been sent back or given more time."""
+    found = {pk: Standing(day, state, due) for pk, state, due in records.values_list("pk", "state", "due")}
+    if not found or day >= timezone.localdate():
+        return found
     midnight = timezone.make_aware(datetime.combine(day + DAY, time.min))
     later = Change.objects.filter(
-        model=Action._meta.label_lower, record_id__in=actions.values("pk"), at__gte=midnight, part_model=""
+        model=records.model._meta.label_lower, record_id__in=records.values("pk"), at__gte=midnight, part_model=""
     )
     for pk, values in later.filter(kind=Change.Kind.CHANGED).order_by("-id").values_list("record_id", "values"):
         if "state" in values:
@@ -48,9 +50,9 @@ def standings(actions: QuerySet[Action], day: date) -> dict[int, Standing]:
     return found
 
 
-def carried_into(review: Review) -> QuerySet[Action]:
+def carried_from(last: Review | None) -> QuerySet[Action]:
     """The last review's decisions, and older ones that were not yet verified at that review."""
-    if not (last := review.earlier().only("held_on").first()):
+    if not last:
         return Action.objects.none()
     unfinished = Q(verified_on=None) | Q(verified_on__gt=last.held_on)
     return Action.objects.filter(Q(reviews=last) | Q(unfinished, reviews__in=last.earlier()))
@@ -58,8 +60,13 @@ def carried_into(review: Review) -> QuerySet[Action]:
 
 class EarlierActions(Source):
     @cached_property
+    def earlier(self) -> list[Review | None]:
+        """The last review, and the one before it."""
+        return [*self.review.earlier().only("held_on")[:2], None, None]
+
+    @cached_property
     def carried(self) -> QuerySet[Action]:
-        return carried_into(self.review)
+        return carried_from(self.earlier[0])
 
     @cached_property
     def standings(self) -> dict[int, Standing]:
@@ -72,8 +79,8 @@ class EarlierActions(Source):
         return self._count(self.standings)
 
     def count_before(self) -> Iterator[Count]:
-        if last := self.review.earlier().first():
-            yield from self._count(standings(carried_into(last), last.follow_up_day))
+        if last := self.earlier[0]:
+            yield from self._count(standings(carried_from(self.earlier[1]), last.follow_up_day))
 
     def _count(self, stood: dict[int, Standing]) -> Iterator[Count]:
         yield Count("carried", gettext_lazy("Decisions followed up"), Action, list(stood))

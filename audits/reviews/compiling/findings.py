@@ -12,35 +12,37 @@ from audits.actions.models import Action
 from audits.campaigns.models import Finding
 from audits.charts import Chart, Columns, Series
 from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
-from audits.reviews.compiling.decisions import standings
+from audits.reviews.compiling.decisions import Standing, standings
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
+from audits.reviews.models import Review
 
 NONCONFORMITY = Finding.Kind.NONCONFORMITY
 
 
-def finding_rows(ids: list[int]) -> list[dict[str, Cell]]:
-    return [
-        {
+def finding_rows(ids: list[int]) -> dict[int, dict[str, Cell]]:
+    return {
+        each.pk: {
             "number": link(each, each.number),
             "day": str(each.raised_on),
             "department": str(each.department or ""),
             "fact": each.fact,
-            "due": str(each.due),
         }
         for each in Finding.objects.filter(pk__in=ids).select_related("department").order_by("raised_on", "id")
-    ]
+    }
 
 
 class Nonconformities(Source):
     """A withdrawn finding never was one, so it counts in no period."""
 
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        self.stood: dict[Span, dict[int, Standing]] = {}  # those not closed at the span's end
+
     @cached_property
     def findings(self) -> list[Any]:
         live = Q(closed_on=None) | Q(closed_on__gte=self.period.before.first)
         found = Finding.objects.standing().filter(live, raised_on__lte=self.period.last).order_by("raised_on", "id")
-        return list(
-            found.values_list("pk", "kind", "grade", "raised_on", "due", "closed_on", "department__name", named=True)
-        )
+        return list(found.values_list("pk", "kind", "grade", "raised_on", "closed_on", "department__name", named=True))
 
     def answers(self) -> bool:
         return Finding.objects.standing().filter(raised_on__range=(self.period.first, self.period.last)).exists()
@@ -50,20 +52,21 @@ class Nonconformities(Source):
         raised = [each for each in faults if each.raised_on in span]
         left = [each for each in faults if not each.closed_on or each.closed_on > span.last]
         end = min(span.last, timezone.localdate())  # in a period still running, nothing is late before its time
+        stood = self.stood[span] = standings(Finding.objects.filter(pk__in=[each.pk for each in left]), end)
         observed = [each for each in self.findings if each.kind != NONCONFORMITY and each.raised_on in span]
         for key, label, found in [
             ("raised", gettext_lazy("Nonconformities raised"), raised),
             ("major", gettext_lazy("Of those, major"), [each for each in raised if each.grade == Finding.Grade.MAJOR]),
             ("closed", gettext_lazy("Nonconformities closed"), [each for each in faults if each.closed_on in span]),
             ("open", gettext_lazy("Not closed at the period’s end"), left),
-            ("overdue", gettext_lazy("Of those, overdue"), [each for each in left if each.due < end]),
+            ("overdue", gettext_lazy("Of those, overdue"), [each for each in left if stood[each.pk].due < end]),
             ("observations", gettext_lazy("Observations raised"), observed),
         ]:
             yield Count(key, label, Finding, [each.pk for each in found])
         actions = Action.objects.filter(findings__kind=NONCONFORMITY, created_on__lte=span.last)
         live = actions.filter(Q(verified_on=None) | Q(verified_on__gte=span.first))
         days = list(live.values_list("pk", "created_on", "verified_on"))
-        late = [pk for pk, stood in standings(live, end).items() if stood.is_overdue]
+        late = [pk for pk, action in standings(live, end).items() if action.is_overdue]
         for key, label, ids in [
             ("assigned", gettext_lazy("Corrective actions assigned"), [pk for pk, day, _seen in days if day in span]),
             ("verified", gettext_lazy("Corrective actions verified"), [pk for pk, _day, seen in days if seen in span]),
@@ -72,10 +75,11 @@ class Nonconformities(Source):
             yield Count(key, label, Action, ids)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        return {"open_findings": finding_rows(self.now["open"].ids)}
+        rows, stood = finding_rows(self.now["open"].ids), self.stood[self.period]
+        return {"open_findings": [row | {"due": str(stood[pk].due)} for pk, row in rows.items()]}
 
     def charts(self) -> Iterator[Chart | None]:
-        both = Span(self.period.before.first, self.period.last)
+        both = self.both
         if not (raised := [each for each in self.findings if each.raised_on in both]):
             return
         frequency = Frequency.MONTH if (both.last - both.first).days < 400 else Frequency.QUARTER
@@ -101,4 +105,4 @@ class Complaints(Source):
         yield Count("complaints", label, Finding, list(found.values_list("pk", flat=True)))
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        return {"complaints": finding_rows(self.now["complaints"].ids)}
+        return {"complaints": list(finding_rows(self.now["complaints"].ids).values())}

@@ -64,17 +64,21 @@ class Aspects(Source):
 
 
 class Obligations(Source):
+    @cached_property
+    def lives(self) -> list[Any]:
+        return list(Obligation.objects.with_beginning().values_list("pk", "began_on", "ended_on"))
+
     def answers(self) -> bool:
         return Obligation.objects.in_force_on(self.period.last).exists()
 
     def count(self, span: Span) -> Iterator[Count]:
-        every: Any = Obligation.objects.with_beginning()
-        for key, label, found in [
-            ("in_force", gettext_lazy("In force at the period’s end"), Obligation.objects.in_force_on(span.last)),
-            ("began", gettext_lazy("Came into force"), every.filter(began_on__range=(span.first, span.last))),
-            ("ended", gettext_lazy("Replaced or repealed"), every.filter(ended_on__range=(span.first, span.last))),
-        ]:
-            yield Count(key, label, Obligation, list(found.values_list("pk", flat=True)))
+        in_force = list(Obligation.objects.in_force_on(span.last).values_list("pk", flat=True))
+        yield Count("in_force", gettext_lazy("In force at the period’s end"), Obligation, in_force)
+        # One that had ended before it was entered without dates did not come into force on that day.
+        began = [pk for pk, first, end in self.lives if first in span and (end is None or end > first)]
+        yield Count("began", gettext_lazy("Came into force"), Obligation, began)
+        ended = [pk for pk, _first, end in self.lives if end in span]
+        yield Count("ended", gettext_lazy("Replaced or repealed"), Obligation, ended)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
         every: Any = Obligation.objects.with_beginning().select_related("replaced_by")
@@ -100,9 +104,8 @@ class Measured(Source):
     def judged(self) -> dict[Span, dict[int, Result]]:
         """For this period and the one before."""
         spans, chosen = (self.period, self.period.before), Objective.objects.filter(kind=self.kind)
-        both = Span(self.period.before.first, self.period.last)
-        listed = list(chosen.during(both))
-        self.values = results.values_of(listed, both)
+        listed = list(chosen.during(self.both))
+        self.values = results.values_of(listed, self.both)
         return {
             span: {each.pk: results.judge(each, self.values[each.pk], span) for each in listed if each.runs_in(span)}
             for span in spans
@@ -135,9 +138,8 @@ class Measured(Source):
         }
 
     def charts(self) -> Iterator[Chart | None]:
-        both = Span(self.period.before.first, self.period.last)
         measured = (result.objective for result in self.worst_first if result.values)
-        return (trend(each, self.values[each.pk], both) for each in islice(measured, MOST_TRENDS))
+        return (trend(each, self.values[each.pk], self.both) for each in islice(measured, MOST_TRENDS))
 
 
 class Objectives(Measured):

@@ -32,6 +32,7 @@ class Source:
 
     def __init__(self, review: Review) -> None:
         self.review, self.period = review, review.period
+        self.both = Span(self.period.before.first, self.period.last)
 
     def count(self, span: Span) -> Iterable[Count]:
         raise NotImplementedError
