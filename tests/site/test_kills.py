@@ -106,14 +106,16 @@ def kill(site, victim):
 def test_nothing_acknowledged_is_lost_and_no_job_is_stuck(site):
     users, chance = Users(site, site.python(AUDIT)), random.Random(1)
     for turn, victim in enumerate(islice(cycle(["all", "serve", "all", "spawn_main", "all", "run_job"]), KILLS)):
-        stop, saved = threading.Event(), len(users.notes)
+        stop, saved, imported = threading.Event(), len(users.notes), len(users.standards)
         users.accepting.clear()
         with ThreadPoolExecutor() as pool:
             steps = [(users.verdict, stop), (users.upload, stop), (users.standard, stop, stop)]
             working = [pool.submit(users.work, *step) for step in steps]
             try:
                 wait_for(lambda saved=saved: len(users.notes) > saved)
-                if turn % 12 == 0:  # go as far as the write that makes a standard
+                if turn % 24 == 0:  # go as far as an acknowledged import
+                    wait_for(lambda imported=imported: len(users.standards) > imported, 600)
+                elif turn % 12 == 0:  # or into the write that makes a standard
                     assert users.accepting.wait(600)
                 time.sleep(chance.uniform(0, 0.5))
                 kill(site, victim)
