@@ -16,7 +16,7 @@ from audits.standards.models import Clause
 
 LOOKED_BACK = 12  # earlier audits searched for last time's verdict
 EARLIER_SHOWN = 3
-GRAVEST_FIRST = [
+GRAVEST_FIRST: list[str] = [
     Verdict.NONCONFORMING,
     Verdict.PARTIAL,
     Verdict.OBSERVATION,

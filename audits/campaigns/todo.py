@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Q, When
+from django.db.models import Case, Exists, OuterRef, Q, When, prefetch_related_objects
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -33,11 +33,10 @@ def _findings(user: User) -> Iterator[Todo]:
         for name, condition in (("answers", answers), ("rules", rules))
     }
     waiting: Any = Finding.objects.unfinished().filter(concerned).with_stage().annotate(**flags)
-    for finding in (
-        waiting.order_by("due")
-        .defer("requirement")
-        .prefetch_related("answered_by", "actions__worked_by", "actions__evidence")[: 4 * MOST]
-    ):
+    found = list(waiting.only("year", "serial", "fact", "due", "kind", "department").order_by("due")[: 8 * MOST])
+    to_verify = [each for each in found if each.stage == Stage.VERIFYING]
+    prefetch_related_objects(to_verify, "answered_by", "actions__worked_by", "actions__evidence")
+    for finding in found:
         if step := _step(finding, user):
             yield Todo(step, str(finding), finding.get_absolute_url(), finding.due)
 
@@ -57,7 +56,9 @@ def _step(finding: Any, user: User) -> str | None:
 
 def _audits(user: User) -> Iterator[Todo]:
     unaudited = Exists(Item.objects.filter(audit=OuterRef("pk"), verdict=""))
-    begun = Audit.objects.filter(state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE)
+    begun = Audit.objects.only("title", "ends_on", "leader").filter(
+        state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE
+    )
     for audit in begun.filter(Q(leader=user) | Q(team=user)).annotate(has_open_rows=unaudited).distinct()[:MOST]:
         if audit.has_open_rows:
             yield Todo(
@@ -66,5 +67,5 @@ def _audits(user: User) -> Iterator[Todo]:
         elif audit.leader_id == user.pk:
             yield Todo(_("Close the audit"), audit.title, audit.get_absolute_url(), audit.ends_on)
     if user.can_manage:
-        for closed in Audit.objects.filter(state=Audit.State.CLOSED)[:MOST]:
+        for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title")[:MOST]:
             yield Todo(_("Approve"), closed.title, closed.get_absolute_url())

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import connection, models
 
@@ -8,10 +9,10 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
 
     `bulk_create` builds and converts an object for every cell, which was most of the time it took to create an audit.
     """
-    given = [model._meta.get_field(name) for name in names]
-    others = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
+    given: list[Any] = [model._meta.get_field(name) for name in names]
+    others: list[Any] = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
     defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
-    columns = [connection.ops.quote_name(field.column) for field in [*given, *others]]  # type: ignore[union-attr]
+    columns = [connection.ops.quote_name(field.column) for field in [*given, *others]]
     sql = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         cursor.executemany(sql, [[*row, *defaults] for row in rows])

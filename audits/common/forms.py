@@ -21,6 +21,8 @@ class Form(forms.Form):
         for field in self.fields.values():
             if field.widget.is_hidden:
                 continue
+            if type(field.widget) is forms.Select:
+                field.widget.template_name = "common/select.html"
             if isinstance(field, forms.DateField):
                 field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
             elif isinstance(field, forms.TimeField):

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal, StaleWrite
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 NOTICE = timedelta(days=30)  # how long before a review date it reaches the home page
-MOST = 50  # of one kind
+MOST = 25  # of one kind
 
 
 @dataclass(frozen=True)

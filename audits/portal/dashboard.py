@@ -2,10 +2,11 @@
 
 from collections import Counter
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -51,8 +52,9 @@ class Dashboard:
             ),
         ]
 
+    @cached_property
     def years(self) -> range:
-        first = self.all_findings.aggregate(first=Min("raised_on", default=self.today))["first"].year
+        first = self.all_findings.aggregate(first=Min("year", default=self.today.year))["first"]
         return range(max(first, self.today.year - YEARS_SHOWN + 1), self.today.year + 1)
 
     def charts(self) -> list[Any]:
@@ -106,18 +108,15 @@ class Dashboard:
 
     def _trend(self) -> Columns:
         spans = {
-            year: {"raised_on__gte": date(year, 1, 1), "raised_on__lte": date(year, 12, 31)} for year in self.years()
+            year: {"raised_on__gte": date(year, 1, 1), "raised_on__lte": date(year, 12, 31)} for year in self.years
         }
-        cells = {
-            f"{kind}_{year}": Count("pk", filter=Q(kind=kind, **span))
-            for kind in Finding.Kind
-            for year, span in spans.items()
-        }
-        counts = self.all_findings.aggregate(**cells)
+        counts: Counter[tuple[str, int]] = Counter()
+        for kind, year, count in self.all_findings.order_by().values_list("kind", "year").annotate(Count("pk")):
+            counts[kind, year] = count
         series = [
             Series(
                 str(kind.label),
-                [counts[f"{kind}_{year}"] for year in spans],
+                [counts[kind, year] for year in spans],
                 tone=kind.value,
                 urls=[_link("campaigns:findings", kind=kind.value, **span) for span in spans.values()],
             )

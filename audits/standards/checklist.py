@@ -23,7 +23,7 @@ class Verdict(models.TextChoices):
     NOT_APPLICABLE = "not_applicable", gettext_lazy("Not applicable")
 
 
-AUDIT_VERDICTS = [verdict for verdict in Verdict if verdict != Verdict.PARTIAL]
+AUDIT_VERDICTS: list[Verdict] = [verdict for verdict in Verdict if verdict != Verdict.PARTIAL]
 
 
 @dataclass(frozen=True)

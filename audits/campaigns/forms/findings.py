@@ -97,7 +97,8 @@ class FindingFilters(FilterForm):
 
     def findings(self, user: User) -> FindingQuerySet:
         """Withdrawn findings show only when asked for, so that the list agrees with every count."""
-        chosen, found = self.chosen, Finding.objects.visible_to(user).with_stage()
+        chosen = self.chosen
+        found: Any = Finding.objects.visible_to(user).with_stage()
         stage = chosen.pop("stage", "")
         if stage in ("unfinished", "overdue"):
             found = found.unfinished().filter(Q(due__lt=timezone.localdate()) if stage == "overdue" else Q())

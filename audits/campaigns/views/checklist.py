@@ -89,10 +89,9 @@ def live(request: Request, pk: int) -> JsonResponse:
 def save(request: Request, pk: int) -> JsonResponse:
     item, posted = visible_item(request, pk), request.POST
     seen = {name: posted.get(f"seen_{name}", "") for name in FIELDS}
+    values: dict[str, Any] = {name: posted[name] for name in FIELDS if name in posted}
     try:
-        stored = recording.record(
-            item, request.user, seen=seen, **{name: posted[name] for name in FIELDS if name in posted}
-        )
+        stored = recording.record(item, request.user, seen=seen, **values)
     except StaleWrite as stale:
         item.refresh_from_db()
         return JsonResponse(

@@ -42,7 +42,7 @@ def _offer(register: Register, base: type[EntryIn], derived: list[str]) -> None:
     editable = [field for field in register.form._meta.fields or () if field not in register.form.declared_fields]
     entry_out: Any = create_schema(model, name=f"{model.__name__}Out", fields=["id", "version", *editable, *derived])
     entry_in: Any = create_schema(
-        model, name=f"{model.__name__}In", fields=editable, optional_fields="__all__", base_class=base
+        model, name=f"{model.__name__}In", fields=editable, optional_fields=editable, base_class=base
     )
     entry_in.model_config["populate_by_name"] = True
     entry_in.model_rebuild(force=True)

@@ -8,4 +8,4 @@ for part in (standards, audits, findings, evidence, registers, people):
 
 urlpatterns, _ninja, app_name = api.urls
 for pattern in urlpatterns:
-    login_not_required(pattern.callback)  # type: ignore[union-attr]  # each operation checks its token itself
+    login_not_required(pattern.callback)  # type: ignore[type-var]  # each operation checks its token itself

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import time
+from typing import Any
 
 from audits.actions import workflow
 from audits.campaigns import findings, lifecycle, planning, programme, recording
@@ -20,7 +21,11 @@ def build(firm: Firm) -> None:
     _finished_audit(firm, SPRING, say("年度内部审核", "annual internal audit"), list(firm.departments))
     _finished_audit(firm, AUTUMN, say("危废与废气专项审核", "audit of waste and emissions"), ["painting", "store"])
     with firm.on(120):
-        reported = {"source": "complaint", "department": firm.departments["painting"], "fact": say(*COMPLAINT.fact)}
+        reported: dict[str, Any] = {
+            "source": "complaint",
+            "department": firm.departments["painting"],
+            "fact": say(*COMPLAINT.fact),
+        }
         finding = findings.raise_finding(
             firm.manager, clauses=[firm.standard.clauses.get(number=COMPLAINT.clause)], **reported
         )
@@ -88,7 +93,7 @@ def _plan(firm: Firm, days_ago: int, name: str, keys: list[str]) -> Audit:
     )
     planning.build_from_matrix(audit, firm.manager, departments)
 
-    def schedule(starts: int, ends: int, **values: object) -> None:
+    def schedule(starts: int, ends: int, **values: Any) -> None:
         planning.save_session(
             Session(audit=audit), firm.manager, day=day, starts=time(starts), ends=time(ends), **values
         )
