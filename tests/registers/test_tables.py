@@ -349,3 +349,12 @@ def test_an_entry_deleted_since_the_export_comes_back_only_on_request(cast, uplo
     assert preview.counts == {"unsettled": 1}
     assert "1 new" in preview.answer("Deleted on the site", "add").apply()
     assert upload("obligation", data).counts == {"unchanged": 1}
+
+
+def test_an_indicator_without_an_objective_names_the_entry(upload):
+    upload("objective", workbook([["目标", "指标", "目标值"], [N, "用电", "≤100"]])).apply()
+    assert str(Objective.objects.get()) == "用电"
+
+
+def test_a_sheet_without_a_header_is_told_the_column_that_matters(upload):
+    assert "目标或监测点" in str(upload("objective", workbook([["甲", "乙"], [1, 2]])).page.context["error"])

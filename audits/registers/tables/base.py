@@ -200,7 +200,9 @@ class RegisterImporter(Importer):
         super().__init__(user, target)
         require(user.can_audit)
         self.table = self.table_class(user)
-        self.fields = [*(part.field for part in self.table.columns), *self.table.extra_fields, *BOOKKEEPING]
+        # The message for a missing header cites the first field.
+        parts = sorted(self.table.columns, key=lambda part: part.key != "name")
+        self.fields = [*(part.field for part in parts), *self.table.extra_fields, *BOOKKEEPING]
         self.back = reverse(f"registers:{self.table.model._meta.model_name}s")
 
     def hold(self) -> None:

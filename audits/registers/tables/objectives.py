@@ -178,7 +178,7 @@ class ObjectiveTable(RegisterTable):
 
     def complete_texts(self, line: Line, texts: dict[str, str]) -> None:
         self.filed = readings.filed_values(line, self.periods[id(line.row.table)])
-        if not line.row.table.columns("name"):
+        if not line.row.table.columns("name") or not (line.row.exported or texts.get("name")):
             texts["name"], texts["indicator"] = texts.get("indicator", ""), ""
         if texts.get("target") and not texts.get("unit") and not line.row.exported:
             with suppress(OfficeError):  # the person has typed the target again

@@ -66,7 +66,8 @@ class Aspects(Source):
 class Obligations(Source):
     @cached_property
     def lives(self) -> list[Any]:
-        return list(Obligation.objects.with_beginning().values_list("pk", "began_on", "ended_on"))
+        every: Any = Obligation.objects.with_beginning()
+        return list(every.values_list("pk", "began_on", "ended_on"))
 
     def answers(self) -> bool:
         return Obligation.objects.in_force_on(self.period.last).exists()
