@@ -10,14 +10,14 @@ import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from audits.jobs import queue
-
 PASSWORD = "sound-meter-42"
 ROOT = Path(__file__).resolve().parent.parent
 
 
 def run_jobs():
     """Do the queued work here, as the worker's child processes would."""
+    from audits.jobs import queue  # not at the top: the benchmarks use this module without Django
+
     while job := queue.claim(set()):
         queue.run(job)
 

@@ -45,13 +45,11 @@ def delete(action: Action, by: User) -> None:
     stored = history.locked(action)
     if stored.result or stored.evidence.exists():
         raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
-    origins = (
-        origin
-        for link in Action._meta.related_objects
-        if link.many_to_many
-        for origin in getattr(action, link.name).all()
-    )
-    history.delete(action, by, on=next(origins, None))
+    links = (link for link in Action._meta.related_objects if link.many_to_many)
+    origin = next((record for link in links for record in getattr(action, link.name).all()), None)
+    if getattr(origin, "is_approved", False):
+        raise Refusal(_("This action is part of an approved record, so it cannot be deleted."))
+    history.delete(action, by, on=origin)
 
 
 @transaction.atomic

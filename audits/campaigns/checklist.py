@@ -50,7 +50,7 @@ def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
     cited = list(
         Citation.objects.filter(item__in=[item.pk for item in items]).order_by("id").values_list("item", "clause")
     )
-    clauses = Clause.objects.only("standard", "number", "title", "translations", "body", "page").in_bulk(
+    clauses = Clause.objects.only("standard", "number", "title", "translations", "body", "page", "position").in_bulk(
         {clause for _, clause in cited}
     )
     found = defaultdict(list)

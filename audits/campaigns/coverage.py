@@ -50,7 +50,9 @@ def coverage(audit: Audit) -> Coverage:
         clauses=names({clause.pk for clause in required}.difference(*listed.values())),
         departments=[department for department in wanted if department not in visited],
         duties=by_department({each: duties[each.pk] - listed[each.pk] for each in visited}),
-        unscheduled=by_department({each: _unscheduled(listed[each.pk], each, sessions) for each in visited}),
+        unscheduled=by_department(
+            {each: _unscheduled(listed[each.pk], each, sessions) for each in visited if sessions}
+        ),
         clashes=[pair for pair in combinations(sessions, 2) if _clash(*pair)],
         lapsed=[
             user for user in User.objects.filter(pk__in=audit.team_ids) if user.qualification_lapsed(audit.ends_on)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import BLANK_CHOICE_DASH, QuerySet
 from django.forms.renderers import DjangoTemplates
 
 
@@ -31,6 +31,10 @@ class Form(forms.Form):
                 field.widget.attrs["rows"] = 3
             elif isinstance(field, forms.ModelChoiceField) and field.empty_label == "---------":
                 field.empty_label = "—"
+            elif isinstance(field, forms.TypedChoiceField) and BLANK_CHOICE_DASH[0] in (
+                choices := field.widget.choices
+            ):
+                field.choices = [("", "—"), *list(choices)[1:]]
 
     def offer(self, name: str, choices: QuerySet) -> None:
         """Limit a field to these records, and those it already holds."""

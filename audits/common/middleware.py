@@ -1,9 +1,12 @@
+import logging
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal
 
@@ -16,6 +19,9 @@ class RefusalMiddleware(MiddlewareMixin):
             raise BadRequest
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, FileNotFoundError):
+            logging.error("A file is missing: %s", exception)
+            exception = Refusal(_("A stored file is missing. The administrator can find out which with “ems verify”."))
         if not isinstance(exception, Refusal):
             return None
         if "HX-Request" in request.headers or request.headers.get("Accept") == "application/json":

@@ -32,13 +32,14 @@ def form_page(
     back: Any,
     template: str = "common/form_page.html",
     delete: str = "",
+    done: Any = None,
     context: dict[str, Any] | None = None,
     **form_arguments: Any,
 ) -> HttpResponse:
     """Show a form; when it is valid, call `save(**cleaned_data)` and go where that returns, or else `back`.
 
     A refusal appears beside its field and keeps what was typed. `delete` names the route that deletes the form's
-    instance. The context may hold `intro` and `submit`.
+    instance, and `done` is the message afterwards. The context may hold `intro` and `submit`.
     """
     posted = request.method == "POST"
     form = form_class(request.POST.copy() if posted else None, request.FILES if posted else None, **form_arguments)
@@ -54,7 +55,7 @@ def form_page(
                 # Having seen both texts, the person may save again on purpose.
                 form.data["version"], conflicts = refusal.version, refusal.conflicts  # type: ignore[index]
         else:
-            messages.success(request, _("Saved."))
+            messages.success(request, done or _("Saved."))
             return redirect(saved if isinstance(saved, str) or hasattr(saved, "get_absolute_url") else back)
     shown = {"form": form, "record": stored, "title": title, "back": resolve_url(back), "delete": delete}
     return render(request, template, shown | {"conflicts": conflicts} | (context or {}))

@@ -44,8 +44,8 @@ class LinkFilters(FilterForm):
     q = forms.CharField(label=_("Number or words"), max_length=100, widget=forms.SearchInput)
     change = forms.ChoiceField(
         label=pgettext_lazy("edition", "Change"),
-        choices=[("", "—"), ("any", _("All that differs")), *Change.choices, ("moved", _("Moved or renumbered"))],
+        choices=[("", _("All")), ("any", _("All that differs")), *Change.choices, ("moved", _("Moved or renumbered"))],
     )
     state = forms.ChoiceField(
-        label=_("Status"), choices=[("", "—"), *Link.State.choices, ("guess", _("Guesses to check"))]
+        label=_("Status"), choices=[("", _("All")), *Link.State.choices, ("guess", _("Guesses to check"))]
     )

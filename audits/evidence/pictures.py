@@ -1,6 +1,7 @@
 """Photos as pages show them: upright, smaller, and without the camera's metadata."""
 
 import struct
+import threading
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -18,6 +19,8 @@ UNREADABLE = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeErro
 TURNS = "FLIP_LEFT_RIGHT ROTATE_180 FLIP_TOP_BOTTOM TRANSPOSE ROTATE_270 TRANSVERSE ROTATE_90"
 UPRIGHT = dict(enumerate(TURNS.split(), 2))  # by EXIF orientation
 
+_decoding = threading.Lock()  # one at a time: a large picture takes hundreds of megabytes
+
 
 def _open(file: IO[bytes] | Any) -> Any:
     import pillow_heif
@@ -34,9 +37,9 @@ def _open(file: IO[bytes] | Any) -> Any:
 def inspect(file: Any, name: str) -> tuple[bool, date | None]:
     """Whether the file is a picture that we can show, and the day it was taken. Prepares its thumbnail."""
     try:
-        image = _open(file)
-        taken = image.getexif().get_ifd(0x8769).get(0x9003)  # DateTimeOriginal
-        _write(image, _path(name, THUMBNAIL), THUMBNAIL)
+        with _decoding, _open(file) as image:
+            taken = image.getexif().get_ifd(0x8769).get(0x9003)  # DateTimeOriginal
+            _write(image, _path(name, THUMBNAIL), THUMBNAIL)
     except UNREADABLE:
         return False, None
     with suppress(ValueError):
@@ -48,7 +51,7 @@ def scaled(name: str, size: int) -> Path:
     """A JPEG of a stored picture."""
     path = _path(name, size)
     if not path.exists():
-        with storage.local_path(name).open("rb") as file:
+        with _decoding, storage.local_path(name).open("rb") as file:
             _write(_open(file), path, size)
     return path
 

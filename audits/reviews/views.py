@@ -90,7 +90,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
 def assign(request: Request, pk: int) -> HttpResponse:
     review = _led(request, pk)
     save = partial(workflow.assign_inputs, review, request.user)
-    intro = _("Inputs 2, 5, 11, 12 and 13 need a person. The others come from the records, and a person may comment.")
+    intro = _("Inputs 2, 5, 11, 12 and 13 need a person. The others come from the records, if there are any.")
     title = _("Assign the inputs")
     return form_page(
         request, forms.AssignmentForm, save, review=review, title=title, back=review, context={"intro": intro}

@@ -14,6 +14,8 @@ from audits.jobs.models import Job
 from audits.standards.numbering import code_key
 from audits.standards.outlines.catalog import Outline, outlines
 
+USUAL = "ISO 14001:2015"
+
 
 class Titled(Record):
     title = models.TextField(_("Title"), blank=True)  # as printed
@@ -35,6 +37,10 @@ class StandardQuerySet(QuerySet["Standard"]):
             return standard
         same = [outline.code for outline in outlines().values() if code_key(code) in outline.keys]
         return self.filter(outline__in=same).order_by("id").first()
+
+    def usual(self) -> list[int]:
+        """The id to tick in advance."""
+        return list(self.filter(outline=USUAL).order_by("id").values_list("pk", flat=True)[:1])
 
     def by_code(self, code: str) -> "Standard":
         if standard := self.named(code):
@@ -146,6 +152,8 @@ class Clause(Titled):
     @property
     def label(self) -> str:
         """What a list shows beside the number: the title, or the opening words of an untitled clause."""
+        if self.position == 0 and not (self.number or self.title):
+            return str(_("Cover"))
         return self.heading or self.body[:40].partition("\n")[0] + "…" * (len(self.body) > 40)
 
     def ancestors(self) -> list["Clause"]:

@@ -30,6 +30,9 @@ class Flag:
     page: int | None
     clause: Any = None
 
+    def __str__(self) -> str:
+        return self.text or _("p. %(page)s") % {"page": self.page}
+
 
 @dataclass(frozen=True)
 class Report:

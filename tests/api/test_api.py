@@ -94,6 +94,13 @@ def test_a_refused_file_names_its_cause(manager):
     assert manager.get(f"imports/{started['id']}").json()["cause"] == "The file is not a PDF."
 
 
+def test_the_reference_page_lists_every_operation_with_its_fields(db, client):
+    page, paths = client.get("/api/docs").text, client.get("/api/openapi.json").json()["paths"]
+    assert page.count("<details>") == sum(map(len, paths.values()))
+    assert "<dt><code>verdict</code></dt><dd><code>&quot;conforming&quot; | " in page
+    assert "<code>sha256: string</code>" in page
+
+
 def test_lists_are_paged(manager, iso14001):
     page = manager.get(f"standards/{iso14001.pk}/clauses", limit=2, offset=1).json()
     assert ([clause["number"] for clause in page["items"]], page["count"]) == (["4.1", "4.2"], iso14001.clauses.count())

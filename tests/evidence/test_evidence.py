@@ -2,6 +2,7 @@ import hashlib
 import io
 import struct
 from datetime import date
+from pathlib import Path
 from urllib.parse import quote
 
 import pillow_heif
@@ -73,6 +74,12 @@ def test_every_orientation_is_righted_even_beside_a_mistyped_tag(client, item, o
         for each in (shown, ImageOps.exif_transpose(image))
     ]
     assert dark[0] == dark[1]
+
+
+def test_a_file_that_is_gone_from_the_disk_is_named_as_the_cause(client, item, cast):
+    evidence = attaching.attach(item, cast.auditor, picture())
+    Path(evidence.file.path).unlink()
+    assert "stored file is missing" in client.get(reverse("evidence:download", args=[evidence.pk])).text
 
 
 def test_an_upload_sent_twice_is_added_once(client, item):

@@ -8,11 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Department, Request
+from audits.accounts.models import Department, Request, User
 from audits.campaigns import lifecycle, planning
 from audits.campaigns.coverage import coverage
 from audits.campaigns.forms import audits as forms
-from audits.campaigns.models import Audit, Item, Session
+from audits.campaigns.models import Audit, Item, Programme, Session
 from audits.campaigns.views.getters import audit_context, led_audit, visible_audit
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
@@ -34,22 +34,23 @@ def index(request: Request) -> HttpResponse:
 
 def new(request: Request) -> HttpResponse:
     require(request.user.can_audit)
+    year = timezone.localdate().year
 
     def save(**values: Any) -> Any:
-        audit = planning.create_audit(request.user, **values)
+        team = User.objects.auditors().filter(pk__in=Programme.objects.filter(year=year).values("team"))
+        audit = planning.create_audit(request.user, team=team, **values)
         return (
             resolve_url("campaigns:checklist", audit.pk)
             if values["start"] == planning.Start.WHOLE and not values["earlier"]
             else audit
         )
 
-    usual = Standard.objects.filter(outline="ISO 14001:2015").values_list("pk", flat=True)[:1]
-    title = _("%(year)s internal audit") % {"year": timezone.localdate().year}
+    title = _("%(year)s internal audit") % {"year": year}
     return form_page(
         request,
         forms.NewAuditForm,
         save,
-        initial={"title": title, "standards": request.GET.getlist("standard") or usual},
+        initial={"title": title, "standards": request.GET.getlist("standard") or Standard.objects.usual()},
         title=_("New audit"),
         back="campaigns:index",
         context={"submit": _("Start"), "intro": _("Dates, team and schedule can be added afterwards.")},

@@ -13,7 +13,7 @@ from audits.campaigns.models import Programme, Responsibility
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.standards.checklist import topics
-from audits.standards.models import Standard
+from audits.standards.models import USUAL, Standard
 
 YEARS = range(1996, 2201)
 
@@ -39,6 +39,7 @@ def edit_annual(request: Request, year: int) -> HttpResponse:
         ProgrammeForm,
         partial(programme.save_programme, record, request.user),
         instance=record,
+        initial={} if record.pk else {"standards": Standard.objects.usual()},
         title=str(record),
         back=resolve_url("campaigns:programme", year),
         template="campaigns/programme_form.html",
@@ -49,9 +50,7 @@ def edit_annual(request: Request, year: int) -> HttpResponse:
 def matrix(request: Request) -> HttpResponse:
     require(request.user.sees_everything)
     chosen = request.GET.get("standard", "")
-    standard = (
-        get_object_or_404(Standard, pk=chosen) if chosen.isdecimal() else Standard.objects.by_code("ISO 14001:2015")
-    )
+    standard = get_object_or_404(Standard, pk=chosen) if chosen.isdecimal() else Standard.objects.by_code(USUAL)
     departments, cells = list(Department.objects.all()), programme.matrix_of(standard)
     page = page_of(request, [topic.clause for topic in topics(standard)], 100)
     shown = {f"{clause.pk}-{each.pk}": (clause.pk, each.pk) for clause in page for each in departments}

@@ -15,6 +15,7 @@ from pydantic import BeforeValidator, ConfigDict
 
 from audits.accounts.models import User
 from audits.common.errors import Refusal, StaleWrite
+from audits.portal.api.reference import Reference
 from audits.portal.models import Token
 
 F = TypeVar("F", bound=BaseForm)
@@ -53,6 +54,7 @@ api = NinjaAPI(
     title="ems",
     version="1",
     description="The same records, rules and permissions as the pages. Make a token under My account.",
+    docs=Reference(),
     urls_namespace="api",
     auth=[PersonalToken(), django_auth],
 )

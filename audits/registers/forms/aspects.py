@@ -66,6 +66,9 @@ class RuleForm(ModelForm):
             self.fields[f"highest_{index}"] = forms.FloatField(
                 label=_("Highest score"), initial=digits(self.instance.factors.get(name, 5)), required=False
             )
+        if not self.instance.pk:  # a common rule, to change before it is saved
+            usual = [_("How often it occurs"), _("Severity of the impact"), _("Legal risk")]
+            self.initial |= {f"name_{index}": name for index, name in enumerate(usual)} | {"threshold": 10}
 
     @property
     def factor_rows(self) -> list[tuple[Any, Any]]:

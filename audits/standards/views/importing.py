@@ -54,6 +54,7 @@ def draft(request: Request, pk: int) -> HttpResponse:
         partial(AcceptForm, initial=proposal),
         partial(importing.accept, found, request.user, file=str(draft.file), filename=draft.filename),
         title=draft.filename,
+        done=_("Imported: %(count)s clauses.") % {"count": sum(bool(clause.number) for clause in found.clauses)},
         back="standards:index",
         template="standards/draft.html",
         context=context,

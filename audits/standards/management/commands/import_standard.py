@@ -41,5 +41,5 @@ class Command(commands.Command):
         if kept := standard.clauses.filter(edited=True).count():
             self.stdout.write(_("Corrections kept: %(count)s.") % {"count": kept})
         for label, flags in report.groups:
-            self.stdout.write(f"{label}: {', '.join(flag.text or str(flag.page) for flag in flags) or _('none')}")
+            self.stdout.write(f"{label}: {', '.join(map(str, flags)) or _('none')}")
         return None
