@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+import time
 
 import psutil
 from django.utils.translation import gettext as _
@@ -31,6 +32,15 @@ def reachable_names(address: str) -> list[str]:
     names = [entry.address for entry in entries if entry.family == socket.AF_INET]
     usable = (name for name in names if not ipaddress.ip_address(name).is_link_local)
     return sorted(usable, key=lambda name: (is_loopback(name), *(not name.startswith(each) for each in OFFICE_FIRST)))
+
+
+def wait_until_listening(address: str, port: int) -> None:
+    own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while True:
+        try:
+            return socket.create_connection((own, port), timeout=5).close()
+        except OSError:
+            time.sleep(0.05)
 
 
 def is_loopback(name: str) -> bool:

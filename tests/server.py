@@ -78,9 +78,10 @@ class Site:
     def start(self, program=(sys.executable, "-m", "ems")):
         command = [*program, "serve", "--port", str(self.port), *self.options]
         with self.log.open("ab") as log:
+            announced = self.console.count(self.url)
             environment = command_environment(self.data_dir, **self.environment)
             self.process = psutil.Popen(command, env=environment, stdout=log, stderr=subprocess.STDOUT)
-        wait_for(self.is_healthy)
+        wait_for(lambda: self.is_healthy() and self.console.count(self.url) > announced)
 
     def is_healthy(self):
         assert self.process.poll() is None, self.console

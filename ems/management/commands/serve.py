@@ -1,4 +1,5 @@
 import gc
+import io
 import multiprocessing
 import os
 import socket
@@ -58,23 +59,29 @@ class Command(commands.Command):
             log_level=LogLevels.error,
             **secure,
         )
-        self.announce(urls, for_phones=not addresses.is_loopback(names[0]))
+        welcome = self.welcome(urls, for_phones=not addresses.is_loopback(names[0]))
+        threading.Thread(target=self.announce, args=[address, port, welcome], daemon=True).start()
         segmenter.cache_clear()  # a first start has loaded its dictionary, which this process never needs again
         gc.collect()
         if not no_worker:
             threading.Thread(target=Worker().work, daemon=True).start()
         server.serve()
 
-    def announce(self, urls: list[str], for_phones: bool) -> None:
-        urls = [settings.BASE_URL, *urls] if settings.BASE_URL else urls
+    def announce(self, address: str, port: int, welcome: str) -> None:
+        addresses.wait_until_listening(address, port)
+        self.stdout.write(welcome)
+
+    def welcome(self, urls: list[str], for_phones: bool) -> str:
+        urls, text = [settings.BASE_URL, *urls] if settings.BASE_URL else urls, io.StringIO()
         if for_phones and self.stdout.isatty():
             import qrcode
 
             code = qrcode.QRCode(border=2)
             code.add_data(urls[0])
-            code.print_ascii(invert=True)
+            code.print_ascii(text, invert=True)
         for url in urls:
-            self.stdout.write(_("ems is running at %(url)s") % {"url": url + "/"})
+            print(_("ems is running at %(url)s") % {"url": url + "/"}, file=text)
         if setup.is_needed():
-            link = urls[0] + f"/setup/{setup.token()}/"  # `reverse` would load every view into this process
-            self.stdout.write(_("Create the administrator with this one-time link: %(link)s") % {"link": link})
+            link = f"{urls[0]}/setup/{setup.token()}/"  # `reverse` would load every view into this process
+            print(_("Create the administrator with this one-time link: %(link)s") % {"link": link}, file=text)
+        return text.getvalue()
