@@ -51,7 +51,8 @@ class SetupForm(AccountForm):
 
 
 class UserForm(AccountForm):
-    field_order = ["name", "username", "password"]
+    heads = forms.BooleanField(label=_("Heads this department"), required=False)
+    field_order = ["name", "username", "password", "role", "department", "heads"]
 
     class Meta:
         model = User
@@ -70,6 +71,8 @@ class UserForm(AccountForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
+            department = self.instance.department
+            self.initial["heads"] = bool(department and department.head_id == self.instance.pk)
             self.fields["password"].required = False
             self.fields["password"].help_text = _("Leave empty to keep the present password.")
             if any(method.exists() for method in people.sign_in_methods(self.instance)):

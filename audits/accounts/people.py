@@ -21,13 +21,19 @@ LOGO_PIXELS = 25_000_000
 
 
 @transaction.atomic
-def save_user(user: User, by: User, *, password: str = "", reset_sign_in: bool = False, **values: Any) -> None:
+def save_user(
+    user: User, by: User, *, password: str = "", reset_sign_in: bool = False, heads: bool | None = None, **values: Any
+) -> None:
     require(by.is_admin)
     history.save(user, by, **values)
     if user.role == Role.GUEST and not user.access_until:
         raise Refusal(_("A guest needs a last day of access."), "access_until")
     if not User.objects.filter(role=Role.ADMIN, is_active=True, access_until=None).exists():
         raise Refusal(_("The site must keep one administrator whose access does not end."))
+    if heads and not (user.department and user.can_write):
+        raise Refusal(_("A department’s head must belong to it, and cannot be a guest."), "heads")
+    if heads is not None and user.department and heads != (user.department.head_id == user.pk):
+        history.update(user.department, by, head=user if heads else None)
     if password:
         set_password(user, by, password)
     if reset_sign_in:

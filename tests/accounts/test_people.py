@@ -55,3 +55,11 @@ def test_a_logo_is_stored_as_a_picture_or_refused(submit):
     assert "must be a PNG or JPEG" in submit("organisation", new_logo=SimpleUploadedFile("a.png", b"<svg/>")).text
     submit("organisation", name="示例工厂", new_logo=picture("logo.jpg"))
     assert Organisation.current().logo.read().startswith(b"\x89PNG")
+
+
+def test_a_tick_makes_a_user_the_head_of_their_department(submit, cast):
+    submit("edit_user", cast.auditor.pk, heads=True)
+    submit("edit_user", cast.outsider.pk, post="仓管")
+    submit("edit_user", cast.member.pk, heads=False)
+    assert [department.head for department in Department.objects.all()] == [None, cast.outsider, cast.auditor]
+    assert list(submit("edit_user", cast.manager.pk, heads=True).context["form"].errors) == ["heads"]
