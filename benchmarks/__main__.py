@@ -19,6 +19,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all")
 parser.add_argument("--scale", type=int, default=100, help="the larger example company, for `pages`")
 parser.add_argument("--pdfs", type=Path, help="a folder of standards to time with; default: the sample")
+parser.add_argument("--documents", type=Path, help="a folder of .docx procedures, for `match`")
 options = parser.parse_args()
 if unknown := set(options.parts) - PARTS.keys():
     parser.error(f"no such part: {', '.join(unknown)}")

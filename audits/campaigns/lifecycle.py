@@ -35,7 +35,7 @@ def loose_ends(audit: Audit) -> LooseEnds:
     items = Item.objects.filter(audit=audit).select_related("department")
     has_finding = Exists(Finding.objects.standing().filter(item=OuterRef("pk")))
     return LooseEnds(
-        unsupported=items.exclude(verdict="").filter(evidence=None).exclude(notes__regex=r"\S"),
+        unsupported=items.unsupported(),
         unraised=items.filter(~has_finding, verdict=Verdict.NONCONFORMING) if audit.raises_findings else items.none(),
         unaudited=items.filter(verdict=""),
     )

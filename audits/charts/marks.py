@@ -35,7 +35,8 @@ def block(x: float, y: float, width: float, height: float, colour: str, texture:
     shapes = [f'<rect x="{x:.2f}%" y="{y:.1f}" width="{width:.2f}%" height="{height:.1f}" fill="{colour}"/>']
     for dashes, covering in TEXTURES.get(texture, []):
         levels = [y + height / 2] if covering else [y + step for step in range(3, int(height), 5)]
-        shapes += [rule(x, level, x + width, level, "#ffffff", height if covering else 1, dashes) for level in levels]
+        lines = (rule(x, level, x + width, level, "#ffffff", height if covering else 1, dashes) for level in levels)
+        shapes.append(f'<g stroke-opacity="0.3">{"".join(lines)}</g>')
     return "".join(shapes)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -73,6 +74,12 @@ def split_clause(clause: Clause, by: User, *, kept: str, version: int | None = N
     # Where the two meet on the page is not known, so both keep the place.
     added.boxes, added.last_page = [box for box in clause.boxes if box[0] >= (added.page or 0)], clause.last_page
     added.save(update_fields=["boxes", "last_page"])
+    # What applied to the whole text, such as a department's duty, applies to both halves.
+    followers: list[Any] = [model for model in apps.get_models() if getattr(model, "follows_split", False)]
+    for model in followers:
+        for row in model.objects.filter(clause=clause).values():
+            del row["id"], row["clause_id"]
+            model.objects.get_or_create(clause=added, **row)
     return added
 
 

@@ -1,3 +1,6 @@
+import sysconfig
+from pathlib import Path
+
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -26,6 +29,7 @@ def index(request: Request) -> HttpResponse:
         "page": page_of(request, shelf.backups()),
         "failed": failed_backup(),
         "folder": settings.BACKUP_DIR,
+        "program": Path(sysconfig.get_path("scripts"), "ems"),  # it may not be on the PATH
         "days": settings.DAILY_BACKUPS,
     }
     return render(request, "backups/index.html", context)

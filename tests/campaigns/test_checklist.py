@@ -108,6 +108,7 @@ def test_closing_needs_support_for_each_verdict_and_lists_what_was_not_audited(a
     recording.record(second, cast.auditor, verdict="nonconforming", notes="无标签")
     ends = as_user(cast.manager).get(reverse("campaigns:close", args=[audit.pk])).context["ends"]
     assert (list(ends.unsupported), list(ends.unraised)) == ([first], [second])
+    assert shown(as_user(cast.auditor), audit, verdict="unsupported") == [first]
     assert ends.unaudited.count() == audit.items.count() - 2
     with pytest.raises(Refusal, match="notes or evidence"):
         lifecycle.close(audit, cast.manager)

@@ -23,7 +23,7 @@ def test_each_step_of_a_finding_waits_for_the_right_people_only(cast):
     answer(finding, cast)
     assert [steps(each, finding) for each in people] == [["Report it done"], [], [], [], []]
     do_actions(finding, cast)
-    assert [steps(each, finding) for each in people] == [[], [], ["Verify"], [], []]
+    assert [steps(each, finding) for each in people] == [[], [], ["Verify"], ["Verify"], []]
 
 
 def test_work_of_someone_who_has_left_goes_to_the_managers(cast):

@@ -31,7 +31,11 @@ EXPECTED = {  # label: (2025, 2024)
         "To do": (2, 1),
         "Of those to do, overdue": (1, 1),
     },
-    "obligations": {"In force at the period’s end": (4, 3), "Came into force": (2, 1), "Replaced or repealed": (1, 0)},
+    "obligations": {
+        "In force at the period’s end": (4, 3),
+        "Came into force or newly listed": (2, 1),
+        "Replaced or repealed": (1, 0),
+    },
     "aspects": {
         "Aspects at the period’s end": (5, 5),
         "Significant at the period’s end": (3, 3),

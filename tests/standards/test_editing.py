@@ -1,8 +1,10 @@
 import pytest
 from django.urls import reverse
 
+from audits.campaigns.models import Responsibility
 from audits.common.errors import Refusal
 from audits.common.history import changes_of
+from audits.registers.models import Obligation
 from audits.standards import editing
 from audits.standards.finder import Hits
 from audits.standards.mirror import INDEX, all_entries
@@ -116,6 +118,16 @@ def test_a_firm_s_own_question_is_not_deleted_with_its_standard(standard, cast):
     editing.save_question(Question(), cast.auditor, text_zh="称了吗？", clauses=[standard.clauses.get(number="1.1")])
     with pytest.raises(Refusal, match="称了吗"):
         editing.delete_standard(standard, cast.manager)
+
+
+def test_both_halves_of_a_split_keep_its_duties_and_obligations(standard, change, cast):
+    clause = standard.clauses.get(number="1.1")
+    Responsibility.objects.create(clause=clause, department=cast.store, role="owns")
+    obligation = Obligation.objects.create(name="法规", standard=standard)
+    obligation.articles.add(clause)
+    change("split", "1.1", kept="应称重。", number="1.2", body="应记录。")
+    assert [str(each) for each in Responsibility.objects.order_by("id")] == ["1.1 × 仓库", "1.2 × 仓库"]
+    assert [each.number for each in obligation.articles.all()] == ["1.1", "1.2"]
 
 
 def test_a_stale_edit_is_refused_and_shows_both_texts(standard, change):

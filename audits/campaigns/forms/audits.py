@@ -59,7 +59,7 @@ class ReportForm(ModelForm):
 class ClosingForm(ModelForm):
     class Meta:
         model = Audit
-        fields = ["starts_on", "ends_on", *ReportForm.Meta.fields]
+        fields = ["starts_on", "ends_on", "objectives", "scope", *ReportForm.Meta.fields]
 
 
 class ClauseTicks(forms.ModelMultipleChoiceField):
@@ -159,7 +159,10 @@ class RowFilters(FilterForm):
         self.departments = dict(
             Department.objects.filter(pk__in=self.visible.values("department")).values_list("pk", "name")
         )
-        verdicts = [(each.value, each.label) for each in audit.verdicts]
+        verdicts = [
+            *((each.value, each.label) for each in audit.verdicts),
+            ("unsupported", _("Lacks notes or evidence")),
+        ]
         self.fields["verdict"].choices = [("", _("All")), ("open", _("Not audited")), *verdicts]  # type: ignore[attr-defined]
         self.fields["department"].choices = [("", _("All")), *self.departments.items()]  # type: ignore[attr-defined]
         if not self.departments:
@@ -174,7 +177,9 @@ class RowFilters(FilterForm):
 
     def items(self) -> ItemQuerySet:
         items = self.in_view()
-        if verdict := self.chosen.get("verdict"):
+        if (verdict := self.chosen.get("verdict")) == "unsupported":
+            items = items.unsupported()
+        elif verdict:
             items = items.filter(verdict="" if verdict == "open" else verdict)
         for word in self.chosen.get("q", "").split()[:10]:
             items = items.filter(

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db import models
 from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -32,6 +33,10 @@ class ItemQuerySet(QuerySet["Item"]):
                 visit = Q(department=session.department_id)
             mine |= visit
         return self.filter(mine)
+
+    def unsupported(self) -> "ItemQuerySet":
+        """With a verdict, but neither notes nor evidence."""
+        return self.exclude(verdict="").filter(evidence=None).exclude(notes__regex=r"\S")
 
     def tally(self) -> dict[str, int]:
         """How many rows have each verdict, with `open`, `audited` and `total`."""
@@ -71,7 +76,7 @@ class Item(Holder):
         verbose_name = _("Checklist row")
 
     def __str__(self) -> str:
-        return f"{self.reference} {self.question[:40]}".strip()
+        return f"{self.reference} {Truncator(self.question).chars(40)}".strip()
 
     def get_absolute_url(self) -> str:
         return reverse("campaigns:item", args=[self.pk])

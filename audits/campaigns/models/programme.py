@@ -19,6 +19,8 @@ class Responsibility(models.Model):
     department = models.ForeignKey(Department, models.PROTECT, related_name="+")
     role = models.CharField(_("Responsibility"), max_length=10, choices=Role)
 
+    follows_split = True
+
     class Meta:
         verbose_name = _("Responsibility matrix")
         constraints = [models.UniqueConstraint(fields=["clause", "department"], name="one_role_a_cell")]

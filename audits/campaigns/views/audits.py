@@ -61,6 +61,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
     audit, user = visible_audit(request, pk), request.user
     items = Item.objects.filter(audit=audit).visible_to(user)
     sessions = audit.sessions.select_related("department", "auditor").prefetch_related("clauses")
+    is_being_planned = audit.kind == Audit.Kind.INTERNAL and audit.is_open
     by_department = items.values("department", "department__name").order_by("department")
     context = {
         "tally": items.tally(),
@@ -68,7 +69,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "sessions": sessions
         if user.sees_everything
         else sessions.filter(Q(department=None) | Q(department__in=user.department_ids)),
-        "coverage": coverage(audit) if user.sees_everything and audit.kind == Audit.Kind.INTERNAL else None,
+        "coverage": coverage(audit) if user.sees_everything and is_being_planned else None,
         "exemptions": audit.exemptions.select_related("auditor", "department"),
         "may_reopen": lifecycle.may_reopen(audit, user),
     }

@@ -18,7 +18,7 @@ def build(firm: Firm) -> None:
     if firm.copy == 0:
         _matrix(firm)
     _programme(firm)
-    _finished_audit(firm, SPRING, say("年度内部审核", "annual internal audit"), list(firm.departments))
+    _finished_audit(firm, SPRING, say("例行内部审核", "annual internal audit"), list(firm.departments))
     _finished_audit(firm, AUTUMN, say("危废与废气专项审核", "audit of waste and emissions"), ["painting", "store"])
     with firm.on(120):
         reported: dict[str, Any] = {

@@ -92,6 +92,8 @@ class Article(models.Model):
     obligation = models.ForeignKey(Obligation, models.CASCADE, related_name="+")
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
 
+    follows_split = True
+
     class Meta:
         verbose_name = _("Compliance obligation")
 

@@ -77,13 +77,16 @@ class Obligations(Source):
         yield Count("in_force", gettext_lazy("In force at the period’s end"), Obligation, in_force)
         # One that had ended before it was entered without dates did not come into force on that day.
         began = [pk for pk, first, end in self.lives if first in span and (end is None or end > first)]
-        yield Count("began", gettext_lazy("Came into force"), Obligation, began)
+        yield Count("began", gettext_lazy("Came into force or newly listed"), Obligation, began)
         ended = [pk for pk, _first, end in self.lives if end in span]
         yield Count("ended", gettext_lazy("Replaced or repealed"), Obligation, ended)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
         every: Any = Obligation.objects.with_beginning().select_related("replaced_by")
-        changes = [(each.began_on, each, _("Came into force")) for each in every.filter(pk__in=self.now["began"].ids)]
+        changes = [
+            (each.began_on, each, _("Came into force") if each.effective_on else _("Newly listed"))
+            for each in every.filter(pk__in=self.now["began"].ids)
+        ]
         for each in every.filter(pk__in=self.now["ended"].ids):
             replaced = _("Replaced by %(name)s") % {"name": each.replaced_by}
             changes.append((each.ended_on, each, replaced if each.replaced_by else each.state_label))

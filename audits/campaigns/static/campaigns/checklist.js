@@ -34,6 +34,7 @@ function show(row) {
   for (const button of row.querySelectorAll(".verdicts button")) button.ariaPressed = String(button.value === row.dataset.verdict);
   const notes = row.querySelector("textarea");
   if (notes && notes !== composing && notes.value !== current(row, "notes")) notes.value = current(row, "notes");
+  if (notes) notes.placeholder = row.dataset.verdict && !row.querySelector(".file") ? list.dataset.wanted : notes.ariaLabel;
   const state = pending.some((entry) => entry.problem) ? "refused" : pending.length ? "saving" : acknowledged.has(row.id) ? "saved" : "";
   Object.assign(row.querySelector("output"), { className: state, textContent: list.dataset[state] ?? "" });
   showConflict(row, pending.find((entry) => entry.problem?.theirs));

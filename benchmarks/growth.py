@@ -1,0 +1,68 @@
+"""A checklist's exports and import at one size and at ten times it: time, and the server's peak memory."""
+
+import re
+import threading
+import time
+from functools import partial
+
+from audits.jobs import processes
+from benchmarks.audit import half_done_audit
+from benchmarks.timing import head, row
+from tests.server import Site
+from tests.visitor import Visitor
+
+SIZES = (123, 1230)
+
+
+def measured(site, work):
+    """Milliseconds for a second run, and the most memory that the site held during it, in megabytes."""
+    work()
+    sizes, finished = [], threading.Event()
+
+    def watch():
+        while not finished.wait(0.05) or not sizes:
+            sizes.append(processes.megabytes(site.process))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    start = time.perf_counter()
+    work()
+    taken = (time.perf_counter() - start) * 1000
+    finished.set()
+    watcher.join()
+    return taken, max(sizes)
+
+
+def fetch(visitor, url):
+    visitor.get(url).raise_for_status()
+
+
+def import_rows(visitor, form, rows):
+    """A firm's own checklist into an empty audit: upload, preview, apply."""
+    audit = visitor.post("/audits/new/", form | {"start": "empty"}).headers["Location"]
+    lines = ["条款号,审核要点,审核记录,结论", *(f"4.{n % 9 + 1},问题 {n},已查,符合" for n in range(rows))]
+    upload = {"file": ("检查表.csv", "\n".join(lines).encode())}
+    preview = visitor.post(f"{audit}checklist/import/", files=upload).headers["Location"]
+    shown = re.search(r'name="apply" value="([^"]+)"', visitor.get(preview).text)[1]
+    assert visitor.post(preview, {"apply": shown}).headers["Location"] != preview
+
+
+def run(folder, options):
+    figures = {}
+    with Site(folder) as site:
+        site.add_cast()
+        visitor = Visitor(site, "manager")
+        for rows in SIZES:
+            form, audit, _item = half_done_audit(site, visitor, rows)
+            jobs = {
+                "xlsx": partial(fetch, visitor, f"/audits/{audit}/checklist/export/?format=xlsx"),
+                "CSV": partial(fetch, visitor, f"/audits/{audit}/checklist/export/?format=csv"),
+                "Word report": partial(fetch, visitor, f"/forms/audit-report/{audit}/word/"),
+                "binder ZIP": partial(fetch, visitor, f"/audits/{audit}/paperwork/all/"),
+                "import": partial(import_rows, visitor, form, rows),
+            }
+            for name, work in jobs.items():
+                figures.setdefault(name, []).append(measured(site, work))
+    head("Job", *(f"{rows} rows, ms" for rows in SIZES), "Growth", *(f"{rows} rows, MB" for rows in SIZES))
+    for name, ((small, small_size), (large, large_size)) in figures.items():
+        row(name, small, large, large / small, round(small_size), round(large_size))
