@@ -68,6 +68,41 @@ def test_text_across_the_clauses_is_discarded(extracted, style, reason):
     assert discarded(extraction, reason) == {"Licensed to one reader"}
 
 
+@pytest.mark.parametrize("footer", ["－{}－", "― {} ―", "～{}～", "【{}】", "- {}/9 -"])
+def test_page_numbers_in_any_ornament(clauses, footer):
+    assert clauses(standard().on_each_page(280, 800, footer)) == EXPECTED
+
+
+def test_a_lone_page_number_above_a_download_sites_line(clauses):
+    sheet = standard().on_each_page(70, 790, "{}", pages=[2]).on_each_page(250, 830, "标准下载")
+    assert clauses(sheet) == EXPECTED
+
+
+def test_a_drafts_line_numbers(extracted):
+    sheet = standard()
+    for count, (page, y) in enumerate(sorted({(page, y) for page, (_, y), _, _ in sheet.texts}), 1):
+        sheet.put(30, y, str(count), page=page)
+    extraction = extracted(sheet)
+    assert numbered(extraction) == EXPECTED
+    assert {"1", "50"} <= discarded(extraction, Reason.HEADER)
+
+
+def test_long_article_numbers_make_no_second_column(clauses):
+    sheet = Sheet(size=15, margin=90)
+    text = "排污单位应当按照规定建立台账，如实记录设施的运行情况，并且按期向主管部门报告。"
+    numbers = [f"第一千一百三十{digit}条" for digit in "一二三四五六七八九"]
+    for number in numbers:
+        sheet.paragraph(f"{number}\t{text * 2}", 2)
+    assert clauses(sheet) == dict.fromkeys(numbers, ("", text * 2))
+
+
+@pytest.mark.parametrize(("note", "size"), [("注：1）另有规定的除外。", 8), ("①另有规定的除外。", 10.5)])
+def test_other_forms_of_footnote(clauses, note, size):
+    sheet = standard()
+    sheet.lines.append((1, (70, 772), (200, 772)))
+    assert clauses(sheet.on_each_page(70, 787, note, size, pages=[1])) == EXPECTED
+
+
 def test_text_printed_twice_for_weight_is_read_once(clauses):
     sheet = standard()
     sheet.texts += [(page, (x + 0.3, y), text, style) for page, (x, y), text, style in sheet.texts]

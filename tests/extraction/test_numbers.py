@@ -203,3 +203,68 @@ def test_a_law_in_english(extracted):
     texts = ["CHAPTER I", "General provisions", "Article 1", "Purpose", "This act protects water."]
     extraction = extracted(lines(*texts, "Article 2", "Scope", "It binds plants.", "Article 3", "Fees", "None is due."))
     assert outline(extraction)[:2] == [("CHAPTER I", "General provisions", None), ("Article 1", "Purpose", "CHAPTER I")]
+
+
+def test_more_than_ninety_nine_subclauses(clauses):
+    numbers = [f"1.{value}" for value in range(1, 104)]
+    assert list(clauses(lines("1 要求", *(f"{number} 应记录。" for number in numbers)))) == ["1", *numbers]
+
+
+def test_a_laws_unnumbered_last_part_and_annexes(extracted):
+    sheet = law(Sheet(), "工厂排污管理条例")
+    sheet.centre("附  则")
+    sheet.write("第四条 本法自公布之日起施行。\n附件一")
+    sheet.line(FILLER + "要求")
+    found = extracted(sheet.write("附件二\n下列规定予以废止。")).clauses[-5:]
+    assert [(c.number, c.parent) for c in found[1:]] == [
+        ("", None),
+        ("第四条", None),
+        ("附件一", None),
+        ("附件二", None),
+    ]
+    assert (found[0].body, found[1].title) == ("许可可以延续。", "附则")
+
+
+def test_an_articles_name_in_brackets(clauses):
+    found = clauses(lines("第一条 （目的）", "为了保护环境。", "第二条 （删去）", "第三条 本法即日施行。"))
+    assert list(found.values()) == [("目的", "为了保护环境。"), ("", "（删去）"), ("", "本法即日施行。")]
+
+
+def test_abbreviated_articles(clauses):
+    found = clauses(lines("Art. 1º Vale para a água.", "Art. 2º Vale para o ar.", "Art. 3º Vale desde já."))
+    assert found["Art. 2"] == ("", "Vale para o ar.")
+
+
+def test_names_closed_by_punctuation(clauses):
+    sheet = lines("1 Duties", "1.1 Control of documents.", "They shall be dated.", "1.2 Who decides?", "The site does.")
+    found = clauses(sheet.write("1.3 Type test:\nOne unit is taken.\n1.4 Pipes are checked.\nSo are tanks."))
+    assert [title for title, _ in found.values()][1:] == ["Control of documents.", "Who decides?", "", ""]
+
+
+def test_terms_that_fill_a_narrow_column(clauses):
+    sheet = Sheet(columns=2).write("1 Scope\nIt covers sites.\n2 Definitions")
+    name, meaning = "Industrial Waste Water Collection and Treatment System", "The pipes and tanks of a site."
+    for number in ("2.1", "2.2", "2.3", "2.4"):
+        sheet.paragraph(f"{number} {name}: {meaning} {meaning}")
+    assert clauses(sheet)["2.2"] == (name, f"{meaning} {meaning}")
+
+
+def test_bound_standards_keep_their_introductions(extracted):
+    sheet, names = Sheet(), ["Water management", "Noise management"]
+    for name in names:
+        sheet.centre(name, 22)
+        sheet.new_page().line("Introduction", size=14)
+        sheet.write("0.1 Background\nSites cause harm.\n0.2 Aim\nHarm is reduced.\n0.3 Use\nIt is voluntary.\n\f")
+        sheet.line(name, size=18)
+        sheet.write("1 Scope\nIt covers sites.\n2 Duties\n2.1 Sites shall plan.\n2.2 Sites shall record.\n\f")
+    found = extracted(sheet).clauses
+    assert [c.number for c in found if c.number] == ["0.1", "0.2", "0.3", "1", "2", "2.1", "2.2"] * 2
+    assert [c.body for c in found if c.number == "0.3"] == ["It is voluntary."] * 2
+    assert [c.title for c in found if c.level == 1] == names
+
+
+def test_a_design_code(clauses):
+    sheet = lines("1 总则", "1.0.1 适用于下列项目：", "1\t新建项目；", "2\t扩建项目。", "1.0.2 应防渗。").new_page()
+    sheet.centre("本规范用词说明")
+    found = clauses(sheet.write("1 表示严格的用词。"))
+    assert (list(found), found["1.0.2"]) == (["1", "1.0.1", "1.0.2"], ("", "应防渗。"))

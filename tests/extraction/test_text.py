@@ -75,6 +75,8 @@ def test_a_numbered_paragraph_without_its_full_stop_has_no_title(clauses):
         ("2.1\n排放（动词） emit\n排出废水。", "排放", "（动词）emit\n排出废水。"),
         ("2.1 昼间 day、夜间 night\n指两个时段。", "昼间、夜间 day, night", "指两个时段。"),
         ("2.1\nwaste water\nwater that leaves the site", "waste water", "water that leaves the site"),
+        ("2.1 废水（waste water）指排出的水。", "废水（waste water）", "指排出的水。"),
+        ("2.1 废水 effluent " + "车间排出的水" * 9 + "。", "废水 effluent", "车间排出的水" * 9 + "。"),
         ("2.1 Waste water: Water that leaves the site.", "Waste water", "Water that leaves the site."),
     ],
 )

@@ -166,11 +166,13 @@ def _settle_titles(drafts: list[Draft]) -> None:
 
 def _title(draft: Draft, words: frozenset[str]) -> str:
     title = tidy(join([line.text for line in draft.split.title], words)).strip("【】").strip(":：—– ")
+    if draft.heading.form is Form.ARTICLE:
+        return re.sub(r"^[(（](.*)[)）]$", r"\1", title)
     if draft.kind is not Kind.TERM:
         return title
     if len(pairs := TERM_PAIR.findall(title)) > 1 and not TERM_PAIR.sub("", title):
         return f"{'、'.join(term for term, _ in pairs)} {', '.join(english.strip() for _, english in pairs)}"
-    return re.sub(f"(?<=[{HAN}）])(?=[A-Za-z][^{HAN}]{{3,}}$)", " ", title, count=1)
+    return re.sub(f"(?<=[{HAN}）])(?=[A-Za-z][^{HAN}]{{2,}}$)", " ", title, count=1)
 
 
 def _boxes(lines: list[Line], pages: list[Page], sizes: list[tuple[float, float]]) -> Iterator[PageBox]:

@@ -11,19 +11,22 @@ from ..text import CAPTION, HAN, HAS_HAN, LIST_MARKER, NOTE, REQUIREMENT, SENTEN
 from .body import paragraphs
 from .type import BodyType
 
-LONGEST_TITLE = 70  # ems
+LONGEST_TITLE, LONGEST_LABEL = 70, 7  # ems; a label ends in a colon
 CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
 LEADS_IN = re.compile(
     r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|(?<!不)符合(?!性)|(?i:as follows|following)"
 )
+# "Control of documents." A sentence is longer, or has a verb.
+CLOSED_NAME = re.compile(r"¿?[A-ZÀ-Þ][a-zà-ÿ-]+(?: (?!(?:is|are|see|may|can|appl\w+)\b)[A-Za-zÀ-ÿ-]+){0,3} ?[.?]")
 # 危险废物 hazardous waste：指……
 DEFINED_INLINE = re.compile(
     rf"(?P<term>[^，。；：:\t]{{1,30}}?(?:\s*[A-Za-z][A-Za-z\s,\-()（）/]*)?)"
-    rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|\s+(?=指)|(?:\t|(?<=[a-z]{{3}}) ?)(?=[{HAN}]))(?=\S)"
+    rf"(?:\s*[：:]\s*|\s*(?=是指|系指)|(?:\s+|(?<=[)）]))(?=指)|(?:\t|(?<=[a-z]{{3}}) ?)(?=[{HAN}]))(?=\S)"
 )
 
 
-DEFINED_AFTER_DASH = re.compile(r"(?P<term>[^.:—–“‘\"]{2,70}?)(?:\s*[:—–]|\s-)\s*(?=\w)")
+DEFINED_AFTER_DASH = re.compile(r"(?P<term>[^.:—–“‘\"]{2,70}?)(?:\s*[:—–]-?|\s-)\s*(?=\w|$)")
+CAPITALISED = re.compile(r"[A-Z][\w&-]*(?:\s(?:[a-z]{1,3}\s)?[A-Z][\w&-]*)*")
 # Says what kind of word a term is, and is no part of it.
 QUALIFIER = re.compile(
     r"\s*[(（](?:[动名]词|[首许优拒]\w术语|verb[eo]?|noun|nom|sustantivo|(?:preferred|admitted) term)[)）]"
@@ -51,8 +54,12 @@ def split_title(heading: Heading, lines: list[Line], body: BodyType, is_term: bo
         title = list(takewhile(lambda line: not re.search("[。；]", line.text), lines[:3]))
         return Split(title, lines[len(title) :])
     if heading.form is Form.ARTICLE and heading.number.startswith("第"):
-        bracketed = re.match(r"【[^】]+】", lines[0].text)
-        return _within_line(lines, bracketed.end(), bracketed.end()) if bracketed else Split([], lines)
+        bracketed = re.match(r"【[^】]+】|[(（][^()（）。，]{2,25}[)）]$", lines[0].text)
+        if not bracketed or (len(lines) == 1 and bracketed[0] == lines[0].text):  # （删去） is all its text
+            return Split([], lines)
+        return _within_line(lines, bracketed.end(), bracketed.end())
+    if heading.form is Form.ARTICLE and len(lines) == 1 and lines[0].text.endswith("."):
+        return Split([], lines)
     return (_term(lines, body) if is_term else None) or _clause(heading, lines, body)
 
 
@@ -74,6 +81,15 @@ def _clause(heading: Heading, lines: list[Line], body: BodyType) -> Split:
         return _within_line(lines, inline.end(1), inline.end())
     if top_level and len(paragraph) == 1 and width(text) < 20 and not text.endswith(("。", "；", ";")):
         return Split(paragraph, lines[1:])
+    if (
+        len(lines) > 1
+        and CLOSED_NAME.fullmatch(text)
+        and not REQUIREMENT.search(text)
+        and not NOTE.match(lines[1].text)
+    ):
+        return Split(paragraph, lines[len(paragraph) :], sure=False)
+    if text.endswith((":", "：")) and width(text) < LONGEST_LABEL and not _is_lead_in(text, top_level):
+        return Split([], lines, sure=False)
     if SENTENCE_END.search(text) or CLAUSE_PUNCTUATION.search(text) or width(text) > LONGEST_TITLE:
         return Split([], lines)
     if len(paragraph) > 2 or text.endswith((",", "，", "、")) or LIST_MARKER.match(text) or CAPTION.match(text):
@@ -114,7 +130,10 @@ def _term(lines: list[Line], body: BodyType) -> Split | None:
         return _latin_term(lines, body)
     paragraph = " ".join(line.text for line in paragraphs(lines[:8])[0])
     inline = DEFINED_INLINE.match(first.text)
-    if inline and (re.search(f"。|，|[{HAN}],", first.text) or (len(lines) == 1 and SENTENCE_END.search(paragraph))):
+    runs_on = len(lines) > 1 and not lines[1].opens and re.search(f"[{HAN}]{{8}}$", first.text)
+    if inline and (
+        re.search(f"。|，|[{HAN}],", first.text) or ((len(lines) == 1 or runs_on) and SENTENCE_END.search(paragraph))
+    ):
         return _within_line(lines, inline.end("term"), inline.end())
     if re.search(f"。|[{HAN}][，,][{HAN}]", first.text) or NOTE.match(first.text):
         return None
@@ -134,8 +153,16 @@ def _latin_term(lines: list[Line], body: BodyType) -> Split | None:
     alone = len(lines) > 1 and (lines[1].opens or body.differs(first))
     if alone and not first.text.endswith("."):
         return Split([first], lines[1:])
-    inline = DEFINED_AFTER_DASH.match(first.text)
-    return _within_line(lines, inline.end("term"), inline.end()) if inline else None
+    if inline := DEFINED_AFTER_DASH.match(first.text):
+        return _within_line(lines, inline.end("term"), inline.end())
+    if len(lines) < 2:
+        return None
+    # In a narrow column, a term fills its line or runs into the next.
+    inline = DEFINED_AFTER_DASH.match(lines[1].text)
+    if inline and CAPITALISED.fullmatch(f"{first.text} {inline['term']}"):
+        rest = _within_line(lines[1:], inline.end("term"), inline.end())
+        return Split([first, *rest.title], rest.body)
+    return Split([first], lines[1:]) if CAPITALISED.fullmatch(first.text) and lines[1].text[0].isupper() else None
 
 
 def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
@@ -159,8 +186,10 @@ def _annex(heading: Heading, lines: list[Line], body: BodyType) -> Split:
             close = line.page == above.page and line.baseline - above.baseline < 2 * line.size
             if not (alike and close and (line.centred or line.size > 1.08 * body.size or line.style[1])):
                 break
-        elif not (line.centred or body.differs(line) or (len(paragraphs(lines[:2])[0]) == 1 and line.text[-1] != ".")):
-            break
+        else:
+            prominent = line.centred or body.differs(line) or line.size > 1.25 * body.size
+            if not prominent and (len(paragraphs(lines[:2])[0]) > 1 or line.text[-1] == "."):
+                break
         if LIST_MARKER.match(line.text) and not title:
             break
         title.append(line)

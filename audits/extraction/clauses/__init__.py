@@ -12,7 +12,7 @@ from ..layout.paragraphs import body_size
 from .candidates import decimal_candidates, law_candidates
 from .controls import find_controls
 from .heading import ANNEX_BASE, Form, Heading
-from .matter import find_matter, title_before
+from .matter import find_matter, opens_introduction, title_before
 from .sequence import best_sequence
 
 POSITION = attrgetter("index", "start")
@@ -40,6 +40,8 @@ def _decimal(lines: list[Line], size: float) -> list[Heading]:
     annexes = [heading.index for heading in candidates if heading.form is Form.ANNEX and heading.score > SURE_ANNEX]
 
     def in_annex(heading: Heading) -> bool:
+        if opens_introduction(lines, heading):
+            return False
         before = annexes[: bisect_left(annexes, heading.index)][-1:]
         title = title_before(lines, heading.index, size)
         new_document = title is not None and before and lines[title].page > lines[before[0]].page
@@ -50,6 +52,8 @@ def _decimal(lines: list[Line], size: float) -> list[Heading]:
         return at is not None and lines[at].size > 1.25 * size and lines[at].page >= lines[heading.index].page - 1
 
     def may_restart(heading: Heading) -> bool:
+        if heading.path[0] == 0:
+            return opens_introduction(lines, heading)
         return in_annex(heading) or opens_document(heading)
 
     _favour_usual_looks(candidates, best_sequence(candidates, may_restart), lines)

@@ -8,15 +8,17 @@ from ..numbers import LAW_RANKS, NUMERAL, numeral_value, roman_value
 from ..text import HAN, HAS_HAN, SENTENCE_END, squeezed, width
 from .heading import ANNEX_BASE, Form, Heading
 
+RUN_ON = 3.5  # against a line that carries on the one before
 DOT = r"\s?[.．]{1,2}\s?"
 DECIMAL = re.compile(rf"(?:(?P<annex>[A-Z]|[NZ][A-Z])\s?[.．\-]?\s?)?(?P<digits>\d+(?:{DOT}\d+)*)")
+LEVEL = re.compile(r"0|[1-9]\d{0,2}")  # a vocabulary has hundreds of terms
 MISREAD_DOT = re.compile(r"(?<=\d)[,，·。:](?=\s?\d)")
 CLOSER = re.compile(r"\s?[.．、](?!\d)|\s?[-–—](?=\s)|")
 SQUEEZED = re.compile(r"(?:(?<=[。；;：])|(?<=[^\d\s][.:])\s|\s(?=\S+$))\s*(?=(?:[A-Z]\.)?\d|第)")
 LAW = re.compile(rf"第\s?(?P<value>{NUMERAL}|\d{{1,4}})\s?(?P<unit>分\s?编|[编章节条])(?:之[一二三四五六七八九])?")
 LATIN_LAW = re.compile(
-    r"(?:(?P<article>Article|Art[íi]culo|Artigo|Artikel|Articolo)|(?P<chapter>Chapter|Cap[íi]tulo|Chapitre|Kapitel))"
-    r"\s+(?P<value>\d{1,4}|(?-i:[IVXL]{1,7}))\b(?!\.\d)[º°]?(?:\s?[.:—–-]+)?",
+    r"(?:(?P<article>Article|Art[íi]culo|Artigo|Artikel|Articolo|Art\.)|(?P<chapter>Chapter|Cap[íi]tulo|Chapitre|Kapitel))"
+    r"\s+(?P<value>\d{1,4}|(?-i:[IVXL]{1,7}))(?:[º°]|\b)(?!\.\d)(?:\s?[.:—–-]+)?",
     re.IGNORECASE,
 )
 ENUMERATED = re.compile(r"(?P<value>[一二三四五六七八九十]{1,3})\s?[、．.]")
@@ -98,7 +100,7 @@ def _readings(text: str, index: int, start: int) -> Iterator[Heading]:
     first, last = match.span("digits")
     for end in range(min(last, first + 24), first, -1):
         parts = re.split(DOT, text[first:end])
-        if not all(part.isdecimal() and len(part) < 3 and (part[0] != "0" or part == "0") for part in parts):
+        if len(parts[0]) > 2 or not all(map(LEVEL.fullmatch, parts)):
             continue
         closer = CLOSER.match(text, end)
         spaced_dot = re.match(r"[.．]\s", text[end:])
@@ -122,7 +124,7 @@ def _standing(heading: Heading, line: Line, size: float) -> float:
         before = line.text[: heading.start].rstrip()
         may_be_title = HAS_HAN.match(before[-1:]) and not CITING.search(before)
         return (-2.2 if SENTENCE_END.search(before) else -3.6 if may_be_title else -8) + (heading.end == len(line.text))
-    score = -3.5 if line.wrapped and not line.opens else 0.0
+    score = -RUN_ON if line.wrapped and not line.opens else 0.0
     if not line.scanned:
         score += line.spans[0].bold + (line.size > 1.08 * size) - 1.5 * (line.size < 0.88 * size)
     if line.x0 - line.left > 7 * size and not line.centred:
@@ -172,6 +174,8 @@ def _annex(lines: list[Line], index: int, size: float) -> Iterator[Heading]:
     below = lines[index + 1].text if index + 1 < len(lines) else ""
     tops_page = index == 0 or lines[index - 1].page != line.page
     heading.score = 1.5 + _standing(heading, line, size) + 2 * tops_page + 2 * line.centred + 1.5 * (not rest)
+    if not rest and line.wrapped and not line.opens and not CITING.search(lines[index - 1].text):
+        heading.score += RUN_ON  # the line above only happens to be full
     if ANNEX_STATUS.match(rest or below):
         heading.score += 4
     elif rest and (re.search("[。，；]|\\.$", rest) or NOT_A_START.match(rest) or rest[0].islower()):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..identity import LAW_NAME, title_lines
 from ..layout.lines import Line, Role
@@ -16,6 +17,7 @@ FRONT = re.compile(
 )
 BACK = re.compile(
     r"参考文献|(?:中文|英文|汉语拼音|英文对应词|术语)?索引|附加说明[:：]?|附[录件][:：]?"
+    r"|本(?:规范|标准|规程)用词说明|引用标准名录"
     r"|bibliogra(?:phy|f[íi]a|phie)|literatur(?:hinweise|verzeichnis)|(?:alphabetical)?index(?:ofterms|alphab\w+)?"
     r"|[íi]ndicealfab\w+|listaalfab\w+|listadoalfab\w+",
     re.IGNORECASE,
@@ -23,6 +25,7 @@ BACK = re.compile(
 COLOPHON = re.compile(
     r"^ICS\s?\d\d|版权专有|侵权必究|^书号|^定价|出版社出版|(?i:price based on|precio basado|prix basé)"
 )
+UNNUMBERED_PART = re.compile("[总分附]则")  # of a law
 AMENDMENT = re.compile(r"修改单$|编制说明$")
 LARGE = 1.17  # times the body's size
 
@@ -31,11 +34,13 @@ def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list
     """Where two rules claim a line, the earlier one here has it."""
     first = next((heading.index for heading in numbered if heading.path[0] != 0), len(lines))
     last = numbered[-1].index if numbered else 0
+    after_introductions = [after.index for before, after in pairwise(numbered) if before.path[0] == 0 < after.path[0]]
     found = [
         *_documents(lines, numbered, size),
-        *_title_page(lines, first, size),
+        *(matter for index in [first, *after_introductions] for matter in _title_page(lines, index, size)),
         *_colophon(lines, last),
         *_named(lines, first, last, size),
+        *_parts(lines, numbered),
         *_additions(lines, numbered, size),
         Heading(0, Form.MATTER),
     ]
@@ -65,14 +70,33 @@ def title_before(lines: list[Line], index: int, size: float) -> int | None:
     return None
 
 
+def opens_introduction(lines: list[Line], heading: Heading) -> bool:
+    names = [lines[heading.index].text[heading.end :], lines[heading.index - 1].text]
+    return heading.path[0] == 0 and any(INTRODUCTION.fullmatch(squeezed(name)) for name in names)
+
+
+def _cover_title(lines: list[Line], heading: Heading, numbered: list[Heading]) -> int | None:
+    """The largest title between an introduction and the document before it."""
+    start = max((other.index + 1 for other in numbered if other.index < heading.index), default=0)
+    title = title_lines(lines[start : heading.index])
+    return lines.index(title[0], start) if title else None
+
+
 def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
     starts = [heading for heading in numbered if heading.restarts]
     for heading in [numbered[0], *starts] if starts else ():
-        at = title_before(lines, heading.index, size)
+        introduces = heading.path[0] == 0
+        at = _cover_title(lines, heading, numbered) if introduces else title_before(lines, heading.index, size)
         if at is None and heading is numbered[0]:  # a long preamble stands between
             at = next((lines.index(line) for line in title_lines(lines[: min(heading.index, 20)])), None)
         if at is not None and not FRONT.fullmatch(squeezed(lines[at].text)):
-            yield Heading(at, Form.DOCUMENT, title=range(min(_title_length(lines, at), heading.index - at)))
+            top = at
+            while at - top < 3 and not _tops_page(lines, top) and not SENTENCE_END.search(lines[top - 1].text):
+                top -= 1
+            masthead = _tops_page(lines, top) and not any(top <= other.index < at for other in numbered)
+            start = top if masthead else at
+            end = min(at + _title_length(lines, at), heading.index)
+            yield Heading(start, Form.DOCUMENT, title=range(at - start, end - start))
 
 
 def _named(lines: list[Line], first: int, last: int, size: float) -> Iterator[Heading]:
@@ -82,10 +106,16 @@ def _named(lines: list[Line], first: int, last: int, size: float) -> Iterator[He
             continue
         name, tops_page = squeezed(line.text), _tops_page(lines, index)
         prominent = line.centred or tops_page or line.size > LARGE * size
-        if FRONT.fullmatch(name) and (index < first or (tops_page and line.centred)):
+        if FRONT.fullmatch(name) and (index < first or (tops_page and (line.centred or line.size > LARGE * size))):
             yield Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1))
         elif BACK.fullmatch(name) and index > first and (index > last or prominent):
             yield Heading(index, Form.MATTER, title=range(1))
+
+
+def _parts(lines: list[Line], numbered: list[Heading]) -> Iterator[Heading]:
+    for heading in numbered:
+        if heading.rank and heading.index and UNNUMBERED_PART.fullmatch(squeezed(lines[heading.index - 1].text)):
+            yield Heading(heading.index - 1, Form.MATTER, title=range(1))
 
 
 def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:

@@ -12,6 +12,7 @@ GAP, PER_MISSING, WIDEST_GAP = 1.4, 0.45, 9.0
 REPEAT = 2.6
 CHANGE_OF_MARK = 2.5
 RESTART = 4.5
+FIRST = ((0,), (0, 1), (1,))  # what a document may open with
 
 
 class Chain(NamedTuple):
@@ -31,7 +32,7 @@ def best_sequence(candidates: Iterable[Heading], may_restart: Callable[[Heading]
         for heading in readings:
             if heading.score < -2 * GAP - IN_STEP:
                 continue
-            restart = heading.path == (1,) and may_restart(heading)
+            restart = heading.path in FIRST and may_restart(heading)
             options = [longer for chain in alive if (longer := _extended(chain, heading, restart))]
             best = max(options, key=lambda chain: chain.score)
             key = heading.path, best.mark

@@ -8,6 +8,7 @@ from operator import attrgetter
 from .lines import Line, Role, build_lines
 
 GUTTER = 0.8  # ems, at least
+FEWEST_LINES = 4  # of a right column, between lines that run across the page
 SHIFT = 30  # points
 FILLED = 0.78  # of a column's width: prose fills it, a table's cells do not
 
@@ -16,7 +17,8 @@ Block = tuple[list[Line], bool]  # lines, and whether they are one column of two
 
 def find_gutter(lines: list[Line], page_width: float) -> float | None:
     """The x between two columns of prose, if the page has them."""
-    pieces = [piece for line in lines if line.role is Role.TEXT for piece in _pieces(line)]
+    text = [line for line in lines if line.role is Role.TEXT]
+    pieces = [piece for line in text for piece in _pieces(line)]
     if len(pieces) < 8:
         return None
     left, right = min(x0 for x0, _ in pieces), max(x1 for _, x1 in pieces)
@@ -27,9 +29,12 @@ def find_gutter(lines: list[Line], page_width: float) -> float | None:
     if not starts:
         return None
     gutter = 3 * min(x for x, count in starts.items() if count >= max(starts.values()) / 4) - 4
+    crossed = any(x0 < gutter < x1 for x0, x1 in pieces)
+    if crossed:  # long numbers of one length leave their gaps in line too, but only here and there
+        bands = ([piece for line in band for piece in _pieces(line)] for cut, band in _bands(text, gutter) if not cut)
+        pieces = [piece for band in bands if sum(x0 >= gutter for x0, _ in band) >= FEWEST_LINES for piece in band]
     before = [x1 - x0 > FILLED * (gutter - left) for x0, x1 in pieces if x1 <= gutter]
     after = [x1 - x0 > FILLED * (right - gutter) for x0, x1 in pieces if x0 >= gutter]
-    crossed = len(before) + len(after) < len(pieces)
     prose = all(sum(side) >= max(3 if crossed else 1, len(side) / 4) for side in (before, after))
     return gutter if prose and sum(before) + sum(after) >= 8 else None
 
@@ -50,7 +55,7 @@ def in_columns(lines: list[Line], gutter: float | None) -> Iterator[Block]:
     if gutter is None:
         yield lines, False
         return
-    for crossing, group in groupby(lines, key=lambda line: any(x0 < gutter < x1 for x0, x1 in _pieces(line))):
+    for crossing, group in _bands(lines, gutter):
         band = list(group)
         if crossing:
             yield band, False
@@ -60,6 +65,10 @@ def in_columns(lines: list[Line], gutter: float | None) -> Iterator[Block]:
             rows = [line for line in band if line.role is Role.ROW and (line.x0 < gutter) == side]
             if column := sorted(build_lines(spans, band[0].page) + rows, key=attrgetter("baseline")):
                 yield column, True
+
+
+def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[bool, Iterator[Line]]]:
+    return groupby(lines, key=lambda line: any(x0 < gutter < x1 for x0, x1 in _pieces(line)))
 
 
 def _pieces(line: Line) -> list[tuple[float, float]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..text import squeezed
-from .lines import Line
+from .lines import Line, Role
 
 TITLE = re.compile(
     r"目[次录錄]|(?:tableof)?contents?|[íi]ndice|contenidos?|tabladecontenidos?|sommaire|tabledesmatières"
@@ -20,6 +20,7 @@ LONGEST_BREAK = 4  # lines between two entries: a long title wraps
 
 
 def find_contents(lines: list[Line]) -> set[Line]:
+    lines = [line for line in lines if line.role is not Role.FOOTNOTE]
     keys = [_key(line) for line in lines]
     last_seen = {key: index for index, key in enumerate(keys)}
     leaders = [bool(LEADER.search(squeezed(line.text)[-40:])) for line in lines]

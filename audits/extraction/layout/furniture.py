@@ -9,18 +9,20 @@ from ..page import Page, Span
 from ..result import Discard, Reason
 from ..text import CAPTION, CODE, SENTENCE_END, squeezed
 from .lines import Line, build_lines, make_line
+from .strays import find_line_numbers, find_specks, is_ruled
 
 EDGE = 0.2  # of the page's height: headers and footers lie within it
 MARGIN = 0.13  # and a page number within this
 GRID = 6  # points within which two places are the same
 MOST_LINES = 7  # in a header: a firm's procedures carry a small table there
+ORNAMENT = r"\-‒—–―－−─━一_~～|·•・●*()（）\[\]〔〕【】"
 PAGE_NUMBER = re.compile(
-    r"[-—–一·•.。(（\[]*(?:\d{1,4}|[ivxlIVXL]{1,6}|[Ⅰ-ⅿ]{1,3})(?:[-—–一·•)）\]]*|(?<=[·•]\d)[.。]|(?<=[·•]\d\d)[.。])|\d{1,4}/\d{1,4}"
+    rf"[{ORNAMENT}.。]*(?:\d{{1,4}}(?:[/／]\d{{1,4}})?|[ivxlIVXL]{{1,6}}|[Ⅰ-ⅿ]{{1,3}})"
+    rf"(?:[{ORNAMENT}]*|(?<=[·•]\d)[.。]|(?<=[·•]\d\d)[.。])"
     r"|(?:共\d+页)?第\d+页[,，/]?(?:共\d+页)?|(?i:page|p[áa]gina|seite)\d+(?:(?:of|de|sur|von|di|/)\d+)?"
 )
 # Older Chinese standards date themselves at the foot of their first page of text.
 APPROVAL = re.compile(r"[^，。]{0,30}\d{4}\D\d\d?\D\d\d?日?(?:批准|发布).{0,3}\d{4}\D\d\d?\D\d\d?日?实施")
-SPECK = re.compile(r"\W*[1Il一丨]?\W*")  # what OCR makes of dirt
 NUMBERED = re.compile(
     r"(?:[A-Z]\.)?\d{1,2}(?:\.\d+)+|\d{1,2}\.?\s+\D|\d{1,2}[^\x00-\xff]|第.{1,8}[章节条]|附\s*录|(?i:annex|anexo)"
 )
@@ -40,10 +42,14 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
         spans, overprints = _without_overprint([s for s in page.spans if id(s) not in stamps and not s.sideways])
         discards += [Discard(Reason.HIDDEN, page.number, span.text) for span in overprints]
         lines = build_lines(spans, page.number)
-        if specks := {id(span): span for line in lines for span in _specks(line, lines, page)}:
+        if specks := {id(span): span for span in find_specks(lines, page)}:
             discards += [Discard(Reason.UNREADABLE, page.number, span.text) for span in specks.values()]
             lines = build_lines((span for span in spans if id(span) not in specks), page.number)
         sheets.append(lines)
+    for page, lines, counters in zip(pages, sheets, find_line_numbers(sheets, pages), strict=True):
+        if taken := set(map(id, counters)):
+            discards += [Discard(Reason.HEADER, page.number, span.text) for span in counters]
+            lines[:] = build_lines([s for line in lines for s in line.spans if id(s) not in taken], page.number)
     running = {line for top in (True, False) for line in _running(pages, sheets, top)}
     discards += [Discard(Reason.HEADER, line.page, line.text) for lines in sheets for line in lines if line in running]
     for page, lines in zip(pages, sheets, strict=True):
@@ -54,16 +60,6 @@ def strip_furniture(pages: list[Page]) -> tuple[list[list[Line]], list[Discard]]
 
 def _at_edge(y: float, page: Page) -> bool:
     return min(y, page.height - y) < MARGIN * page.height
-
-
-def _specks(line: Line, lines: list[Line], page: Page) -> list[Span]:
-    """Dirt that OCR read: alone on its line, or well outside the text."""
-    dirt = [span for span in line.spans if span.confidence is not None and SPECK.fullmatch(span.text.strip())]
-    if not dirt or (len(dirt) == len(line.spans) and not _is_ruled(line, page)):
-        return dirt
-    words = [span for other in lines for span in other.spans if len(span.text) > 3] or line.spans
-    left, right = min(span.x0 for span in words), max(span.x1 for span in words)
-    return [span for span in dirt if not left - 3 * line.size < span.x0 < right + 3 * line.size]
 
 
 def _without_overprint(spans: list[Span]) -> tuple[list[Span], list[Span]]:
@@ -139,7 +135,10 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
         misread: list[Line] = []
         for index, line in enumerate(lines):
             found, wording = repeats[round(depth(line, page))], _wording(line)
-            outermost = index == 0 and depth(line, page) < MARGIN * page.height
+            # A download site prints its name below the page's own number.
+            inner = lines[index + 1 : index + 2]
+            clear = not top and all(line.baseline - other.baseline > 1.3 * other.size for other in inner)
+            outermost = (index == 0 or clear) and depth(line, page) < MARGIN * page.height
             if wording == "#":
                 running = not numbered and (outermost or wording in found)
                 numbered = True
@@ -149,7 +148,7 @@ def _running(pages: list[Page], sheets: list[list[Line]], top: bool) -> Iterator
                 running = not top
             elif index == numbered and page.number > 1:
                 known = wording in habitual or (top and CODE.fullmatch(squeezed(line.text)) is not None)
-                running = (known and not _is_ruled(line, page)) or _is_variant(line, found, printed)
+                running = (known and not is_ruled(line, page)) or _is_variant(line, found, printed)
             else:
                 running = (index > 0 or line.scanned) and _is_like(line, found, printed)
             if running:
@@ -190,7 +189,7 @@ def _is_header(line: Line, page: Page, count: int, printed: int, depth: float) -
         return depth < MARGIN and not NUMBERED.match(line.text) and not SENTENCE_END.search(line.text)
     if count >= 0.6 * printed or depth < 0.07:
         return True
-    heads_table = _is_ruled(line, page) or CAPTION.match(line.text) or line.text.count("\t") > 2
+    heads_table = is_ruled(line, page) or CAPTION.match(line.text) or line.text.count("\t") > 2
     return not heads_table and (count >= 0.3 * printed or (depth < MARGIN and not SENTENCE_END.search(line.text)))
 
 
@@ -206,7 +205,3 @@ def _is_like(line: Line, repeats: dict[str, int], printed: int) -> bool:
     if not line.scanned and sum(repeats.values()) < max(4, 0.3 * printed):
         return False
     return any(SequenceMatcher(None, _wording(line)[:80], text[:80]).ratio() > 0.7 for text in list(repeats)[:10])
-
-
-def _is_ruled(line: Line, page: Page) -> bool:
-    return any(rule.y0 < line.baseline - 2 < rule.y1 and rule.x1 - rule.x0 < 4 for rule in page.rules)

@@ -9,7 +9,7 @@ from ..page import Page
 from ..text import CAPTION, CODE, HAN, LIST_MARKER, NOTE, SENTENCE_END, width
 from .lines import Line, Role
 
-FOOTNOTE_MARK = re.compile(r"(?:\d{1,2}\s?[)）]?|[⁰¹²³⁴-⁹]+⁾?|[*①-⑳]+)(?![\d.．])")
+FOOTNOTE_MARK = re.compile(r"采用说明|(?:注[:：]\s?)?(?:\d{1,2}\s?[)）]?|[⁰¹²³⁴-⁹]+⁾?|[*①-⑳]+)(?![\d.．])")
 FIRST_WORD = re.compile(f"[^\\s{HAN}]*")
 MID_SENTENCE = re.compile(f"[{HAN}，、]$")
 NUMBERED = re.compile(r"(?:[A-Z]|\d+)\.\d|\d+\.?\s")
@@ -62,19 +62,20 @@ def _shared(edges: list[float], count: int, tolerance: float) -> float | None:
 
 
 def mark_footnotes(page: Page, lines: list[Line], size: float) -> None:
-    """Small marked lines at the foot of a column, under a short rule or called from the text above."""
+    """Marked lines, mostly small, at the foot of a column, under a short rule or called from the text above."""
     for index in range(len(lines) - 1, max(0, len(lines) - 15), -1):
         line, above = lines[index], lines[index - 1]
-        if line.role is Role.ROW or line.size > 0.96 * size or line.y0 < 0.6 * page.height:
+        if line.role is Role.ROW or line.size > 1.04 * size or line.y0 < 0.6 * page.height:
             return
-        if FOOTNOTE_MARK.match(line.text) and above.role is Role.TEXT:
+        small = all(note.size <= 0.96 * size for note in lines[index:])
+        if FOOTNOTE_MARK.match(line.text) and above.role is Role.TEXT and (small or line.text[0] in "*①"):
             ruled = any(
                 above.baseline + 2 < rule.y0 <= rule.y1 < line.baseline - 0.5 * line.size
                 and abs(rule.x0 - line.left) < 3 * size
                 and 2 * size < rule.x1 - rule.x0 < 0.6 * (line.right - line.left)
                 for rule in page.rules
             )
-            apart = line.y0 - above.y1 > 1.5 * size and line.y0 > 0.8 * page.height
+            apart = small and line.y0 - above.y1 > 1.5 * size and line.y0 > 0.8 * page.height
             if ruled or (apart and any(re.search("[¹²³⁴-⁹]⁾", other.text) for other in lines[:index])):
                 for note in lines[index:]:
                     note.role = Role.FOOTNOTE

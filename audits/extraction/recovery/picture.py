@@ -52,11 +52,16 @@ def _without_seals(colour: np.ndarray) -> np.ndarray:
     step = 3
     red, green, blue = cv2.split(colour[::step, ::step])
     coloured = (cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue) > 70).view(np.uint8)
-    stats = cv2.connectedComponentsWithStats(cv2.dilate(coloured, np.ones((2, 2), np.uint8)))[2][1:, :4] * step
-    for x, y, width, height in stats[stats[:, 2:].min(axis=1) > SEAL_SIZE * grey.shape[1]]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(coloured, np.ones((2, 2), np.uint8)))
+    boxes = stats[:, :4] * step
+    for label in np.flatnonzero(boxes[1:, 2:].min(axis=1) > SEAL_SIZE * grey.shape[1]) + 1:
+        x, y, width, height = boxes[label]
+        area = np.s_[y : y + height, x : x + width]
         if max(width, height) < grey.shape[1] / 2:
-            area = np.s_[y : y + height, x : x + width]
             grey[area] = colour[area].max(axis=2)
+        elif abs(width - height) < width / 10:  # a publisher's emblem, or a frame with coloured type inside
+            own = cv2.dilate((labels == label).view(np.uint8), np.ones((3, 3), np.uint8))
+            cv2.copyTo(colour.max(axis=2), cv2.resize(own, grey.shape[::-1]), grey)
     return grey
 
 

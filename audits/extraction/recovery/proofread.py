@@ -12,13 +12,26 @@ from .language import LETTER
 
 SURE = 0.98
 RARE_ACCENTS = 0.002  # of letters
+CUT_OFF = re.compile(r"([A-Za-z]{2,}) ([b-df-hj-np-tv-xz])(?=[ ,]|$)")  # a vowel or y may be a word
 WORD_WORTH = 12  # how many times likelier a character is if it makes a word with a neighbour
 SEEN_WORTH = 6  # and for each time, up to three, that the pair was read with confidence elsewhere
 
 
 def proofread(lines: list[list[Mark]]) -> None:
     _settle_hanzi(lines)
+    _rejoin_last_letters(lines)
     _drop_false_accents([mark for marks in lines for mark in marks if LETTER.match(mark.text)])
+
+
+def _rejoin_last_letters(lines: list[list[Mark]]) -> None:
+    """The recogniser may see a space early: "an d". The word must stand whole elsewhere."""
+    spelt = [[part for mark in marks for part in [None] * mark.spaced + [mark]] for marks in lines]
+    texts = ["".join(mark.text[0] if mark else " " for mark in line) for line in spelt]
+    words = set(re.findall("[a-z]+", " ".join(texts).lower()))
+    for line, text in zip(spelt, texts, strict=True):
+        for cut in CUT_OFF.finditer(text):
+            if (cut[1] + cut[2]).lower() in words and (mark := line[cut.start(2)]):
+                mark.spaced = False
 
 
 def _drop_false_accents(letters: list[Mark]) -> None:

@@ -62,7 +62,23 @@ def retype(glyphs: list[Drawn], chars: dict[Glyph, str]) -> None:
             drawn.item.adv = 1
         if drawn.glyph in true_chars:
             drawn.item.ucs = ord(true_chars[drawn.glyph])
-    _fit_to_ink(list(rows_of(glyphs)), latin)
+    rows = list(rows_of(glyphs))
+    sound = _soundly_spaced(rows, latin)
+    _fit_to_ink(rows, {glyph: char for glyph, char in latin.items() if glyph.font_key not in sound})
+
+
+def _soundly_spaced(rows: list[list[Ink]], latin: dict[Glyph, str]) -> set[int]:
+    """Fonts whose letters are as wide as they say. Where all are equally wide, the ink would split words at each i."""
+    fits = defaultdict(list)
+    for row in rows:
+        for first, second in pairwise(ink.drawn for ink in row):
+            glyph = first.glyph
+            if latin.get(glyph, "").isalpha() and latin.get(second.glyph, "").isalpha():
+                step = (second.x - first.x) / first.size
+                fits[glyph.font_key].append(
+                    glyph.gauge == 1 and glyph.advance < 0.7 and abs(step - glyph.advance) < 0.04
+                )
+    return {font for font, found in fits.items() if sum(found) > len(found) / 2}
 
 
 def _fit_to_ink(rows: list[list[Ink]], latin: dict[Glyph, str]) -> None:

@@ -54,6 +54,8 @@ def read_scripts(
     parts.append(crop.pixels[:, old[-1] :])
     new, old = [*new, new[-1] + parts[-1].shape[1]], [*old, crop.pixels.shape[1]]
     again = read(Crop(np.hstack(parts), 0, crop.top))
+    if _signs(again) < _signs(marks):  # a digit that stands a little high was joined to the dash before a year
+        return marks
     for area, start, end in zip(areas, new[1::2], new[2::2], strict=False):
         script = [mark for mark in again if start <= (mark.left + mark.right) / 2 < end]
         if area.right - area.left < 0.45 * (area.bottom - area.top) and [mark.text for mark in script] in LIKE_ONE:
@@ -68,6 +70,10 @@ def read_scripts(
     for mark in again:
         mark.left, mark.right = (crop.left + np.interp([mark.left, mark.right], new, old)).tolist()
     return again
+
+
+def _signs(marks: list[Mark]) -> int:
+    return len(re.findall(f"{SIGN}+", "".join(mark.text for mark in marks)))
 
 
 def _off_the_line(ink: np.ndarray, size: float, baseline: float, shift: int) -> Iterator[Area]:

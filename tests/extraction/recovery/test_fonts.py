@@ -123,3 +123,15 @@ def test_private_codes_of_the_symbol_font(tmp_path):
     body, loaded = loads_ocr(saved(document, tmp_path))
     assert body.endswith("ρ≤α")
     assert not loaded
+
+
+def test_a_garbled_font_of_equal_widths_keeps_its_words_whole(read):
+    document = pymupdf.open()
+    page = document.new_page()
+    writer = pymupdf.TextWriter(page.rect)
+    text = "Daily visits will limit the risk of spilling liquid in pits"
+    for line, words in enumerate(["1 Scope", text, "2 Limits", text]):
+        writer.append((LEFT, TOP + 22 * line), words, pymupdf.Font("cour"), 11)
+    writer.write_text(page)
+    extraction = read(garbled(document, only_latin(lambda char: chr(0xE000 + ord(char)))))
+    assert clauses_of(extraction) == [("1", "Scope", text), ("2", "Limits", text)]

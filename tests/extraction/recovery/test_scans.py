@@ -188,3 +188,10 @@ def test_progress_rises_and_its_exception_stops_the_threads(read):
     assert shares == sorted(shares)
     assert shares[-1] < 0.2
     assert not any(thread.name.startswith("ocr") for thread in threading.enumerate())
+
+
+def test_an_emblem_wider_than_half_the_page(read):
+    source = typeset(CHINESE)
+    for radius in (165, 180):
+        source[0].draw_circle((300, 260), radius, color=(0.9, 0.35, 0.15), width=6, overlay=False)
+    assert clauses_of(read(scanned(source))) == CHINESE
