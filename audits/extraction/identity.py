@@ -11,7 +11,7 @@ from .text import CODE, HAN, HAS_HAN, join, squeezed, tidy
 
 LAW_NAME = re.compile(r"[^，。；：]{2,60}(?:法|法典|条例|办法|规定|细则|规则|决定|准则)(?:[(（][^()（）]{1,12}[)）])?")
 MASTHEAD = re.compile(
-    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅]|委员会|公告|。)$"
+    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅令]|委员会|公告|。)$"
     r"|^(?:international|standard|norm[ae]|internacional|internationale|british|europe\w+|iso|iec|\(.\)|\W|\d)+$",
     re.IGNORECASE,
 )

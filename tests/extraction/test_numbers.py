@@ -268,3 +268,17 @@ def test_a_design_code(clauses):
     sheet.centre("本规范用词说明")
     found = clauses(sheet.write("1 表示严格的用词。"))
     assert (list(found), found["1.0.2"]) == (["1", "1.0.1", "1.0.2"], ("", "应防渗。"))
+
+
+def test_a_bound_law_with_a_long_preamble(extracted):
+    sheet = law(Sheet(), "工厂排污管理条例")
+    sheet.centre("工厂噪声管理办法", 18)
+    sheet.centre("序言", 14)
+    found = extracted(sheet.write(f"{FILLER * 40}。\n第一条 应降噪。\n第二条 应监测。\n第三条 应记录。")).clauses
+    assert [c.title for c in found if c.level == 1] == ["工厂排污管理条例", "工厂噪声管理办法"]
+
+
+def test_the_order_that_issues_a_law_is_not_its_title(extracted):
+    sheet = Sheet()
+    sheet.centre("某市人民政府令", 22)
+    assert extracted(law(sheet.write("现予公布。"), "工厂排污管理条例")).title == "工厂排污管理条例"

@@ -61,7 +61,9 @@ def title_before(lines: list[Line], index: int, size: float) -> int | None:
         if re.match(r"第.{1,8}条|\d+\.\d", text):
             break
         is_name = (
-            line.role is Role.TEXT and not SENTENCE_END.search(text) and not re.search(r"^[(（第]|\d日|[，。]", text)
+            line.role is Role.TEXT
+            and not SENTENCE_END.search(text)
+            and not re.search(r"^[(（第]|^[^(（]*[)）]|\d日|[，。]", text)
         )
         if is_name and (line.size > LARGE * size or (line.opens and LAW_NAME.fullmatch(text))):
             while at and _same_title(lines[at - 1], lines[at]):
@@ -76,10 +78,15 @@ def opens_introduction(lines: list[Line], heading: Heading) -> bool:
 
 
 def _cover_title(lines: list[Line], heading: Heading, numbered: list[Heading]) -> int | None:
-    """The largest title between an introduction and the document before it."""
+    """The largest title between this heading and the last of the document before."""
     start = max((other.index + 1 for other in numbered if other.index < heading.index), default=0)
     title = title_lines(lines[start : heading.index])
     return lines.index(title[0], start) if title else None
+
+
+def _names_law(lines: list[Line], at: int) -> bool:
+    title = "".join(line.text for line in lines[at : at + _title_length(lines, at)])
+    return LAW_NAME.fullmatch(squeezed(title)) is not None
 
 
 def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
@@ -87,6 +94,9 @@ def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Itera
     for heading in [numbered[0], *starts] if starts else ():
         introduces = heading.path[0] == 0
         at = _cover_title(lines, heading, numbered) if introduces else title_before(lines, heading.index, size)
+        if heading.rank and (at is None or not _names_law(lines, at)):  # a preamble or its history stands between
+            cover = _cover_title(lines, heading, numbered)
+            at = cover if cover is not None and _names_law(lines, cover) else at
         if at is None and heading is numbered[0]:  # a long preamble stands between
             at = next((lines.index(line) for line in title_lines(lines[: min(heading.index, 20)])), None)
         if at is not None and not FRONT.fullmatch(squeezed(lines[at].text)):
