@@ -35,8 +35,9 @@ def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str
     if len(standards) == 1:
         short[standards[0].pk] = ""
     short |= {each.standard_id: each.standard.code for each in clauses if each.standard_id not in short}
+    headings = [clause.heading for clause in clauses]
     numbers = [f"{short[clause.standard_id]} {clause.number}".strip() for clause in clauses]
-    return {"reference": "; ".join(numbers), "title": list_of(clause.heading for clause in clauses)}
+    return {"reference": "; ".join(numbers), "title": list_of(headings) if len(headings) != 1 else headings[0]}
 
 
 def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | None = None) -> QuerySet[Item]:

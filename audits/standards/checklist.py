@@ -35,7 +35,7 @@ class Topic:
 
     @property
     def evidence(self) -> str:
-        return list_of([question.evidence for question in self.questions] or evidence_for(self.clause.body))
+        return list_of(each.evidence for each in self.questions) if self.questions else evidence_for(self.clause.body)
 
 
 def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:

@@ -27,7 +27,7 @@ class Titled(Record):
     @property
     def heading(self) -> str:
         """The title in the reader's language, where we have it."""
-        return self.translations.get(short_language()) or self.title
+        return (self.translations and self.translations.get(short_language())) or self.title
 
 
 class StandardQuerySet(QuerySet["Standard"]):

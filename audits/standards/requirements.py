@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from django.db import models
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import get_language, gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from audits.common.language import list_of
 from audits.standards.models import Clause
 
 NOTE = re.compile(r"注\s*\d*\s*[:：]|示例|NOT[EA]\b|Note \d|EXAMPLE")
@@ -76,8 +78,11 @@ def _part(clause: Clause) -> Extra | None:
     return None
 
 
-def evidence_for(text: str) -> list[str]:
+def evidence_for(text: str) -> str:
     lower = text.lower()
-    return [gettext(label) for pattern, label in EVIDENCE if pattern.search(lower)] or [
-        gettext("Records and interviews")
-    ]
+    return _in_words(tuple(label for pattern, label in EVIDENCE if pattern.search(lower)), get_language())
+
+
+@cache
+def _in_words(labels: tuple[str, ...], language: str | None) -> str:
+    return list_of(map(gettext, labels)) or gettext("Records and interviews")

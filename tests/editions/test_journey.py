@@ -28,7 +28,7 @@ def test_from_comparing_to_the_assessment_and_the_handout(site, visit, screen):
     page.get_by_role("link", name="换版步骤").click()
     screenshot(page, f"editions-steps-{screen}")
     page.get_by_role("button", name="开始换版评估").click()
-    expect(page.locator(".offered").first).to_contain_text("要看的环境状况点了名")
+    expect(page.locator(".offered").first).to_contain_text("明确列出了需考虑的环境状况")
     screenshot(page, f"editions-assessment-{screen}")
 
     page.goto("/editions/1/transition/")

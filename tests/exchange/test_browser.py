@@ -20,6 +20,8 @@ def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):
     """)
     page, size = visit("auditor", phone=phone), "phone" if phone else "desktop"
     page.goto(f"/audits/{audit}/checklist/")
+    if phone:
+        page.get_by_role("button", name="导出和导入").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Excel").click()
     assert download.value.suggested_filename == "内审 检查表.xlsx"

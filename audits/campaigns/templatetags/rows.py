@@ -1,30 +1,64 @@
-"""Shortcuts that keep a long checklist quick to render."""
+"""A checklist's rows are rendered by Jinja: with Django's engine, 150 of them took longer than the rest of the page."""
 
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from django import template
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from audits.common.templatetags.ui import icon
+from audits.standards.templatetags.clauses import clause_text
 
 register = template.Library()
 
 
-class Once(template.Node):
-    def __init__(self, name: str, nodes: template.NodeList) -> None:
-        self.name, self.nodes = name, nodes
+@cache
+def _groups_template() -> Any:
+    import jinja2
 
-    def render(self, context: Any) -> str:
-        context[self.name] = self.nodes.render(context)
-        return ""
-
-
-@register.tag
-def once(parser: Any, token: Any) -> Once:
-    """{% once name %}…{% endonce %} renders its content into a variable."""
-    nodes = parser.parse(["endonce"])
-    parser.delete_first_token()
-    return Once(token.split_contents()[1], nodes)
+    loader = jinja2.PackageLoader("audits.campaigns")
+    engine = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return engine.get_template("campaigns/groups.jinja")
 
 
-@register.filter
-def of(text: str, number: int) -> str:
-    """An address or a label for this number, from the one made for 0."""
-    return text.replace("0", str(number), 1)
+def _addresses(route: str, *before: str) -> Callable[[int], str]:
+    """`reverse` once, not for every row."""
+    pattern = reverse(route, args=[*before, 0])
+    return lambda pk: pattern.replace("/0/", f"/{pk}/")
+
+
+@register.simple_tag(takes_context=True)
+def checklist_groups(context: Any) -> SafeString:
+    def include(name: str, **values: Any) -> SafeString:
+        with context.push(values):
+            return context.template.engine.get_template(name).render(context)
+
+    words = SimpleNamespace(
+        actions=_("Actions"),
+        earlier=_("Earlier finding:"),
+        last_time=_("Last time:"),
+        more=_("More"),
+        notes=_("What was seen"),
+        question=_("Question"),
+        raise_finding=_("Raise the finding"),
+        requirement=_("The requirement"),
+        source_page=_("Source p. %(page)s"),
+        unaudited=_("Not audited"),
+        verdict=_("Verdict"),
+    )
+    html = _groups_template().render(
+        {name: context.get(name) for name in ("audit", "groups", "verdicts", "editable", "barred", "row")},
+        say=words,
+        flag=icon("flag"),
+        include=include,
+        clause_text=clause_text,
+        add_url=reverse("campaigns:add_question", args=[context["audit"].pk]),
+        row_url=_addresses("campaigns:item"),
+        source_url=_addresses("standards:source"),
+        upload_url=_addresses("evidence:upload", "campaigns.item"),
+    )
+    return mark_safe(html)

@@ -50,7 +50,7 @@ def new(request: Request) -> HttpResponse:
         request,
         forms.NewAuditForm,
         save,
-        initial={"title": title, "standards": request.GET.getlist("standard") or Standard.objects.usual()},
+        initial={"title": title, "standards": request.GET.getlist("standard") or Standard.objects.usual},
         title=_("New audit"),
         back="campaigns:index",
         context={"submit": _("Start"), "intro": _("Dates, team and schedule can be added afterwards.")},
