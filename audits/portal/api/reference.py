@@ -38,7 +38,8 @@ def _resolved(schema: dict, types: dict) -> dict:
 
 def _fields(message: dict, types: dict) -> list[tuple[str, str, bool]]:
     """Name, type and whether it is required, for each field of a body; of a list, for each field of an item."""
-    schema = _resolved(next(iter(message.get("content", {}).values()), {}).get("schema", {}), types)
+    body: dict = next(iter(message.get("content", {}).values()), {})
+    schema = _resolved(body.get("schema", {}), types)
     schema = schema.get("properties", {}).get("items", schema)
     schema = _resolved(schema.get("items", schema), types)
     required = schema.get("required", ())

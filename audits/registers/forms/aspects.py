@@ -68,7 +68,7 @@ class RuleForm(ModelForm):
             )
         if not self.instance.pk:  # a common rule, to change before it is saved
             usual = [_("How often it occurs"), _("Severity of the impact"), _("Legal risk")]
-            self.initial |= {f"name_{index}": name for index, name in enumerate(usual)} | {"threshold": 10}
+            self.initial.update({f"name_{index}": name for index, name in enumerate(usual)}, threshold=10)
 
     @property
     def factor_rows(self) -> list[tuple[Any, Any]]:
