@@ -19,8 +19,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("version", models.PositiveIntegerField(default=1, editable=False)),
-                ("description", models.TextField(verbose_name="措施内容")),
-                ("due", models.DateField(verbose_name="完成期限")),
+                ("description", models.TextField(verbose_name="What is to be done")),
+                ("due", models.DateField(verbose_name="Due date")),
                 ("origin", models.CharField(editable=False, max_length=300)),
                 ("origin_url", models.CharField(editable=False, max_length=200)),
                 ("verified_with_origin", models.BooleanField(default=False, editable=False)),
@@ -28,15 +28,15 @@ class Migration(migrations.Migration):
                 (
                     "state",
                     models.CharField(
-                        choices=[("open", "待完成"), ("done", "已完成，待验证"), ("verified", "已验证")],
+                        choices=[("open", "To do"), ("done", "Done, to be verified"), ("verified", "Verified")],
                         default="open",
                         max_length=10,
-                        verbose_name="状态",
+                        verbose_name="Status",
                     ),
                 ),
-                ("result", models.TextField(blank=True, verbose_name="完成情况")),
+                ("result", models.TextField(blank=True, verbose_name="What was done")),
                 ("done_on", models.DateField(editable=False, null=True)),
-                ("verification", models.TextField(blank=True, verbose_name="验证情况")),
+                ("verification", models.TextField(blank=True, verbose_name="Verification")),
                 ("verified_on", models.DateField(editable=False, null=True)),
                 (
                     "created_by",
@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.department",
-                        verbose_name="部门",
+                        verbose_name="Department",
                     ),
                 ),
                 (
@@ -78,7 +78,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
-                        verbose_name="责任人",
+                        verbose_name="Owner",
                     ),
                 ),
                 (
@@ -94,7 +94,7 @@ class Migration(migrations.Migration):
                 ("worked_by", models.ManyToManyField(editable=False, related_name="+", to=settings.AUTH_USER_MODEL)),
             ],
             options={
-                "verbose_name": "措施",
+                "verbose_name": "Action",
                 "ordering": ["due", "id"],
                 "indexes": [models.Index(fields=["state", "due"], name="actions_act_state_126373_idx")],
             },

@@ -25,31 +25,35 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("internal", "内部审核"), ("gap", "差距分析"), ("compliance", "合规性评价")],
+                        choices=[
+                            ("internal", "Internal audit"),
+                            ("gap", "Gap analysis"),
+                            ("compliance", "Compliance evaluation"),
+                        ],
                         default="internal",
                         max_length=10,
-                        verbose_name="类别",
+                        verbose_name="Kind",
                     ),
                 ),
-                ("title", models.CharField(max_length=200, verbose_name="名称")),
+                ("title", models.CharField(max_length=200, verbose_name="Name")),
                 (
                     "state",
                     models.CharField(
-                        choices=[("open", "进行中"), ("closed", "待批准"), ("approved", "已批准")],
+                        choices=[("open", "In progress"), ("closed", "Awaiting approval"), ("approved", "Approved")],
                         default="open",
                         max_length=10,
-                        verbose_name="状态",
+                        verbose_name="Status",
                     ),
                 ),
-                ("starts_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="开始日期")),
-                ("ends_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="结束日期")),
-                ("objectives", models.TextField(blank=True, verbose_name="审核目的")),
-                ("scope", models.TextField(blank=True, verbose_name="审核范围")),
-                ("other_criteria", models.TextField(blank=True, verbose_name="其他准则")),
-                ("summary", models.TextField(blank=True, verbose_name="审核综述")),
-                ("disagreements", models.TextField(blank=True, verbose_name="未解决的分歧")),
-                ("conclusion", models.TextField(blank=True, verbose_name="审核结论")),
-                ("distribution", models.TextField(blank=True, verbose_name="分发范围")),
+                ("starts_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="First day")),
+                ("ends_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="Last day")),
+                ("objectives", models.TextField(blank=True, verbose_name="Audit objectives")),
+                ("scope", models.TextField(blank=True, verbose_name="Audit scope")),
+                ("other_criteria", models.TextField(blank=True, verbose_name="Other criteria")),
+                ("summary", models.TextField(blank=True, verbose_name="Summary")),
+                ("disagreements", models.TextField(blank=True, verbose_name="Unresolved disagreements")),
+                ("conclusion", models.TextField(blank=True, verbose_name="Audit conclusion")),
+                ("distribution", models.TextField(blank=True, verbose_name="Distribution list")),
                 ("closed_on", models.DateField(editable=False, null=True)),
                 ("approved_on", models.DateField(editable=False, null=True)),
                 (
@@ -78,18 +82,18 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
-                        verbose_name="审核组长",
+                        verbose_name="Audit leader",
                     ),
                 ),
                 (
                     "team",
                     models.ManyToManyField(
-                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL, verbose_name="审核组成员"
+                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL, verbose_name="Audit team"
                     ),
                 ),
             ],
             options={
-                "verbose_name": "审核",
+                "verbose_name": "Audit",
                 "ordering": ["-starts_on", "-id"],
             },
         ),
@@ -105,7 +109,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "检查项",
+                "verbose_name": "Checklist row",
             },
         ),
         migrations.CreateModel(
@@ -126,21 +130,21 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "审核",
+                "verbose_name": "Audit",
             },
         ),
         migrations.AddField(
             model_name="audit",
             name="standards",
             field=models.ManyToManyField(
-                related_name="+", through="campaigns.Criterion", to="standards.standard", verbose_name="标准"
+                related_name="+", through="campaigns.Criterion", to="standards.standard", verbose_name="Standards"
             ),
         ),
         migrations.CreateModel(
             name="Exemption",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("reason", models.TextField(verbose_name="理由")),
+                ("reason", models.TextField(verbose_name="Reason")),
                 (
                     "audit",
                     models.ForeignKey(
@@ -161,7 +165,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "审核本部门",
+                "verbose_name": "Auditing one’s own department",
             },
         ),
         migrations.CreateModel(
@@ -174,70 +178,70 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("nonconforming", "不符合"), ("observation", "观察项")],
+                        choices=[("nonconforming", "Nonconformity"), ("observation", "Observation")],
                         default="nonconforming",
                         max_length=15,
-                        verbose_name="类别",
+                        verbose_name="Kind",
                     ),
                 ),
                 (
                     "grade",
                     models.CharField(
-                        blank=True, choices=[("minor", "一般"), ("major", "严重")], max_length=5, verbose_name="等级"
+                        blank=True, choices=[("minor", "Minor"), ("major", "Major")], max_length=5, verbose_name="Grade"
                     ),
                 ),
                 (
                     "source",
                     models.CharField(
                         choices=[
-                            ("internal", "内部审核"),
-                            ("compliance", "合规性评价"),
-                            ("external", "外部审核"),
-                            ("complaint", "投诉"),
-                            ("incident", "事件"),
-                            ("other", "其他"),
+                            ("internal", "Internal audit"),
+                            ("compliance", "Compliance evaluation"),
+                            ("external", "External audit"),
+                            ("complaint", "Complaint"),
+                            ("incident", "Incident"),
+                            ("other", "Other"),
                         ],
                         max_length=10,
-                        verbose_name="来源",
+                        verbose_name="Source",
                     ),
                 ),
                 ("reference", models.TextField(blank=True, editable=False)),
-                ("requirement", models.TextField(blank=True, verbose_name="要求")),
-                ("fact", models.TextField(verbose_name="事实描述")),
-                ("raised_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="日期")),
-                ("due", models.DateField(verbose_name="关闭期限")),
+                ("requirement", models.TextField(blank=True, verbose_name="Requirement")),
+                ("fact", models.TextField(verbose_name="What was found")),
+                ("raised_on", models.DateField(default=django.utils.timezone.localdate, verbose_name="Date")),
+                ("due", models.DateField(verbose_name="Close by")),
                 (
                     "state",
                     models.CharField(
                         choices=[
-                            ("raised", "待确认"),
-                            ("disputed", "有异议"),
-                            ("confirmed", "已确认"),
-                            ("closed", "已关闭"),
-                            ("withdrawn", "已撤销"),
+                            ("raised", "To be confirmed"),
+                            ("disputed", "Disputed"),
+                            ("confirmed", "Confirmed"),
+                            ("closed", "Closed"),
+                            ("withdrawn", "Withdrawn"),
                         ],
                         db_index=True,
                         default="raised",
                         max_length=10,
-                        verbose_name="状态",
+                        verbose_name="Status",
                     ),
                 ),
-                ("dispute", models.TextField(blank=True, verbose_name="部门异议")),
-                ("ruling", models.TextField(blank=True, verbose_name="审核员答复")),
+                ("dispute", models.TextField(blank=True, verbose_name="The department’s objection")),
+                ("ruling", models.TextField(blank=True, verbose_name="The auditor’s reply")),
                 ("confirmed_on", models.DateField(editable=False, null=True)),
-                ("correction", models.TextField(blank=True, verbose_name="纠正")),
-                ("cause", models.TextField(blank=True, verbose_name="原因分析")),
-                ("similar_cases", models.TextField(blank=True, verbose_name="举一反三")),
+                ("correction", models.TextField(blank=True, verbose_name="Correction")),
+                ("cause", models.TextField(blank=True, verbose_name="Cause")),
+                ("similar_cases", models.TextField(blank=True, verbose_name="Similar cases")),
                 (
                     "method",
                     models.CharField(
                         blank=True,
-                        choices=[("paper", "书面验证"), ("site", "现场验证")],
+                        choices=[("paper", "On paper"), ("site", "On site")],
                         max_length=5,
-                        verbose_name="验证方式",
+                        verbose_name="How it was verified",
                     ),
                 ),
-                ("verification", models.TextField(blank=True, verbose_name="验证情况")),
+                ("verification", models.TextField(blank=True, verbose_name="Verification")),
                 ("closed_on", models.DateField(editable=False, null=True)),
                 ("actions", models.ManyToManyField(editable=False, related_name="findings", to="actions.action")),
                 ("answered_by", models.ManyToManyField(editable=False, related_name="+", to=settings.AUTH_USER_MODEL)),
@@ -279,7 +283,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.department",
-                        verbose_name="部门",
+                        verbose_name="Department",
                     ),
                 ),
                 (
@@ -297,7 +301,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "不符合项",
+                "verbose_name": "Finding",
                 "ordering": ["-year", "-serial"],
             },
         ),
@@ -319,7 +323,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "不符合项",
+                "verbose_name": "Finding",
             },
         ),
         migrations.AddField(
@@ -330,7 +334,7 @@ class Migration(migrations.Migration):
                 related_name="+",
                 through="campaigns.FindingCitation",
                 to="standards.clause",
-                verbose_name="条款",
+                verbose_name="Clauses",
             ),
         ),
         migrations.CreateModel(
@@ -342,23 +346,23 @@ class Migration(migrations.Migration):
                 ("reference", models.TextField(blank=True, editable=False)),
                 ("title", models.TextField(blank=True, editable=False)),
                 ("requirement", models.TextField(blank=True, editable=False)),
-                ("question", models.TextField(verbose_name="审核要点")),
-                ("evidence_type", models.TextField(blank=True, verbose_name="证据类型")),
+                ("question", models.TextField(verbose_name="Question")),
+                ("evidence_type", models.TextField(blank=True, verbose_name="Evidence type")),
                 ("hint", models.TextField(blank=True, editable=False)),
-                ("notes", models.TextField(blank=True, verbose_name="审核记录")),
+                ("notes", models.TextField(blank=True, verbose_name="What was seen")),
                 (
                     "verdict",
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("conforming", "符合"),
-                            ("nonconforming", "不符合"),
-                            ("observation", "观察项"),
-                            ("partial", "部分符合"),
-                            ("not_applicable", "不适用"),
+                            ("conforming", "Conforming"),
+                            ("nonconforming", "Nonconforming"),
+                            ("observation", "Observation"),
+                            ("partial", "Partly met"),
+                            ("not_applicable", "Not applicable"),
                         ],
                         max_length=15,
-                        verbose_name="结论",
+                        verbose_name="Verdict",
                     ),
                 ),
                 ("recorded_at", models.DateTimeField(editable=False, null=True)),
@@ -382,7 +386,7 @@ class Migration(migrations.Migration):
                         related_name="+",
                         through="campaigns.Citation",
                         to="standards.clause",
-                        verbose_name="条款",
+                        verbose_name="Clauses",
                     ),
                 ),
                 (
@@ -393,7 +397,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.department",
-                        verbose_name="部门",
+                        verbose_name="Department",
                     ),
                 ),
                 (
@@ -412,7 +416,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "检查项",
+                "verbose_name": "Checklist row",
                 "ordering": ["department_id", "position", "id"],
             },
         ),
@@ -447,21 +451,21 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(1996),
                             django.core.validators.MaxValueValidator(2200),
                         ],
-                        verbose_name="年度",
+                        verbose_name="Year",
                     ),
                 ),
-                ("purpose", models.TextField(blank=True, verbose_name="目的")),
-                ("scope", models.TextField(blank=True, verbose_name="审核范围")),
-                ("other_criteria", models.TextField(blank=True, verbose_name="其他准则")),
+                ("purpose", models.TextField(blank=True, verbose_name="Purpose")),
+                ("scope", models.TextField(blank=True, verbose_name="Audit scope")),
+                ("other_criteria", models.TextField(blank=True, verbose_name="Other criteria")),
                 (
                     "team",
                     models.ManyToManyField(
-                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL, verbose_name="审核组成员"
+                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL, verbose_name="Audit team"
                     ),
                 ),
             ],
             options={
-                "verbose_name": "年度内审计划",
+                "verbose_name": "Annual programme",
                 "ordering": ["-year"],
             },
         ),
@@ -484,7 +488,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "年度内审计划",
+                "verbose_name": "Annual programme",
             },
         ),
         migrations.CreateModel(
@@ -505,7 +509,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "年度内审计划",
+                "verbose_name": "Annual programme",
             },
         ),
         migrations.AddField(
@@ -516,7 +520,7 @@ class Migration(migrations.Migration):
                 related_name="+",
                 through="campaigns.ProgrammeCriterion",
                 to="standards.standard",
-                verbose_name="标准",
+                verbose_name="Standards",
             ),
         ),
         migrations.CreateModel(
@@ -526,7 +530,9 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("owns", "▲ 主责"), ("supports", "△ 配合")], max_length=10, verbose_name="职责"
+                        choices=[("owns", "▲ Owns"), ("supports", "△ Supports")],
+                        max_length=10,
+                        verbose_name="Responsibility",
                     ),
                 ),
                 (
@@ -543,7 +549,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "职能分配表",
+                "verbose_name": "Responsibility matrix",
             },
         ),
         migrations.CreateModel(
@@ -551,11 +557,11 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("version", models.PositiveIntegerField(default=1, editable=False)),
-                ("day", models.DateField(verbose_name="日期")),
-                ("starts", models.TimeField(verbose_name="从")),
-                ("ends", models.TimeField(verbose_name="至")),
-                ("activity", models.CharField(blank=True, max_length=200, verbose_name="活动")),
-                ("escort", models.CharField(blank=True, max_length=100, verbose_name="陪同人员")),
+                ("day", models.DateField(verbose_name="Date")),
+                ("starts", models.TimeField(verbose_name="From")),
+                ("ends", models.TimeField(verbose_name="Until")),
+                ("activity", models.CharField(blank=True, max_length=200, verbose_name="Activity")),
+                ("escort", models.CharField(blank=True, max_length=100, verbose_name="Escort")),
                 (
                     "audit",
                     models.ForeignKey(
@@ -573,12 +579,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
-                        verbose_name="审核员",
+                        verbose_name="Auditor",
                     ),
                 ),
                 (
                     "clauses",
-                    models.ManyToManyField(blank=True, related_name="+", to="standards.clause", verbose_name="条款"),
+                    models.ManyToManyField(blank=True, related_name="+", to="standards.clause", verbose_name="Clauses"),
                 ),
                 (
                     "department",
@@ -588,12 +594,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="accounts.department",
-                        verbose_name="部门",
+                        verbose_name="Department",
                     ),
                 ),
             ],
             options={
-                "verbose_name": "日程",
+                "verbose_name": "Schedule",
                 "ordering": ["day", "starts", "id"],
             },
         ),
