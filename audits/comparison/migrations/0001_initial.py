@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("documents", "0002_search"),
-        ("jobs", "0002_alter_job_key"),
+        ("jobs", "0001_initial"),
         ("standards", "0002_search"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

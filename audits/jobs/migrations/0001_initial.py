@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("arguments", models.JSONField(default=dict)),
                 ("subject", models.CharField(blank=True, max_length=300)),
-                ("key", models.CharField(max_length=200, null=True, unique=True)),
+                ("key", models.CharField(blank=True, max_length=200, null=True, unique=True)),
                 ("language", models.CharField(max_length=10)),
                 (
                     "state",
