@@ -40,7 +40,7 @@ def fetch(visitor, url):
 def import_rows(visitor, form, rows):
     """A firm's own checklist into an empty audit: upload, preview, apply."""
     audit = visitor.post("/audits/new/", form | {"start": "empty"}).headers["Location"]
-    lines = ["条款号,审核要点,审核记录,结论", *(f"4.{n % 9 + 1},问题 {n},已查,符合" for n in range(rows))]
+    lines = ["部门,条款号,审核要点,审核记录,结论", *(f"仓库,4.{n % 8 + 2},问题 {n},已查,符合" for n in range(rows))]
     upload = {"file": ("检查表.csv", "\n".join(lines).encode())}
     preview = visitor.post(f"{audit}checklist/import/", files=upload).headers["Location"]
     shown = re.search(r'name="apply" value="([^"]+)"', visitor.get(preview).text)[1]
