@@ -20,7 +20,7 @@ from tests.server import Site, wait_for
 from tests.support import picture
 from tests.visitor import Visitor
 
-AUDITORS, SECONDS, SCANNED_PAGES = 50, 30, 120
+AUDITORS, SECONDS, SCANNED_PAGES = 50, 30, 400
 PAUSES = {"about 1 s": 1.0, "none": 0}  # between one answer and a person's next request
 QUERIES = ["环境", "相关方", "危险废物", "合规义务", "6.1.2", "应急 OR 演练", "监测", "documented information"]
 CSRF = "c" * 32
