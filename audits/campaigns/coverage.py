@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from audits.accounts.models import Department, User
-from audits.campaigns.models import Audit, Citation, Responsibility, Session
+from audits.campaigns.models import Audit, Citation, Session
+from audits.campaigns.programme import duties_under
 from audits.campaigns.rows import audit_topics, labels
 from audits.standards.models import Clause
 
@@ -29,11 +30,7 @@ def coverage(audit: Audit) -> Coverage:
     listed: dict[int | None, set[int]] = defaultdict(set)
     for department, clause in Citation.objects.filter(item__audit=audit).values_list("item__department", "clause"):
         listed[department].add(clause)
-    duties: dict[int, set[int]] = defaultdict(set)
-    for department, clause in Responsibility.objects.filter(clause__standard__in=standards).values_list(
-        "department", "clause"
-    ):
-        duties[department].add(clause)
+    duties = duties_under(*standards)
     sessions = list(audit.sessions.select_related("department", "auditor").prefetch_related("clauses"))
     departments = list(Department.objects.all())
     visited = [department for department in departments if department.pk in listed]

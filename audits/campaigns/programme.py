@@ -17,9 +17,17 @@ from audits.standards.models import Standard
 Cell = tuple[int, int]  # clause, department
 
 
-def matrix_of(standard: Standard) -> dict[Cell, str]:
-    cells = Responsibility.objects.filter(clause__standard=standard).values_list("clause", "department", "role")
+def matrix_of(*standards: Standard) -> dict[Cell, str]:
+    cells = Responsibility.objects.filter(clause__standard__in=standards).values_list("clause", "department", "role")
     return {(clause, department): role for clause, department, role in cells}
+
+
+def duties_under(*standards: Standard) -> defaultdict[int, set[int]]:
+    """The clauses that each department owns or supports."""
+    duties = defaultdict(set)
+    for clause, department in matrix_of(*standards):
+        duties[department].add(clause)
+    return duties
 
 
 @transaction.atomic

@@ -1,13 +1,13 @@
 """Making checklist rows: from the question bank, the responsibility matrix or an earlier audit."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from audits.campaigns.models import Audit, Citation, Item, Responsibility
+from audits.campaigns.models import Audit, Citation, Item
+from audits.campaigns.programme import duties_under
 from audits.common.bulk import insert_rows
 from audits.common.errors import Refusal
 from audits.common.language import list_of
@@ -92,18 +92,13 @@ def matrix_rows(audit: Audit, departments: Collection[int] = ()) -> list[Row]:
     """Each department's checklist, less the clauses that it already has."""
     standards = list(audit.standards.all())
     present = set(Citation.objects.filter(item__audit=audit).values_list("item__department", "clause"))
-    wanted = defaultdict(set)
-    for department, clause in Responsibility.objects.filter(clause__standard__in=standards).values_list(
-        "department", "clause"
-    ):
-        if (department, clause) not in present and (not departments or department in departments):
-            wanted[department].add(clause)
     every = audit_topics(standards)
-    return [
-        row
-        for department, clauses in sorted(wanted.items())
-        for row in question_rows((topic for topic in every if topic.clause.pk in clauses), department)
-    ]
+    rows = []
+    for department, duties in sorted(duties_under(*standards).items()):
+        if not departments or department in departments:
+            wanted = {clause for clause in duties if (department, clause) not in present}
+            rows += question_rows((topic for topic in every if topic.clause.pk in wanted), department)
+    return rows
 
 
 def copied_rows(earlier: Audit) -> list[Row]:

@@ -16,6 +16,7 @@ from audits.actions.models import Action
 from audits.campaigns.models import Finding, FindingCitation
 from audits.charts import Bars, Columns, HeatMap, Series
 from audits.standards.models import Clause, Standard
+from audits.standards.tree import chapters_of
 
 YEARS_SHOWN = 6
 AGES = [(0, 30), (31, 60), (61, 90), (91, None)]  # days
@@ -72,7 +73,7 @@ class Dashboard:
         cited = [row for row in cited if row[0] == standard.pk]
         clauses = {each.pk: each for each in Clause.objects.filter(pk__in={row[1] for row in cited}).defer("boxes")}
         filters = self.period | {"standard": standard.pk}
-        return [self._heat_map(standard, clauses, cited, filters), self._chapters(standard, clauses, cited, filters)]
+        return [self._heat_map(standard, clauses, cited, filters), self._chapters(clauses, cited)]
 
     def _heat_map(self, standard: Standard, clauses: dict[int, Clause], cited: list[tuple], filters: dict) -> HeatMap:
         counts = Counter((clause, department) for _standard, clause, department, *_rest in cited)
@@ -89,10 +90,9 @@ class Dashboard:
         title = _("Findings by clause and department (%(standard)s)") % {"standard": standard}
         return HeatMap(title, [f"{each.number} {each.label}" for each in clauses.values()], columns, corner=_("Clause"))
 
-    def _chapters(self, standard: Standard, clauses: dict[int, Clause], cited: list[tuple], filters: dict) -> Bars:
-        chapter_of = {pk: clause.number.partition(".")[0] for pk, clause in clauses.items()}
+    def _chapters(self, clauses: dict[int, Clause], cited: list[tuple]) -> Bars:
+        chapter_of = chapters_of(clauses)
         chapters = list(dict.fromkeys(chapter_of.values()))
-        titles = {each.number: each.label for each in standard.clauses.filter(number__in=chapters).defer("boxes")}
         distinct = {(chapter_of[clause], kind, finding) for _standard, clause, _department, kind, finding in cited}
         counts = Counter((chapter, kind) for chapter, kind, _finding in distinct)
         series = [
@@ -100,11 +100,11 @@ class Dashboard:
                 str(kind.label),
                 [counts[chapter, kind] for chapter in chapters],
                 tone=kind.value,
-                urls=[_link("campaigns:findings", **filters, clause=chapter, kind=kind.value) for chapter in chapters],
+                urls=[_link("campaigns:findings", **self.period, within=each.pk, kind=kind.value) for each in chapters],
             )
             for kind in Finding.Kind
         ]
-        return Bars(_("Findings by chapter"), [f"{chapter} {titles.get(chapter, '')}" for chapter in chapters], series)
+        return Bars(_("Findings by chapter"), [f"{each.number} {each.label}" for each in chapters], series)
 
     def _trend(self) -> Columns:
         spans = {

@@ -1,6 +1,7 @@
 """Keeping a standard's clauses a tree in reading order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from audits.extraction.numbers import LAW
 from audits.standards.mirror import mirror
@@ -41,3 +42,18 @@ def branches_to(clause: Clause) -> list[Clause]:
     """The tree as a reader sees it: the top level, opened along the way to this clause."""
     clauses = Clause.objects.filter(standard=clause.standard_id).defer("boxes")
     return list(clauses.filter(parent=None) | clauses.filter(parent__in=[*clause.ancestors(), clause]))
+
+
+def chapters_of(clauses: Collection[int]) -> dict[int, Clause]:
+    """Each clause's chapter, by the clause's id and in reading order.
+
+    A chapter is the outermost numbered clause that holds it (a law's title has no number), or else itself.
+    """
+    wanted = set(clauses)
+    standards = Clause.objects.filter(pk__in=wanted).order_by().values("standard").distinct()
+    outermost: dict[int | None, int | None] = {}
+    for pk, parent, number in Clause.objects.filter(standard__in=standards).values_list("pk", "parent", "number"):
+        outermost[pk] = outermost.get(parent) or (pk if number else None)
+    ids: dict[Any, Any] = {pk: chapter or pk for pk, chapter in outermost.items() if pk in wanted}
+    chapters = Clause.objects.defer("boxes").in_bulk(set(ids.values()))
+    return {pk: chapters[chapter] for pk, chapter in ids.items()}

@@ -5,6 +5,7 @@ from django.urls import reverse
 from PIL import Image
 
 from audits.standards.references import references
+from audits.standards.tree import chapters_of
 from tests.standards.builders import import_clauses, sample_pdf
 
 
@@ -49,3 +50,13 @@ def test_the_source_page_marks_the_clause_and_links_to_the_others(sample, cast, 
     assert Image.open(io.BytesIO(image)).height == 2000
     assert client.get(reverse("standards:original", args=[sample.pk])).getvalue() == sample_pdf()
     assert client.get(reverse("standards:page", args=[sample.pk, 99])).status_code == 404
+
+
+def test_a_chapter_is_the_outermost_numbered_clause(db):
+    rows = [("", "前言", ""), ("", "某法", ""), ("第一章", "总则", ""), ("第一条", "", "甲"), ("第二条", "", "乙")]
+    clauses = foreword, title, chapter, first, second = list(import_clauses("某法", *rows).clauses.all())
+    for clause, parent in ((chapter, title), (first, chapter), (second, title)):
+        clause.parent = parent
+        clause.save()
+    found = chapters_of([each.pk for each in reversed(clauses)])
+    assert list(found.values()) == [foreword, title, chapter, chapter, second]

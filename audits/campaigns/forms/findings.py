@@ -12,6 +12,7 @@ from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Finding, FindingCitation
 from audits.campaigns.models.findings import FindingQuerySet, Stage
 from audits.common.forms import FilterForm, ModelForm
+from audits.standards.models import Clause
 from audits.standards.numbering import tidy
 from audits.standards.picker import ClausesField
 
@@ -93,6 +94,7 @@ class FindingFilters(FilterForm):
     audit = forms.IntegerField(widget=forms.HiddenInput)
     standard = forms.IntegerField(widget=forms.HiddenInput)
     cited = forms.IntegerField(widget=forms.HiddenInput)  # one clause, without those under it
+    within = forms.ModelChoiceField(Clause.objects.all(), widget=forms.HiddenInput)  # and with them
     department__isnull = forms.BooleanField(widget=forms.HiddenInput)
 
     def findings(self, user: User) -> FindingQuerySet:
@@ -112,6 +114,7 @@ class FindingFilters(FilterForm):
             )
         cited = Q(clause__standard=chosen.pop("standard")) if "standard" in chosen else Q()
         cited &= Q(clause=chosen.pop("cited")) if "cited" in chosen else Q()
+        cited &= Q(clause__in=chosen.pop("within").subtree()) if "within" in chosen else Q()
         if number := tidy(chosen.pop("clause", "")):
             cited &= Q(clause__number=number) | Q(clause__number__startswith=f"{number}.")
         if cited:
