@@ -45,9 +45,9 @@ def build(scale: int = 1) -> None:
         check_absent()
         before = _last_keys()
         firm = found_firm()
-        for copy in range(scale):
-            firm.copy = copy
-            for part in PARTS:
+        for part in PARTS:  # part by part, so that a copy's documents are not matched again by every later copy
+            for copy in range(scale):
+                firm.copy = copy
                 part.build(firm)
         made = {model: last for model, last in _last_keys().items() if last > before[model]}
         ExampleRows.objects.bulk_create(
