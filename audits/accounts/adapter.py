@@ -5,11 +5,17 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from audits.accounts import people
+from audits.accounts.models import User
 
 
 class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        """A Chinese input method may have given full-width letters."""
+        credentials["username"] = User.normalize_username(credentials.get("username", ""))
+        return super().authenticate(request, **credentials)
 
     def pre_login(self, request: HttpRequest, user: Any, **kwargs: Any) -> Any:
         return None if user.has_access else self.respond_user_inactive(request, user)

@@ -1,7 +1,10 @@
 from functools import partial
 from typing import Any
 
+from allauth.account.adapter import get_adapter
+from allauth.account.forms import ChangePasswordForm
 from django import forms
+from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
@@ -9,18 +12,46 @@ from audits.accounts import people
 from audits.accounts.models import Department, Organisation, Role, User
 from audits.common.forms import FilterForm, Form, ModelForm
 
+PASSWORD_RULE = _("At least 8 characters, and not a common one.")
+
 
 def password_field(label: Any) -> forms.CharField:
     return forms.CharField(
         label=label,
-        help_text=_("At least 8 characters, and not a common one."),
+        help_text=PASSWORD_RULE,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
 
+class OwnPasswordField(forms.CharField):
+    """Asked before anything that would give someone at an unattended browser a lasting way in."""
+
+    def __init__(self, user: User, **options: Any) -> None:
+        widget = forms.PasswordInput({"autocomplete": "current-password"})
+        super().__init__(label=_("Present password"), strip=False, widget=widget, **options)
+        self.user = user
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if value and not get_adapter().reauthenticate(self.user, value):  # wrong ones count as at sign-in
+            raise forms.ValidationError(_("That is not your password."))
+
+
+class PasswordChangeForm(Form, ChangePasswordForm):
+    """django-allauth's, in the words of the site's other forms."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        labels = [_("Present password"), _("New password"), _("New password again")]
+        for field, label in zip(self.fields.values(), labels, strict=True):
+            field.label, field.help_text = label, ""
+            del field.widget.attrs["placeholder"]
+        self.fields["password1"].help_text = PASSWORD_RULE
+
+
 class ForgottenForm(Form):
-    name = forms.CharField(label=_("Username or email"), max_length=254)
+    name = UsernameField(label=_("Username or email"), max_length=254)
 
 
 class NewPasswordForm(Form):
@@ -48,6 +79,7 @@ class SetupForm(AccountForm):
     class Meta:
         model = User
         fields = ["name", "username"]
+        field_classes = {"username": UsernameField}
 
 
 class UserForm(AccountForm):
@@ -60,6 +92,7 @@ class UserForm(AccountForm):
             *("name", "username", "role", "department", "post", "email"),
             *("qualification", "qualified_until", "access_until", "is_active"),
         ]
+        field_classes = {"username": UsernameField}
         help_texts = {
             "role": _(
                 "A programme manager plans and approves. An auditor audits and verifies. A department member sees and "
@@ -77,8 +110,8 @@ class UserForm(AccountForm):
             self.fields["password"].help_text = _("Leave empty to keep the present password.")
             if any(method.exists() for method in people.sign_in_methods(self.instance)):
                 self.fields["reset_sign_in"] = forms.BooleanField(
-                    label=_("Remove two-step sign-in and the company account"),
-                    help_text=_("For someone who has lost their phone, or has a new company account."),
+                    label=_("Remove two-step sign-in, the company account and API tokens"),
+                    help_text=_("After a lost phone, a stolen password or a new company account."),
                     required=False,
                 )
 
@@ -92,7 +125,15 @@ class UserFilters(FilterForm):
 class ProfileForm(ModelForm):
     class Meta:
         model = User
-        fields = ["name", "email", "language"]
+        fields = ["name", "language", "email"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password"] = OwnPasswordField(
+            self.instance,
+            required=self.is_bound and "email" in self.changed_data,
+            help_text=_("Only to change the email address, where password links are sent."),
+        )
 
 
 class DepartmentForm(ModelForm):

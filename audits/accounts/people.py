@@ -25,7 +25,11 @@ def save_user(
     user: User, by: User, *, password: str = "", reset_sign_in: bool = False, heads: bool | None = None, **values: Any
 ) -> None:
     require(by.is_admin)
+    history.locked(Organisation.current())  # or two administrators could step down at once
+    former = history.locked(user).department if user.pk else None
     history.save(user, by, **values)
+    if former and former != user.department and former.head_id == user.pk:
+        history.update(former, by, head=None)  # or they would go on seeing it, and being asked for it
     if user.role == Role.GUEST and not user.access_until:
         raise Refusal(_("A guest needs a last day of access."), "access_until")
     if not User.objects.filter(role=Role.ADMIN, is_active=True, access_until=None).exists():
@@ -48,15 +52,17 @@ def set_password(user: User, by: User | None, password: str) -> None:
 
 
 def sign_in_methods(user: User) -> list[QuerySet]:
-    """What a user signs in with besides a password: an authenticator app with its recovery codes, a company account."""
-    return [model.objects.filter(user=user.pk) for model in (Authenticator, SocialAccount)]
+    """Besides a password: an authenticator app with its recovery codes, a company account, API tokens."""
+    return [*(model.objects.filter(user=user.pk) for model in (Authenticator, SocialAccount)), user.tokens.all()]
 
 
 @transaction.atomic
 def remove_sign_in_methods(user: User, by: User | None) -> None:
     for method in sign_in_methods(user):
         method.delete()
-    history.note(user, by, Change.Kind.CHANGED, reason=_("Two-step sign-in and the company account were removed."))
+    history.note(
+        user, by, Change.Kind.CHANGED, reason=_("Two-step sign-in, the company account and API tokens were removed.")
+    )
 
 
 def save_profile(user: User, *, name: str, email: str, language: str, version: int | None = None) -> None:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.urls import path
 
 from audits.accounts import setup
+from audits.accounts.forms import PasswordChangeForm
 
 at_the_door = {"setup_needed": setup.is_needed, "company": settings.OIDC_CONFIGURED, "company_name": settings.OIDC_NAME}
 urlpatterns = [
@@ -15,7 +16,7 @@ urlpatterns = [
     path("login/code/", second_step.authenticate, name="mfa_authenticate"),
     path("logout/", views.logout, name="account_logout"),
     path("inactive/", views.account_inactive, name="account_inactive"),
-    path("password/", views.password_change, name="account_change_password"),
+    path("password/", views.PasswordChangeView.as_view(form_class=PasswordChangeForm), name="account_change_password"),
     path("confirm/", views.reauthenticate, name="account_reauthenticate"),
     path("confirm/code/", second_step.reauthenticate, name="mfa_reauthenticate"),
     path("two-step/", second_step.index, name="mfa_index"),

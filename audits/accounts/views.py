@@ -30,7 +30,13 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         login(request, setup.create_first_administrator(**values))
 
     return form_page(
-        request, forms.SetupForm, save, title=_("Create the administrator"), back="/", template="accounts/setup.html"
+        request,
+        forms.SetupForm,
+        save,
+        title=_("Create the administrator"),
+        done=_("You are signed in as the administrator."),
+        back="/",
+        template="accounts/setup.html",
     )
 
 
@@ -56,6 +62,7 @@ def new_password(request: HttpRequest, token: str) -> HttpResponse:
         partial(forms.NewPasswordForm, user=user),
         partial(people.set_password, user, user),
         title=_("Choose a new password"),
+        done=_("The password has been changed."),
         back="account_login",  # where the second step, if any, is still asked for
         template="accounts/door.html",
     )
@@ -66,7 +73,7 @@ def profile(request: Request) -> HttpResponse:
     return form_page(
         request,
         forms.ProfileForm,
-        partial(people.save_profile, user),
+        lambda password, **values: people.save_profile(user, **values),
         instance=user,
         title=_("My account"),
         back="accounts:profile",
@@ -108,10 +115,12 @@ def edit_user(request: Request, pk: int | None = None) -> HttpResponse:
     require(request.user.is_admin)
     user = get_object_or_404(User, pk=pk) if pk else User()
 
-    def save(**values: Any) -> None:
+    def save(**values: Any) -> str | None:
         people.save_user(user, request.user, **values)
-        if user == request.user:
-            update_session_auth_hash(request, user)
+        if user != request.user:
+            return None
+        update_session_auth_hash(request, user)
+        return None if user.can_manage else "/"
 
     return form_page(
         request, forms.UserForm, save, instance=user, title=user.name or _("Add a user"), back="accounts:users"

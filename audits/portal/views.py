@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,7 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Request
+from audits.accounts.forms import OwnPasswordField
+from audits.accounts.models import Request, User
 from audits.campaigns import programme
 from audits.campaigns.models import Audit, Finding
 from audits.common.errors import require
@@ -26,6 +29,10 @@ class TokenForm(ModelForm):
     class Meta:
         model = Token
         fields = ["name"]
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data)
+        self.fields["password"] = OwnPasswordField(user)
 
 
 def home(request: Request) -> HttpResponse:
@@ -62,9 +69,9 @@ def remove_example(request: Request) -> HttpResponse:
 
 
 def tokens(request: Request) -> HttpResponse:
-    form = TokenForm(request.POST if request.method == "POST" else None)
-    secret = issue_token(request.user, **form.cleaned_data) if form.is_valid() else ""
-    context = {"form": TokenForm() if secret else form, "secret": secret, "submit": _("Make a token")}
+    form = TokenForm(request.user, request.POST if request.method == "POST" else None)
+    secret = issue_token(request.user, form.cleaned_data["name"]) if form.is_valid() else ""
+    context = {"form": TokenForm(request.user) if secret else form, "secret": secret, "submit": _("Make a token")}
     return render(request, "portal/tokens.html", context)
 
 

@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from audits.accounts.models import Department, Organisation, User
+from audits.portal.tokens import issue_token
 from tests.support import PASSWORD, form_values, picture
 
 
@@ -63,3 +64,28 @@ def test_a_tick_makes_a_user_the_head_of_their_department(submit, cast):
     submit("edit_user", cast.member.pk, heads=False)
     assert [department.head for department in Department.objects.all()] == [None, cast.outsider, cast.auditor]
     assert list(submit("edit_user", cast.manager.pk, heads=True).context["form"].errors) == ["heads"]
+
+
+@pytest.mark.parametrize("heads", [True, False])
+def test_a_head_who_moves_no_longer_heads_or_sees_the_old_department(submit, cast, heads):
+    submit("edit_user", cast.member.pk, department=cast.office.pk, heads=heads)
+    assert User.objects.get(pk=cast.member.pk).department_ids == {cast.office.pk}
+    assert [each.head for each in Department.objects.all()] == [None, cast.outsider, cast.member if heads else None]
+
+
+def test_an_administrator_who_steps_down_lands_on_a_page_they_may_see(submit, cast):
+    submit("edit_user", cast.manager.pk, role="admin")
+    assert submit("edit_user", cast.admin.pk, role="auditor").redirect_chain == [("/", 302)]
+
+
+@pytest.mark.parametrize(("saved", "typed"), [("ｅｈｓ１", "ehs1"), ("ehs1", "ＥＨＳ１")])
+def test_a_username_is_the_same_in_full_width_letters(submit, client, saved, typed):
+    submit("new_user", name="EHS", username=saved, password=PASSWORD)
+    assert client.post("/account/login/", {"login": typed, "password": PASSWORD}).status_code == 302
+
+
+def test_an_administrator_can_end_someones_tokens(submit, cast, client):
+    bearer = {"Authorization": f"Bearer {issue_token(cast.member, 'ledger')}"}
+    assert client.get("/api/me", headers=bearer).status_code == 200
+    submit("edit_user", cast.member.pk, reset_sign_in=True)
+    assert client.get("/api/me", headers=bearer).status_code == 401

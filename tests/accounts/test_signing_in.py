@@ -42,3 +42,11 @@ def test_language_follows_the_browser_until_the_user_chooses(cast, as_user):
     assert "我的账号" in page.text
     client.post("/account/", form_values(page, language="en"))
     assert "My account" in client.get("/account/").text
+
+
+@pytest.mark.parametrize(("password", "made"), [("", 0), ("wrong", 0), (PASSWORD, 1)])
+def test_a_new_address_or_token_needs_the_password(cast, as_user, password, made):
+    client = as_user(cast.member)
+    client.post("/account/", form_values(client.get("/account/"), email="new@example.com", password=password))
+    client.post("/account/tokens/", {"name": "ledger", "password": password})
+    assert User.objects.filter(email="new@example.com").count() == cast.member.tokens.count() == made

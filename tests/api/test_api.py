@@ -9,7 +9,7 @@ from audits.accounts.models import User
 from audits.portal.tokens import issue_token
 from audits.registers.aspects import set_rule
 from tests.standards.builders import sample_pdf
-from tests.support import picture, run_jobs
+from tests.support import PASSWORD, picture, run_jobs
 
 
 class Program:
@@ -116,7 +116,9 @@ def test_bad_input_names_the_field(manager):
 @pytest.mark.parametrize("ending", ["revoked", {"is_active": False}, {"access_until": date(2020, 1, 1)}])
 def test_a_token_ends_with_its_owner_s_access(cast, as_user, ending):
     client = as_user(cast.guest)
-    program = Program(re.search(r"ems_[\w-]+", client.post("/account/tokens/", {"name": "ledger"}).text)[0])
+    program = Program(
+        re.search(r"ems_[\w-]+", client.post("/account/tokens/", {"name": "ledger", "password": PASSWORD}).text)[0]
+    )
     assert program.get("me").json()["role"] == "guest"
     if ending == "revoked":
         client.post(f"/account/tokens/{cast.guest.tokens.get().pk}/revoke/")

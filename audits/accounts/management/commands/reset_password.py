@@ -18,7 +18,9 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
-        parser.add_argument("--reset-sign-in", action="store_true", help="also remove two-step and company sign-in")
+        parser.add_argument(
+            "--reset-sign-in", action="store_true", help="also remove two-step and company sign-in, and API tokens"
+        )
 
     def handle(self, *args: Any, username: str, reset_sign_in: bool, **options: Any) -> None:
         if not (user := User.objects.filter(username__iexact=username).first()):
