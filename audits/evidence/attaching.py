@@ -9,6 +9,7 @@ from audits.accounts.models import User
 from audits.common import history, storage
 from audits.common.errors import Refusal, passes
 from audits.evidence import pictures
+from audits.evidence.location import without_location
 from audits.evidence.models import Evidence, Holder
 
 MAX_BYTES = 100 * 2**20
@@ -26,6 +27,7 @@ def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **
     if not 0 < file.size <= MAX_BYTES:
         limits = {"name": file.name, "limit": MAX_BYTES // 2**20}
         raise Refusal(_("“%(name)s” is empty or larger than %(limit)s MB.") % limits)
+    file = without_location(file)
     is_picture, taken = pictures.inspect(file, storage.name_for(file))
     found = {"filename": (file.name or "")[-255:], "size": file.size, "is_picture": is_picture, "dated": taken}
     evidence = Evidence(file=storage.store(file), added_by=by, token=token, **found | values)
