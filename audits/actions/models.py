@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -58,6 +60,14 @@ class Action(Holder):
 
     def get_absolute_url(self) -> str:
         return reverse("actions:detail", args=[self.pk])
+
+    def served(self, user: User | None = None) -> Any:
+        """The record that it serves, if that is still there and `user` may see it."""
+        for link in (each for each in self._meta.related_objects if each.many_to_many):
+            records: Any = link.related_model.objects  # type: ignore[union-attr]
+            if record := (records.visible_to(user) if user else records).filter(actions=self).first():
+                return record
+        return None
 
     @property
     def is_overdue(self) -> bool:

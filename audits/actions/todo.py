@@ -20,6 +20,7 @@ def todo(user: User) -> Iterator[Todo]:
                 _("Give it a new owner"), action.description, reverse("actions:edit", args=[action.pk]), action.due
             )
     if user.can_audit:
-        done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False).exclude(owner=user)
-        for action in (done if user.can_manage else done.filter(created_by=user)).exclude(worked_by=user)[:MOST]:
+        done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False)
+        others = done.exclude(owner=user).exclude(worked_by=user).exclude(evidence__added_by=user)
+        for action in (others if user.can_manage else others.filter(created_by=user))[:MOST]:
             yield Todo(_("Verify"), action.description, action.get_absolute_url())

@@ -1,6 +1,7 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -22,19 +23,27 @@ def index(request: Request) -> HttpResponse:
     chosen = filters.chosen
     actions = Action.objects.visible_to(request.user).filter(description__icontains=chosen.pop("q", ""))
     actions = actions.overdue() if chosen.pop("overdue", False) else actions
-    page = page_of(request, actions.filter(**chosen).select_related("owner").order_by("-due", "-id"))
+    unfinished_first = [F("verified_on").desc(nulls_first=True), "due", "id"]
+    page = page_of(request, actions.filter(**chosen).select_related("owner").order_by(*unfinished_first))
     return render(request, "actions/index.html", {"filters": filters, "page": page})
 
 
 def detail(request: Request, pk: int) -> HttpResponse:
     """The action, with the form for whichever step is this person's."""
     action, user = visible_action(request, pk), request.user
-    context = {"action": action, "may_edit": action.state == Action.State.OPEN and action.may_edit(user)}
+    sees_origin = user.sees_everything or action.served(user)
+    may_edit = action.state == Action.State.OPEN and action.may_edit(user)
+    context = {"action": action, "sees_origin": sees_origin, "may_edit": may_edit}
     page: dict[str, Any] = {"title": _("Action"), "back": action, "template": "actions/detail.html", "context": context}
     if action.state == Action.State.OPEN and action.may_do(user):
         context["submit"] = _("Report it done")
-        save = partial(workflow.report_done, action, user)
-        return form_page(request, forms.DoneForm, save, instance=visible_action(request, pk), **page)
+
+        def report(**values: Any) -> str:
+            workflow.report_done(action, user, **values)
+            # A finding's next step is on its own page.
+            return action.origin_url if action.verified_with_origin and sees_origin else action.get_absolute_url()
+
+        return form_page(request, forms.DoneForm, report, instance=visible_action(request, pk), **page)
     if action.state == Action.State.DONE and action.may_verify(user):
         return form_page(request, forms.VerificationForm, partial(workflow.verify, action, user), **page)
     require(request.method != "POST")

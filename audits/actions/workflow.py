@@ -35,6 +35,8 @@ def edit(action: Action, by: User, **values: Any) -> Action:
     before.check_open()
     history.update(action, by, **values)
     if action.owner_id != before.owner_id:
+        if not getattr(action.served(), "department_id", None):  # the department was only the owner's
+            history.update(action, by, department=action.owner.department)
         _tell_owner(action, by)
     return action
 
@@ -45,8 +47,7 @@ def delete(action: Action, by: User) -> None:
     stored = history.locked(action)
     if stored.result or stored.evidence.exists():
         raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
-    links = (link for link in Action._meta.related_objects if link.many_to_many)
-    origin = next((record for link in links for record in getattr(action, link.name).all()), None)
+    origin = action.served()
     if getattr(origin, "is_approved", False):
         raise Refusal(_("This action is part of an approved record, so it cannot be deleted."))
     history.delete(action, by, on=origin)

@@ -2,10 +2,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from audits.actions import workflow
+from audits.actions.todo import todo
 from audits.campaigns import recording
 from audits.common.errors import Refusal
-from tests.campaigns.builders import DUE, department_audit
-from tests.support import form_values
+from audits.comparison.assessing import start_assessment
+from audits.evidence import attaching
+from tests.campaigns.builders import DUE, answer, department_audit, raised_finding
+from tests.support import form_values, picture
 
 
 @pytest.fixture
@@ -33,3 +36,33 @@ def test_an_action_with_work_on_it_stays_as_it_is(action, cast):
         workflow.edit(action, cast.manager, description="别的事")
     with pytest.raises(Refusal):
         workflow.delete(action, cast.manager)
+
+
+def test_an_owner_is_not_led_to_a_record_that_they_cannot_see(action, cast, as_user):
+    link = f'href="{action.origin_url}"'
+    workflow.edit(action, cast.manager, owner=cast.outsider)
+    assert link not in as_user(cast.outsider).get(action.get_absolute_url()).text
+    assert link in as_user(cast.member).get(action.get_absolute_url()).text
+
+
+def test_reporting_a_findings_action_leads_back_to_the_finding(cast, as_user):
+    finding, client = answer(raised_finding(cast), cast), as_user(cast.member)
+    action = finding.actions.get()
+    attaching.attach(action, cast.member, picture())
+    url = action.get_absolute_url()
+    assert client.post(url, form_values(client.get(url), result="已贴标签")).url == finding.get_absolute_url()
+
+
+def test_an_action_goes_with_its_new_owner_unless_its_record_has_a_department(action, cast):
+    workflow.edit(action, cast.manager, owner=cast.outsider)
+    assert action.department == cast.workshop
+    row = start_assessment(cast.auditor, standard=action.served().audit.standards.get(), title="差距").items.first()
+    free = recording.assign_action(row, cast.auditor, description="培训", owner=cast.member, due=DUE).actions.get()
+    workflow.edit(free, cast.manager, owner=cast.outsider)
+    assert (free.department, free.may_do(cast.member)) == (cast.store, False)
+
+
+def test_whoever_added_the_evidence_is_not_asked_to_verify(action, cast):
+    attaching.attach(action, cast.manager, picture())
+    workflow.report_done(action, cast.second_auditor, result="已修订")
+    assert [[each.step for each in todo(user)] for user in (cast.manager, cast.auditor)] == [[], ["Verify"]]
