@@ -14,7 +14,7 @@ from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.documents import citing, mentions, mirror
 from audits.documents.models import Document, Mention, Revision, Section, Upload
-from audits.documents.reading import Part, Reading
+from audits.documents.reading import Part, Reading, front_of, identify
 from audits.documents.reading.sections import DUTIES, plain
 from audits.extraction.numbers import NUMERAL, numeral_value
 from audits.standards.search.text import fold, pairs
@@ -140,11 +140,19 @@ def make_current(revision: Revision, by: User) -> None:
         history.update(earlier, by, on=document, is_current=False)
         mirror.mirror(earlier)
         history.update(revision, by, on=document, is_current=True)
+        history.update(revision.document, by, **_renamed(earlier, revision))
     else:
         revision.is_current = True
         revision.save(update_fields=["is_current"])
     history.claim(revision.document, None)  # whatever was made from the document is now out of date
     mirror.mirror(revision)
+
+
+def _renamed(earlier: Revision, revision: Revision) -> dict[str, str]:
+    """The code and title that are new on the cover. Where the cover says what it said, a person's correction stays."""
+    before, now = (front_of(list(each.sections.all()[:2])) for each in (earlier, revision))
+    named = zip(("code", "title"), identify(before, ""), identify(now, ""), strict=False)
+    return {name: new for name, old, new in named if new and plain(new) != plain(old)}
 
 
 @transaction.atomic
@@ -168,15 +176,15 @@ def delete(document: Document, by: User) -> None:
 
 @transaction.atomic
 def delete_revision(revision: Revision, by: User) -> None:
-    """If it was the current one, the latest of the others takes its place."""
+    """If it was the current one, the highest of the others takes its place."""
     require(by.can_manage)
     document = history.locked(revision.document)
     if not (others := list(document.revisions.exclude(pk=revision.pk))):
         raise Refusal(_("This is the only version. Delete the document instead."))
-    _let_go(revision)
-    history.delete(revision, by, on=document)
     if not others[0].is_current:  # the last upload may have been an earlier version
         make_current(reduce(lambda best, each: each if _precedes(best.label, each.label) else best, others), by)
+    _let_go(revision)
+    history.delete(revision, by, on=document)
 
 
 def _let_go(revision: Revision) -> None:

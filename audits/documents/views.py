@@ -1,8 +1,10 @@
 from functools import partial
+from html import escape
 from typing import Any
 
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
@@ -141,7 +143,11 @@ def _search_page(request: Request, template: str, **context: Any) -> HttpRespons
     if "HX-Request" in request.headers:
         return render(request, "documents/finder.html#hits", context)
     documents = Document.objects.visible_to(request.user).values_list("pk", "code", "title")
-    return render(request, template, context | {"documents": documents})
+    options = (  # a template's loop is slow over hundreds
+        f'<option value="{pk}"{" selected" * bool(document and document.pk == pk)}>{escape(f"{code} {title}")}</option>'
+        for pk, code, title in documents
+    )
+    return render(request, template, context | {"options": mark_safe("".join(options))})
 
 
 @vary_on_headers("HX-Request")

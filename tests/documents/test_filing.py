@@ -133,3 +133,18 @@ def test_the_chapters_of_a_manual_do_not_replace_each_other(cast):
     assert found("演练") == found("上岗") == [("A/0", "3.1")]
     assert upload(cast.manager, chapter(*support, label="A/1"))[0].outcome == "newer"
     assert [each.current.label for each in Document.objects.all()] == ["A/0", "A/1"]
+
+
+def test_a_document_is_called_what_its_current_version_calls_it(cast):
+    def name():
+        return str(Document.objects.get())
+
+    document = filed(cast.manager, emergencies()).document
+    filing.edit(document, cast.manager, label="A/0", title="应急程序")
+    filed(cast.manager, emergencies(label="A/1"))
+    assert name() == "EP-06 应急程序"
+    renamed = filed(cast.manager, emergencies(code="QP-16", title="突发事件管理程序", label="B/0"), document=document)
+    assert (name(), found("QP-16")) == ("QP-16 突发事件管理程序", [("B/0", "")])
+    filing.delete_revision(renamed, cast.manager)
+    assert name() == "EP-06 应急准备和响应控制程序"
+    assert not mirror.INDEX.drift(mirror.all_entries())

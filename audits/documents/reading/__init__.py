@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -15,7 +16,7 @@ from audits.extraction import Kind, Reason
 from audits.office import limits
 from audits.standards import importing
 
-__all__ = ["Part", "Reading", "read_all"]
+__all__ = ["Part", "Reading", "front_of", "identify", "read_all"]
 
 COVER_LINES = 60
 
@@ -69,12 +70,17 @@ def _read(path: Path, filename: str, kind: str, converted: bool) -> Reading:
         raise too_long()
     if not any(part.title or part.body for part in parts):
         raise Refusal(_("The document has no text. If it holds only pictures of pages, save it as a PDF."))
-    cover, opening = parts[0], parts[1:2]
-    front = [*cover.body.split("\n")[:COVER_LINES], *margins]
-    if opening and not opening[0].number:  # a title in a heading style, with the cover's table under it
-        front += [opening[0].title, *opening[0].body.split("\n")[:COVER_LINES]]
+    cover, front = parts[0], front_of(parts, margins)
     cover.body = "\n".join([cover.body, *(line for line in margins if line not in cover.body)]).strip()
     return Reading(*identify(front, filename), parts)
+
+
+def front_of(parts: Sequence[Any], margins: Sequence[str] = ()) -> list[str]:
+    """The lines in which a document names itself, from its first two parts or stored sections."""
+    front = [*parts[0].body.split("\n")[:COVER_LINES], *margins]
+    if parts[1:] and not parts[1].number:  # a title in a heading style, with the cover's table under it
+        front += [parts[1].title, *parts[1].body.split("\n")[:COVER_LINES]]
+    return front
 
 
 def _docx(path: Path) -> tuple[list[Part], list[str]]:
