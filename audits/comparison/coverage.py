@@ -24,9 +24,9 @@ Status = Confirmation.Status
 
 
 class State(models.TextChoices):
-    RECHECK = "recheck", _("To check again")
-    PROPOSED = "proposed", _("Proposed, to confirm")
-    NOTHING = "nothing", _("Nothing fits")
+    RECHECK = "recheck", _("Documents changed: check again")
+    PROPOSED = "proposed", _("Passage found, to confirm")
+    NOTHING = "nothing", _("None found, to confirm")
     COVERED = Status.COVERED.value, Status.COVERED.label
     PARTLY = Status.PARTLY.value, Status.PARTLY.label
     MISSING = Status.MISSING.value, Status.MISSING.label
@@ -107,7 +107,7 @@ def to_recheck(confirmations: QuerySet[Confirmation]) -> set[int]:
 
 
 def states(clauses: Collection[int]) -> dict[int, State]:
-    confirmations = Confirmation.objects.filter(clause__in=clauses)
+    confirmations = Confirmation.objects.standing().filter(clause__in=clauses)
     proposed = current_matches().filter(clause__in=clauses, score__gte=WEAK).values_list("clause", flat=True)
     return (
         dict.fromkeys(clauses, State.NOTHING)
@@ -123,7 +123,7 @@ def coverage_of(
     """`known` is their `states`, if the caller has them; `most` limits the matches of each."""
     state = known or states([clause.pk for clause in clauses])
     found = {clause.pk: Coverage(clause, state[clause.pk]) for clause in clauses}
-    for confirmation in Confirmation.objects.filter(clause__in=found).select_related("by"):
+    for confirmation in Confirmation.objects.standing().filter(clause__in=found).select_related("by"):
         found[confirmation.clause_id].confirmation = confirmation
     bases = list(Basis.objects.filter(confirmation__clause__in=found).values_list("confirmation__clause", "section"))
     matches = current_matches().filter(clause__in=found)
@@ -140,7 +140,7 @@ def coverage_of(
 
 def documents_for(standard: Standard) -> dict[int, list[Source]]:
     """By clause id, the `sources` of a whole standard, without the cost of each clause's state."""
-    judged = Confirmation.objects.filter(clause__standard=standard)
+    judged = Confirmation.objects.standing().filter(clause__standard=standard)
     proposed = current_matches().filter(clause__standard=standard, score__gte=WEAK)
     pairs = {
         True: sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section")),
@@ -186,4 +186,4 @@ def confirm(
 @transaction.atomic
 def withdraw(confirmation: Confirmation, by: User) -> None:
     require(by.can_audit)
-    history.delete(confirmation, by)
+    history.update(confirmation, by, status="", sections=[], note="")

@@ -49,8 +49,13 @@ class Match(models.Model):
         return self.score < WEAK
 
 
+class ConfirmationQuerySet(models.QuerySet["Confirmation"]):
+    def standing(self) -> "ConfirmationQuerySet":
+        return self.exclude(status="")
+
+
 class Confirmation(Record):
-    """What a person says of how far our documents cover a clause."""
+    """What a person says of how far our documents cover a clause. Withdrawn, it has no status and keeps its history."""
 
     class Status(models.TextChoices):
         COVERED = "covered", _("Covered")
@@ -66,6 +71,8 @@ class Confirmation(Record):
     offered = models.JSONField(default=list, editable=False)  # the digests of the sections proposed at the time
     by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
     at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = ConfirmationQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("Confirmed coverage")

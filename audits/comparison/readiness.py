@@ -11,6 +11,7 @@ from audits.campaigns.models import Audit, Citation, Item
 from audits.charts import MOST_BARS, Bars, Series
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
+from audits.standards.tree import chapters_of
 
 GAPS = [Verdict.NONCONFORMING, Verdict.PARTIAL]
 GRAVEST_FIRST = [*GAPS, "", Verdict.CONFORMING, Verdict.NOT_APPLICABLE]  # of the rows on one clause
@@ -81,18 +82,15 @@ class Readiness:
     def chapters(self) -> dict[int | None, Tally]:
         """In the standards' order. A row counts once, in the chapter of its first clause."""
         first = dict(reversed(self.cited))
-        standards = Clause.objects.filter(pk__in=set(first.values())).order_by().values("standard").distinct()
-        top: dict[int | None, int | None] = {}
-        for pk, parent, number in Clause.objects.filter(standard__in=standards).values_list("pk", "parent", "number"):
-            top[pk] = top.get(parent) or (pk if number else None)
+        chapters = chapters_of(first.values())
         counts: dict[int | None, Counter[str]] = defaultdict(Counter)
         for item, verdict in self.verdicts.items():
-            counts[top.get(first.get(item))][verdict] += 1
-        clauses = (
-            Clause.objects.filter(pk__in=[pk for pk in counts if pk]).select_related("standard").defer("body", "boxes")
-        )
-        several = len({clause.standard_id for clause in clauses}) > 1
-        names: dict[int | None, str] = {each.pk: f"{each.standard.code} " * several + str(each) for each in clauses}
+            counts[chapters[first[item]].pk if item in first else None][verdict] += 1
+        several = len({each.standard_id for each in chapters.values()}) > 1
+        names: dict[int | None, str] = {
+            each.pk: f"{each.standard.code} {each}" if several else str(each)
+            for each in dict.fromkeys(chapters.values())
+        }
         return {pk: Tally(name, counts[pk]) for pk, name in (names | {None: _("Other")}).items() if pk in counts}
 
     def before(self, chapter: int | None) -> Tally:

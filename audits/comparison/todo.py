@@ -11,6 +11,7 @@ from audits.comparison.models import Confirmation
 def todo(user: User) -> Iterator[Todo]:
     if not user.can_audit:
         return
-    own = Confirmation.objects.all() if user.can_manage else Confirmation.objects.filter(by=user)
+    standing = Confirmation.objects.standing()
+    own = standing if user.can_manage else standing.filter(by=user)
     for each in own.filter(clause__in=to_recheck(own)).select_related("clause__standard").order_by("clause_id")[:MOST]:
         yield Todo(_("Check the coverage again"), f"{each.clause.standard} {each.clause}", each.get_absolute_url())

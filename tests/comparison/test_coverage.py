@@ -15,7 +15,7 @@ from audits.standards.editing import save_question
 from audits.standards.models import Question
 from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
 from tests.standards.builders import import_clauses
-from tests.support import run_jobs
+from tests.support import form_values, run_jobs
 
 
 @pytest.fixture
@@ -124,3 +124,15 @@ def test_a_new_question_matches_again(cast, clause):
     assert not matches.request(clause("8.2").standard).is_behind
     save_question(Question(), cast.auditor, **question)
     assert matches.request(clause("8.2").standard).is_behind
+
+
+def test_a_withdrawn_confirmation_counts_for_nothing_and_stays_in_the_history(cast, as_user, clause):
+    asked, client = clause("8.2"), as_user(cast.auditor)
+    proposed = coverage.documents_for(asked.standard)
+    coverage.confirm(asked, cast.auditor, status="partly", sections=[drills()], note="夜班未演练")
+    page = client.post(reverse("comparison:withdraw", args=[asked.pk]), follow=True)
+    assert "<del>夜班未演练</del>" in page.text and "3.2 演练</del>" in page.text
+    assert (state(asked), coverage.documents_for(asked.standard)) == ("proposed", proposed)
+    filing.delete(Document.objects.get(code="EP-06"), cast.manager)
+    client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
+    assert state(asked) == "missing"

@@ -23,7 +23,7 @@ def test_from_uploaded_documents_to_the_exported_gap_report(site, visit):
 
     page.click("text=与标准比对")
     page.get_by_role("link", name="ISO 14001:2015").click()
-    expect(page.locator("li", has_text="4.2 理解相关方")).to_contain_text("未找到对应内容")
+    expect(page.locator("li", has_text="4.2 理解相关方")).to_contain_text("未找到，待确认")
     check(page, "coverage")
     page.click("text=8.2 应急准备和响应")
     expect(page.locator(".offer p mark").first).to_contain_text("应急")

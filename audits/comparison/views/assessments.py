@@ -34,7 +34,7 @@ def index(request: Request) -> HttpResponse:
     items = Item.objects.filter(audit__in=list(page)).order_by()
     for audit, verdict, count in items.values_list("audit", "verdict").annotate(Count("pk")):
         counts[audit][verdict] = count
-    confirmed = dict(Confirmation.objects.values_list("clause__standard").annotate(Count("pk")))
+    confirmed = dict(Confirmation.objects.standing().values_list("clause__standard").annotate(Count("pk")))
     standards = Standard.objects.only("code", "title", "translations", "outline", "system")
     begun_first = sorted(standards, key=lambda each: (each.pk not in confirmed, each.system != "E", not each.outline))
     context = {

@@ -57,7 +57,8 @@ def requirements(request: Request, pk: int) -> HttpResponse:
         for each in coverage_of(_clauses(list(page)), states, most=1)
     ]
     counts = Counter(states.values())
-    context |= {"page": page, "rows": rows, "wanted": wanted, "counts": [(each, counts[each]) for each in State]}
+    tiles = [(each, counts[each]) for each in State]
+    context |= {"page": page, "rows": rows, "wanted": wanted, "waiting": tiles[:3], "judged": tiles[3:]}
     return render(request, "comparison/requirements.html", context)
 
 
@@ -109,8 +110,9 @@ def clause(request: Request, pk: int) -> HttpResponse:
         coverage.confirm(asked, request.user, **values)
         return resolve_url("comparison:clause", *following) if following else back
 
-    said = state.confirmation
+    said = Confirmation.objects.filter(clause=asked).first()  # a withdrawn one too
     context |= {
+        "recorded": said,
         "clause": asked,
         "coverage": state,
         "wording": marked(asked.body, {term for match in state.matches for term in match.shared}),
