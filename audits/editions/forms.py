@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -44,8 +45,12 @@ class LinkFilters(FilterForm):
     q = forms.CharField(label=_("Number or words"), max_length=100, widget=forms.SearchInput)
     change = forms.ChoiceField(
         label=pgettext_lazy("edition", "Change"),
-        choices=[("", _("All")), ("any", _("All that differs")), *Change.choices, ("moved", _("Moved or renumbered"))],
+        choices=[("", _("All that differs")), ("all", _("All")), *Change.choices, ("moved", _("Moved or renumbered"))],
     )
     state = forms.ChoiceField(
         label=_("Status"), choices=[("", _("All")), *Link.State.choices, ("guess", _("Guesses to check"))]
     )
+
+    def __init__(self, data: QueryDict) -> None:
+        """A search looks through the unchanged clauses too."""
+        super().__init__(data.dict() | {"change": "all"} if data.get("q") and not data.get("change") else data)

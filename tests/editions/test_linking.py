@@ -99,6 +99,8 @@ def test_the_link_form_names_what_is_wrong(comparison, cast, as_user):
 @pytest.mark.parametrize(
     ("query", "names"),
     [
+        ("", ["— → 1", "1 → 2", "2 → 3", "3 → 5", "5 → —"]),
+        ("change=all", list(PROPOSED)),
         ("change=removed", ["5 → —"]),
         ("change=moved", ["1 → 2", "2 → 3", "4 → 4", "3 → 5"]),
         ("q=隔声", ["3 → 5"]),

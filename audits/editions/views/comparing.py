@@ -59,7 +59,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 
 
 def _filtered(comparison: Comparison, q: str = "", change: str = "", state: str = "") -> QuerySet[Link]:
-    links = needing_attention(comparison) if change == "any" else comparison.links.all()
+    links = comparison.links.all() if change else needing_attention(comparison)
     if change == "moved":
         renumbered = Q(change__in=[Change.SAME, Change.CHANGED]) & ~Q(old_names=F("new_names"))
         links = links.filter(renumbered | Q(moved=True))
