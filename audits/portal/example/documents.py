@@ -17,11 +17,13 @@ EMERGENCIES, WASTE = "EX-EP-06", "EX-EP-05"
 
 
 def build(firm: Firm) -> None:
-    if firm.copy or Document.objects.filter(code__in=[each[0] for each in PROCEDURES]).exists():
+    """Each copy after the first is a plant that has three of the procedures under codes of its own."""
+    chosen = [PROCEDURES[(firm.copy + step) % len(PROCEDURES)] for step in range(3)] if firm.copy else PROCEDURES
+    if Document.objects.filter(code__in=[_code(firm, each[0]) for each in chosen]).exists():
         return
     with firm.on(340):
-        filed = {code: _file(firm, code, "A/0") for code, *_rest in PROCEDURES}
-    own = Finding.objects.filter(department=firm.departments["store"])
+        filed = {code: _file(firm, code, "A/0") for code, *_rest in chosen}
+    own = Finding.objects.filter(department=firm.departments["store"]) if not firm.copy else []
     for finding in [each for each in own if not each.is_finished][:1]:
         citing.cite(finding, firm.manager, filed[WASTE].sections.get(number="3.1"))
 
@@ -31,10 +33,15 @@ def revise(firm: Firm) -> None:
     _file(firm, EMERGENCIES, "A/1", say(*REVISED_DRILLS))
 
 
+def _code(firm: Firm, code: str) -> str:
+    return f"{code}-{firm.copy}" if firm.copy else code
+
+
 def _file(firm: Firm, code: str, label: str, last_step: str = "") -> Revision:
     import docx
 
-    _code, owner, title, purpose, both = next(each for each in PROCEDURES if each[0] == code)
+    owner, title, purpose, both = next(each[1:] for each in PROCEDURES if each[0] == code)
+    code = _code(firm, code)
     steps, department = [say(*step) for step in both], firm.departments[owner]
     steps[-1] = last_step or steps[-1]
     word, data = docx.Document(), io.BytesIO()

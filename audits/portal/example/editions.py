@@ -1,6 +1,8 @@
-"""The move to ISO 14001:2026, under way."""
+"""The move to ISO 14001:2026, under way; and for the copies, which lie in earlier years, the move from 2004."""
 
-from audits.campaigns import recording
+from audits.campaigns import lifecycle, recording
+from audits.campaigns.models import Audit
+from audits.common import history
 from audits.editions import linking
 from audits.editions.assessing import start_transition
 from audits.editions.models import Comparison
@@ -29,8 +31,23 @@ RESULTS = {
 
 
 def build(firm: Firm) -> None:
+    (_move_from_2004 if firm.copy else _move_to_2026)(firm)
+
+
+def _move_from_2004(firm: Firm) -> None:
+    old = Standard.objects.by_code("ISO 14001:2004")
+    found = Comparison.objects.filter(old=old, new=firm.standard).first()
+    if found and not history.changes_of(found).filter(by=firm.manager).exists():  # the site's own
+        return
+    with firm.on(200):
+        comparison = linking.compare(firm.manager, old=old, new=firm.standard)
+        linking.confirm(comparison, firm.auditors[0], dict(comparison.links.values_list("pk", "version")[: firm.copy]))
+        lifecycle.close(_assess(firm, comparison), firm.manager)
+
+
+def _move_to_2026(firm: Firm) -> None:
     old, new = firm.standard, Standard.objects.by_code("ISO 14001:2026")
-    if firm.copy or Comparison.objects.filter(old=old, new=new).exists():
+    if Comparison.objects.filter(old=old, new=new).exists():
         return
     with firm.on(20):
         comparison = linking.compare(firm.manager, old=old, new=new)
@@ -40,7 +57,12 @@ def build(firm: Firm) -> None:
                 linking.correct(link, firm.manager, old=clauses["old"], new=clauses["new"], note=say(*note))
         linking.confirm(comparison, firm.auditors[0], dict(comparison.links.values_list("pk", "version")[:12]))
     with firm.on(12):
-        assessment = start_transition(comparison, firm.manager)
-        for number, (verdict, *notes) in RESULTS.items():
-            for item in assessment.items.filter(reference=number):
-                recording.record(item, firm.manager, verdict=verdict, notes=say(*notes))
+        _assess(firm, comparison)
+
+
+def _assess(firm: Firm, comparison: Comparison) -> Audit:
+    assessment = start_transition(comparison, firm.manager)
+    for item in assessment.items.filter(reference__in=RESULTS):
+        verdict, *notes = RESULTS[item.reference]
+        recording.record(item, firm.manager, verdict=verdict, notes=say(*notes))
+    return assessment
