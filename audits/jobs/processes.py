@@ -11,6 +11,7 @@ import psutil
 
 PARENT = "EMS_PARENT_PID"
 SHORT_JOB = 4  # seconds of CPU
+LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
 
 
 def start(*arguments: str) -> psutil.Popen:
@@ -38,7 +39,9 @@ def give_way(process: psutil.Process) -> None:
         members = family(process)
         if sum(member.cpu_times().user for member in members) > SHORT_JOB:
             for member in members:
-                member.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+                # On Linux each thread has a priority of its own, and recognition runs on several.
+                for thread in [psutil.Process(each.id) for each in member.threads()] if psutil.LINUX else [member]:
+                    thread.nice(LOW_PRIORITY)
 
 
 def kill(process: psutil.Process) -> None:

@@ -77,3 +77,17 @@ def test_the_worker_stops_a_job_at_its_limits_or_when_cancelled(chore, cast, mon
     assert job.can_retry
     assert cause in job.cause
     assert run.process.poll() is not None
+
+
+def test_every_thread_of_a_long_job_gives_way(monkeypatch):
+    code = "import threading; threading.Thread(target=input).start(); print(flush=True)"
+    with psutil.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1) as job:
+        job.stdout.readline()
+        usual = job.nice()
+        processes.give_way(job)
+        assert job.nice() == usual
+        monkeypatch.setattr(processes, "SHORT_JOB", -1)
+        processes.give_way(job)
+        threads = [psutil.Process(each.id) for each in job.threads()] if psutil.LINUX else [job, job]
+        assert [thread.nice() for thread in threads] == [processes.LOW_PRIORITY] * 2
+        job.communicate(b"\n")
