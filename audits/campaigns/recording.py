@@ -41,7 +41,7 @@ def record(
     require(stored.audit.may_record(by))
     if values := _news(stored, values):
         stored.check_attach(by)
-        history.update(stored, by, version=version, **_checked(stored, by, values, seen or {}))
+        history.write(stored, by, version=version, **_checked(stored, by, values, seen or {}))
     return stored
 
 
@@ -77,11 +77,12 @@ def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str
         raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
     if len(values.get("notes", "")) > LONGEST_NOTES:
         raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
-    if "notes" in values and stored.verdict in Finding.Kind.values:
-        check_keeps_fact(stored.findings.standing().first(), stored.notes, values["notes"])
+    finding = _finding_on(stored)
+    if "notes" in values:
+        check_keeps_fact(finding, stored.notes, values["notes"])
     written: dict[str, Any] = {"recorded_by": by, "recorded_at": timezone.now()}
     if "verdict" in values:
-        _check_verdict(stored, values["verdict"])
+        _check_verdict(stored, values["verdict"], finding)
         written["requirement"] = stored.wording
     return written | values
 
@@ -97,15 +98,14 @@ def _has_moved(stored: Item, name: str, seen: dict[str, str]) -> bool:
     return name in seen and _tidy(seen[name]) != getattr(stored, name)
 
 
-def _check_verdict(item: Item, verdict: str) -> None:
+def _finding_on(item: Item) -> Finding | None:
+    return next(iter(item.findings.standing().order_by()), None) if item.verdict in Finding.Kind.values else None
+
+
+def _check_verdict(item: Item, verdict: str, finding: Finding | None) -> None:
     if verdict and verdict not in item.audit.verdicts:
         raise Refusal(_("“%(verdict)s” is not a verdict of this kind of audit.") % {"verdict": verdict}, "verdict")
-    if item.verdict:
-        _check_no_finding(item)
-
-
-def _check_no_finding(item: Item) -> None:
-    if finding := item.findings.standing().first():
+    if finding:
         raise Refusal(_("Finding %(number)s stands on this row. Withdraw it first.") % {"number": finding.number})
 
 

@@ -40,34 +40,47 @@ def update(
     **values: Any,
 ) -> bool:
     """Write the `values` that differ from the stored ones; say if any did. `version` is the one the editor read."""
-    stored = locked(record)
-    differences = _differences(stored, values)
-    if not differences:
-        return False
-    noted = _noted(stored, differences)
-    if isinstance(stored, Record) and version not in (None, stored.version):
-        raise StaleWrite(stored.version, [Conflict(*row) for row in describe(type(stored), noted)])
-    changed = {name: values[name] for name in differences}
+    changed = write(locked(record), by, version=version, on=on, reason=reason, **values)
+    for name in _assign(record, changed):
+        getattr(record, "_prefetched_objects_cache", {}).pop(name, None)  # it was set through another copy
+    return bool(changed)
+
+
+def write(
+    stored: models.Model,
+    by: Any,
+    /,
+    *,
+    version: int | None = None,
+    on: models.Model | None = None,
+    reason: str = "",
+    **values: Any,
+) -> dict[str, Any]:
+    """`update` for a record that the caller has read and holds. Returns what was written."""
+    if not (changed := _news(stored, values)):
+        return {}
+    noted = _noted(stored, changed)
     if isinstance(stored, Record):
+        if version not in (None, stored.version):
+            raise StaleWrite(stored.version, [Conflict(*row) for row in describe(type(stored), noted)])
         changed["version"] = stored.version + 1
-    _assign(record, changed)
     relations = _assign(stored, changed)
     stored.save(update_fields=changed.keys() - relations.keys())
     for name, related in relations.items():
-        getattr(record, name).set(related)
+        getattr(stored, name).set(related)
     note(stored, by, Change.Kind.CHANGED, noted, on=on, reason=reason)
-    return True
+    return changed
 
 
 @transaction.atomic
 def update_many(changes: Mapping[R, dict[str, Any]], by: Any, /) -> None:
-    """`update` in a few queries, for the plain columns of records that the caller has read and holds."""
+    """`write` for the plain columns of many records, in a few queries."""
     notes, fields, changed = [], {"version"}, []
     for stored, values in changes.items():
-        if differences := _differences(stored, values):
-            _assign(stored, values | {"version": stored.version + 1})
-            notes.append(_change(stored, by, Change.Kind.CHANGED, _noted(stored, differences)))
-            fields.update(differences)
+        if news := _news(stored, values):
+            notes.append(_change(stored, by, Change.Kind.CHANGED, _noted(stored, news)))
+            _assign(stored, news | {"version": stored.version + 1})
+            fields.update(news)
             changed.append(stored)
     if changed:  # an upsert, as `bulk_update` builds an expression for each cell and is many times slower
         records = type(changed[0])._base_manager
@@ -154,6 +167,8 @@ def plain(value: Any) -> Any:
     """A field's value as JSON. Related records become their names, which outlive them."""
     if value is None or isinstance(value, str | int | float | dict):
         return value
+    if isinstance(value, models.Manager):
+        return plain(value.all())
     if isinstance(value, list | tuple | set | QuerySet):
         return [plain(member) for member in value]
     return str(value)
@@ -177,22 +192,18 @@ def _assign(record: models.Model, values: dict[str, Any]) -> dict[str, Any]:
     return relations
 
 
-def _noted(stored: models.Model, differences: dict[str, list]) -> dict[str, list]:
-    """Fields that are not editable are the product's own bookkeeping, and mean nothing to a reader."""
-    return {
-        name: pair for name, pair in differences.items() if getattr(stored._meta.get_field(name), "editable", False)
-    }
+def _news(stored: models.Model, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if not _holds(stored, name, value)}
 
 
-def _differences(stored: models.Model, values: dict[str, Any]) -> dict[str, list]:
-    differences = {}
-    for name, after in values.items():
-        before = getattr(stored, name)
-        if stored._meta.get_field(name).many_to_many:
-            before = before.all()
-            if set(before) == set(after):
-                continue
-        elif before == after:
-            continue
-        differences[name] = [plain(before), plain(after)]
-    return differences
+def _holds(stored: models.Model, name: str, value: Any) -> bool:
+    field: Any = stored._meta.get_field(name)
+    if field.many_to_many:
+        return set(getattr(stored, name).all()) == set(value)
+    return getattr(stored, field.attname) == (value.pk if isinstance(value, models.Model) else value)
+
+
+def _noted(stored: models.Model, news: dict[str, Any]) -> dict[str, list]:
+    """Before and after. Fields that are not editable are the product's bookkeeping, and mean nothing to a reader."""
+    shown = (name for name in news if getattr(stored._meta.get_field(name), "editable", False))
+    return {name: [plain(getattr(stored, name)), plain(news[name])] for name in shown}

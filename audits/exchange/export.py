@@ -13,7 +13,7 @@ from audits.evidence.archive import Archive
 from audits.exchange.lines import Line, scope_of
 from audits.imports import baseline
 from audits.office.writer import Column, Link, Sheet, Value, write_xlsx
-from audits.standards.checklist import Verdict, checklist_columns
+from audits.standards.checklist import Verdict, checklist_columns, source_link
 
 
 class Export:
@@ -24,11 +24,10 @@ class Export:
         """With `paths`, evidence is linked where it lies beside the workbook instead of on the site."""
         columns = self._columns()
         words = {choice.value: str(choice.label) for choice in (*Verdict, *Finding.Grade)}
-        head, _zero, tail = reverse("standards:source", args=[0]).rpartition("0")  # once, as it is slow
         rows, scope = [], scope_of(self.audit)
         for line in self.lines:
             texts, finding = line.texts, line.finding
-            sources = (Link(str(page), f"{self.site}{head}{pk}{tail}") for pk, page in line.pages.items() if page)
+            sources = (source_link(pk, page, self.site) for pk, page in line.pages.items() if page)
             cells: dict[str, Value] = {
                 **texts,
                 "verdict": words.get(texts["verdict"]),

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
+from audits.common.addresses import address
 from audits.common.language import list_of
 from audits.office.writer import Column, Link, Sheet
 from audits.standards.models import Clause, Question, Standard
@@ -63,8 +63,8 @@ def checklist_columns(verdicts: Collection[Verdict] = AUDIT_VERDICTS) -> list[Co
     ]
 
 
-def source_link(clause: Clause, site: str) -> Link | None:
-    return Link(str(clause.page), site + reverse("standards:source", args=[clause.pk])) if clause.page else None
+def source_link(clause_id: int, page: int | None, site: str) -> Link | None:
+    return Link(str(page), site + address("standards:source", clause_id)) if page else None
 
 
 def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ()) -> Sheet:
@@ -75,19 +75,19 @@ def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ())
         columns.append(Column(_("Suggested questions"), 50))
     titles = _inherited_titles(standard)
     rows = (
-        [topic.clause.number, titles[topic.clause.pk], point, evidence, "", "", source_link(topic.clause, site), hints]
+        [clause.number, titles[clause.pk], point, evidence, "", "", source_link(clause.pk, clause.page, site), hints]
         for topic in chosen
-        for point, evidence, hints in _points(topic)
+        for clause, point, evidence, hints in _points(topic)
     )
     name = _("Checklist")
     return Sheet(f"{standard.code} {name}", columns, [row[: len(columns)] for row in rows])
 
 
-def _points(topic: Topic) -> Iterator[tuple[str, str, str]]:
-    if topic.clause.body:
-        yield topic.clause.body, topic.evidence, "\n".join(f"• {question}" for question in topic.questions)
+def _points(topic: Topic) -> Iterator[tuple[Clause, str, str, str]]:
+    if (clause := topic.clause).body:
+        yield clause, clause.body, topic.evidence, "\n".join(f"• {question}" for question in topic.questions)
     else:
-        yield from ((question.text, question.evidence, "") for question in topic.questions)
+        yield from ((clause, question.text, question.evidence, "") for question in topic.questions)
 
 
 def _inherited_titles(standard: Standard) -> dict[int | None, str]:

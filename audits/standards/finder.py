@@ -1,9 +1,12 @@
 """Search over clauses, as pages, commands and the API use it."""
 
 from dataclasses import dataclass
+from functools import cache
 
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
+from audits.common.addresses import address
 from audits.standards.mirror import INDEX, standard_tag
 from audits.standards.models import Clause, Standard
 from audits.standards.numbering import tidy, typed_numbers
@@ -15,6 +18,14 @@ from audits.standards.search.snippets import Highlighter
 class Hit:
     clause: Clause
     highlighter: Highlighter
+
+    @property
+    def url(self) -> str:
+        return address("standards:clause", self.clause.pk)
+
+    @property
+    def source_url(self) -> str:
+        return address("standards:source", self.clause.pk)
 
     @property
     def title(self) -> str:
@@ -40,6 +51,12 @@ class Hit:
         return place | {"snippet": self.snippet or self.title}
 
 
+@cache
+def _shown_columns() -> QuerySet[Clause]:
+    columns = ("number", "title", "translations", "body", "page", "position", "standard__code")
+    return Clause.objects.select_related("standard").only(*columns).order_by()
+
+
 class Hits:
     """The clauses that a query finds, best first. Count it or slice it."""
 
@@ -54,8 +71,5 @@ class Hits:
 
     def __getitem__(self, part: slice) -> list[Hit]:
         ids = self.matches[part]
-        light = Clause.objects.select_related("standard").defer(
-            "boxes", "standard__page_sizes", "standard__page_problems"
-        )
-        clauses = light.in_bulk(ids)
+        clauses = _shown_columns().in_bulk(ids)
         return [Hit(clauses[pk], self.matches.highlighter) for pk in ids if pk in clauses]
