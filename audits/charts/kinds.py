@@ -2,6 +2,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from html import escape
 from typing import Any, ClassVar
 
 from django.template.loader import render_to_string
@@ -51,7 +52,7 @@ class Chart:
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        keys = [(each.name, marks.swatch(*look(each, n), self.draws_lines)) for n, each in enumerate(self.series)]
+        keys = [(each.name, marks.swatch(look(each, n), self.draws_lines)) for n, each in enumerate(self.series)]
         return [(str(name), mark_safe(shapes)) for name, shapes in keys] if len(keys) > 1 else []
 
     def _datum(self, row: int, index: int) -> Datum:
@@ -59,9 +60,7 @@ class Chart:
         value = series.values[row]
         hint = f"{self.labels[row]} · {series.name}: {shown(value)} {self.unit}".strip()
         url = series.urls[row] if series.urls else self._url(row)
-        colour, texture = look(series, index)
-        texture = texture if len(self.series) > 1 else "solid"
-        return Datum(None if value is None else float(value), shown(value), hint, url, colour, texture)
+        return Datum(None if value is None else float(value), shown(value), hint, url, look(series, index))
 
     def _url(self, row: int) -> str:
         return self.urls[row] if self.urls else ""
@@ -127,6 +126,13 @@ class Columns(Chart):
             (str(label), (count - n) % wide == 0, (count - n) % narrow == 0) for n, label in enumerate(self.labels, 1)
         ]
 
+    def axis_labels(self) -> str:
+        spans = (
+            f'<span class="{"" if narrow else "roomy"}"><span>{escape(label) if wide else ""}</span></span>'
+            for label, wide, narrow in self.axis
+        )
+        return mark_safe("".join(spans))
+
     def png(self) -> bytes:
         return picture.of_plot(self)
 
@@ -179,4 +185,4 @@ def _sum(data: Sequence[Datum]) -> str:
 
 
 def _target_line(y: float) -> str:
-    return marks.rule(0, y, 100, y, LOOKS["bad"][0], 1.5, "6 4")
+    return marks.rule(0, y, 100, y, LOOKS["bad"].colour, 1.5, "6 4")

@@ -1,23 +1,15 @@
 """The SVG shapes of a chart. Across is in percent and down in pixels, so text keeps its size at any width."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
-from audits.charts.series import Datum, shown
+from audits.charts.series import Datum, Look, shown
 
 INK, MUTED, RULE = "#1c2723", "#586761", "#dde4e0"
 BAR_HEIGHT, PLOT_HEIGHT, HEADROOM = 20, 190, 22
+LETTER = 3.5  # percent of the narrowest bar that a character takes
 MOST_NUMBERED = 13  # more numbers than this, side by side, would touch
-# Dash pattern of a white line, and whether one line covers the whole block or many thin ones do.
-TEXTURES = {
-    "stripes": [("1.5 4", True)],
-    "lines": [("none", False)],
-    "dots": [("1.5 4", False)],
-    "dashes": [("6 4", False)],
-    "grid": [("1 5", True), ("none", False)],
-}
-LINE_DASHES = {"solid": "none", "dots": "2 3", "lines": "8 3", "stripes": "4 4", "grid": "10 3 2 3", "dashes": "14 4"}
 
 
 def text(x: str, y: float, words: str, anchor: str = "middle", colour: str = INK, extra: str = "") -> str:
@@ -31,17 +23,15 @@ def rule(x1: float, y1: float, x2: float, y2: float, colour: str, width: float =
     return f'<line {ends} stroke="{colour}" stroke-width="{width:.1f}"{dashed}/>'
 
 
-def block(x: float, y: float, width: float, height: float, colour: str, texture: str) -> str:
-    shapes = [f'<rect x="{x:.2f}%" y="{y:.1f}" width="{width:.2f}%" height="{height:.1f}" fill="{colour}"/>']
-    for dashes, covering in TEXTURES.get(texture, []):
-        levels = [y + height / 2] if covering else [y + step for step in range(3, int(height), 5)]
-        lines = (rule(x, level, x + width, level, "#ffffff", height if covering else 1, dashes) for level in levels)
-        shapes.append(f'<g stroke-opacity="0.3">{"".join(lines)}</g>')
-    return "".join(shapes)
+def block(x: float, y: float, width: float, height: float, look: Look, words: str = "") -> str:
+    place = f'x="{x:.2f}%" y="{y:.1f}" width="{width:.2f}%" height="{height:.1f}"'
+    shape = f'<rect {place} fill="{look.fill}" stroke="#ffffff"/>'
+    ink = "#ffffff" if look.fill == look.colour else INK
+    return shape + text(f"{x + width / 2:.2f}%", y + height / 2 + 4.5, words, colour=ink) if words else shape
 
 
-def swatch(colour: str, texture: str, as_line: bool) -> str:
-    return rule(0, 7, 100, 7, colour, 2, LINE_DASHES[texture]) if as_line else block(0, 0, 100, 14, colour, texture)
+def swatch(look: Look, as_line: bool) -> str:
+    return rule(0, 7, 100, 7, look.colour, 2, look.dashes) if as_line else block(0, 0, 100, 14, look, look.symbol)
 
 
 def labelled(datum: Datum, shapes: str, links: bool) -> str:
@@ -65,13 +55,9 @@ def bar(data: Sequence[Datum], full: float, links: bool) -> str:
         if not datum.value or datum.value < 0:
             continue
         width = 100 * datum.value / full
-        part = block(x, 0, width, BAR_HEIGHT, datum.colour, datum.texture)
-        if len(data) > 1 and width >= 3 * len(datum.text) + 3:
-            middle, chip = f"{x + width / 2:.2f}%", 7 * len(datum.text) + 4
-            size = f'y="3" width="{chip}" height="14" transform="translate({-chip / 2} 0)"'
-            part += f'<rect x="{middle}" {size} fill="{datum.colour}"/>'
-            part += text(middle, 14.5, datum.text, colour=INK if datum.colour == RULE else "#ffffff")
-        shapes.append(labelled(datum, part, links))
+        wordings = [f"{datum.look.symbol} {datum.text}".strip(), datum.look.symbol] if len(data) > 1 else []
+        words = next((each for each in wordings if width >= LETTER * len(each)), "")
+        shapes.append(labelled(datum, block(x, 0, width, BAR_HEIGHT, datum.look, words), links))
         x += width
     return "".join(shapes)
 
@@ -108,7 +94,7 @@ class Scale:
 
 def columns(rows: Sequence[Sequence[Datum]], scale: Scale, links: bool) -> str:
     shapes, slot = [], 100 / len(rows)
-    width = min(slot * 0.62, 12)
+    width, number = min(slot * 0.62, 12), _numbering(rows)
     for index, data in enumerate(rows):
         middle, reached = slot * (index + 0.5), {True: 0.0, False: 0.0}
         for datum in data:
@@ -116,16 +102,17 @@ def columns(rows: Sequence[Sequence[Datum]], scale: Scale, links: bool) -> str:
                 start = reached[datum.value > 0]
                 reached[datum.value > 0] += datum.value
                 top, bottom = sorted([scale.y(start), scale.y(start + datum.value)])
-                part = block(middle - width / 2, top, width, bottom - top, datum.colour, datum.texture)
+                symbol = datum.look.symbol if len(data) > 1 and bottom - top >= 14 and width >= LETTER else ""
+                part = block(middle - width / 2, top, width, bottom - top, datum.look, symbol)
                 shapes.append(labelled(datum, part, links))
         known = any(datum.value is not None for datum in data)
-        shapes.append(_number(rows, middle, scale.y(total(data)) - 5, shown(sum(reached.values()) if known else None)))
+        shapes.append(number(middle, scale.y(total(data)) - 5, shown(sum(reached.values()) if known else None)))
     return "".join(shapes)
 
 
 def lines(rows: Sequence[Sequence[Datum]], scale: Scale, links: bool) -> str:
     """A missing value breaks the line: nothing is drawn that was not measured."""
-    strokes, points, slot = [], [], 100 / len(rows)
+    strokes, points, slot, number = [], [], 100 / len(rows), _numbering(rows)
     for series in zip(*rows, strict=True):
         before = None
         for index, datum in enumerate(series):
@@ -134,17 +121,18 @@ def lines(rows: Sequence[Sequence[Datum]], scale: Scale, links: bool) -> str:
                 continue
             x, y = slot * (index + 0.5), scale.y(datum.value)
             if before:
-                strokes.append(rule(before[0], before[1], x, y, datum.colour, 2, LINE_DASHES[datum.texture]))
+                strokes.append(rule(before[0], before[1], x, y, datum.look.colour, 2, datum.look.dashes))
             before, centre = (x, y), f'cx="{x:.2f}%" cy="{y:.1f}"'
             reach = f'<circle {centre} r="13" fill="transparent"/>' if links else ""
-            points.append(labelled(datum, f'{reach}<circle {centre} r="4" fill="{datum.colour}"/>', links))
+            points.append(labelled(datum, f'{reach}<circle {centre} r="4" fill="{datum.look.colour}"/>', links))
             if len(rows[0]) == 1:
-                points.append(_number(rows, x, y - 9, datum.text))
+                points.append(number(x, y - 9, datum.text))
     return "".join(strokes + points)
 
 
-def _number(rows: Sequence[Sequence[Datum]], x: float, y: float, words: str) -> str:
+def _numbering(rows: Sequence[Sequence[Datum]]) -> Callable[[float, float, str], str]:
+    """How a value is written above its place: always, only on a wide chart, or not at all."""
     digits = len(rows) * max(len(datum.text) for data in rows for datum in data)
-    if len(rows) > 2 * MOST_NUMBERED or digits > 6 * MOST_NUMBERED:
-        return ""
-    return text(f"{x:.2f}%", y, words, extra=' aria-hidden="true"' + (' class="roomy"' if digits > 38 else ""))
+    fits = len(rows) <= 2 * MOST_NUMBERED and digits <= 6 * MOST_NUMBERED
+    extra = ' aria-hidden="true"' + (' class="roomy"' if digits > 38 else "")
+    return lambda x, y, words: text(f"{x:.2f}%", y, words, extra=extra) if fits else ""

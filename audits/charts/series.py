@@ -4,15 +4,25 @@ from decimal import Decimal
 
 Number = int | float | Decimal
 
-# A colour and a texture, so that series can be told apart on a black-and-white print.
+
+@dataclass(frozen=True)
+class Look:
+    """Symbols and dashes tell series apart without colour, as on a black-and-white print."""
+
+    colour: str  # of a line
+    fill: str  # of a bar: the colour itself, or a lighter one that carries dark text
+    symbol: str
+    dashes: str
+
+
 LOOKS = {
-    "good": ("#1f7a5c", "solid"),
-    "info": ("#2d6aa8", "dots"),
-    "warn": ("#9a6408", "lines"),
-    "bad": ("#b93429", "stripes"),
-    "plain": ("#66736d", "grid"),
-    "violet": ("#76509e", "dashes"),
-    "open": ("#dde4e0", "solid"),
+    "good": Look("#1f7a5c", "#82c3a9", "✓", "none"),
+    "info": Look("#2d6aa8", "#8db4de", "●", "2 3"),
+    "warn": Look("#9a6408", "#efc368", "!", "8 3"),
+    "bad": Look("#b93429", "#b93429", "✕", "4 4"),
+    "plain": Look("#66736d", "#66736d", "–", "10 3 2 3"),
+    "violet": Look("#76509e", "#76509e", "◆", "14 4"),
+    "open": Look("#66736d", "#dde4e0", "", "1 5"),
 }
 VERDICT_TONES = {
     "conforming": "good",
@@ -39,11 +49,10 @@ class Datum:
     text: str
     hint: str  # what it is, in words: the tooltip, and what a screen reader says
     url: str
-    colour: str
-    texture: str
+    look: Look
 
 
-def look(series: Series, index: int) -> tuple[str, str]:
+def look(series: Series, index: int) -> Look:
     return LOOKS[VERDICT_TONES.get(series.tone, series.tone) or list(LOOKS)[index % len(LOOKS)]]
 
 

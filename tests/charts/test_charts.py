@@ -10,6 +10,7 @@ from lxml import html
 from PIL import Image, ImageChops
 
 from audits.charts import Bars, Columns, HeatMap, Line, Series
+from audits.charts.series import LOOKS
 
 AWKWARD = '<b>&{{x}}"50%"\v=1+1'
 
@@ -88,9 +89,15 @@ def test_a_picture_has_chinese_glyphs():
     assert ImageChops.difference(first, second).getbbox()
 
 
-def test_a_texture_does_not_hide_its_colour_in_a_picture():
-    colours = image(Bars("", [""], [Series("", [1], "bad"), Series("", [0])])).getcolors(100_000)
-    assert {colour: count for count, colour in colours}[0xB9, 0x34, 0x29] > 30_000
+def test_a_bar_names_its_parts_as_far_as_they_have_room():
+    series = [Series("", [count], tone) for count, tone in [(93, "conforming"), (5, "bad"), (2, "observation")]]
+    assert page(Bars("", ["a"], series)).xpath("//ul[@class='chart-bars']//text/text()") == ["✓ 93", "✕"]
+
+
+def test_a_picture_has_a_glyph_for_each_symbol():
+    assert (
+        len({image(Bars("", [look.symbol], [Series("", [0])], notes=[""])).tobytes() for look in LOOKS.values()}) == 7
+    )
 
 
 numbers = st.none() | st.integers(-(10**9), 10**9) | st.floats(-1e12, 1e12) | st.decimals(-1000, 1000, places=4)
