@@ -34,8 +34,9 @@ class Copy:
 
     @property
     def filename(self) -> str:
-        words = [self.data["title"], self.data["subject"], _("(blank)") if self.blank else self._status]
-        return safe_filename(" ".join(" ".join(map(plain, words)).split()) + ".docx")
+        name = f"{self.data['title']} {plain(self.data['subject'])}"
+        marked = frame.with_status(name, _("(blank)") if self.blank else self._status)
+        return safe_filename(" ".join(marked.split()) + ".docx")
 
     def word(self) -> bytes:
         return word_files([self])[0]

@@ -39,5 +39,11 @@ def frame_data(form: Form) -> Data:
     }
 
 
+def with_status(words: object, status: object) -> str:
+    """A full-width bracket brings its own space."""
+    first, second = plain(words), plain(status)
+    return f"{first}{'' if second.startswith('（') else ' '}{second}".strip()
+
+
 def labelled(field: Field, data: Data) -> str:
     return _("%(label)s: %(value)s") % {"label": field.label, "value": plain(data[field.key])}

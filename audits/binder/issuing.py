@@ -25,7 +25,7 @@ from audits.evidence.attaching import attach
 def issue(record: Any, by: User) -> None:
     """Store each form that is issued on this record's approval, in every language. The caller has just approved it."""
     for form in forms().values():
-        if not (form.frozen and form.is_for(record, by) and form.frozen(record)):
+        if not (form.frozen and form.is_for(record, by) and form.is_frozen(record)):
             continue
         number = issues_of(form, record).count() + 1
         # The approver's own language first, so that a refusal is in it.
@@ -53,7 +53,7 @@ def issues_of(form: Form, record: Any) -> QuerySet[Issue]:
 
 
 def issue_in_force(form: Form, record: Any) -> Issue | None:
-    return issues_of(form, record).first() if form.frozen and form.frozen(record) else None
+    return issues_of(form, record).first() if form.is_frozen(record) else None
 
 
 def current_files(copies: Sequence[Copy]) -> list[tuple[str, bytes]]:

@@ -61,10 +61,15 @@ class Facts:
 
 
 class Table:
-    """A row for each item of a list. `empty` stands in for a table with no rows; `spare` rows are left blank."""
+    """A row for each item of a list. `empty` stands in for a table with no rows; `spare` rows are left blank.
 
-    def __init__(self, field: Field, *columns: Field, empty: StrOrPromise = "", spare: int = 0) -> None:
-        self.field, self.columns, self.empty, self.spare = field, columns, empty, spare
+    A `compact` one has short cells: it stays a table on a phone, and on one page if it has few rows.
+    """
+
+    def __init__(
+        self, field: Field, *columns: Field, empty: StrOrPromise = "", spare: int = 0, compact: bool = False
+    ) -> None:
+        self.field, self.columns, self.empty, self.spare, self.compact = field, columns, empty, spare, compact
 
     def rows(self, data: Data) -> list[Any]:
         return [*data[self.field.key], *[dict.fromkeys(column.key for column in self.columns)] * self.spare]

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils.safestring import mark_safe
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from audits.binder import frame
@@ -18,12 +18,13 @@ from audits.charts import Chart
 class Page:
     """With `self_contained`, it holds its pictures, and outlives the records that they came from."""
 
-    def __init__(self, self_contained: bool) -> None:
+    def __init__(self, self_contained: bool = False) -> None:
         self.self_contained = self_contained
 
     def article(self, blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: bool) -> str:
         context = {
             "data": data,
+            "subject": frame.with_status(data["subject"], data["status"]),
             "landscape": landscape,
             "logo": data["logo"] and self._source(data["logo"]),
             "marks": [frame.labelled(field, data) for field in (frame.CODE, frame.REVISION)],
@@ -42,7 +43,7 @@ class Page:
                 facts = (self._fact(field, data, len(fields) == 1) for fields in block.rows(data) for field in fields)
                 return f"<dl>{''.join(facts)}</dl>"
             case Table():
-                return self._table(block, data)
+                return self.table(block, data)
         assert isinstance(block, Figure)
         figures = figures_in(data[block.field.key])
         return "".join(str(each) if isinstance(each, Chart) else self._matrix(each) for each in figures)
@@ -51,20 +52,21 @@ class Page:
         classes = f"lines-{field.lines}{' wide' if wide else ''}"
         return f'<dt>{_text(field.label)}</dt><dd class="{classes}">{self._value(data[field.key])}</dd>'
 
-    def _table(self, block: Table, data: Data) -> str:
+    def table(self, block: Table, data: Data) -> SafeString:
         whole = sum(column.width for column in block.columns)
         widths = "".join(f'<col width="{100 * column.width / whole:.0f}%">' for column in block.columns)
-        head = "".join(f'<th scope="col">{_text(column.label)}</th>' for column in block.columns)
-        cells = [
-            (each.key, f'<td class="lines-{each.lines}{" centred" * each.centred}" data-label="{_text(each.label)}">')
+        columns = [
+            (each.key, f'class="lines-{each.lines}{" centred" * each.centred}"', _text(each.label))
             for each in block.columns
         ]
+        head = "".join(f'<th scope="col" {look}>{label}</th>' for _key, look, label in columns)
+        cells = [(key, f'<td {look} data-label="{label}">') for key, look, label in columns]
         rows = "".join(
             f"<tr>{''.join(f'{opening}{self._value(item[key])}</td>' for key, opening in cells)}</tr>"
             for item in block.rows(data)
         )
         top = f"<colgroup>{widths}</colgroup><thead><tr>{head}</tr></thead>"
-        return f'<table class="stack">{top}<tbody>{rows}</tbody></table>'
+        return mark_safe(f'<table class="{"compact" if block.compact else "stack"}">{top}<tbody>{rows}</tbody></table>')
 
     def _matrix(self, matrix: Matrix) -> str:
         def cell(row: int, column: int) -> str:
@@ -82,12 +84,15 @@ class Page:
         return "".join(tables)
 
     def _value(self, value: Any) -> str:
+        if isinstance(value, str):
+            return _text(value)
+        if isinstance(value, Link):
+            shown = _text(value.text)
+            return f'<a href="{escape(value.url)}">{shown}</a>' if value.url and shown else shown
         if pictures := pictures_in(value):
             return f'<div class="photos">{"".join(map(self._photo, pictures))}</div>'
         if isinstance(value, Rich):
             return "".join(f"<{tag}>{_text(text)}</{tag}>" if tag else _text(text) for tag, text in value.pieces)
-        if isinstance(value, Link) and value.url and str(value):
-            return f'<a href="{escape(value.url)}">{_text(value)}</a>'
         return "" if value == [] else _text(value)
 
     def _photo(self, picture: Picture) -> str:

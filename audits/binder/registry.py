@@ -37,6 +37,9 @@ class Form:
     def copies_for(self, record: Any, user: User) -> Sequence[Department | None]:
         return self.departments(record, user) if self.departments else [None]
 
+    def is_frozen(self, record: Any) -> bool:
+        return self.frozen is not None and self.frozen(record)
+
     def is_for(self, record: Any, user: User) -> bool:
         return isinstance(record, self.model) and self.visible_to(user).filter(pk=record.pk).exists()
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from audits.charts import Chart, HeatMap
+from audits.common.addresses import address
 from audits.common.errors import Refusal
 from audits.evidence import pictures
 from audits.evidence.models import Evidence
@@ -52,7 +52,7 @@ class Picture:
     @classmethod
     def all_of(cls, evidence: Iterable[Evidence]) -> list["Picture"]:
         return [
-            cls(str(each.file), reverse("evidence:preview", args=[each.pk]), each.filename, each.caption)
+            cls(str(each.file), address("evidence:preview", each.pk), each.filename, each.caption)
             for each in evidence
             if each.is_picture
         ]
@@ -90,7 +90,8 @@ class Matrix:
 
 def plain(value: Any) -> str:
     """A value as text that XML can hold. Word's own line break, U+000B, comes along when text is pasted."""
-    return "" if value is None else _NOT_XML.sub("", _LINE_END.sub("\n", str(value)))
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else _NOT_XML.sub("", _LINE_END.sub("\n", text))
 
 
 def pictures_in(value: Any) -> list[Picture]:

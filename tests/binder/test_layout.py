@@ -68,6 +68,20 @@ def test_heads_repeat_and_only_long_rows_may_split():
     assert flags == [(True, True), (False, True), (False, False)]
 
 
+@pytest.mark.parametrize(
+    ("compact", "count", "expected"),
+    [(False, 1, "K-"), (False, 5, "KK--K-"), (True, 5, "KKKKK-"), (True, 12, "KK---------K-")],
+)
+def test_no_row_stands_alone_on_a_page_and_nor_do_the_signatures(compact, count, expected):
+    table = Table(Field("rows", ""), VALUE, compact=compact)
+    word, _page = written([table, table], rows=[{"value": "short"}] * count)
+    first, last = (
+        "".join("K" if row.cells[0].paragraphs[0].paragraph_format.keep_with_next else "-" for row in each.rows)
+        for each in opened(word).tables[:2]
+    )
+    assert (first, last) == (expected, expected[:-1] + "K")
+
+
 @pytest.mark.parametrize(("columns", "tables"), [(1, 1), (14, 1), (15, 2), (40, 3)])
 def test_a_wide_matrix_continues_in_further_tables(columns, tables):
     cells = [str(n) for n in range(columns)]

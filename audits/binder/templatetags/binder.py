@@ -22,8 +22,8 @@ def form_row(context: Any, key: str, record: Any, label: Any = "") -> dict:
 
 
 @register.inclusion_tag("binder/row.html")
-def copy_row(copy: Copy, label: Any = "") -> dict:
-    """Such an item, for a copy that the view has found the user may read."""
+def copy_row(copy: Copy, label: Any = "", excel: str = "") -> dict:
+    """Such an item, for a copy that the view has found the user may read. `excel` is the address of its spreadsheet."""
     part = {"department": copy.department.pk} if copy.department else {}
 
     def url(route: str, **query: int) -> str:
@@ -31,4 +31,5 @@ def copy_row(copy: Copy, label: Any = "") -> dict:
 
     name = f"{copy.form.name} · {copy.department}" if copy.department else copy.form.name
     blank = url("binder:word", blank=1) if copy.form.can_be_blank else ""
-    return {"label": label or name, "read": url("binder:read"), "word": url("binder:word"), "blank": blank}
+    links = {"read": url("binder:read"), "word": url("binder:word"), "blank": blank, "excel": excel}
+    return {"label": label or name, **links}

@@ -35,7 +35,7 @@ def asked_copy(request: Request, key: str, pk: int) -> tuple[Copy, Issue | None]
     form = declared(key)
     record = get_object_or_404(form.visible_to(request.user), pk=pk)
     departments = {str(each.pk) if each else "": each for each in form.copies_for(record, request.user)}
-    issues = {str(each.number): each for each in issuing.issues_of(form, record)}
+    issues = {str(each.number): each for each in issuing.issues_of(form, record)} if "issue" in request.GET else {}
     try:
         department = departments[request.GET.get("department", "")]
         issued = issues[request.GET["issue"]] if "issue" in request.GET else issuing.issue_in_force(form, record)
@@ -50,14 +50,13 @@ def read(request: Request, key: str, pk: int) -> HttpResponse:
     with translation.override(language):
         copy, issued = asked_copy(request, key, pk)
         paper = mark_safe(issuing.stored(issued.page).decode() if issued else copy.html())
-        issues = list(issuing.issues_of(copy.form, copy.record).select_related("by"))
-        in_force = issuing.issue_in_force(copy.form, copy.record)
+        issues = list(issuing.issues_of(copy.form, copy.record).prefetch_related("by")) if copy.form.frozen else []
     context = {
         "copy": copy,
         "paper": paper,
         "issued": issued,
         "issues": issues,
-        "in_force": in_force,
+        "in_force": issues and copy.form.is_frozen(copy.record) and issues[0],
         "other_languages": [pair for pair in settings.LANGUAGES if pair[0] != language],
         "filing": Filing.objects.filter(**issuing.place_of(copy)).first(),
     }

@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from audits.binder.layout import Block, Data, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, value_of
 from audits.binder.values import Matrix, Picture, Rich, figures_in, pictures_in, plain
 from audits.binder.word import markup
-from audits.binder.word.markup import cell, paragraph, row, run, table
+from audits.binder.word.markup import cell, held_together, paragraph, row, run, table
 from audits.charts import Chart
 
 SHADE = "F2F2F2"
 HEAT = ["", "FCEAE8", "F6C5BF", "EC968C", "B93429"]
 LABEL_WIDTH, CELL_MARGINS = 1650, 190
 PHOTO, LOGO, CHART = (3600, 2700), (1700, 620), (8800, 12000)  # the largest width and height
+MOST_UNSPLIT_ROWS = 12
 MOST_UNSPLIT_LINES = 12  # Word cuts off a row that may not split and is taller than a page
 
 
@@ -60,55 +61,54 @@ class Body:
         assert isinstance(block, Tag)
         return paragraph(run(f"{{%p {block.statement} %}}"), "Instruction")
 
-    def _cell(
-        self, value: Any, width: int, *, centred: bool = False, style: str = "", keep: bool = False, **look: Any
-    ) -> str:
+    def _cell(self, value: Any, width: int, *, centred: bool = False, style: str = "", **look: Any) -> str:
         runs = self.runs(value, width - CELL_MARGINS, style)
-        return cell(paragraph(runs, "Cell", "center" if centred else "", keep), width, **look)
+        return cell(paragraph(runs, "Cell", "center" if centred else ""), width, **look)
 
-    def _label(self, words: Any, width: int, keep: bool = False) -> str:
-        return cell(paragraph(run(words), "Label", keep=keep), width, fill=SHADE)
+    def _label(self, words: Any, width: int) -> str:
+        return cell(paragraph(run(words), "Label"), width, fill=SHADE)
 
     def _facts(self, facts: Facts, data: Data) -> str:
         half = self.width // 2 - LABEL_WIDTH
         laid_out = [(fields, half if len(fields) == 2 else 2 * half + LABEL_WIDTH) for fields in facts.rows(data)]
-        tall = [any(_is_tall(data[field.key], width) for field in fields) for fields, width in laid_out]
         rows = []
-        for index, (fields, width) in enumerate(laid_out):
-            keep = not any(tall) and index < len(laid_out) - 1  # a short table stays on one page
+        for fields, width in laid_out:
+            tall = any(_is_tall(data[field.key], width) for field in fields)
             span = 1 if len(fields) == 2 else 3
             cells = [
-                self._label(field.label, LABEL_WIDTH, keep) + self._cell(data[field.key], width, span=span, keep=keep)
+                self._label(field.label, LABEL_WIDTH) + self._cell(data[field.key], width, span=span)
                 for field in fields
             ]
-            written = row(cells, lines=max(field.lines for field in fields), tall=tall[index])
+            written = row(cells, lines=max(field.lines for field in fields), tall=tall)
             if isinstance(value := data[fields[0].key], Placeholder) and fields[0].optional:
                 opening, closing = (_instruction(each, self.width, 4) for each in (f"if {value.name}", "endif"))
                 written = opening + written + closing
             rows.append(written)
-        return table(rows, [LABEL_WIDTH, half] * 2) if rows else ""
+        return table(held_together(rows, whole=True), [LABEL_WIDTH, half] * 2) if rows else ""
 
     def _table(self, block: Table, data: Data) -> str:
         widths = self._widths([column.width for column in block.columns])
         columns: list[tuple[Field, int]] = list(zip(block.columns, widths, strict=True))
         lines = max(column.lines for column in block.columns)
-        rows = [row((self._label(column.label, width, keep=True) for column, width in columns), head=True)]
+        rows = [row((self._label(column.label, width) for column, width in columns), head=True)]
         for item in block.rows(data):
             if isinstance(item, Tag):
                 rows.append(_instruction(item.statement, sum(widths), len(widths)))
                 continue
             cells = (self._cell(item[column.key], width, centred=column.centred) for column, width in columns)
             rows.append(row(cells, lines=lines, tall=any(_is_tall(item[each.key], width) for each, width in columns)))
-        return table(rows, widths)
+        return table(held_together(rows, whole=block.compact and len(rows) <= MOST_UNSPLIT_ROWS), widths)
 
     def _matrix(self, matrix: Matrix) -> str:
         written = paragraph(run(matrix.title), "Caption") if matrix.title else ""
         for part in matrix.parts():
             columns = list(zip(part, self._widths(list(part.values())), strict=True))
-            rows = [row((self._label(matrix.head[n], width, keep=True) for n, width in columns), head=True)]
+            rows = [row((self._label(matrix.head[n], width) for n, width in columns), head=True)]
             for index in range(len(matrix.rows)):
                 rows.append(row(self._matrix_cell(matrix, index, n, width) for n, width in columns))
-            written += table(rows, [width for _n, width in columns])
+            written += table(
+                held_together(rows, whole=len(rows) <= MOST_UNSPLIT_ROWS), [width for _n, width in columns]
+            )
         return written
 
     def _matrix_cell(self, matrix: Matrix, index: int, column: int, width: int) -> str:
@@ -146,7 +146,7 @@ def _captions(pictures: list[Picture]) -> list[str]:
 
 
 def _instruction(statement: str, width: int, span: int) -> str:
-    return row([cell(paragraph(run(f"{{%tr {statement} %}}"), "Instruction"), width, span=span)], lines=0)
+    return row([cell(paragraph(run(f"{{%tr {statement} %}}"), "Instruction"), width, span=span)], lines=0, tall=True)
 
 
 def _is_tall(value: Any, width: int) -> bool:

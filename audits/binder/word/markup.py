@@ -18,6 +18,8 @@ _SIDES = ["top", "left", "bottom", "right", "insideH", "insideV"]
 _MARGINS = "".join(
     f'<w:{side} w:w="{size}" w:type="dxa"/>' for side, size in zip(_SIDES, (45, 85, 45, 85), strict=False)
 )
+# Without a paragraph between them, Word joins two tables into one.
+_GAP = '<w:p><w:pPr><w:pStyle w:val="Normal"/><w:spacing w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
 
 
 def run(value: object, style: str = "") -> str:
@@ -33,14 +35,22 @@ def counter(instruction: str) -> str:
     return f'{begin}<w:r><w:instrText xml:space="preserve"> {instruction} </w:instrText></w:r>{separate}{run(1)}{end}'
 
 
-def paragraph(runs: str = "", style: str = "Normal", align: str = "", keep: bool = False) -> str:
-    properties = ("<w:keepNext/>" if keep else "") + (f'<w:jc w:val="{align}"/>' if align else "")
+def paragraph(runs: str = "", style: str = "Normal", align: str = "") -> str:
+    properties = f'<w:jc w:val="{align}"/>' if align else ""
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
 
 
 def held_to_next(xml: str) -> str:
-    """If the XML ends in body text, that paragraph stays on the page of what follows."""
-    return re.sub(r'(<w:pStyle w:val="BodyText"/>)(?=(?:(?!<w:p>).)*$)', r"\1<w:keepNext/>", xml)
+    """The last paragraph, or the last row of a table unless it may split, stays on the page of what follows."""
+    start = xml.rfind("<w:tr>") if xml.endswith(_GAP) else xml.rfind("<w:p>")
+    if xml.endswith(_GAP) and "<w:cantSplit/>" not in xml[start:]:
+        return xml
+    return xml[:start] + held(xml[start:])
+
+
+def held(xml: str) -> str:
+    """Its paragraphs stay on the page of what follows each."""
+    return re.sub(r'(<w:pStyle w:val="\w+"/>)(?!<w:keepNext/>)', r"\1<w:keepNext/>", xml)
 
 
 def cell(paragraphs: str, width: int, *, span: int = 1, fill: str = "") -> str:
@@ -56,15 +66,23 @@ def row(cells: Iterable[str], *, lines: int = 1, head: bool = False, tall: bool 
     return f"<w:tr><w:trPr>{properties}</w:trPr>{''.join(cells)}</w:tr>"
 
 
+def held_together(rows: Sequence[str], *, whole: bool) -> list[str]:
+    """No page break within the rows if `whole`; else none that leaves the first two or the last one alone.
+
+    A row that may split is too tall to be held to another.
+    """
+    firm = ["<w:cantSplit/>" in each for each in rows]
+    bound = range(len(rows) - 1) if whole and all(firm) else {0, 1, len(rows) - 2} - {len(rows) - 1}
+    return [held(each) if index in bound and firm[index] else each for index, each in enumerate(rows)]
+
+
 def table(rows: Iterable[str], widths: Sequence[int], *, rules: Sequence[str] = _SIDES) -> str:
     borders = "".join(f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="000000"/>' for side in rules)
     properties = f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>'
     properties += f"<w:tblBorders>{borders}</w:tblBorders>"
     properties += f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{_MARGINS}</w:tblCellMar>'
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
-    # Without a paragraph between them, Word joins two tables into one.
-    gap = '<w:p><w:pPr><w:spacing w:before="0" w:after="0" w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
-    return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>{gap}"
+    return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>{_GAP}"
 
 
 def drawing(relation: str, number: int, width: float, height: float, description: str) -> str:

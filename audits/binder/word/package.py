@@ -23,7 +23,7 @@ PARTS = {"styles": "styles", "numbering": "numbering", "settings": "settings", "
 
 SONG = '<w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="宋体" w:cs="Times New Roman"/>'
 HEI = '<w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="黑体" w:cs="Arial"/>'
-KEEP, CENTRE = "<w:keepNext/>", '<w:jc w:val="center"/>'
+BOLD, KEEP, CENTRE = "<w:b/>", "<w:keepNext/>", '<w:jc w:val="center"/>'
 NUMBERED = '<w:numPr><w:numId w:val="1"/></w:numPr>'
 
 
@@ -35,8 +35,8 @@ def _space(before: int, after: int, line: int = 240) -> str:
 STYLES = {
     "Title": ("Title", KEEP + _space(60, 80) + CENTRE, HEI, 36),
     "Subtitle": ("Subtitle", KEEP + _space(0, 140) + CENTRE, "", 22),
-    "Heading1": ("heading 1", KEEP + NUMBERED + _space(200, 100) + '<w:outlineLvl w:val="0"/>', HEI, 24),
-    "Heading2": ("heading 2", KEEP + _space(140, 80) + '<w:outlineLvl w:val="1"/>', HEI, 21),
+    "Heading1": ("heading 1", KEEP + NUMBERED + _space(200, 100) + '<w:outlineLvl w:val="0"/>', HEI + BOLD, 24),
+    "Heading2": ("heading 2", KEEP + _space(180, 80) + '<w:outlineLvl w:val="1"/>', HEI + BOLD, 21),
     "Heading3": ("heading 3", KEEP + _space(100, 60) + '<w:outlineLvl w:val="2"/>', HEI, 21),
     "BodyText": ("Body Text", _space(0, 100, 300), "", 21),
     "Caption": ("caption", KEEP + _space(100, 60) + CENTRE, HEI, 20),
@@ -57,7 +57,7 @@ def text_width(landscape: bool) -> int:
 def document(blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: bool) -> bytes:
     """The blocks between a title and the lines for signatures, which are filled from `data`."""
     body = Body(text_width(landscape))
-    subject = "  ".join(filter(None, [plain(data["subject"]), plain(data["status"])]))
+    subject = frame.with_status(data["subject"], data["status"])
     content = paragraph(run(data["title"]), "Title") + paragraph(run(subject), "Subtitle") + body.blocks(blocks)
     content = held_to_next(content) + _signatures(data, body.width) + _section(landscape)
     parts = {
