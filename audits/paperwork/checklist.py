@@ -1,5 +1,7 @@
 """A department's checklist: blank to take round on paper, or as it was filled in."""
 
+from typing import Any
+
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
@@ -9,7 +11,7 @@ from audits.binder.values import Link
 from audits.campaigns.models import Audit, Item
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
-from audits.paperwork.facts import lines, name_of, span
+from audits.paperwork.facts import lines, name_of, span, verdict_name
 
 TITLES = {
     Audit.Kind.INTERNAL: _("Internal audit checklist"),
@@ -68,37 +70,61 @@ def _results(audit: Audit, department: Department | None, items: list[Item]) -> 
                 sections[item.pk] and _("Documents: %s") % list_of(sections[item.pk]),
                 files[item.pk] and _("Evidence: %s") % list_of(files[item.pk]),
             ),
-            "verdict": lines(item.get_verdict_display() or _("Not audited"), numbers.get(item.pk)),
+            "verdict": lines(verdict_name(audit, item.verdict), numbers.get(item.pk)),
         }
         for item in items
     ]
 
 
-CHECKLIST = Form(
+def _checklist(*kinds: str, head: Facts, asked: Any, seen: Any, **naming: Any) -> Form:
+    rows = Table(
+        Field("rows", _("Checklist rows")),
+        Field("number", _("No."), width=0.45, centred=True),
+        Field("clause", _("Clause"), width=1.5),
+        Field("question", asked, width=3.6),
+        Field("seen", seen, width=3.8),
+        Field("verdict", _("Verdict"), width=1.4),
+    )
+    return Form(
+        **naming,
+        model=Audit,
+        records=lambda user: Audit.objects.visible_to(user).filter(kind__in=kinds),
+        departments=checklists,
+        can_be_blank=True,
+        landscape=True,
+        data=checklist_data,
+        layout=[head, rows],
+    )
+
+
+CHECKLIST = _checklist(
+    Audit.Kind.INTERNAL,
+    Audit.Kind.GAP,
     key="audit-checklist",
     name=_("Checklist"),
     code="EMS-IA-04",
-    model=Audit,
-    departments=checklists,
-    can_be_blank=True,
-    landscape=True,
-    data=checklist_data,
-    layout=[
-        Facts(
-            Field("department", _("Department audited")),
-            Field("head", _("Department head")),
-            Field("auditors", _("Auditor")),
-            Field("escort", _("Escort")),
-            Field("dates", _("Audit dates")),
-            Field("criteria", _("Audit criteria")),
-        ),
-        Table(
-            Field("rows", _("Checklist rows")),
-            Field("number", _("No."), width=0.45, centred=True),
-            Field("clause", _("Clause"), width=1.5),
-            Field("question", _("Question and method"), width=3.6),
-            Field("seen", _("What was seen"), width=3.9),
-            Field("verdict", _("Verdict"), width=1.3),
-        ),
-    ],
+    asked=_("Question and method"),
+    seen=_("What was seen"),
+    head=Facts(
+        Field("department", _("Department audited")),
+        Field("head", _("Department head")),
+        Field("auditors", _("Auditor")),
+        Field("escort", _("Escort")),
+        Field("dates", _("Audit dates")),
+        Field("criteria", _("Audit criteria")),
+    ),
+)
+COMPLIANCE_TABLE = _checklist(
+    Audit.Kind.COMPLIANCE,
+    key="compliance-table",
+    name=TITLES[Audit.Kind.COMPLIANCE],
+    code="EMS-CE-02",
+    asked=_("What applies to us"),
+    seen=_("Evidence of compliance"),
+    head=Facts(
+        Field("department", _("Department")),
+        Field("head", _("Department head")),
+        Field("auditors", _("Evaluators")),
+        Field("dates", _("Dates of the evaluation")),
+    ),
 )

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 
 from django.db.models import Min
 from django.utils.translation import gettext_lazy as _
@@ -15,10 +16,9 @@ from audits.office.writer import Column, Sheet
 from audits.paperwork.facts import bare_observations, name_of, span, whole_audits
 
 
-def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
+def distribution(audit: Audit, findings: Iterable[Finding], *, every_clause: bool = True) -> Matrix:
     """A finding that cites several clauses has one row for them together, so the totals count findings."""
-    found = audit.findings.standing().filter(kind=Finding.Kind.NONCONFORMITY)
-    counts: Counter[tuple[str, int | None]] = Counter(found.values_list("reference", "department"))
+    counts = Counter((each.reference, each.department_id) for each in findings if not each.is_observation)
     by_clause = Counter(reference for reference, _owner in counts.elements())
     by_owner = Counter(owner for _reference, owner in counts.elements())
     audited = audit.items.values_list("reference", "title").annotate(
@@ -48,26 +48,28 @@ def distribution(audit: Audit, *, every_clause: bool = True) -> Matrix:
 
 
 def distribution_sheet(audit: Audit) -> Sheet:
-    matrix = distribution(audit)
+    matrix = distribution(audit, audit.findings.standing())
     columns = [Column(str(title), 12 if index else 40) for index, title in enumerate(matrix.head)]
     return Sheet(str(DISTRIBUTION.name), columns, ([str(label), *counts] for label, *counts in matrix.rows))
 
 
-def finding_counts(audit: Audit) -> Data:
-    counts = Counter(grade or kind for kind, grade in audit.findings.standing().values_list("kind", "grade"))
+def finding_counts(findings: Iterable[Finding], unraised: int) -> Data:
+    """`unraised` observations stand only on their checklist rows."""
+    counts = Counter(each.grade or each.kind for each in findings)
     major, minor = counts[Finding.Grade.MAJOR], counts[Finding.Grade.MINOR]
-    observations = counts[Finding.Kind.OBSERVATION] + bare_observations(audit).count()
+    observations = counts[Finding.Kind.OBSERVATION] + unraised
     return {"nonconformity_count": major + minor, "major": major, "minor": minor, "observation_count": observations}
 
 
 def distribution_data(audit: Audit) -> Data:
+    findings = list(audit.findings.standing())
     return {
         "subject": audit.title,
         "dates": span([audit.starts_on, audit.ends_on]),
         "leader": audit.leader,
-        "distribution": distribution(audit),
+        "distribution": distribution(audit, findings),
         "prepared_by": audit.leader,
-        **finding_counts(audit),
+        **finding_counts(findings, bare_observations(audit).count()),
     }
 
 

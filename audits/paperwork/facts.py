@@ -27,11 +27,18 @@ def departments_in(audit: Audit) -> list[Department]:
 
 def bare_observations(audit: Audit) -> QuerySet[Item]:
     """An observation need not become a finding, and still belongs in the report."""
-    return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(findings__in=audit.findings.standing())
+    raised = audit.findings.standing().exclude(item=None).values("item")
+    return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(pk__in=raised)
 
 
 def name_of(department: Department | None) -> str:
     return department.name if department else _("Whole firm")
+
+
+def verdict_name(audit: Audit, verdict: str) -> str:
+    if verdict:
+        return str(Verdict(verdict).label)
+    return _("Not audited") if audit.kind == Audit.Kind.INTERNAL else _("Not evaluated")
 
 
 def lines(*texts: object) -> str:

@@ -35,7 +35,6 @@ def stated(finding: Finding, sections: Sequence[Section]) -> Data:
         "fact": finding.fact,
         **shown_evidence(finding.evidence.all()),
         "due": finding.due,
-        "stage": finding.stage_label,
     }
 
 
@@ -47,6 +46,7 @@ def finding_data(finding: Finding) -> Data:
         **stated(finding, cited_by([finding])[finding.pk]),
         "title": _("Observation report") if finding.is_observation else _("Nonconformity report"),
         "subject": f"{finding.number} · {name_of(finding.department)}",
+        "stage": finding.stage_label,
         "source": finding.audit or finding.get_source_display(),
         "raised_on": finding.raised_on,
         "auditor": finding.raised_by,

@@ -52,6 +52,7 @@ PROGRAMME = Form(
             Field("departments", _("Departments")),
             Field("department", _("Department by month"), width=4),
             *(Field(f"month{month}", str(month), centred=True) for month in MONTHS),
+            compact=True,
         ),
         Text(_("○ planned   ● carried out")),
     ],

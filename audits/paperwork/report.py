@@ -3,24 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext_lazy as _
 
-from audits.binder.layout import Data, Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.binder.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form
 from audits.campaigns.models import Audit, Finding
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.paperwork import results
 from audits.paperwork.distribution import COUNTS, distribution, finding_counts
-from audits.paperwork.facts import audit_facts, bare_observations, lines, name_of, whole_audits
+from audits.paperwork.facts import audit_facts, bare_observations, lines, name_of, verdict_name, whole_audits
 from audits.paperwork.nonconformity import optional, shown_evidence, stated
 from audits.paperwork.planning import EXEMPTIONS, exemptions
 
 
 def report_data(audit: Audit) -> Data:
-    standing = audit.findings.standing().with_stage().select_related("department").order_by("year", "serial")
-    findings = list(standing.prefetch_related("evidence", "clauses__standard"))
-    sections, counts, by_department = cited_by(findings), finding_counts(audit), results.by_department(audit)
+    prefetch_related_objects([audit], "standards")
+    standing = audit.findings.standing().order_by("year", "serial")
+    findings = list(standing.select_related("department").prefetch_related("evidence", "clauses__standard"))
+    sections, observed, rows = cited_by(findings), _observed(audit), results.rows_of(audit)
+    counts, by_department = finding_counts(findings, len(observed)), results.by_department(rows)
     listed = [
         (
             finding.is_observation,
@@ -40,11 +43,11 @@ def report_data(audit: Audit) -> Data:
         "summary": audit.summary,
         "verdicts": results.as_table(audit, by_department),
         "chart": results.as_chart(audit, results.by_chapter(audit)),
-        "distribution": distribution(audit, every_clause=False) if counts["nonconformity_count"] else None,
+        "distribution": distribution(audit, findings, every_clause=False) if counts["nonconformity_count"] else None,
         "nonconformities": [data for is_observation, data in listed if not is_observation],
-        "observations": [data for is_observation, data in listed if is_observation] + _observed(audit),
+        "observations": [data for is_observation, data in listed if is_observation] + observed,
         "rows": _evaluated(audit) if audit.kind == Audit.Kind.COMPLIANCE else [],
-        "not_covered": results.not_covered(audit),
+        "not_covered": results.not_covered(audit, rows),
         "disagreements": lines(audit.disagreements, *disputed),
         "conclusion": audit.conclusion,
         "recipients": audit.distribution,
@@ -80,7 +83,7 @@ def _evaluated(audit: Audit) -> list[Data]:
             "requirement": lines(item.reference, item.title),
             "department": name_of(item.department),
             "seen": item.notes,
-            "verdict": item.get_verdict_display() or _("Not audited"),
+            "verdict": verdict_name(audit, item.verdict),
         }
         for item in audit.items.select_related("department")
     ]
@@ -98,7 +101,7 @@ def _findings(key: str, label: Any, *more: Field) -> When:
     return When(key, Heading(label), Each(Field(key, label), Heading(Field("heading", _("Number")), level=2), facts))
 
 
-def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Table] = (), **naming: Any) -> Form:
+def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Block] = (), **naming: Any) -> Form:
     return Form(
         **naming,
         model=Audit,
@@ -162,13 +165,14 @@ COMPLIANCE_REPORT = _report(
     code="EMS-CE-01",
     conclusion=_("Conclusion on compliance"),
     detail=[
+        Heading(_("Each requirement’s result")),
         Table(
             Field("rows", _("Checklist rows")),
             Field("requirement", _("Requirement"), width=3),
             Field("department", _("Department"), width=1.5),
-            Field("seen", _("What was seen"), width=3.8),
+            Field("seen", _("Evidence of compliance"), width=3.8),
             Field("verdict", _("Verdict"), width=1.7, centred=True),
-        )
+        ),
     ],
     head=Facts(
         Field("objectives", _("Purpose of the evaluation"), wide=True),

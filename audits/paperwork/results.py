@@ -1,56 +1,55 @@
 """An audit's verdicts, counted by department and by chapter, and what it left out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import Department
 from audits.binder.values import Matrix
 from audits.campaigns.coverage import coverage
 from audits.campaigns.models import Audit, Citation
 from audits.campaigns.rows import labels
 from audits.charts import MOST_BARS, Bars, Series
 from audits.common.language import list_of
-from audits.paperwork.facts import lines, name_of, numbers
-from audits.standards.models import Clause
+from audits.paperwork.facts import lines, name_of, numbers, verdict_name
+from audits.standards.tree import chapters_of
 
 Tallies = Mapping[str, Counter[str]]
 
 
-def by_department(audit: Audit) -> Tallies:
-    tallies: dict[int | None, Counter[str]] = defaultdict(Counter)
-    for department, verdict in audit.items.values_list("department", "verdict"):
-        tallies[department][verdict] += 1
-    departments = Department.objects.in_bulk()
-    named: dict[str, Counter[str]] = defaultdict(Counter)
-    for pk, tally in tallies.items():
-        named[name_of(departments.get(pk))] += tally
-    return named
+class Row(NamedTuple):
+    department: str
+    reference: str
+    verdict: str
+
+
+def rows_of(audit: Audit) -> list[Row]:
+    rows, whole_firm = audit.items.values_list("department__name", "reference", "verdict"), name_of(None)
+    return [Row(department or whole_firm, reference, verdict) for department, reference, verdict in rows]
+
+
+def by_department(rows: Sequence[Row]) -> Tallies:
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        tallies[row.department][row.verdict] += 1
+    return tallies
 
 
 def by_chapter(audit: Audit) -> Tallies:
     """A row counts once in each chapter that it cites."""
     standards = list(audit.standards.all())
     cited = list(Citation.objects.filter(item__audit=audit).values_list("item", "item__verdict", "clause"))
-    clauses = Clause.objects.filter(standard__in=Citation.objects.filter(item__audit=audit).values("clause__standard"))
-    parents = dict(clauses.values_list("pk", "parent"))
-
-    def chapter_of(clause: int) -> int:
-        return chapter_of(parent) if (parent := parents[clause]) else clause
-
-    tallies: dict[int, Counter[str]] = defaultdict(Counter)
-    for _item, verdict, chapter in {(item, verdict, chapter_of(clause)) for item, verdict, clause in cited}:
-        tallies[chapter][verdict] += 1
-    named: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in clauses.filter(parent=None).defer("body", "boxes"):
-        if each.pk in tallies:
-            named[" ".join(labels([each], standards).values())] += tallies[each.pk]
-    return named
+    chapters = chapters_of([clause for _item, _verdict, clause in cited])
+    names = {each.pk: " ".join(labels([each], standards).values()) for each in dict.fromkeys(chapters.values())}
+    tallies: dict[str, Counter[str]] = {name: Counter() for name in names.values()}
+    for _item, verdict, name in {(item, verdict, names[chapters[clause].pk]) for item, verdict, clause in cited}:
+        tallies[name][verdict] += 1
+    return tallies
 
 
 def _verdicts(audit: Audit) -> list[tuple[str, str]]:
-    return [*((verdict.value, str(verdict.label)) for verdict in audit.verdicts), ("", _("Not audited"))]
+    return [(verdict, verdict_name(audit, verdict)) for verdict in [*audit.verdicts, ""]]
 
 
 def as_table(audit: Audit, tallies: Tallies) -> Matrix:
@@ -69,10 +68,10 @@ def as_chart(audit: Audit, tallies: Tallies) -> Bars | None:
     return Bars(_("Checklist rows by chapter"), list(tallies), series) if 0 < len(tallies) <= MOST_BARS else None
 
 
-def not_covered(audit: Audit) -> str:
+def not_covered(audit: Audit, rows: Sequence[Row]) -> str:
     unaudited = defaultdict(list)
-    for name, reference in audit.items.filter(verdict="").values_list("department__name", "reference"):
-        unaudited[name or name_of(None)].append(reference or _("No clause"))
+    for row in (each for each in rows if not each.verdict):
+        unaudited[row.department].append(row.reference or _("No clause"))
     stated = [
         _("%(department)s, rows with no verdict (%(count)s): %(clauses)s")
         % {"department": name, "count": len(references), "clauses": numbers(references)}

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
@@ -10,7 +9,6 @@ from audits.campaigns.views.getters import audit_context, visible_audit
 from audits.common.pages import page_of
 from audits.office.downloads import sheet_download
 from audits.paperwork import bundle
-from audits.paperwork.checklist import CHECKLIST
 from audits.paperwork.distribution import DISTRIBUTION, distribution_sheet
 from audits.paperwork.nonconformity import NONCONFORMITY
 
@@ -20,12 +18,11 @@ def index(request: Request, pk: int) -> HttpResponse:
     copies = bundle.copies_of(audit, request.user)
     page = page_of(request, bundle.findings_of(audit, request.user), 30)
     context = {
-        "copies": [copy for copy in copies if copy.form is not CHECKLIST],
-        "checklists": [copy for copy in copies if copy.form is CHECKLIST],
+        "copies": [copy for copy in copies if not copy.form.can_be_blank],
+        "checklists": [copy for copy in copies if copy.form.can_be_blank],
         "reports": [Copy(NONCONFORMITY, finding) for finding in page],
         "page": page,
-        "has_distribution": any(copy.form is DISTRIBUTION for copy in copies),
-        "other_languages": [pair for pair in settings.LANGUAGES if pair[0] != translation.get_language()],
+        "distribution": DISTRIBUTION,
     }
     return render(request, "paperwork/index.html", audit_context(request, audit) | context)
 

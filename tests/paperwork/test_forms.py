@@ -1,6 +1,7 @@
 """The generated files against the records, with a second audit of the same standard beside them."""
 
 import io
+import re
 import zipfile
 from datetime import date
 
@@ -186,7 +187,10 @@ def test_each_kind_of_audit_has_its_own_forms(cast, client):
     assert listed("compliance") == {"audit-distribution", "compliance-report"}
     assert not listed("gap") & {"audit-plan", "audit-report", "compliance-report"}
     evaluation = department_audit(cast, kind="compliance")
-    assert "合规性评价报告" in docx_text(fetch(client, "compliance-report", evaluation, lang="zh-hans"))
+    report = docx_text(fetch(client, "compliance-report", evaluation, lang="zh-hans"))
+    table = docx_text(fetch(client, "compliance-table", evaluation, lang="zh-hans", department=cast.store.pk))
+    assert "合规性评价报告" in report and "合规性评价表" in table
+    assert not re.search("未审核|审核记录|审核员", report + table)
 
 
 def unzipped(client, audit, **query):
@@ -211,7 +215,7 @@ def test_the_zip_holds_every_form_the_issued_report_and_the_evidence(cast, audit
         "不符合项报告/不符合项报告 2026-003 · =1+1.docx",
         "不符合项分布表 春季内审.docx",
         "不符合项分布表.xlsx",
-        "内部审核报告 春季内审 （第 1 次发布）.docx",
+        "内部审核报告 春季内审（第 1 次发布）.docx",
         "证据/喷涂车间/001 8.1/现场.png",
         "证据/喷涂车间/002 8.1/现场.png",
         "证据/2026-001/现场.png",
