@@ -17,7 +17,7 @@ from audits.common.errors import Refusal, require
 from audits.registers.entries import check_days
 from audits.registers.models import Objective, Reading
 from audits.registers.models.objectives import LARGEST, PLACES, Direction
-from audits.registers.periods import period_end, period_name
+from audits.registers.periods import DAY, period_end, period_name
 
 
 @transaction.atomic
@@ -68,7 +68,7 @@ def _check_within(objective: Objective, day: date, field: str) -> None:
 
 def _keep_earlier_target(objective: Objective, stored: Objective, day: date) -> None:
     kept = [each for each in stored.earlier_targets if each[0] < day.isoformat()]
-    if day > objective.starts_on and (last := stored.target_on(date.fromordinal(day.toordinal() - 1))):
+    if day > objective.starts_on and (last := stored.target_on(day - DAY)):
         kept.append([day.isoformat(), *astuple(last)])
     objective.earlier_targets = kept
     objective.save(update_fields=["earlier_targets"])

@@ -12,9 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.registers.models import Objective, Reading
 from audits.registers.models.objectives import PLACES, Direction, Target, digits
-from audits.registers.periods import DAY, Span, period_ends, shifted
+from audits.registers.periods import DAY, Frequency, Span, period_end, period_ends, shifted
 
 Basis = Objective.Basis
+# The fields of an objective that judging reads.
+NEEDED = ("kind", "direction", "target", "lowest", "earlier_targets", "frequency", "basis", "starts_on", "due")
 Values = dict[date, float]  # by the last day of their period, oldest first
 
 
@@ -57,7 +59,7 @@ def values_of(objectives: Sequence[Objective], span: Span | None = None) -> dict
     """In one query, all that `judge` needs for this span."""
     readings = Reading.objects.filter(objective__in=[each.pk for each in objectives]).order_by("objective_id", "day")
     if span:
-        readings = readings.filter(day__range=(shifted(span.first, -12), span.last))
+        readings = readings.filter(day__range=(shifted(span.first, -12), period_end(span.last, Frequency.YEAR)))
     found: dict[int, Values] = defaultdict(dict)
     for objective, day, value in readings.values_list("objective", "day", "value"):
         found[objective][day] = value
@@ -115,6 +117,12 @@ def _is_settled(objective: Objective, values: Values, span: Span, target: Target
         if life.first >= shifted(span.first, 1) and life.last > span.last:  # its first year is not over
             return False
     return all(day in values for day in expected)
+
+
+def judge_so_far(objective: Objective, values: Values, span: Span) -> Result:
+    """With the period that the span's last day cuts short, if that has a value already."""
+    end = period_end(span.last, objective.frequency)
+    return judge(objective, values, Span(span.first, end) if end in values else span)
 
 
 def judge_lately(objective: Objective, values: Values, today: date | None = None) -> Result:

@@ -85,7 +85,7 @@ class InputForm(ModelForm):
 class MeetingForm(ModelForm):
     class Meta:
         model = Review
-        fields = ["absent", "minutes", *OUTPUTS]
+        fields = ["absent", "other_attendees", "minutes", *OUTPUTS]
         widgets = {"absent": Ticks}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import User
 from audits.actions.models import Action
+from audits.common.addresses import address
 from audits.common.errors import Refusal, require
 from audits.common.models import Record
 from audits.evidence.models import Holder
@@ -102,6 +103,14 @@ class Review(Record):
         titles = {field.name: str(field.verbose_name) for field in self._meta.concrete_fields}
         return [(titles[name], getattr(self, name)) for name in OUTPUTS]
 
+    @property
+    def others(self) -> list[str]:
+        return [line.strip() for line in self.other_attendees.splitlines() if line.strip()]
+
+    def present(self) -> list[User | str]:
+        absent = set(self.absent.all())
+        return [*(each for each in self.attendees.all() if each not in absent), *self.others]
+
     def earlier(self) -> ReviewQuerySet:
         """The latest first."""
         return Review.objects.filter(Q(held_on__lt=self.held_on) | Q(held_on=self.held_on, pk__lt=self.pk))
@@ -162,7 +171,7 @@ class Input(Holder):
         return self.get_topic_display()
 
     def get_absolute_url(self) -> str:
-        return reverse("reviews:input", args=[self.pk])
+        return address("reviews:input", self.pk)
 
     @property
     def number(self) -> int:

@@ -5,6 +5,7 @@ A paper is the same for all its readers, so it links only to what the chair can 
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -38,14 +39,10 @@ def _head(review: Review) -> dict[str, Any]:
     }
 
 
-def _others(review: Review) -> list[str]:
-    return [line.strip() for line in review.other_attendees.splitlines() if line.strip()]
-
-
 def _plan(review: Review) -> dict[str, Any]:
     return _head(review) | {
         "prepared_on": review.prepared_on,
-        "attendees": list_of([*review.attendees.all(), *_others(review)]),
+        "attendees": list_of([*review.attendees.all(), *review.others]),
         "inputs_due": str(review.inputs_due or review.held_on),
         "inputs": [
             {"serial": part.number, "name": part, "prompt": part.prompt, "owner": part.owner}
@@ -57,7 +54,7 @@ def _plan(review: Review) -> dict[str, Any]:
 
 def _sign_in(review: Review) -> dict[str, Any]:
     users = dict.fromkeys([review.chair, *review.attendees.select_related("department")])
-    people = [*((user.name, user.department, user.post) for user in users), *((n, "", "") for n in _others(review))]
+    people = [*((user.name, user.department, user.post) for user in users), *((n, "", "") for n in review.others)]
     return _head(review) | {
         "people": [
             {"serial": serial, "name": name, "department": department, "post": post, "signature": ""}
@@ -67,11 +64,11 @@ def _sign_in(review: Review) -> dict[str, Any]:
 
 
 def _input(part: Input) -> dict[str, Any]:
-    files = list(part.evidence.all())
-    return compiled(part, part.review.chair) | {
+    files, shown = list(part.evidence.all()), compiled(part, part.review.chair)
+    return shown | {
         "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
-        "text": part.text if compiling.is_answered(part) else _("Not answered yet"),
+        "text": part.text if shown["figures"] or compiling.is_answered(part) else _("Not answered yet"),
         "photos": Picture.all_of(files),
         "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
     }
@@ -93,19 +90,19 @@ def _decision(serial: int, action: Action, chair: User) -> dict[str, Any]:
 
 
 def _decisions(review: Review) -> list[dict[str, Any]]:
-    actions = review.actions.select_related("owner", "verified_by").order_by("id")
+    actions = review.actions.prefetch_related("owner", "verified_by").order_by("id")
     return [_decision(serial, action, review.chair) for serial, action in enumerate(actions, 1)]
 
 
 def _report(review: Review) -> dict[str, Any]:
-    absent = list(review.absent.all())
+    prefetch_related_objects([review], "absent")
     return _head(review) | {
         "prepared_on": review.approved_on,
         "approved_by": review.approved_by,
         "approved_on": review.approved_on,
-        "attendees": list_of([*(each for each in review.attendees.all() if each not in absent), *_others(review)]),
+        "attendees": list_of(review.present()),
         "before": str(review.period.before),
-        "absent": list_of(absent) or "–",
+        "absent": list_of(review.absent.all()) or "–",
         "inputs": [_input(part) for part in review.inputs.select_related("owner").prefetch_related("evidence")],
         "minutes": review.minutes,
         "outputs": [{"heading": f"({n}) {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
@@ -130,9 +127,9 @@ PLAN = register(
             Table(
                 Field("inputs", _("Review inputs")),
                 SERIAL,
-                Field("name", _("Review input"), 2.6),
-                Field("prompt", _("To consider"), 4),
-                Field("owner", _("Reported by"), 1.5),
+                Field("name", _("Review input"), 3),
+                Field("prompt", _("To consider"), 4.8),
+                Field("owner", _("Reported by"), 1.8),
             ),
             Heading(_("Review outputs")),
             Text(Field("outputs", _("Review outputs"))),
@@ -177,8 +174,9 @@ REPORT = register(
                 Heading(Field("heading", _("Name")), level=2),
                 Text(Field("owner", _("Reported by"))),
                 Text(Field("text", pgettext_lazy("review input", "Report"))),
-                When("figures", Text(Field("note", _("Remarks"))), FIGURES),
-                *(When(table.field.key, Text(table.field.label), table) for table in TABLES),
+                Text(Field("note", _("Remarks"))),
+                When("figures", FIGURES),
+                *(When(table.field.key, Heading(table.field.label, level=3), table) for table in TABLES),
                 Figure(Field("charts", _("Charts"))),
                 Text(Field("files", _("Attachments"))),
                 Text(Field("photos", _("Photos"))),

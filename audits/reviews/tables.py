@@ -1,8 +1,7 @@
-"""The tables of a compiled input. The same columns serve its page and the report."""
+"""The tables of a compiled input. The same ones serve its page and the report."""
 
 from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
@@ -27,6 +26,7 @@ FIGURES = Table(
     Field("now", _("This period"), centred=True),
     Field("before", _("Period before"), centred=True),
     Field("change", _("Change"), centred=True),
+    compact=True,
 )
 TABLES = [
     Table(Field("decisions", _("Earlier decisions")), *DECISION, STATE, Field("result", _("What was done"), 2.4)),
@@ -74,10 +74,10 @@ def record_link(reader: User, text: str, url: str) -> Link | str:
 
 def compiled(part: Input, reader: User) -> dict[str, Any]:
     """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
-    digest = compiling.digest(part)
+    digest, url = compiling.digest(part), part.get_absolute_url()
 
     def counted(key: str, number: int | None) -> Link | str:
-        return "–" if number is None else Link(number, reverse("reviews:records", args=[part.pk, key]))
+        return "–" if number is None else Link(number, f"{url}{key}/" if number else "")
 
     figures = [
         {

@@ -9,13 +9,16 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.actions.forms import ActionForm
+from audits.binder.page import Page
 from audits.campaigns.forms.audits import ReasonForm
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.reviews import compiling, forms, workflow
 from audits.reviews.compiling.source import rows_of
 from audits.reviews.models import Input, Review
-from audits.reviews.tables import TABLES, compiled
+from audits.reviews.tables import FIGURES, TABLES, compiled
+
+LISTED = 20  # on a page
 
 
 def _visible(request: Request, pk: int) -> Review:
@@ -36,7 +39,7 @@ def _visible_input(request: Request, pk: int) -> Input:
 def index(request: Request) -> HttpResponse:
     filters = forms.ReviewFilters(request.GET)
     reviews = Review.objects.visible_to(request.user).filter(**filters.chosen).select_related("chair")
-    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, 20)})
+    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, LISTED)})
 
 
 def new(request: Request) -> HttpResponse:
@@ -56,15 +59,20 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "inputs": sum(answered for _part, answered in inputs),
         "outputs": sum(bool(text.strip()) for _title, text in review.outputs),
     }
+    leads = review.may_lead(user) and not review.is_approved
+    attended = not leads or bool(review.present())
     decisions = review.actions.select_related("owner")
     own = list(decisions.visible_to(user))
     context = {
         "review": review,
         "reads": review.may_read(user),
-        "leads": review.may_lead(user) and not review.is_approved,
+        "leads": leads,
+        "invited": [*review.attendees.all(), *review.others],
+        "attended": attended,
+        "unfinished": compiling.unfinished_audits(review) if leads else (),
         "inputs": inputs,
         "done": done,
-        "complete": done == {"inputs": len(inputs), "outputs": len(review.outputs)},
+        "complete": attended and done == {"inputs": len(inputs), "outputs": len(review.outputs)},
         "is_held": review.held_on <= timezone.localdate(),
         "actions": own,
         # A chair who is a department member reads other departments' decisions, but cannot open them.
@@ -132,21 +140,18 @@ def reopen(request: Request, pk: int) -> HttpResponse:
 
 def one_input(request: Request, pk: int) -> HttpResponse:
     part, user = _visible_input(request, pk), request.user
-    review, neighbours = part.review, part.review.inputs.visible_to(user).only("topic", "review")
+    review, neighbours = part.review, list(part.review.inputs.visible_to(user).only("review"))
     context: dict[str, Any] = {
         "part": part,
         "review": review,
-        "previous": neighbours.filter(pk__lt=pk).last(),
-        "next": neighbours.filter(pk__gt=pk).first(),
+        "previous": next((each for each in reversed(neighbours) if each.pk < pk), None),
+        "next": next((each for each in neighbours if each.pk > pk), None),
     }
     if review.may_read(user):
         context["compiled"] = shown = compiled(part, user)
-        context["tables"] = [
-            (table, [[(column, row[column.key]) for column in table.columns] for row in shown[table.field.key]])
-            for table in TABLES
-            if shown[table.field.key]
-        ]
-        context["needs_words"] = bool(shown["figures"]) and not compiling.is_answered(part)
+        tables = (table for table in (FIGURES, *TABLES) if shown[table.field.key])
+        context["tables"] = [(table.field.label, Page().table(table, shown)) for table in tables]
+        context["needs_words"] = part.topic in compiling.SOURCES and not compiling.is_answered(part)
     if request.method == "GET" and (review.is_approved or not part.may_write(user)):
         return render(request, "reviews/input.html", context)
     part.check_attach(user)
@@ -159,11 +164,11 @@ def records(request: Request, pk: int, key: str) -> HttpResponse:
     part = _visible_input(request, pk)
     require(part.review.may_read(request.user))
     if part.frozen:
-        page = page_of(request, get_object_or_404(part.listings, key=key).rows)
+        page = page_of(request, get_object_or_404(part.listings, key=key).rows, LISTED)
         labels = {each["key"]: each["label"] for each in compiling.digest(part)["figures"]}
         label, rows = labels[key.removesuffix("-before")], list(page)
     elif (source := compiling.source_of(part)) and (count := source.now.get(key) or source.counts.get(key)):
-        page = page_of(request, count.ids)
+        page = page_of(request, count.ids, LISTED)
         label, rows = count.label, rows_of(count.model, list(page))
     else:
         raise Http404

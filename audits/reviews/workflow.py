@@ -93,7 +93,7 @@ def write_input(part: Input, by: User, *, text: str, version: int | None = None)
 
 @transaction.atomic
 def record_meeting(review: Review, by: User, **values: Any) -> Review:
-    """Save who was `absent`, the `minutes` and the outputs, as far as they are known."""
+    """Save who was `absent`, `other_attendees`, the `minutes` and the outputs, as far as they are known."""
     _held(review, by)
     return history.save(review, by, **values)
 
@@ -112,7 +112,8 @@ def is_complete(review: Review) -> bool:
 
 def unanswered(review: Review) -> list[str]:
     inputs = [str(part) for part in review.inputs.all() if not compiling.is_answered(part)]
-    return inputs + [title for title, text in review.outputs if not text.strip()]
+    outputs = [title for title, text in review.outputs if not text.strip()]
+    return inputs + outputs + ([] if review.present() else [_("Attendees")])
 
 
 @transaction.atomic

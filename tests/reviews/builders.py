@@ -11,7 +11,8 @@ def planned(cast, year=2025, **values):
 def answered(review, cast):
     for part in review.inputs.all():
         workflow.write_input(part, cast.manager, text=f"汇报 {part.topic}")
-    return workflow.record_meeting(review, cast.manager, **{name: f"结论 {name}" for name in OUTPUTS})
+    outputs = {name: f"结论 {name}" for name in OUTPUTS}
+    return workflow.record_meeting(review, cast.manager, other_attendees="顾问", **outputs)
 
 
 def approved(review, cast):

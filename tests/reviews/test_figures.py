@@ -253,7 +253,7 @@ def test_every_figure_is_right_as_of_its_period_and_agrees_with_its_list(cast, a
     ]
     assert dict(zip(EXPECTED, printed, strict=True)) == EXPECTED
     behind = listings(client, review)
-    assert len(behind) == 2 * sum(map(len, EXPECTED.values()))
+    assert len(behind) == sum(bool(n) for each in EXPECTED.values() for pair in each.values() for n in pair)
     assert all(number == len(rows) for number, rows in behind.values())
 
     def names(topic, key):
@@ -262,7 +262,7 @@ def test_every_figure_is_right_as_of_its_period_and_agrees_with_its_list(cast, a
     assert names("aspects", "significant") == ["一直重要", "升为重要", "新识别"]
     assert names("aspects", "ceased") == ["降为一般", "已消除"]
     assert names("monitoring", "excesses") == ["2025-01-01: 101", "2025-12-31: 102"]
-    assert [name[9:] for name in names("nonconformities", "overdue")] == ["2024-05-01 10:00", "2025-06-01 10:00"]
+    assert [name[-16:] for name in names("nonconformities", "overdue")] == ["2024-05-01 10:00", "2025-06-01 10:00"]
     for line in [
         "Nonconformities raised | 4 | 2 | +2",
         "收紧的 | ≤ 90 (Average of the values) | 93.5 | 97 | ✕ Not achieved",
@@ -286,7 +286,7 @@ def test_the_charts_show_the_same_records(cast, as_user, review):
         (["喷涂车间"], {"This period’s nonconformities by department": [4]}),
     ]
     assert charts("objectives")[0][1] == {"Value": [98, 96, 94, 93], "Target or limit": [100, 100, 90, 90]}
-    assert charts("compliance")[0][1] == {"Conforming": [1, 3], "Nonconforming": [1, 0], "Not audited": [1, 0]}
+    assert charts("compliance")[0][1] == {"Conforming": [1, 3], "Nonconforming": [1, 0], "No verdict": [1, 0]}
 
 
 def test_an_approved_review_is_unchanged_by_later_edits(cast, as_user, review, iso14001):

@@ -12,7 +12,7 @@ from audits.reviews.models import Review
 from audits.reviews.todo import todo
 from audits.reviews.topics import OUTPUTS
 from tests.binder.reading import docx_text
-from tests.campaigns.builders import raised_finding
+from tests.campaigns.builders import department_audit, raised_finding
 from tests.registers.builders import day, objective, obligation, on
 from tests.reviews.builders import answered, approved, planned
 from tests.support import form_values, picture
@@ -24,7 +24,7 @@ def paper(client, key, review):
 
 def test_approval_needs_every_input_and_output(cast):
     review = planned(cast)
-    assert len(workflow.unanswered(review)) == 13 + 6
+    assert len(workflow.unanswered(review)) == 13 + 6 + 1
     objective(cast, {"2025-03-01": 1})
     objective(cast, {"2024-03-01": 1}, kind="monitoring")
     missing = workflow.unanswered(review)
@@ -39,6 +39,48 @@ def test_approval_needs_every_input_and_output(cast):
     with on("2026-01-14 23:59"), pytest.raises(Refusal, match="not been held"):
         approved(review, cast)
     assert approved(review, cast).is_approved
+
+
+def test_approval_needs_someone_who_attended(cast, as_user):
+    review = answered(planned(cast, attendees=[cast.member]), cast)
+    workflow.record_meeting(review, cast.manager, absent=[cast.member], other_attendees=" \n")
+    page = as_user(cast.manager).get(review.get_absolute_url()).text
+    assert "Nobody is recorded as attending" in page and reverse("reviews:approve", args=[review.pk]) not in page
+    with pytest.raises(Refusal, match="Attendees"):
+        workflow.approve(review, cast.manager)
+    workflow.record_meeting(review, cast.manager, absent=[])
+    assert workflow.approve(review, cast.manager).is_approved
+
+
+@pytest.mark.parametrize(("kind", "counts"), [("internal", True), ("compliance", True), ("gap", False)])
+def test_an_audit_in_progress_is_named_before_approval_and_in_the_issued_report(cast, as_user, kind, counts):
+    department_audit(cast, kind=kind, title="未完的", starts_on=day("2025-12-31"), ends_on=day("2026-01-02"))
+    department_audit(cast, kind=kind, title="次年的", starts_on=day("2026-01-01"), ends_on=day("2026-01-02"))
+    review, client = planned(cast), as_user(cast.manager)
+    page = client.get(review.get_absolute_url()).text
+    assert ("未完的" in page, "次年的" in page) == (counts, False)
+    report = docx_text(paper(client, "report", approved(review, cast)).content)
+    assert ("Still in progress, and counted as far as recorded: 未完的." in report) == counts
+
+
+def test_a_sentence_stands_for_a_table_of_zeros(cast, as_user):
+    report = docx_text(paper(as_user(cast.manager), "report", approved(planned(cast), cast)).content)
+    assert "This period |" not in report
+    assert "No earlier review is recorded here." in report
+    assert report.count("There are no records for this period or the one before.") == 7
+
+
+@pytest.mark.parametrize(
+    ("kind", "topic", "key"), [("objective", "objectives", "missed"), ("monitoring", "monitoring", "excesses")]
+)
+def test_a_month_that_the_period_cuts_short_counts_if_it_has_a_value(cast, kind, topic, key):
+    objective(cast, {"2025-12-01": 101, "2026-01-01": 102}, kind=kind)
+    part = planned(cast, starts_on=day("2025-12-02"), ends_on=day("2025-12-20")).inputs.get(topic=topic)
+    digest = compiling.digest(part)
+    assert compiling.is_answered(part) and figures(part.review, topic)[key] == 1
+    assert [(row["actual"], row["before"]) for row in digest["tables"]["results"]] == [("101", "")]
+    assert digest["note"].startswith("2025-12 runs past")
+    assert digest["charts"][0]["labels"] == ["2025-12"]
 
 
 def test_nothing_changes_after_approval(cast):

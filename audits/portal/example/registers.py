@@ -101,8 +101,10 @@ def _evaluation(firm: Firm, listed: list[Obligation], days_ago: int) -> None:
     with firm.on(days_ago) as day:
         audit = obligations.start_evaluation(
             firm.manager,
-            obligations=Obligation.objects.filter(pk__in=[each.pk for each in listed]).in_force_on(day),
+            obligations=[each for each in listed if each.was_in_force(day)],
             title=say(f"{day.year} 年合规性评价", f"{day.year} compliance evaluation"),
+            objectives=say("评价合规义务的履行情况。", "Judge how our obligations are being met."),
+            scope=say("全厂的生产和管理活动。", "All of the factory’s production and management."),
             team=[auditor],
         )
         for item in audit.items.all():

@@ -15,8 +15,8 @@ REPORTERS = {  # by the head of this department, or else by the management repre
 }
 REPORTED = {
     "earlier_actions": (
-        "这是在本系统中进行的第一次评审，没有遗留措施。",
-        "This is the first review held here; nothing is carried over.",
+        "上次评审的措施均已完成，没有遗留。",
+        "The last review’s actions are all done; nothing is carried over.",
     ),
     "context": (
         "厂区东侧新建了住宅，居民对气味和噪声更加敏感。喷涂订单增加约两成，新增了前处理清洗工序。",

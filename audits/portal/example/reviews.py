@@ -1,9 +1,11 @@
 """The example factory's last management review, approved, and the next one, in preparation."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import time
 
 from audits.actions import workflow as actions
-from audits.portal.example.firm import Firm, say
+from audits.portal.example.firm import YEARS, Firm, say
 from audits.portal.example.review_texts import DECISIONS, MINUTES, OUTPUTS, PURPOSE, REPORTED, REPORTERS, REPORTING
 from audits.registers.periods import DAY, Span, shifted
 from audits.reviews import compiling, workflow
@@ -11,14 +13,27 @@ from audits.reviews.models import Review
 
 
 def build(firm: Firm) -> None:
-    """The firm reviews each half year."""
-    if firm.copy:
-        return
+    """The firm reviews each half year.
+
+    A copy after the first reviews a month before the other records begin: with no charts, it is quick to issue.
+    """
     month = firm.today.replace(day=1)
     period = Span(shifted(month, -6), month - DAY)
-    held = (firm.today - period.first).days - 9  # days ago
+    present = replace(firm, copy=0)  # its days count from today
+    if firm.copy:
+        first = shifted(period.before.first, -12 * (YEARS + 2) - firm.copy % (12 * YEARS))
+        _hold(present, Span(first, shifted(first, 1) - DAY), DECISIONS[:1])
+        return
+    _hold(present, period.before, DECISIONS)
+    with firm.on(0):
+        for part in _plan(firm, period, -12).inputs.filter(topic__in=REPORTING):
+            workflow.write_input(part, part.owner or firm.manager, text=say(*REPORTING[part.topic]))
+
+
+def _hold(firm: Firm, period: Span, decisions: Sequence[tuple]) -> None:
+    held = (firm.today - period.last).days - 10  # days ago
     with firm.on(held + 8):
-        review = _plan(firm, period.before, held)
+        review = _plan(firm, period, held)
     with firm.on(held):
         for part in review.inputs.all():
             if words := REPORTED.get(part.topic):
@@ -31,17 +46,14 @@ def build(firm: Firm) -> None:
             workflow.decide(
                 review, firm.manager, description=say(*words), owner=firm.heads[key], due=firm.day(held - days)
             )
-            for key, days, words, _result in DECISIONS
+            for key, days, words, _result in decisions
         ]
         workflow.approve(review, review.chair)
-    for action, (_key, days, _words, result) in zip(decided, DECISIONS, strict=True):
+    for action, (_key, days, _words, result) in zip(decided, decisions, strict=True):
         if result:
             with firm.on(held - days + 5):
                 actions.report_done(action, action.owner, result=say(*result))
                 actions.verify(action, firm.manager, effective=True, verification=say("现场确认。", "Seen on site."))
-    with firm.on(0):
-        for part in _plan(firm, period, -12).inputs.filter(topic__in=REPORTING):
-            workflow.write_input(part, part.owner or firm.manager, text=say(*REPORTING[part.topic]))
 
 
 def _plan(firm: Firm, period: Span, days_ago: int) -> Review:

@@ -27,7 +27,7 @@ class EntryForm(ModelForm):
 
 
 class ReviewedForm(Form):
-    note = forms.CharField(label=_("What you checked and found"), widget=forms.Textarea, required=False)
+    note = forms.CharField(label=_("What the review found"), widget=forms.Textarea, required=False)
     review_on = forms.DateField(label=_("Next review"), initial=in_a_year)
 
 

@@ -25,7 +25,7 @@ class ObjectiveForm(EntryForm):
     class Meta:
         model = Objective
         fields = [
-            *("kind", "department", "name", "indicator", "direction", "target", "lowest", "target_from", "unit"),
+            *("kind", "department", "name", "indicator", "unit", "direction", "target", "lowest", "target_from"),
             *("frequency", "basis", "measures", "starts_on", "due", *LAST_FIELDS),
         ]
 
@@ -103,6 +103,6 @@ class ObjectiveFilters(EntryFilters):
         found = found.during(Span.year(year)) if year else found
         found = found.current() if chosen.pop("running", False) else found
         if outcome:
-            judged = results.results(list(found.filter(**chosen)), year)
+            judged = results.results(list(found.filter(**chosen).only(*results.NEEDED)), year)
             found = found.filter(pk__in=[each.objective.pk for each in judged if each.outcome == outcome])
         return found

@@ -35,7 +35,9 @@ class ReplacementForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.offer("replaced_by", Obligation.objects.exclude(pk=self.instance.pk).only("name", "number"))
+        others = Obligation.objects.exclude(pk=self.instance.pk).only("name", "number")
+        # One that has ended itself is offered only if it came later.
+        self.offer("replaced_by", others.current() | others.filter(effective_on__gt=self.instance.began_on))
 
 
 class ArticlesForm(ModelForm):

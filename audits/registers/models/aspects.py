@@ -15,6 +15,7 @@ from django.utils.translation import pgettext_lazy
 from audits.common.language import list_of
 from audits.common.models import Record
 from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.models.objectives import digits
 
 TENSES = {
     "P": pgettext_lazy("aspect", "Past"),
@@ -67,6 +68,12 @@ class ScoringRule(Record):
         if self.method == self.Method.FIRST_BY_LARGEST:
             return f"{self.order[0]} × max({', '.join(self.order[1:])})"
         return (" + " if self.method == self.Method.SUM else " × ").join(self.order)
+
+    @property
+    def condition(self) -> str:
+        """When an aspect is significant, in words."""
+        by_total = "" if self.threshold is None else f"{self.formula} ≥ {digits(self.threshold)}"
+        return " / ".join(filter(None, [by_total, str(_("any factor at its highest score")) * self.any_highest]))
 
     def total(self, scores: Mapping[str, float]) -> float | None:
         """None until every factor has a score on its scale."""

@@ -2,11 +2,11 @@ from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
+from audits.common.addresses import address
 from audits.common.errors import require
 from audits.evidence.models import Holder
 
@@ -46,7 +46,7 @@ class Entry(Holder):
         abstract = True
 
     def get_absolute_url(self) -> str:
-        return reverse(f"registers:{self._meta.model_name}", args=[self.pk])
+        return address(f"registers:{self._meta.model_name}", self.pk)
 
     @property
     def review_is_overdue(self) -> bool:

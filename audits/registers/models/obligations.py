@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.campaigns.models import Item
 from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.periods import Span
 from audits.standards.models import Clause, Standard
 
 STATES = {
@@ -18,18 +19,17 @@ STATES = {
     "replaced": pgettext_lazy("obligation", "Replaced"),
     "repealed": pgettext_lazy("obligation", "Repealed"),
 }
+BEGINNINGS = ("effective_on", "issued_on", "entered_on")  # an obligation counts from the first that it has
 
 
 class ObligationQuerySet(EntryQuerySet):
     def current(self) -> Self:
         return self.filter(Q(ended_on=None) | Q(ended_on__gt=timezone.localdate()))
 
-    def with_beginning(self) -> Self:
-        """One without dates counts from the day on which it was entered."""
-        return self.annotate(began_on=Coalesce("effective_on", "issued_on", "entered_on"))
-
-    def in_force_on(self, day: date) -> Self:
-        return self.with_beginning().filter(Q(ended_on=None) | Q(ended_on__gt=day), began_on__lte=day)
+    def during(self, span: Span) -> Self:
+        """Begun by the span's end, and not ended before it."""
+        dated = self.alias(began=Coalesce(*BEGINNINGS)).filter(Q(ended_on=None) | Q(ended_on__gte=span.first))
+        return dated.filter(Q(began__lte=span.last) | Q(ended_on__lte=span.last))
 
     def in_state(self, state: str) -> Self:
         today = timezone.localdate()
@@ -75,6 +75,14 @@ class Obligation(Entry):
 
     def __str__(self) -> str:
         return self.name if self.number in self.name else f"{self.name} ({self.number})"
+
+    @property
+    def began_on(self) -> date:
+        """One that had ended when it was entered without dates began and ended on the same day."""
+        return min(next(day for name in BEGINNINGS if (day := getattr(self, name))), self.ended_on or date.max)
+
+    def was_in_force(self, day: date) -> bool:
+        return self.began_on <= day < (self.ended_on or date.max)
 
     @property
     def state(self) -> str:

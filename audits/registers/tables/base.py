@@ -43,7 +43,7 @@ class RegisterTable:
         self.columns = [
             *self.own_columns(),
             OwnerPart(),
-            Day("review_on", "下次评审日期|Next review|复评日期|下次更新日期|Review date"),
+            Day("review_on", "下次复评日期|Next review|下次评审日期|复评日期|下次更新日期|Review date"),
             Part("remarks", "备注|Remarks|Notes|Comments", 20),
         ]
         self.parts = {part.key: part for part in self.columns if not isinstance(part, Shown)}

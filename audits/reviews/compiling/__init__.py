@@ -5,9 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.utils import translation
 
+from audits.campaigns.models import Audit
 from audits.reviews.compiling import audits, decisions, findings, registers
-from audits.reviews.compiling.source import Source, rows_of
-from audits.reviews.models import Input, Listing
+from audits.reviews.compiling.source import Source, blank_digest, rows_of
+from audits.reviews.models import Input, Listing, Review
 from audits.reviews.topics import Topic
 
 SOURCES: dict[str, type[Source]] = {
@@ -35,12 +36,17 @@ def is_answered(part: Input) -> bool:
     return source is not None and source.answers()
 
 
+def unfinished_audits(review: Review) -> list[Audit]:
+    """Those that its figures count, though they are still in progress."""
+    return audits.InternalAudits(review).unfinished() + audits.Compliance(review).unfinished()
+
+
 def digest(part: Input) -> dict[str, Any]:
     """Its `figures`, `tables` and `charts` as plain data, in the active language: frozen, once approved."""
     if part.frozen:
         return part.frozen[translation.get_language()]
     source = source_of(part)
-    return source.digest() if source else {"figures": [], "tables": {}, "charts": [], "note": ""}
+    return source.digest() if source else blank_digest()
 
 
 def freeze(part: Input) -> None:
@@ -51,6 +57,7 @@ def freeze(part: Input) -> None:
         with translation.override(language):
             part.frozen[language] = source.digest()
     part.save(update_fields=["frozen"])
+    counted = {key: count for key, count in source.counts.items() if count.ids}
     Listing.objects.bulk_create(
-        Listing(input=part, key=key, rows=rows_of(count.model, count.ids)) for key, count in source.counts.items()
+        Listing(input=part, key=key, rows=rows_of(count.model, count.ids)) for key, count in counted.items()
     )

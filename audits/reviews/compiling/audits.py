@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 from typing import ClassVar
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.campaigns.models import Audit, Finding, Item
 from audits.charts import Bars, Chart, Series
+from audits.common.language import list_of
 from audits.registers.models import Evaluation, Obligation
 from audits.registers.periods import Span
+from audits.reviews.compiling.registers import obligations_during
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
 
@@ -21,6 +23,7 @@ ROW_LABELS = {
     Verdict.NONCONFORMING: gettext_lazy("Rows found nonconforming"),
     Verdict.OBSERVATION: gettext_lazy("Rows with an observation"),
     Verdict.NOT_APPLICABLE: gettext_lazy("Rows not applicable"),
+    "": gettext_lazy("Rows without a verdict"),
 }
 
 
@@ -32,6 +35,14 @@ class Audited(Source):
         found = Audit.objects.filter(kind=self.kind, starts_on__range=(self.both.first, self.both.last))
         return list(found.order_by("starts_on", "id").only("title", "starts_on", "state", "conclusion"))
 
+    @cached_property
+    def rows(self) -> dict[tuple[int, str], list[int]]:
+        """By audit and verdict."""
+        items, rows = Item.objects.filter(audit__in=[each.pk for each in self.held]), defaultdict(list)
+        for pk, audit, verdict in items.order_by("pk").values_list("pk", "audit", "verdict"):
+            rows[audit, verdict].append(pk)
+        return rows
+
     def audits(self, span: Span) -> list[int]:
         return [audit.pk for audit in self.held if audit.starts_on in span]
 
@@ -42,15 +53,20 @@ class Audited(Source):
         return items.exclude(verdict="").exists()
 
     def count_rows(self, span: Span) -> Iterator[Count]:
-        rows = defaultdict(list)
-        for pk, verdict in Item.objects.filter(audit__in=self.audits(span)).order_by("pk").values_list("pk", "verdict"):
-            rows[verdict].append(pk)
         for verdict, label in ROW_LABELS.items():
-            yield Count(verdict.value, label, Item, rows[verdict])
-        yield Count("unjudged", gettext_lazy("Rows without a verdict"), Item, rows[""])
+            ids = [pk for audit in self.audits(span) for pk in self.rows[audit, verdict]]
+            yield Count(str(verdict) or "unjudged", label, Item, ids)
+
+    def unfinished(self) -> list[Audit]:
+        return [each for each in self.held if each.starts_on in self.period and each.is_open]
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        if unfinished := self.unfinished():
+            yield _("Still in progress, and counted as far as recorded: %(names)s.") % {"names": list_of(unfinished)}
 
     def verdict_chart(self) -> Chart | None:
-        names = {verdict.value: str(verdict.label) for verdict in AUDIT_VERDICTS} | {"unjudged": _("Not audited")}
+        names = {verdict.value: str(verdict.label) for verdict in AUDIT_VERDICTS} | {"unjudged": _("No verdict")}
         series = [
             Series(
                 name, [len(self.counts[key + side].ids) for side in ("", "-before")], key.replace("unjudged", "open")
@@ -66,13 +82,23 @@ class Audited(Source):
 class Compliance(Audited):
     kind = Audit.Kind.COMPLIANCE
 
+    @cached_property
+    def obligations(self) -> list[Obligation]:
+        return list(obligations_during(self.both))
+
+    @cached_property
+    def evaluated(self) -> set[tuple[int, int]]:
+        """Each audit and obligation that have a verdict in common."""
+        judged = Evaluation.objects.filter(item__audit__in=[each.pk for each in self.held]).exclude(item__verdict="")
+        return set(judged.values_list("item__audit", "obligation"))
+
     def count(self, span: Span) -> Iterator[Count]:
         held = self.audits(span)
         yield Count("audits", gettext_lazy("Compliance evaluations"), Audit, held)
         yield from self.count_rows(span)
-        evaluated = Evaluation.objects.filter(item__audit__in=held).exclude(item__verdict="").values("obligation")
-        missed = Obligation.objects.in_force_on(span.last).exclude(pk__in=evaluated).values_list("pk", flat=True)
-        yield Count("missed", gettext_lazy("Obligations in force and not evaluated"), Obligation, list(missed))
+        evaluated = {obligation for audit, obligation in self.evaluated if audit in held}
+        missed = [each.pk for each in self.obligations if each.was_in_force(span.last) and each.pk not in evaluated]
+        yield Count("missed", gettext_lazy("Obligations in force and not evaluated"), Obligation, missed)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
         breaches = Item.objects.filter(pk__in=self.now[Verdict.NONCONFORMING].ids).select_related("department")
@@ -83,7 +109,7 @@ class Compliance(Audited):
                     "department": str(item.department or _("Whole firm")),
                     "notes": item.notes,
                 }
-                for item in breaches
+                for item in breaches.only("title", "reference", "notes", "department__name")
             ]
         }
 
@@ -95,17 +121,17 @@ class InternalAudits(Audited):
     kind = Audit.Kind.INTERNAL
 
     def answers(self) -> bool:
-        return super().answers() or self._external(self.period).exists()
+        return super().answers() or any(day in self.period for _pk, day in self.external)
 
-    def _external(self, span: Span) -> QuerySet[Finding]:
-        return Finding.objects.standing().filter(
-            source=Finding.Source.EXTERNAL, raised_on__range=(span.first, span.last)
-        )
+    @cached_property
+    def external(self) -> list[tuple[int, date]]:
+        found = Finding.objects.standing().filter(raised_on__range=(self.both.first, self.both.last))
+        return list(found.filter(source=Finding.Source.EXTERNAL).values_list("pk", "raised_on"))
 
     def count(self, span: Span) -> Iterator[Count]:
         yield Count("audits", gettext_lazy("Internal audits"), Audit, self.audits(span))
         yield from self.count_rows(span)
-        external = list(self._external(span).values_list("pk", flat=True))
+        external = [pk for pk, day in self.external if day in span]
         yield Count("external", gettext_lazy("Findings of external audits"), Finding, external)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
@@ -124,6 +150,6 @@ class InternalAudits(Audited):
 
     def charts(self) -> Iterator[Chart | None]:
         yield self.verdict_chart()
-        faults = Item.objects.filter(audit__in=self.audits(self.period), verdict=Verdict.NONCONFORMING)
+        faults = Item.objects.filter(pk__in=self.now[Verdict.NONCONFORMING].ids)
         names = (" ".join(each).strip() or _("Other") for each in faults.values_list("reference", "title"))
         yield ranking(_("Nonconforming rows by clause"), names, "bad")

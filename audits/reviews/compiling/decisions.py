@@ -1,7 +1,8 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -33,54 +34,70 @@ class Standing:
         return _("Overdue") if self.is_overdue else str(State(self.state).label)
 
 
-def standings(records: QuerySet, day: date) -> dict[int, Standing]:
-    """Each one's history is undone back to the day: since then it may have been sent back or given more time."""
-    found = {pk: Standing(day, state, due) for pk, state, due in records.values_list("pk", "state", "due")}
-    if not found or day >= timezone.localdate():
+class Past:
+    """Actions or findings on any day from `since`. Later, one may have been sent back or given more time."""
+
+    def __init__(self, model: Any, records: Iterable[Any], since: date) -> None:
+        self.records = {each.pk: each for each in records}
+        self.changes: list[Any] = []
+        if self.records and since < timezone.localdate():
+            own = Change.objects.filter(model=model._meta.label_lower, record_id__in=self.records, part_model="")
+            later = own.filter(kind=Change.Kind.CHANGED, at__gte=_midnight_after(since)).order_by("-id")
+            self.changes = list(later.values_list("record_id", "at", "values"))
+
+    def on(self, day: date) -> dict[int, Standing]:
+        found = {pk: Standing(day, each.state, each.due) for pk, each in self.records.items()}
+        midnight = _midnight_after(day)
+        for pk, at, values in self.changes:
+            if at >= midnight and "state" in values:
+                found[pk].state = values["state"][0]
+            if at >= midnight and "due" in values:
+                found[pk].due = date.fromisoformat(values["due"][0])
         return found
-    midnight = timezone.make_aware(datetime.combine(day + DAY, time.min))
-    later = Change.objects.filter(
-        model=records.model._meta.label_lower, record_id__in=records.values("pk"), at__gte=midnight, part_model=""
-    )
-    for pk, values in later.filter(kind=Change.Kind.CHANGED).order_by("-id").values_list("record_id", "values"):
-        if "state" in values:
-            found[pk].state = values["state"][0]
-        if "due" in values:
-            found[pk].due = date.fromisoformat(values["due"][0])
-    return found
 
 
-def carried_from(last: Review | None) -> QuerySet[Action]:
-    """The last review's decisions, and older ones that were not yet verified at that review."""
-    if not last:
-        return Action.objects.none()
-    unfinished = Q(verified_on=None) | Q(verified_on__gt=last.held_on)
-    return Action.objects.filter(Q(reviews=last) | Q(unfinished, reviews__in=last.earlier()))
+def _midnight_after(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day + DAY, time.min))
 
 
 class EarlierActions(Source):
-    @cached_property
-    def earlier(self) -> list[Review | None]:
-        """The last review, and the one before it."""
-        return [*self.review.earlier().only("held_on")[:2], None, None]
+    """The last review's decisions, and older ones that were not yet verified at that review."""
+
+    @property
+    def nothing(self) -> str:
+        if self.earlier:
+            return _("Earlier reviews left no decision to follow up.")
+        return _("No earlier review is recorded here.")
 
     @cached_property
-    def carried(self) -> QuerySet[Action]:
-        return carried_from(self.earlier[0])
+    def earlier(self) -> list[Review]:
+        """The last review, and the one before it."""
+        return list(self.review.earlier().only("held_on")[:2])
+
+    def carried_from(self, last: Review) -> QuerySet[Action]:
+        unfinished = Q(verified_on=None) | Q(verified_on__gt=last.held_on)
+        return Action.objects.filter(Q(reviews=last) | Q(unfinished, reviews__in=last.earlier()))
+
+    @cached_property
+    def carried(self) -> list[Action]:
+        return list(self.carried_from(self.earlier[0]).select_related("owner")) if self.earlier else []
 
     @cached_property
     def standings(self) -> dict[int, Standing]:
-        return standings(self.carried, self.review.follow_up_day)
+        day = self.review.follow_up_day
+        return Past(Action, self.carried, day).on(day)
 
     def answers(self) -> bool:
-        return self.carried.exists()
+        return bool(self.carried)
 
     def count(self, span: Span) -> Iterator[Count]:
         return self._count(self.standings)
 
     def count_before(self) -> Iterator[Count]:
-        if last := self.earlier[0]:
-            yield from self._count(standings(carried_from(self.earlier[1]), last.follow_up_day))
+        if self.earlier:
+            last, *older = self.earlier
+            carried = self.carried_from(older[0]).only("state", "due") if older else []
+            yield from self._count(Past(Action, carried, last.follow_up_day).on(last.follow_up_day))
 
     def _count(self, stood: dict[int, Standing]) -> Iterator[Count]:
         yield Count("carried", gettext_lazy("Decisions followed up"), Action, list(stood))
@@ -89,13 +106,12 @@ class EarlierActions(Source):
         late = [pk for pk, each in stood.items() if each.is_overdue]
         yield Count("overdue", gettext_lazy("Of those to do, overdue"), Action, late)
 
-    def note(self) -> str:
-        return _("As they stood on %(day)s, beside the same figures at the review before.") % {
-            "day": self.review.follow_up_day
-        }
+    def notes(self) -> Iterator[str]:
+        day = self.review.follow_up_day
+        yield _("As they stood on %(day)s, beside the same figures at the review before.") % {"day": day}
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        rows = ((action, self.standings[action.pk]) for action in self.carried.select_related("owner"))
+        rows = ((action, self.standings[action.pk]) for action in self.carried)
         return {
             "decisions": [
                 {

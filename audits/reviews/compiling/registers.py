@@ -1,16 +1,20 @@
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 from itertools import islice
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from audits.accounts.models import Department
 from audits.charts import Chart
+from audits.common.language import list_of
 from audits.registers import results
 from audits.registers.models import Aspect, Objective, Obligation, Reading
-from audits.registers.periods import DAY, Span
+from audits.registers.models.obligations import BEGINNINGS
+from audits.registers.periods import DAY, MONTHS, Frequency, Span, period_end, period_name
 from audits.registers.results import Outcome, Result
 from audits.registers.trends import trend
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
@@ -22,9 +26,13 @@ class Aspects(Source):
     @cached_property
     def ever_significant(self) -> list[Aspect]:
         lived = Q(retired_on=None) | Q(retired_on__gte=self.period.before.first), Q(identified_on__lte=self.period.last)
-        found = Aspect.objects.filter(*lived, Q(significant=True) | ~Q(turned_on=[])).select_related("department")
-        shown = ("activity", "name", "controls", "department__name")
+        found = Aspect.objects.filter(*lived, Q(significant=True) | ~Q(turned_on=[]))
+        shown = ("activity", "name", "controls", "department")
         return list(found.only(*shown, "significant", "turned_on", "identified_on", "retired_on"))
+
+    @cached_property
+    def departments(self) -> dict[int | None, str]:
+        return dict(Department.objects.values_list("pk", "name"))
 
     def answers(self) -> bool:
         return Aspect.objects.filter(identified_on__lte=self.period.last).exists()
@@ -49,7 +57,7 @@ class Aspects(Source):
             "aspects": [
                 {
                     "name": link(aspect),
-                    "department": str(aspect.department or _("Whole firm")),
+                    "department": self.departments.get(aspect.department_id) or _("Whole firm"),
                     "controls": aspect.controls,
                     "change": changes[aspect.pk],
                 }
@@ -59,39 +67,49 @@ class Aspects(Source):
 
     def charts(self) -> Iterator[Chart | None]:
         significant = (each for each in self.ever_significant if each.was_significant(self.period.last))
-        names = (str(each.department or _("Whole firm")) for each in significant)
+        names = (self.departments.get(each.department_id) or _("Whole firm") for each in significant)
         yield ranking(_("Significant aspects by department"), names, "warn")
+
+
+def obligations_during(span: Span, *more: str) -> QuerySet[Obligation]:
+    return Obligation.objects.during(span).only(*BEGINNINGS, "ended_on", *more)
 
 
 class Obligations(Source):
     @cached_property
-    def lives(self) -> list[Any]:
-        every: Any = Obligation.objects.with_beginning()
-        return list(every.values_list("pk", "began_on", "ended_on"))
+    def listed(self) -> list[Obligation]:
+        shown = ("name", "number", "replaced_by__name", "replaced_by__number")
+        return list(obligations_during(self.both, *shown).select_related("replaced_by"))
 
     def answers(self) -> bool:
-        return Obligation.objects.in_force_on(self.period.last).exists()
+        last = self.period.last
+        return Obligation.objects.during(Span(last, last)).exclude(ended_on=last).exists()
+
+    def began(self, span: Span) -> list[Obligation]:
+        return [each for each in self.listed if each.began_on in span and each.was_in_force(each.began_on)]
+
+    def ended(self, span: Span) -> list[Obligation]:
+        return [each for each in self.listed if each.ended_on in span]
 
     def count(self, span: Span) -> Iterator[Count]:
-        in_force = list(Obligation.objects.in_force_on(span.last).values_list("pk", flat=True))
-        yield Count("in_force", gettext_lazy("In force at the period’s end"), Obligation, in_force)
-        # One that had ended before it was entered without dates did not come into force on that day.
-        began = [pk for pk, first, end in self.lives if first in span and (end is None or end > first)]
-        yield Count("began", gettext_lazy("Came into force or newly listed"), Obligation, began)
-        ended = [pk for pk, _first, end in self.lives if end in span]
-        yield Count("ended", gettext_lazy("Replaced or repealed"), Obligation, ended)
+        in_force = [each for each in self.listed if each.was_in_force(span.last)]
+        for key, label, found in [
+            ("in_force", gettext_lazy("In force at the period’s end"), in_force),
+            ("began", gettext_lazy("Came into force or newly listed"), self.began(span)),
+            ("ended", gettext_lazy("Replaced or repealed"), self.ended(span)),
+        ]:
+            yield Count(key, label, Obligation, [each.pk for each in found])
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        every: Any = Obligation.objects.with_beginning().select_related("replaced_by")
         changes = [
-            (each.began_on, each, _("Came into force") if each.effective_on else _("Newly listed"))
-            for each in every.filter(pk__in=self.now["began"].ids)
+            (str(each.began_on), each, _("Came into force") if each.effective_on else _("Newly listed"))
+            for each in self.began(self.period)
         ]
-        for each in every.filter(pk__in=self.now["ended"].ids):
-            replaced = _("Replaced by %(name)s") % {"name": each.replaced_by}
-            changes.append((each.ended_on, each, replaced if each.replaced_by else each.state_label))
+        for each in self.ended(self.period):
+            replaced = each.replaced_by and _("Replaced by %(name)s") % {"name": each.replaced_by}
+            changes.append((str(each.ended_on), each, replaced or each.state_label))
         changes.sort(key=lambda change: change[0])
-        return {"obligations": [{"day": str(day), "name": link(each), "change": text} for day, each, text in changes]}
+        return {"obligations": [{"day": day, "name": link(each), "change": text} for day, each, text in changes]}
 
 
 def _target(result: Result) -> str:
@@ -105,19 +123,33 @@ class Measured(Source):
     kind: ClassVar[str]
 
     @cached_property
+    def listed(self) -> list[Objective]:
+        found = Objective.objects.filter(kind=self.kind).during(self.both)
+        return list(found.only(*results.NEEDED, "name", "indicator", "unit"))
+
+    @cached_property
+    def values(self) -> dict[int, results.Values]:
+        return results.values_of(self.listed, self.both)
+
+    @cached_property
     def judged(self) -> dict[Span, dict[int, Result]]:
-        """For this period and the one before."""
-        spans, chosen = (self.period, self.period.before), Objective.objects.filter(kind=self.kind)
-        listed = list(chosen.during(self.both))
-        self.values = results.values_of(listed, self.both)
+        """A month that this period cuts short counts in it; the period before has only what ended in it."""
         return {
-            span: {each.pk: results.judge(each, self.values[each.pk], span) for each in listed if each.runs_in(span)}
-            for span in spans
+            span: {each.pk: judge(each, self.values[each.pk], span) for each in self.listed if each.runs_in(span)}
+            for span, judge in [(self.period, results.judge_so_far), (self.period.before, results.judge)]
         }
 
     def answers(self) -> bool:
-        recorded = Reading.objects.filter(day__range=(self.period.first, self.period.last))
-        return recorded.filter(objective__kind=self.kind).exists()
+        first, last = self.period.first, self.period.last
+        cut_short = [Q(objective__frequency=each, day=period_end(last, each)) for each in MONTHS]
+        recorded = Reading.objects.filter(Q(Q(day__range=(first, last)), *cut_short, _connector=Q.OR))
+        return recorded.filter(objective__kind=self.kind, objective__starts_on__lte=last).exists()
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        beyond = (each for each in self.judged[self.period].values() if each.span != self.period)
+        if names := list_of(period_name(each.span.last, each.objective.frequency) for each in beyond):
+            yield _("%(periods)s runs past the period’s end. Its values count as recorded.") % {"periods": names}
 
     def having(self, span: Span, *outcomes: Outcome) -> list[int]:
         return [pk for pk, result in self.judged[span].items() if result.outcome in outcomes]
@@ -142,8 +174,8 @@ class Measured(Source):
         }
 
     def charts(self) -> Iterator[Chart | None]:
-        measured = (result.objective for result in self.worst_first if result.values)
-        return (trend(each, self.values[each.pk], self.both) for each in islice(measured, MOST_TRENDS))
+        for result in islice((each for each in self.worst_first if each.values), MOST_TRENDS):
+            yield trend(result.objective, self.values[result.objective.pk], Span(self.both.first, result.span.last))
 
 
 class Objectives(Measured):
@@ -160,6 +192,12 @@ class Objectives(Measured):
 class Monitoring(Measured):
     kind = Objective.Kind.MONITORING
 
+    @cached_property
+    def readings(self) -> list[tuple[int, int, date, float]]:
+        found = Reading.objects.filter(objective__in=[each.pk for each in self.listed], day__gte=self.both.first)
+        until = period_end(self.both.last, Frequency.YEAR)
+        return list(found.filter(day__lte=until).values_list("pk", "objective", "day", "value"))
+
     def count(self, span: Span) -> Iterator[Count]:
         judged = self.judged[span]
         yield Count("points", gettext_lazy("Monitored values"), Objective, list(judged))
@@ -167,8 +205,7 @@ class Monitoring(Measured):
         yield Count("so_far", Outcome.SO_FAR.label, Objective, self.having(span, Outcome.SO_FAR))
         unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
         yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
-        found = Reading.objects.filter(objective__in=judged, day__range=(span.first, span.last))
-        readings = list(found.values_list("pk", "objective", "day", "value"))
+        readings = [each for each in self.readings if each[1] in judged and each[2] in judged[each[1]].span]
         yield Count("readings", gettext_lazy("Measurements"), Reading, [reading[0] for reading in readings])
         excesses = [pk for pk, point, day, value in readings if results.misses(judged[point].objective, day, value)]
         yield Count("excesses", gettext_lazy("Measurements over the limit"), Reading, excesses)

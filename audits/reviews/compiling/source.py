@@ -1,11 +1,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from audits import charts
 from audits.actions.models import Action
@@ -28,7 +29,9 @@ class Count:
 
 
 class Source:
-    """What the records say on one input."""
+    """What the records say on one input. Each kind of record is read once, for both periods."""
+
+    nothing: Any = gettext_lazy("There are no records for this period or the one before.")
 
     def __init__(self, review: Review) -> None:
         self.review, self.period = review, review.period
@@ -51,10 +54,10 @@ class Source:
     def charts(self) -> Iterable[charts.Chart | None]:
         return []
 
-    def note(self) -> str:
+    def notes(self) -> Iterable[str]:
         """What a reader must know to understand its figures."""
-        is_running = self.period.last > timezone.localdate()
-        return _("The period is not over, so these figures will still change.") if is_running else ""
+        if self.period.last > timezone.localdate():
+            yield _("The period is not over, so these figures will still change.")
 
     @cached_property
     def now(self) -> dict[str, Count]:
@@ -65,19 +68,30 @@ class Source:
         return self.now | {f"{count.key}-before": count for count in self.count_before()}
 
     def digest(self) -> dict[str, Any]:
-        tables, note = self.tables(), self.note()
-        if any(len(rows) > MOST_ROWS for rows in tables.values()):
-            note += " " + _("The table shows the first %(count)s; the figures lead to them all.") % {"count": MOST_ROWS}
         sizes = {key: len(count.ids) for key, count in self.counts.items()}
+        if not any(sizes.values()):
+            return blank_digest(str(self.nothing))
+        tables, notes = self.tables(), list(self.notes())
+        if any(len(rows) > MOST_ROWS for rows in tables.values()):
+            notes.append(_("The table shows the first %(count)s; the figures lead to them all.") % {"count": MOST_ROWS})
         return {
-            "note": note.strip(),
+            "note": "\n".join(notes),
             "figures": [
                 {"key": key, "label": str(count.label), "now": sizes[key], "before": sizes.get(f"{key}-before")}
                 for key, count in self.now.items()
             ],
             "tables": {key: rows[:MOST_ROWS] for key, rows in tables.items()},
-            "charts": [{"kind": type(chart).__name__, **asdict(chart)} for chart in self.charts() if chart],
+            "charts": [_chart_data(chart) for chart in self.charts() if chart],
         }
+
+
+def blank_digest(note: str = "") -> dict[str, Any]:
+    return {"note": note, "figures": [], "tables": {}, "charts": []}
+
+
+def _chart_data(chart: charts.Chart) -> dict[str, Any]:
+    options = {field.name: getattr(chart, field.name) for field in fields(chart)}
+    return options | {"kind": type(chart).__name__, "series": [vars(series) for series in chart.series]}
 
 
 def chart_from(data: dict[str, Any]) -> charts.Chart:
@@ -115,7 +129,7 @@ def rows_of(model: Any, ids: Sequence[int]) -> list[list[str]]:
     """The name, address and details of each record."""
     details = DETAILS[model]
     related = [name for name in details if model._meta.get_field(name).is_relation]
-    records = model.objects.select_related(*related).in_bulk(ids) if related else model.objects.in_bulk(ids)
+    records = model.objects.prefetch_related(*related).in_bulk(ids)
     return [
         [
             str(record)[:200],
