@@ -4,20 +4,23 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import audit, commands, growth, load, pages, search
+from benchmarks import audit, changes, commands, growth, load, pages, search
 
 PARTS = {
     "audit": audit.run,
     "pages": pages.run,
+    "changes": changes.run,
     "growth": growth.run,
     "search": search.run,
     "commands": commands.run,
-    "load": lambda folder, options: load.main(),
+    "load": load.run,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all")
-parser.add_argument("--scale", type=int, default=100, help="the larger example company, for `pages`")
+parser.add_argument(
+    "--scale", type=int, default=100, help="how many times the larger company has the example's records"
+)
 parser.add_argument("--pdfs", type=Path, help="a folder of standards to time with; default: the sample")
 parser.add_argument("--documents", type=Path, help="a folder of .docx procedures, for `match`")
 options = parser.parse_args()

@@ -1,23 +1,31 @@
-"""Each command as a whole, from a cold start."""
+"""Each command as a whole, from a cold start, on both companies."""
 
 import time
 
+from benchmarks.companies import data_folders
 from benchmarks.timing import command, documents, head, row
 
 
 def run(folder, options):
+    companies = data_folders(folder, options)
+
     def timed(label, *arguments):
-        start = time.perf_counter()
-        command(folder / "data", *arguments)
-        row(label, f"{time.perf_counter() - start:.2f}")
+        taken = []
+        for data in companies:
+            start = time.perf_counter()
+            command(data, *(each(data) if callable(each) else each for each in arguments))
+            taken.append(f"{time.perf_counter() - start:.2f}")
+        row(label, *taken)
+
+    def archive(data):
+        return data.parent / "site.zip"
 
     pdf = max(documents(folder, options), key=lambda path: path.stat().st_size)
-    head("Command", "Seconds")
-    timed("search, on an empty data folder", "search", "环境")
-    timed("demo", "demo")
+    head("Command", "Seconds", f"At {options.scale}×")
     timed(f"extract {pdf.name}", "extract", pdf, "--json")
     timed("import_standard, the same", "import_standard", pdf, "--code", "A")
-    command(folder / "data", "import_standard", pdf, "--code", "B", "--again")
+    for data in companies:
+        command(data, "import_standard", pdf, "--code", "B", "--again")
     timed("search", "search", "危险废物", "--json")
     timed("checklist", "checklist", "A", "-o", folder / "checklist.xlsx")
     timed("read_checklist", "read_checklist", folder / "checklist.xlsx", "--json")
@@ -26,6 +34,6 @@ def run(folder, options):
     if options.documents:
         own = sorted(options.documents.glob("*.docx"))
         timed(f"match, {len(own)} documents", "match", "ISO 45001:2018", *own, "--json")
-    timed("backup", "backup", folder / "site.zip")
+    timed("backup", "backup", archive)
     timed("verify", "verify")
-    timed("restore", "restore", folder / "site.zip")
+    timed("restore", "restore", archive)

@@ -1,9 +1,10 @@
-"""A checklist's exports and import at one size and at ten times it: time, and the server's peak memory."""
+"""Exports and imports at one size and at ten times it: time, and the server's peak memory."""
 
 import re
 import threading
 import time
 from functools import partial
+from itertools import count
 
 from audits.jobs import processes
 from benchmarks.audit import half_done_audit
@@ -12,6 +13,7 @@ from tests.server import Site
 from tests.visitor import Visitor
 
 SIZES = (123, 1230)
+BATCHES = count()
 
 
 def measured(site, work):
@@ -37,14 +39,24 @@ def fetch(visitor, url):
     visitor.get(url).raise_for_status()
 
 
-def import_rows(visitor, form, rows):
-    """A firm's own checklist into an empty audit: upload, preview, apply."""
-    audit = visitor.post("/audits/new/", form | {"start": "empty"}).headers["Location"]
-    lines = ["部门,条款号,审核要点,审核记录,结论", *(f"仓库,4.{n % 8 + 2},问题 {n},已查,符合" for n in range(rows))]
-    upload = {"file": ("检查表.csv", "\n".join(lines).encode())}
-    preview = visitor.post(f"{audit}checklist/import/", files=upload).headers["Location"]
+def import_lines(visitor, address, lines):
+    """Upload, preview, apply."""
+    preview = visitor.post(address, files={"file": ("表.csv", "\n".join(lines).encode())}).headers["Location"]
     shown = re.search(r'name="apply" value="([^"]+)"', visitor.get(preview).text)[1]
     assert visitor.post(preview, {"apply": shown}).headers["Location"] != preview
+
+
+def import_aspects(visitor, rows):
+    batch = next(BATCHES)
+    lines = ["部门,活动,环境因素,环境影响", *(f"仓库,装卸 {batch},泄漏 {n},土壤污染" for n in range(rows))]
+    import_lines(visitor, "/registers/aspects/import/", lines)
+
+
+def import_checklist(visitor, form, rows):
+    """A firm's own, into an empty audit."""
+    audit = visitor.post("/audits/new/", form | {"start": "empty"}).headers["Location"]
+    lines = ["部门,条款号,审核要点,审核记录,结论", *(f"仓库,4.{n % 8 + 2},问题 {n},已查,符合" for n in range(rows))]
+    import_lines(visitor, f"{audit}checklist/import/", lines)
 
 
 def run(folder, options):
@@ -59,7 +71,8 @@ def run(folder, options):
                 "CSV": partial(fetch, visitor, f"/audits/{audit}/checklist/export/?format=csv"),
                 "Word report": partial(fetch, visitor, f"/forms/audit-report/{audit}/word/"),
                 "binder ZIP": partial(fetch, visitor, f"/audits/{audit}/paperwork/all/"),
-                "import": partial(import_rows, visitor, form, rows),
+                "import a checklist": partial(import_checklist, visitor, form, rows),
+                "import aspects": partial(import_aspects, visitor, rows),
             }
             for name, work in jobs.items():
                 figures.setdefault(name, []).append(measured(site, work))

@@ -2,12 +2,10 @@
 
 import http.client
 import random
-import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlencode
 
@@ -21,7 +19,7 @@ from tests.support import picture
 from tests.visitor import Visitor
 
 AUDITORS, SECONDS, SCANNED_PAGES = 50, 30, 400
-PAUSES = {"about 1 s": 1.0, "none": 0}  # between one answer and a person's next request
+PAUSES = {"about 1 s": 1.0, "about 0.5 s": 0.5, "none": 0}  # between one answer and a person's next request
 QUERIES = ["环境", "相关方", "危险废物", "合规义务", "6.1.2", "应急 OR 演练", "监测", "documented information"]
 CSRF = "c" * 32
 TEAM = """
@@ -109,8 +107,8 @@ def use_everything(visitor, made):
     return visitor.explore()
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), DATABASE_URL="").stopped() as site:
+def run(folder, options):
+    with Site(folder, DATABASE_URL="").stopped() as site:
         start = time.perf_counter()
         site.start()
         print(f"First start to ready: {time.perf_counter() - start:.1f} s\n")
@@ -136,7 +134,3 @@ def main():
         print(
             f"At rest after {len(kinds)} kinds of page and export: {processes.megabytes(site.process):.0f} MB ({sizes})"
         )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,41 +1,41 @@
-"""Every kind of page, download and API list, on the example company and on many times its records."""
+"""Every kind of page, download and API answer, on the example company and on many times its records."""
 
-from benchmarks.timing import command, floor_ms, head, median_ms, row
-from tests.server import Site
-from tests.visitor import Visitor, is_page
+from functools import partial
+
+from benchmarks.companies import administrators, medians_in_turn
+from benchmarks.timing import floor_ms, head, row
+from tests.visitor import is_page
 
 SAMPLES = 2  # records of each kind; the slower counts
+BUDGET = 50
 
 
-def measure(folder, scale):
-    command(folder / "data", "demo", "--scale", scale)
-    with Site(folder) as site:
-        site.add_cast()
-        visitor = Visitor(site, "admin")
-        kinds = visitor.explore(SAMPLES)
-        for address, operations in visitor.get("/api/openapi.json").json()["paths"].items():
-            if "get" in operations and "{" not in address:
-                kinds[address] = [(asked := address + "?q=废" * address.endswith("search"), visitor.get(asked))]
-        return {
-            kind: (max(median_ms(lambda url=url: visitor.get(url), 7) for url, _ in found), is_page(found[0][1]))
-            for kind, found in kinds.items()
-            if all(response.ok for _, response in found)
-        }
+def addresses(visitor):
+    """For each kind of address, a few that answer, with their answers."""
+    kinds = visitor.explore(SAMPLES)
+    for path, operations in visitor.get("/api/openapi.json").json()["paths"].items():
+        if "get" in operations:
+            address = path.replace("{pk}", "1") + "?q=废" * path.endswith("search")
+            kinds[path] = [(address, visitor.get(address))]
+    return {kind: found for kind, found in kinds.items() if all(response.status_code == 200 for _, response in found)}
 
 
 def run(folder, options):
-    small, large = measure(folder / "small", 1), measure(folder / "large", options.scale)
-    head("Address", "Median ms", f"At {options.scale}×", "Growth")
-    row("an empty Django view", floor_ms(), "", "")
-    both = sorted(small.keys() & large.keys(), key=lambda kind: (not small[kind][1], -large[kind][0]))
-    for kind in both:
-        row(
-            kind if small[kind][1] else f"{kind} (not a page)",
-            small[kind][0],
-            large[kind][0],
-            large[kind][0] / small[kind][0],
-        )
-    pages = [kind for kind in both if small[kind][1]]
-    slow = [kind for kind in pages if max(small[kind][0], large[kind][0]) > 50]
-    growing = [kind for kind in pages if large[kind][0] > 2 * small[kind][0]]
-    print(f"\n{len(pages)} pages; over 50 ms: {slow or 'none'}; more than doubled: {growing or 'none'}")
+    pages, others = {}, {}
+    with administrators(folder, options) as visitors:
+        companies = [addresses(visitor) for visitor in visitors]
+        for kind in companies[0].keys() & companies[1].keys():
+            asked = [
+                (visitor, url) for visitor, found in zip(visitors, companies, strict=True) for url, _ in found[kind]
+            ]
+            taken, few = medians_in_turn([partial(each.get, url) for each, url in asked]), len(companies[0][kind])
+            (pages if is_page(companies[0][kind][0][1]) else others)[kind] = max(taken[:few]), max(taken[few:])
+    print(f"An empty Django view: {floor_ms():.1f} ms")
+    for title, figures in [("Page", pages), ("Download or API", others)]:
+        print()
+        head(title, "Median ms", f"At {options.scale}×", "Growth")
+        for kind, (small, large) in sorted(figures.items(), key=lambda entry: -entry[1][1]):
+            row(kind, small, large, large / small)
+    slow = [kind for kind, both in pages.items() if max(both) > BUDGET]
+    growing = [kind for kind, (small, large) in pages.items() if large > 2 * small]
+    print(f"\n{len(pages)} pages; over {BUDGET} ms: {slow or 'none'}; more than doubled: {growing or 'none'}")
