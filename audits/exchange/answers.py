@@ -12,6 +12,7 @@ from audits.office.cells import fold
 from audits.office.checklist_columns import is_link
 from audits.office.checklists import ChecklistRow
 from audits.standards.checklist import Verdict
+from audits.standards.search.text import CHINESE
 
 _RUNNING_NUMBER = re.compile(r"(?:序号|序|编号|项次|no|sn|item|serial)*")
 
@@ -39,7 +40,7 @@ def judgement_of(row: ChecklistRow, audit: Audit, entry: Entry) -> tuple[str, st
     if audit.raises_findings:
         graded = f"{Verdict.NONCONFORMING.label} · {{}}".format
         choices |= {f"{Verdict.NONCONFORMING.value} {grade.value}": graded(grade.label) for grade in Finding.Grade}
-    choices["none"] = _("Not audited")
+    choices["none"] = audit.words["unjudged"]
     subject = ("verdict", row.sheet, row.typed.get("verdict"), row.typed.get("grade"))
     chosen = entry.choose(subject, text, choices | {"each": _("Ask for each row")})
     if chosen == "each":
@@ -54,7 +55,7 @@ def spare_columns(row: ChecklistRow) -> Iterator[str]:
     """The cells of columns that no field took, but for running numbers and an export's addresses."""
     for title, text in row.extra.items():
         if not is_link(title) and not (_RUNNING_NUMBER.fullmatch(fold(title)) and re.fullmatch(r"[\d.]+", text)):
-            yield f"{title}: {text}"
+            yield f"{title}：{text}" if CHINESE.search(title) else f"{title}: {text}"  # the same for every reader
 
 
 def typed_into(row: ChecklistRow, key: str, shown: str, exported: Mapping[str, str]) -> str:

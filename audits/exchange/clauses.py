@@ -79,6 +79,10 @@ class ClauseFinder:
             return None
         return list(dict.fromkeys(each for some in found for one in some or () for each in self._audited(one)))
 
+    def leaves_out(self, row: ChecklistRow) -> bool:
+        """Whether the row also cites a standard that this audit is not about."""
+        return not all(map(self._standards_of, row.clauses))
+
     def _audited(self, clause: Clause) -> list[Clause]:
         return self.beneath.get(clause.pk, [clause])
 

@@ -23,7 +23,9 @@ class DepartmentFinder:
         for department in departments:
             self.by_name.setdefault(fold(department.name), []).append(department)
 
-    def find(self, row: ChecklistRow, entry: Entry, *, needed: bool) -> Department | None:
+    def find(
+        self, row: ChecklistRow, entry: Entry, *, needed: bool, usual: Department | None = None
+    ) -> Department | None:
         """None for no department, or while the entry waits for an answer. Unless `needed`, none is asked for."""
         if typed := row.department.strip():
             if department := self._named(typed):
@@ -31,7 +33,7 @@ class DepartmentFinder:
             subject, text = ("name", fold(typed)), _("There is no department “%(name)s”. Which is meant?")
         elif not (needed and self.by_choice):
             return None
-        elif department := self._named(row.sheet) or self._named(_FORM_WORDS.sub("", fold(row.sheet))):
+        elif department := self._named(row.sheet) or self._named(_FORM_WORDS.sub("", fold(row.sheet))) or usual:
             return department
         else:
             subject = ("sheet", row.sheet)

@@ -18,7 +18,7 @@ from audits.exchange.departments import DepartmentFinder
 from audits.exchange.lines import DERIVED, STAMPED, Line
 from audits.exchange.pairing import NAMING, Lookalikes
 from audits.imports.baseline import digest
-from audits.imports.plan import Entry
+from audits.imports.plan import Entry, labelled
 from audits.office.cells import fold, text_of
 from audits.office.checklists import ChecklistRow
 from audits.office.verdicts import parse_grade
@@ -37,6 +37,7 @@ class Setting:
     lookalikes: Lookalikes
     barred: set[int]
     by_department: bool  # the audit has a checklist for each
+    sole_department: Department | None  # of all the file's exported rows
 
 
 @dataclass
@@ -63,6 +64,10 @@ class Edit:
         self._keep_the_rest()
         self._check()
 
+    @property
+    def notes_label(self) -> str:
+        return str(self.setting.audit.words["notes"])
+
     def _final(self, key: str) -> str:
         return self.values.get(key, self.site[key])
 
@@ -86,8 +91,9 @@ class Edit:
         """A row with no identity is one that the audit has, if it asks the same of the same department."""
         row, entry, setting = self.row, self.entry, self.setting
         clauses = setting.clauses.find(row, entry)
-        added_to_export = "row_id" in row.typed
-        self.department = setting.departments.find(row, entry, needed=setting.by_department or not added_to_export)
+        loses_words = bool(entry.questions) or setting.clauses.leaves_out(row)
+        needed = setting.by_department or "row_id" not in row.typed  # a firm's own form has no such column
+        self.department = setting.departments.find(row, entry, needed=needed, usual=setting.sole_department)
         question = text_of(row.question).replace("\0", "")
         if not question and clauses is not None:
             question = "\n".join(requirement_row(Topic(clause, [])).question for clause in clauses)
@@ -108,9 +114,9 @@ class Edit:
             if question != text_of(row.question):
                 entry.change(pgettext("checklist", "Question"), "", question)
         typed = " ".join(row.typed.get("clause", "").split())
-        if entry.questions and typed and fold(typed) != fold(reference):
+        if loses_words and typed and fold(typed) != fold(reference):
             self._keep(_("Clause as typed"), typed)
-        if row.department and not self.department:
+        if row.department and not (self.department or entry.is_waiting):
             self._keep(_("Department"), row.department)
 
     def _reword(self) -> None:
@@ -155,9 +161,9 @@ class Edit:
         """Notes that became a finding's fact stay; other words are kept beside them."""
         typed, finding = text_of(self.row.notes), self.line.finding if self.line else None
         if passes(recording.check_keeps_fact, finding, self.site["notes"], typed):
-            self._merge("notes", _("What was seen"), typed, join=True)
+            self._merge("notes", self.notes_label, typed, join=True)
         elif (typed or "notes" in self.row.typed) and self._is_news("notes", typed):
-            self._keep(_("What was seen"), typed)
+            self._keep(self.notes_label, typed)
             text = _("The notes stay, as they are the fact of finding %(number)s. To change them, edit the finding.")
             self.entry.remarks.append(text % {"number": self.site["finding"]})
 
@@ -167,7 +173,10 @@ class Edit:
             return True
         self._pass_over(
             _("The verdict cannot become “%(verdict)s” until finding %(number)s is withdrawn.")
-            % {"verdict": answers.verdict_label(verdict) or _("Not audited"), "number": self.site["finding"]}
+            % {
+                "verdict": answers.verdict_label(verdict) or self.setting.audit.words["unjudged"],
+                "number": self.site["finding"],
+            }
         )
         return False
 
@@ -191,13 +200,14 @@ class Edit:
                 text = _("A row with a grade raises a finding, which needs its fact. What was seen?")
                 if fact := self.entry.retype(("fact", self.row.sheet, self.row.row), text, str):
                     self.values["notes"] = fact
-                    self.entry.change(_("What was seen"), "", fact)
-            self.entry.remarks.append(_("This raises a finding: “%(fact)s”") % {"fact": self._final("notes")})
+                    self.entry.change(self.notes_label, "", fact)
+            if fact := self._final("notes").strip():
+                self.entry.remarks.append(_("This raises a finding: “%(fact)s”") % {"fact": fact})
 
     def _keep(self, label: str, text: str) -> None:
         """Unless an earlier import did, perhaps in another language."""
-        if text and f": {text}\n" not in self.site["hint"] + "\n":
-            self.kept.append(f"{label}: {text}")
+        if text and not any(f"{colon}{text}\n" in self.site["hint"] + "\n" for colon in (": ", "：")):
+            self.kept.append(labelled(label, text))
 
     def _keep_the_rest(self) -> None:
         row = self.row

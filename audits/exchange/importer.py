@@ -54,6 +54,7 @@ class ChecklistImporter(Importer):
         lines = {line.item.pk: line for line in lines_of(audit, Item.objects.filter(audit=audit))}
         origins = origins_of(read, scope)
         paired = {origin.item_id for origin in origins if origin}
+        departments = {line.department for pk, line in lines.items() if pk in paired}
         setting = Setting(
             audit,
             self.user,
@@ -64,6 +65,7 @@ class ChecklistImporter(Importer):
             Lookalikes(line for pk, line in lines.items() if pk not in paired),
             audit.barred_departments(self.user),
             by_department=any(line.department for line in lines.values()),
+            sole_department=departments.pop() if len(departments) == 1 else None,
         )
         originals = {_content(row) for row, origin in zip(read, origins, strict=True) if origin}
         for row, origin in zip(read, origins, strict=True):

@@ -1,7 +1,7 @@
 """An import's steps: keep the file, note what the person settles, and apply all of it or nothing."""
 
 import pickle
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -103,7 +103,7 @@ def _note(upload: Upload, **values: object) -> None:
     vars(upload).update(values)
 
 
-def apply(upload: Upload, importer: Importer, fingerprint: str) -> Plan:
+def apply(upload: Upload, importer: Importer, fingerprint: str, ticked_since: Collection[str] = ()) -> Plan:
     """Write what the preview with this fingerprint showed, unless the plan is another by now."""
     tables = tables_of(upload, importer)
     with transaction.atomic():
@@ -111,7 +111,7 @@ def apply(upload: Upload, importer: Importer, fingerprint: str) -> Plan:
             raise Refusal(_("This file has already been imported or discarded."))
         importer.hold()
         plan = plan_of(upload, importer, tables)
-        if plan.fingerprint() != fingerprint:
+        if plan.fingerprint(ticked_since) != fingerprint:
             raise Refusal(_("The records or your choices have changed since the preview. Check it again."))
         if plan.having(State.UNSETTLED, State.CONFLICT):
             raise Refusal(_("Some rows are still to be settled or left out."))

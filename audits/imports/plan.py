@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -29,6 +29,10 @@ class State(TextChoices):
 
 def key_of(*subject: object) -> str:
     return "k" + hashlib.blake2s(repr(subject).encode(), digest_size=10).hexdigest()
+
+
+def labelled(label: object, text: object) -> str:
+    return _("%(label)s: %(text)s") % {"label": label, "text": text}
 
 
 @dataclass
@@ -80,7 +84,11 @@ class Entry:
 
     @property
     def state(self) -> State:
-        if self.is_ticked_out or any(question.answer == LEAVE_OUT for question in self.questions):
+        return State.LEFT_OUT if self.is_ticked_out else self.unticked_state
+
+    @property
+    def unticked_state(self) -> State:
+        if any(question.answer == LEAVE_OUT for question in self.questions):
             return State.LEFT_OUT
         if waiting := [question for question in self.questions if question.is_open]:
             return State.CONFLICT if any(question.conflict for question in waiting) else State.UNSETTLED
@@ -122,7 +130,7 @@ class Entry:
         try:
             return parse(value)
         except Refusal as refusal:
-            return self.retype((parse.__name__, str(label), str(value)), f"{label}: {refusal}", parse)
+            return self.retype((parse.__name__, str(label), str(value)), labelled(label, refusal), parse)
 
     def merge(
         self, label: object, site: str, file: str, exported: str | None, *, show: Callable = str, join: bool = False
@@ -138,15 +146,16 @@ class Entry:
         if stored != (exported or digest("")):
             texts = {"site": site, "file": file, "both": f"{site}\n{file}"}
             conflict = Conflict(str(label), str(show(site)), str(show(file)))
-            file = texts.get(self._settle(conflict, (site, file), join and bool(site and file)), site)
+            chosen = self._settle(conflict, (site, file), join and bool(site and file))
+            if chosen == "site":
+                self.remarks.append(_("Not taken from the file: %(field)s “%(text)s”") % _worded(conflict))
+            file = texts.get(chosen, site)
         self.change(label, show(site), show(file))
         return file
 
     def _settle(self, conflict: Conflict, texts: tuple[str, str], join: bool) -> str:
         choices = {"site": _("Keep the site’s"), "file": _("Take the file’s")}
         if rule := self.plan.option("conflicts", _("Where the site and the file differ"), {"": _("Ask")} | choices):
-            if rule == "site":
-                self.remarks.append(_("Not taken from the file: %(field)s “%(text)s”") % _worded(conflict))
             return rule
         # Both texts are in the subject, so an answer lapses when either moves.
         subject = (self.sheet, self.row, conflict.label, texts)
@@ -172,7 +181,7 @@ class Entry:
         try:
             yield
         except Refusal as refusal:
-            raise Refusal(f"{self.place}: {refusal}") from refusal
+            raise Refusal(labelled(self.place, refusal)) from refusal
 
     def run(self) -> None:
         if self.write:
@@ -210,9 +219,11 @@ class Plan:
     def counts(self) -> Counter[State]:
         return Counter(entry.state for entry in self.entries)
 
-    def fingerprint(self) -> str:
-        """Changes whenever the import would write anything else than was shown."""
+    def fingerprint(self, ticked_since: Collection[str] = ()) -> str:
+        """Changes whenever the import would write what was not shown. Leaving further rows out needs no new look."""
         shown = hashlib.blake2s()
-        for entry in self.having(State.NEW, State.CHANGED, State.UNSETTLED, State.CONFLICT):
-            shown.update(repr((entry.key, entry.state.value, entry.label, entry.changes, entry.remarks)).encode())
+        for entry in self.entries:
+            state = entry.unticked_state if entry.key in ticked_since else entry.state
+            if state not in (State.UNCHANGED, State.LEFT_OUT):
+                shown.update(repr((entry.key, state.value, entry.label, entry.changes, entry.remarks)).encode())
         return shown.hexdigest()

@@ -112,6 +112,7 @@ def _shown(request: Request, plan: Plan) -> dict[str, Any]:
 
 def _answer(request: Request, upload: Upload, importer: Importer) -> HttpResponse:
     posted = request.POST
+    ticked = set(posted.getlist("leave_out")) - upload.answers.keys()
     answers = {key: posted.get(key, "").replace("\0", "").strip() for key in posted.getlist("shown")}
     answers |= dict.fromkeys(posted.getlist("leave_out"), LEAVE_OUT)
     flow.settle(upload, {key: answer for key, answer in answers.items() if key.isalnum()})
@@ -120,7 +121,7 @@ def _answer(request: Request, upload: Upload, importer: Importer) -> HttpRespons
             plan = flow.plan_of(upload, importer, flow.tables_of(upload, importer))
             flow.settle(upload, {entry.key: LEAVE_OUT for entry in plan.having(State.UNSETTLED, State.CONFLICT)})
         elif "apply" in posted:
-            counts = flow.apply(upload, importer, posted["apply"]).counts()
+            counts = flow.apply(upload, importer, posted["apply"], ticked).counts()
             figures = {"new": counts[State.NEW], "changed": counts[State.CHANGED], "out": counts[State.LEFT_OUT]}
             messages.success(request, _("Imported: %(new)s new, %(changed)s changed, %(out)s left out.") % figures)
             return redirect(importer.back)

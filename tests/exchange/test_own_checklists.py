@@ -106,7 +106,7 @@ def test_a_verdict_is_never_guessed(empty, auditor):
     assert column(empty, "hint")[2] == "Verdict as typed: 基本符合"
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("keep", "\n责任人: 班长"), ("drop", "")])
+@pytest.mark.parametrize(("choice", "kept"), [("keep", "\n责任人：班长"), ("drop", "")])
 def test_other_columns_stay_beside_the_row(empty, auditor, as_user, cast, choice, kept):
     form = own_form(仓库=["序号|条款|审核内容|检查方法|责任人|结论", "1|8.1|是否点检？|查记录|班长|符合"])
     upload(auditor, empty, form).answer("Other columns", choice).apply()
@@ -124,3 +124,9 @@ def test_queries_do_not_grow_with_rows(empty, auditor):
     queries(1)
     assert queries(2) == queries(40)
     assert empty.items.filter(verdict="conforming").count() == 43
+
+
+def test_the_typed_clause_is_kept_only_where_it_says_more_than_the_rows_own(auditor, empty):
+    form = own_form(Sheet=["条款|审核内容|结论", "第8.2条|演练了吗？|符合", "Q8.5.1 E8.1|受控吗？|符合"])
+    upload(auditor, empty, form).answer("name no department", "none").apply()
+    assert list(empty.items.values_list("hint", flat=True)) == ["", "Clause as typed: Q8.5.1 E8.1"]

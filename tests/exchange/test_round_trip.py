@@ -216,7 +216,7 @@ def test_what_is_typed_into_other_cells_is_kept(audit, auditor, book):
     book.sheet.cell(1, len(book.titles) + 1, "陪同人")
     book.set(0, Evidence="照片 12", 陪同人="班长", Verdict="OFI", Grade="Minor")
     upload(auditor, audit, book).apply()
-    assert audit.items.first().hint == "Grade: Minor\nEvidence: 照片 12\n陪同人: 班长"
+    assert audit.items.first().hint == "Grade: Minor\nEvidence: 照片 12\n陪同人：班长"
     assert written(upload(auditor, audit, book)) == written(upload(auditor, audit, export(auditor, audit))) == {}
 
 
@@ -249,3 +249,11 @@ def test_files_saved_by_libreoffice_come_back(cast, audit, auditor, tmp_path):
         command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", "saved", "a.xlsx"]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
         assert written(upload(auditor, audit, (tmp_path / "saved" / f"a.{kind}").read_bytes())) == {"changed": 1}
+
+
+def test_a_row_added_to_one_departments_export_is_that_departments(cast, auditor, audit):
+    book = Workbook(export(auditor, audit, department=cast.store.pk))
+    book.rows = [*book.rows, ["8.1", None, "叉车充电区有托盘吗？"]]
+    assert "1 new" in upload(auditor, audit, book).apply()
+    assert audit.items.get(question="叉车充电区有托盘吗？").department == cast.store
+    assert written(upload(auditor, audit, book)) == {}

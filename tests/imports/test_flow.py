@@ -80,12 +80,6 @@ def test_a_value_that_cannot_be_read_is_typed_again_or_left_out(start):
     assert added() == ["甲 2026-03-05", "乙 2026-03-05"]
 
 
-def test_choices_changed_while_confirming_are_previewed_first(start):
-    preview = start("名称\n甲\n乙\n")
-    preview.post({"apply": preview.plan.fingerprint(), "leave_out": preview.plan.entries[0].key})
-    assert (preview.counts, added()) == ({"new": 1, "left_out": 1}, [])
-
-
 def test_a_person_maps_columns_that_no_title_names(start):
     preview = start("一览\n\n始于,叫法\n2020.1.2,甲\n")
     assert "No header row was found" in preview.text
@@ -125,3 +119,13 @@ def test_abandoned_uploads_are_cleared(start, cast, monkeypatch):
     queue.enqueue(tasks.clear_abandoned_imports, cast.admin)
     run_jobs()
     assert Upload.objects.get().get_absolute_url() == fresh.url
+
+
+def test_a_row_can_be_ticked_out_while_confirming_but_not_brought_back(start):
+    preview = start("名称\n甲\n乙\n丙\n")
+    first, second, _third = (entry.key for entry in preview.plan.entries)
+    preview.post({"shown": first, "leave_out": first})
+    preview.post({"shown": first, "apply": preview.plan.fingerprint()})
+    assert added() == []
+    preview.post({"shown": second, "leave_out": second, "apply": preview.plan.fingerprint()})
+    assert added() == ["甲", "丙"]
