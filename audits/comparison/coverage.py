@@ -8,17 +8,17 @@ from typing import Any
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Window
 from django.db.models.functions import RowNumber
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
 from audits.common import history
+from audits.common.addresses import address
 from audits.common.errors import Refusal, require
 from audits.comparison.matching.needs import is_untelling
 from audits.comparison.models import WEAK, Basis, Confirmation, Match
 from audits.documents.models import Section
-from audits.standards.models import Clause, Standard
+from audits.standards.models import Clause
 
 Status = Confirmation.Status
 
@@ -57,7 +57,7 @@ class Coverage:
     matches: list[Match] = field(default_factory=list)
 
     def get_absolute_url(self) -> str:
-        return reverse("comparison:clause", args=[self.clause.pk])
+        return address("comparison:clause", self.clause.pk)
 
     @property
     def name(self) -> str:
@@ -138,10 +138,10 @@ def coverage_of(
     return list(found.values())
 
 
-def documents_for(standard: Standard) -> dict[int, list[Source]]:
-    """By clause id, the `sources` of a whole standard, without the cost of each clause's state."""
-    judged = Confirmation.objects.standing().filter(clause__standard=standard)
-    proposed = current_matches().filter(clause__standard=standard, score__gte=WEAK)
+def sources_of(clauses: Collection[int]) -> dict[int, list[Source]]:
+    """By clause id, the `sources` of those that have any, without the cost of each clause's state."""
+    judged = Confirmation.objects.standing().filter(clause__in=clauses)
+    proposed = current_matches().filter(clause__in=clauses, score__gte=WEAK)
     pairs = {
         True: sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section")),
         False: list(proposed.exclude(clause__in=judged.values("clause")).values_list("clause", "section")),
@@ -155,7 +155,7 @@ def documents_for(standard: Standard) -> dict[int, list[Source]]:
 
 
 def _sections(ids: set[int]) -> dict[int, Section]:
-    return Section.objects.prefetch_related("revision__document").in_bulk(ids)
+    return Section.objects.named().in_bulk(ids)
 
 
 @transaction.atomic

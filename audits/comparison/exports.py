@@ -66,7 +66,7 @@ def assessment_sheets(readiness: Readiness) -> list[Sheet]:
                 *_clause_columns(),
                 Column(_("Requirement"), 60),
                 status,
-                Column(_("What was seen"), 40),
+                Column(_("Assessment notes"), 40),
                 Column(_("Own documents cited"), 30),
                 Column(_("For reference"), 45),
             ],
@@ -100,10 +100,14 @@ def coverage_sheets(standard: Standard, coverages: Sequence[Coverage]) -> list[S
     ]
     documents, lines = matrix_of(coverages)
     marks = [
-        [each.clause.number, each.clause.label, *(each.symbol if cell else "" for cell in cells)]
+        [
+            each.clause.number,
+            each.clause.label,
+            *(cell and f"{cell.number} {each.state.label}".strip() for cell in cells),
+        ]
         for each, cells in lines
     ]
     return [
         Sheet(_("Coverage in our documents"), [*_clause_columns(), *columns], rows),
-        Sheet(_("Clause × document"), [*_clause_columns(), *(Column(str(each), 12) for each in documents)], marks),
+        Sheet(_("Clause × document"), [*_clause_columns(), *(Column(str(each), 20) for each in documents)], marks),
     ]

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import User
 from audits.binder.layout import Facts, Field, Figure, Heading, Table, Text, When
@@ -12,8 +13,8 @@ from audits.common.language import list_of
 from audits.comparison.exports import gap_rows
 from audits.comparison.readiness import Readiness, earlier_assessments, label_of
 
-CLAUSE = Field("clause", pgettext_lazy("checklist", "Clause"), width=3)
-STATUS = Field("status", _("Status"), width=1.5, centred=True)
+CLAUSE = Field("clause", _("Clause"), width=2.8)
+STATUS = Field("status", _("Status"), width=2.9, centred=True)
 
 
 def assessments(user: User) -> QuerySet[Audit]:
@@ -42,8 +43,7 @@ def report_data(audit: Audit) -> dict[str, Any]:
             {"clause": f"{number} {title}", **dict(zip(gap_keys, rest, strict=True))}
             for number, title, *rest in gap_rows(readiness)
         ],
-        "earlier": earlier
-        and f"{earlier.audit} ({earlier.audit.starts_on}): {earlier.total.ready} → {readiness.total.ready}",
+        "earlier": earlier and _since(earlier, readiness),
         "shifts": [
             {"clause": str(each.clause), "before": each.labels[0], "now": each.labels[1], "trend": each.direction}
             for each in readiness.shifts
@@ -54,6 +54,16 @@ def report_data(audit: Audit) -> dict[str, Any]:
         ],
         "conclusion": "\n".join(filter(None, [audit.summary, audit.conclusion])),
     }
+
+
+def _since(earlier: Readiness, now: Readiness) -> str:
+    facts = {
+        "audit": earlier.audit,
+        "day": earlier.audit.starts_on,
+        "then": earlier.total.ready,
+        "now": now.total.ready,
+    }
+    return gettext("Since “%(audit)s” (%(day)s), readiness has gone from %(then)s to %(now)s.") % facts
 
 
 REPORT = register(
@@ -71,8 +81,8 @@ REPORT = register(
                 Field("days", _("Date")),
                 Field("team", _("Assessed by")),
                 Field("readiness", _("Readiness")),
-                Field("counts", _("Requirements"), wide=True),
-                Field("scope", _("Scope of the assessment"), wide=True),
+                Field("counts", _("In figures"), wide=True),
+                Field("scope", _("Assessment scope"), wide=True, optional=True),
             ),
             Heading(_("Readiness")),
             Figure(Field("chart", _("Readiness by chapter"))),
@@ -87,11 +97,11 @@ REPORT = register(
                 Field("gaps", _("Gaps and actions")),
                 CLAUSE,
                 STATUS,
-                Field("gap", _("The gap"), width=4),
-                Field("action", _("Action"), width=4),
-                Field("owner", _("Owner"), width=2),
-                Field("due", _("Due date"), width=2.2, centred=True),
-                Field("progress", _("Progress"), width=1.5, centred=True),
+                Field("gap", _("The gap"), width=3.6),
+                Field("action", _("Action"), width=3.6),
+                Field("owner", _("Owner"), width=2.2),
+                Field("due", _("Due date"), width=2.4, centred=True),
+                Field("progress", _("Progress"), width=2.1, centred=True),
                 empty=_("No gap has been recorded."),
             ),
             When(
@@ -108,7 +118,12 @@ REPORT = register(
                 ),
             ),
             Heading(_("All requirements")),
-            Table(Field("rows", _("All requirements")), CLAUSE, STATUS, Field("notes", _("What was seen"), width=6)),
+            Table(
+                Field("rows", _("All requirements")),
+                replace(CLAUSE, width=6),
+                STATUS,
+                Field("notes", _("Assessment notes"), width=10),
+            ),
             When("conclusion", Heading(_("Conclusion")), Text(Field("conclusion", _("Conclusion")))),
         ],
     )

@@ -1,7 +1,7 @@
 """Where our documents name a standard or a law, however it was typed, and which of those editions are superseded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, reduce
 from operator import or_
 
@@ -66,14 +66,14 @@ def _current() -> QuerySet[Mention]:
     return Mention.objects.filter(section__revision__is_current=True).select_related("section__revision__document")
 
 
-def sections_citing(name: str) -> list[Mention]:
+def sections_citing(name: str) -> Iterable[Mention]:
     """Where current versions name this standard (any edition, if it has no year) or this law."""
     if not (named := list(codes(name))):
         return _citing_law(name)
     outline = outline_for(name)
     named += codes(" ".join([outline.code, *outline.aliases]) if outline else "")
     wanted = (Q(family=each.family, year=each.year) if each.year else Q(family=each.family) for each in named)
-    return list(_current().filter(reduce(or_, wanted)))
+    return _current().filter(reduce(or_, wanted))
 
 
 def _law_key(name: str) -> str:

@@ -2,12 +2,12 @@ from itertools import takewhile
 
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import Department, User
+from audits.common.addresses import address
 from audits.common.models import Record
 from audits.jobs.models import Job
 
@@ -39,7 +39,7 @@ class Document(Record):
         return f"{self.code} {self.title}".strip()
 
     def get_absolute_url(self) -> str:
-        return reverse("documents:detail", args=[self.pk])
+        return address("documents:detail", self.pk)
 
     @property
     def current(self) -> "Revision":
@@ -66,7 +66,7 @@ class Revision(Record):
         return f"{self.document} {self.label}".strip()
 
     def get_absolute_url(self) -> str:
-        return reverse("documents:revision", args=[self.pk])
+        return address("documents:revision", self.pk)
 
 
 class SectionQuerySet(QuerySet["Section"]):
@@ -98,7 +98,7 @@ class Section(models.Model):
         return f"{self.revision} · {self.place}"
 
     def get_absolute_url(self) -> str:
-        return reverse("documents:section", args=[self.pk])
+        return address("documents:section", self.pk)
 
     @property
     def place(self) -> str:

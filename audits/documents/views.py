@@ -21,7 +21,7 @@ from audits.evidence.views import visible_holder
 from audits.jobs.models import Job
 
 SECTIONS_A_PAGE = 150
-HITS_A_PAGE = 20
+HITS_A_PAGE = 15
 
 
 def _document(request: Request, pk: int) -> Document:
@@ -69,14 +69,13 @@ def _reader(request: Request, revision: Revision) -> HttpResponse:
     document = revision.document
     versions = list(document.revisions.select_related("added_by"))
     earlier = max((each for each in versions if each.pk < revision.pk), key=lambda each: each.pk, default=None)
+    compared = earlier.sections.values_list("digest", flat=True) if earlier and revision.is_current else []
     context = {
         "document": document,
         "revision": revision,
         "versions": versions,
         "page": page_of(request, revision.sections.all(), SECTIONS_A_PAGE),
-        "unchanged": set(earlier.sections.values_list("digest", flat=True))
-        if earlier and revision.is_current
-        else None,
+        "unchanged": set(compared),
         "citing": [(each._meta.verbose_name, each) for each in citing.citing_records(document, request.user)],
     }
     return render(request, "documents/detail.html", context)
@@ -126,9 +125,9 @@ def delete_revision(request: Request, pk: int) -> HttpResponse:
 
 def stale(request: Request) -> HttpResponse:
     name = SearchForm(request.GET).chosen.get("q", "")
-    found, successors = mentions.superseded()
-    page = page_of(request, mentions.sections_citing(name) if name else found)
-    rows = [(each, "" if name else successors[each.family]) for each in page]
+    found, successors = (mentions.sections_citing(name), {}) if name else mentions.superseded()
+    page = page_of(request, found, HITS_A_PAGE)
+    rows = [(each, successors.get(each.family)) for each in page]
     return render(request, "documents/stale.html", {"name": name, "page": page, "rows": rows})
 
 

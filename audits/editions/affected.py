@@ -3,18 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from audits.comparison.coverage import documents_for
+from audits.comparison.coverage import Source, sources_of
 from audits.documents.mentions import sections_citing
-from audits.documents.models import Document, Mention, Section
+from audits.documents.models import Document, Mention
 from audits.editions.models import Comparison, Link
 from audits.editions.showing import needing_attention
+from audits.standards.models import Clause
 
 
 @dataclass
 class Affected:
     mentions: list[Mention] = field(default_factory=list)  # of the old edition
-    # For each change, the section that answers the old clause, and whether a person has confirmed that it does.
-    sections: dict[Link, tuple[Section, bool]] = field(default_factory=dict)
+    changes: dict[Link, tuple[Clause, Source]] = field(default_factory=dict)  # an old clause, and what answers it
 
 
 def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]]:
@@ -22,10 +22,11 @@ def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]
     found: dict[Document, Affected] = defaultdict(Affected)
     for mention in sections_citing(comparison.old.code):
         found[mention.section.revision.document].mentions.append(mention)
-    sources = documents_for(comparison.old)
-    changed = needing_attention(comparison).values_list("pk", "old")
-    for link in comparison.links.filter(pk__in=[pk for pk, old in changed if not sources.keys().isdisjoint(old)]):
-        own = (source for pk in link.old for source in sources.get(pk, []))
-        for source in sorted(own, key=lambda source: not source.confirmed):
-            found[source.section.revision.document].sections.setdefault(link, (source.section, source.confirmed))
-    return sorted(found.items(), key=lambda pair: (-len(pair[1].sections), str(pair[0])))
+    changed = dict(needing_attention(comparison).values_list("pk", "old"))
+    sources = sources_of([pk for old in changed.values() for pk in old])
+    clauses = Clause.objects.defer("boxes").in_bulk(sources)
+    for link in comparison.links.filter(pk__in=[pk for pk, old in changed.items() if sources.keys() & old]):
+        answers = ((clauses[pk], source) for pk in link.old for source in sources.get(pk, []))
+        for clause, source in sorted(answers, key=lambda answer: not answer[1].confirmed):
+            found[source.section.revision.document].changes.setdefault(link, (clause, source))
+    return sorted(found.items(), key=lambda pair: (-len(pair[1].changes), str(pair[0])))

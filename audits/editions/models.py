@@ -109,7 +109,7 @@ class Link(Record):
 
     @property
     def page(self) -> int:
-        """Of the unfiltered comparison."""
+        """Among all the links of its comparison."""
         return self.position // LINKS_A_PAGE + 1
 
     @property

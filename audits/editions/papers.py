@@ -6,10 +6,11 @@ from typing import Any
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from audits.accounts.models import Department
 from audits.binder.layout import Each, Facts, Field, Heading, Table, Text, When
 from audits.binder.registry import Form, register
 from audits.binder.values import Rich
-from audits.campaigns.models import Responsibility
+from audits.campaigns.programme import matrix_of
 from audits.common.language import list_of
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
@@ -27,9 +28,9 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
         if row.link.note or any(clause.kind not in BACKGROUND for clause in row.old + row.new)
     ]
     departments = defaultdict(list)
-    cells = Responsibility.objects.filter(clause__standard__in=[comparison.old_id, comparison.new_id])
-    for clause, name in cells.order_by("role", "department").values_list("clause", "department__name"):
-        departments[clause].append(name)
+    names, cells = dict(Department.objects.values_list("pk", "name")), matrix_of(comparison.old, comparison.new)
+    for clause, department in sorted(cells, key=lambda cell: (cells[cell], cell)):  # owners first
+        departments[clause].append(names[department])
     titles = _titles(comparison.old) | _titles(comparison.new)
     explained = [row for row in rows if row.link.note or (row.link.change != Change.SAME and _says_something(row))]
     # Those that a person has written about are the last to be left out.
@@ -91,7 +92,7 @@ def _explanation(row: Shown, title: str) -> dict[str, Any]:
     return {
         "name": f"{numbers} {title} · {link.get_change_display()}",
         "notes": "\n".join(row.notes),
-        "ours": row.link.note and Rich([("b", gettext("What it means for us") + " "), ("", row.link.note)]),
+        "ours": row.link.note and Rich([("b", gettext("What it means for us:") + " "), ("", row.link.note)]),
         "texts": texts if any(clause.body for clause in row.old + row.new) else [],
     }
 
@@ -125,10 +126,10 @@ HANDOUT = register(
             Heading(_("The changes at a glance")),
             Table(
                 Field("overview", _("The changes at a glance")),
-                Field("old", OLD, width=2),
-                Field("new", NEW, width=2),
+                Field("old", OLD, width=1.7),
+                Field("new", NEW, width=1.7),
                 Field("name", _("Title"), width=4),
-                Field("change", pgettext_lazy("edition", "Change"), width=1.5, centred=True),
+                Field("change", pgettext_lazy("edition", "Change"), width=2.1, centred=True),
                 Field("departments", _("Departments concerned"), width=3),
                 empty=_("Nothing has changed."),
             ),

@@ -84,7 +84,7 @@ def test_page_workbook_and_word_report_agree(cast, as_user, assess):
     assert (every.max_row, shifts.max_row) == (audit.items.count() + 1, 3)
 
     text = docx_text(Copy(REPORT, audit).word())
-    assert all(words in text for words in ("走访", "2099-01-01", "6% → 3%", "Worse", "Not assessed 29"))
+    assert all(words in text for words in ("走访", "2099-01-01", "from 6% to 3%", "Worse", "Not assessed 29"))
 
 
 def test_an_approved_report_is_issued_and_never_changes(cast, as_user, assess):

@@ -58,7 +58,7 @@ def test_a_person_confirms_and_nothing_is_overwritten_unseen(cast, as_user, clau
     assert following.url == reverse("comparison:clause", args=[clause("9.1.1").pk])
     assert "Someone else changed" in as_user(cast.manager).post(address, {"status": "missing", "version": 0}).text
     assert state(clause("8.2")) == "covered"
-    assert coverage.documents_for(clause("8.2").standard)[clause("8.2").pk] == [coverage.Source(drills(), True)]
+    assert coverage.sources_of([clause("8.2").pk]) == {clause("8.2").pk: [coverage.Source(drills(), True)]}
     with pytest.raises(Refusal, match="cite it"):
         filing.delete(Document.objects.get(code="EP-06"), cast.manager)
 
@@ -95,7 +95,7 @@ def test_the_matrix_and_what_is_demanded(cast, as_user, clause, iso14001):
     assert (len(listed), list(listed)[-1], "4.4" in listed) == (15, "8.2", False)
     workbook = client.get(reverse("comparison:requirements", args=[iso14001.pk]), {"format": "xlsx"}).content
     head, *lines = openpyxl.load_workbook(io.BytesIO(workbook)).worksheets[1].values
-    assert next(line for line in lines if line[0] == "8.2")[head.index("EP-06 应急准备和响应控制程序")] == "✓"
+    assert next(line for line in lines if line[0] == "8.2")[head.index("EP-06 应急准备和响应控制程序")] == "3.2 Covered"
 
 
 def test_without_an_outline_the_words_say_what_is_demanded(db):
@@ -128,11 +128,11 @@ def test_a_new_question_matches_again(cast, clause):
 
 def test_a_withdrawn_confirmation_counts_for_nothing_and_stays_in_the_history(cast, as_user, clause):
     asked, client = clause("8.2"), as_user(cast.auditor)
-    proposed = coverage.documents_for(asked.standard)
+    proposed = coverage.sources_of([asked.pk])
     coverage.confirm(asked, cast.auditor, status="partly", sections=[drills()], note="夜班未演练")
     page = client.post(reverse("comparison:withdraw", args=[asked.pk]), follow=True)
     assert "<del>夜班未演练</del>" in page.text and "3.2 演练</del>" in page.text
-    assert (state(asked), coverage.documents_for(asked.standard)) == ("proposed", proposed)
+    assert (state(asked), coverage.sources_of([asked.pk])) == ("proposed", proposed)
     filing.delete(Document.objects.get(code="EP-06"), cast.manager)
     client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
     assert state(asked) == "missing"

@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -104,8 +107,12 @@ def test_documents_that_name_the_old_edition_or_answer_a_changed_clause_are_affe
         clause = comparison.old.clauses.get(number=number)
         coverage.confirm(clause, cast.auditor, status="covered", sections=[sections[title]])
 
-    page = as_user(cast.guest).get(reverse("editions:documents", args=[comparison.pk])).context["page"]
-    assert [(document.title, len(why.mentions), list(map(str, why.sections))) for document, why in page] == [
+    client = as_user(cast.guest)
+    response = client.get(reverse("editions:documents", args=[comparison.pk]))
+    address, anchor = re.search(r'href="([^"]+)#(link-\d+)"', response.text).groups()
+    assert f'id="{anchor}"' in client.get(html.unescape(address)).text
+    page = response.context["page"]
+    assert [(document.title, len(why.mentions), list(map(str, why.changes))) for document, why in page] == [
         ("运行控制程序", 0, ["8.1 → 8.1"]),
         ("管理手册", 1, []),
     ]

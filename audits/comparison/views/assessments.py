@@ -29,7 +29,7 @@ EARLIER_OFFERED = 20
 
 def index(request: Request) -> HttpResponse:
     require(request.user.sees_everything)
-    page = page_of(request, assessments(request.user).prefetch_related("standards"), 20)
+    page = page_of(request, assessments(request.user).prefetch_related("standards"), 10)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     items = Item.objects.filter(audit__in=list(page)).order_by()
     for audit, verdict, count in items.values_list("audit", "verdict").annotate(Count("pk")):
@@ -41,7 +41,7 @@ def index(request: Request) -> HttpResponse:
         "page": page,
         "rows": [(audit, Tally(counts=counts[audit.pk])) for audit in page],
         "standards": [(each, confirmed.get(each.pk)) for each in begun_first],
-        "documents": Document.objects.count(),
+        "documents": Document.objects.exists(),
     }
     return render(request, "comparison/index.html", context)
 

@@ -33,10 +33,9 @@ def documents(request: Request, pk: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
     uploaded = Document.objects.exists()
     waiting = uploaded and matches.request(comparison.old).is_behind
-    context = {"comparison": comparison, "uploaded": uploaded, "waiting": waiting}
-    return render(
-        request, "editions/documents.html", context | {"page": page_of(request, affected_documents(comparison))}
-    )
+    page = page_of(request, affected_documents(comparison), 10)
+    context = {"comparison": comparison, "uploaded": uploaded, "waiting": waiting, "page": page}
+    return render(request, "editions/documents.html", context)
 
 
 @require_POST
