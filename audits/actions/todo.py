@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -21,6 +22,6 @@ def todo(user: User) -> Iterator[Todo]:
             )
     if user.can_audit:
         done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False)
-        others = done.exclude(owner=user).exclude(worked_by=user).exclude(evidence__added_by=user)
-        for action in (others if user.can_manage else others.filter(created_by=user))[:MOST]:
+        theirs = (done if user.can_manage else done.filter(created_by=user)).prefetch_related("evidence", "worked_by")
+        for action in islice((each for each in theirs.iterator(2 * MOST) if each.may_verify(user)), MOST):
             yield Todo(_("Verify"), action.description, action.get_absolute_url())
