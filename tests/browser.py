@@ -27,15 +27,15 @@ def chromium():
         browser.close()
 
 
-def open_page(browser, site, username=None, *, phone=False, locale="zh-CN", faults=None):
+def open_page(browser, site, username=None, *, phone=False, locale="zh-CN", faults=None, **options):
     """A new visitor. `faults` gathers script errors, blocked content and requests to other hosts."""
     faults = [] if faults is None else faults
-    page = browser.new_context(base_url=site.url, locale=locale, **(PHONE if phone else DESKTOP)).new_page()
+    page = browser.new_context(base_url=site.url, locale=locale, **(PHONE if phone else DESKTOP), **options).new_page()
     page.set_default_timeout(PATIENCE)
     page.on("dialog", lambda dialog: dialog.accept())
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: sent.url.startswith((site.url, "blob:", "data:")) or faults.append(sent.url))
+    page.on("request", lambda sent: sent.url.startswith((f"{site.url}/", "blob:", "data:")) or faults.append(sent.url))
     if username:
         page.goto("/account/login/")
         sign_in(page, username)

@@ -18,6 +18,7 @@ class Coverage:
     duties: list[tuple[Department, list[str]]]  # the matrix gives them a clause that their checklist lacks
     unscheduled: list[tuple[Department, list[str]]]  # on their checklist, and in no auditor's visit
     clashes: list[tuple[Session, Session]]
+    astray: list[Session]  # left behind when the audit's dates were changed
     lapsed: list[User]
 
     def __bool__(self) -> bool:
@@ -51,6 +52,7 @@ def coverage(audit: Audit) -> Coverage:
             {each: _unscheduled(listed[each.pk], each, sessions) for each in visited if sessions}
         ),
         clashes=[pair for pair in combinations(sessions, 2) if _clash(*pair)],
+        astray=[each for each in sessions if not audit.starts_on <= each.day <= audit.ends_on],
         lapsed=[
             user for user in User.objects.filter(pk__in=audit.team_ids) if user.qualification_lapsed(audit.ends_on)
         ],

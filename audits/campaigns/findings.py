@@ -31,6 +31,20 @@ FIRST_YEAR = 1996  # of ISO 14001
 USUAL_TIME = timedelta(days=30)
 
 
+def proposed(row: Item) -> Finding:
+    """The unsaved finding that a row would raise."""
+    if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
+        raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
+    finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
+    finding.fact, finding.requirement, finding.reference = row.notes, row.wording or row.question, row.reference
+    finding.grade, finding.due = _grade(row.verdict, ""), timezone.localdate() + USUAL_TIME
+    # An audit held in December and typed up in January keeps its own date.
+    entered = history.changes_of(row.audit).last()
+    if entered and row.audit.ends_on < timezone.localdate(entered.at):
+        finding.raised_on = row.audit.ends_on
+    return finding
+
+
 @transaction.atomic
 def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     """Raising it twice gives the same finding."""
@@ -38,18 +52,12 @@ def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     row.check_attach(by)
     if earlier := row.findings.standing().first():
         return earlier
-    if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
-        raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
-    if not (row.notes.strip() or values.get("fact")):
-        raise Refusal(_("Write down what was seen first: it becomes the finding’s fact."))
-    carried = {"fact": row.notes, "requirement": row.wording or row.question, "reference": row.reference}
-    # An audit held in December and typed up in January keeps its own date.
-    entered = history.changes_of(row.audit).last()
-    typed_up_later = entered and row.audit.ends_on < timezone.localdate(entered.at)
-    day = row.audit.ends_on if typed_up_later else timezone.localdate()
-    finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
-    finding.raised_on, finding.due = day, timezone.localdate() + USUAL_TIME
-    _register(finding, by, clauses=list(row.clauses.all()), **carried | values)
+    finding = proposed(row)
+    if not row.notes.strip():
+        if not values.get("fact"):
+            raise Refusal(_("Write down what was seen first: it becomes the finding’s fact."))
+        recording.record(row, by, notes=values["fact"])
+    _register(finding, by, clauses=list(row.clauses.all()), **values)
     carry_over(row.evidence.all(), finding, by)
     citing.carry_over(row, finding, by)
     return finding

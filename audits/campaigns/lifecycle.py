@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.binder.issuing import issue
+from audits.campaigns.findings import raise_from_row
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change, check_days
 from audits.common import history
 from audits.common.errors import Refusal, require
-from audits.standards.checklist import Verdict
 
 State = Audit.State
 
@@ -23,7 +23,7 @@ State = Audit.State
 @dataclass(frozen=True)
 class LooseEnds:
     unsupported: ItemQuerySet  # a verdict with neither notes nor evidence
-    unraised: ItemQuerySet  # nonconforming, with no finding
+    unraised: ItemQuerySet  # nonconforming or an observation, with no finding
     unaudited: ItemQuerySet
 
     @property
@@ -36,9 +36,22 @@ def loose_ends(audit: Audit) -> LooseEnds:
     has_finding = Exists(Finding.objects.standing().filter(item=OuterRef("pk")))
     return LooseEnds(
         unsupported=items.unsupported(),
-        unraised=items.filter(~has_finding, verdict=Verdict.NONCONFORMING) if audit.raises_findings else items.none(),
+        unraised=items.filter(~has_finding, verdict__in=Finding.Kind.values if audit.raises_findings else []),
         unaudited=items.filter(verdict=""),
     )
+
+
+def plain_observations(audit: Audit, by: User) -> ItemQuerySet:
+    """The unraised rows that need no further word from this person: an observation has no grade."""
+    noted = loose_ends(audit).unraised.filter(verdict=Finding.Kind.OBSERVATION, notes__regex=r"\S")
+    return noted.exclude(department__in=audit.barred_departments(by))
+
+
+@transaction.atomic
+def raise_observations(audit: Audit, by: User) -> None:
+    begin_change(audit, by)
+    for item in plain_observations(audit, by):
+        raise_from_row(item, by)
 
 
 @transaction.atomic
@@ -46,9 +59,9 @@ def close(audit: Audit, by: User, **report: Any) -> Audit:
     """End the field work. `report` may carry the days it really took, and the leader's summary and conclusion."""
     begin_change(audit, by)
     if loose_ends(audit).block_closing:
-        raise Refusal(_("Each verdict needs notes or evidence, and each nonconforming row its finding."))
+        raise Refusal(_("Each verdict needs notes or evidence, and each nonconformity or observation its finding."))
     if not audit.items.exclude(verdict="").exists():
-        raise Refusal(_("Nothing has been audited yet."))
+        raise Refusal(_("No row has a verdict yet."))
     unfixed = list(audit.items.filter(requirement="").prefetch_related("clauses"))
     for item in unfixed:
         item.requirement = item.wording
@@ -73,7 +86,7 @@ def approve(audit: Audit, by: User) -> Audit:
     if stored.state != State.CLOSED:
         raise Refusal(_("Only a closed audit can be approved."))
     if not stored.conclusion.strip():
-        raise Refusal(_("Write the audit conclusion first."))
+        raise Refusal(_("Write the conclusion first."))
     history.update(stored, by, state=State.APPROVED, approved_by=by, approved_on=timezone.localdate())
     issue(stored, by)
     return stored

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Q, When, prefetch_related_objects
+from django.db.models import Exists, F, OuterRef, Q, prefetch_related_objects
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,45 +21,47 @@ def todo(user: User) -> Iterator[Todo]:
 
 
 def _findings(user: User) -> Iterator[Todo]:
-    answers = Q(department__in=user.department_ids) | Q(department=None, raised_by=user)
-    if user.can_manage:  # where there is nobody else to ask
-        staff = User.objects.staff()
-        answers |= Q(department__in=Department.objects.exclude(head__in=staff).exclude(members__in=staff))
-    rules = Q(raised_by=user) | Q(audit__leader=user)
-    in_team = Q(audit__in=Audit.objects.filter(team=user))
+    waiting: Any = Finding.objects.unfinished()
     # Managers see all that is to be verified, since the auditor who raised it may have done some of the work.
-    concerned = Q() if user.can_manage else answers | rules | in_team
-    flags = {
-        name: Case(When(condition, then=True), default=False)
-        for name, condition in (("answers", answers), ("rules", rules), ("in_team", in_team))
-    }
-    waiting: Any = Finding.objects.unfinished().filter(concerned).with_stage().annotate(**flags)
-    found = list(waiting.only("year", "serial", "fact", "due", "kind", "department").order_by("due")[: 8 * MOST])
-    to_verify = [each for each in found if each.stage == Stage.VERIFYING]
+    if not user.can_manage:
+        in_team = Q(audit__leader=user) | Q(audit__in=Audit.objects.filter(team=user))
+        waiting = waiting.filter(Q(department__in=user.department_ids) | Q(raised_by=user) | in_team)
+    waiting = waiting.only("year", "serial", "fact", "due", "kind", "department", "raised_by")
+    found = list(waiting.with_stage().annotate(leader=F("audit__leader")).order_by("due")[: 8 * MOST])
+    to_verify = [each for each in found if each.stage == Stage.VERIFYING and user.can_audit]
     prefetch_related_objects(to_verify, "answered_by", "actions__worked_by", "actions__evidence")
+    answers_for = user.department_ids | (_unstaffed() if found and user.can_manage else set())
     for finding in found:
-        if step := _step(finding, user):
+        if step := _step(finding, user, answers_for):
             yield Todo(step, str(finding), finding.get_absolute_url(), finding.due)
 
 
-def _step(finding: Any, user: User) -> str | None:
+def _unstaffed() -> set[int]:
+    """Departments where there is nobody to ask."""
+    staff = dict(User.objects.staff().order_by().values_list("pk", "department"))
+    heads = Department.objects.values_list("pk", "head")
+    return {pk for pk, head in heads if head not in staff} - set(staff.values())
+
+
+def _step(finding: Any, user: User, answers_for: set[int]) -> str | None:
+    rules = user.can_audit and user.pk in (finding.raised_by_id, finding.leader)
     if finding.stage == Stage.DISPUTED:
-        return _("Answer the objection") if finding.rules and user.can_audit else None
+        return _("Answer the objection") if rules else None
     if finding.stage == Stage.VERIFYING and not finding.is_observation:
-        return (
-            _("Verify") if (finding.rules or finding.in_team or user.can_manage) and finding.may_close(user) else None
-        )
+        is_asked = rules or user.can_manage or (user.can_audit and finding.department_id not in user.department_ids)
+        return _("Verify") if is_asked and finding.may_close(user) else None
     steps = {
         Stage.RAISED: _("Confirm the fact"),
         Stage.ANSWERING: _("Fill in the response"),
         Stage.VERIFYING: _("Close it"),
     }
-    return steps.get(finding.stage) if finding.answers and finding.may_answer(user) else None
+    answers = finding.department_id in answers_for if finding.department_id else finding.raised_by_id == user.pk
+    return steps.get(finding.stage) if answers and finding.may_answer(user) else None
 
 
 def _audits(user: User) -> Iterator[Todo]:
     unaudited = Exists(Item.objects.filter(audit=OuterRef("pk"), verdict=""))
-    begun = Audit.objects.only("title", "ends_on", "leader", "version").filter(
+    begun = Audit.objects.only("kind", "title", "ends_on", "leader", "version").filter(
         state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE
     )
     for audit in begun.filter(Q(leader=user) | Q(team=user)).annotate(has_open_rows=unaudited).distinct()[:MOST]:
@@ -67,7 +69,7 @@ def _audits(user: User) -> Iterator[Todo]:
         if audit.has_open_rows:
             yield Todo(_("Go to the checklist"), audit.title, reverse("campaigns:checklist", args=[audit.pk]), due)
         elif audit.leader_id == user.pk:
-            yield Todo(_("Close the audit"), audit.title, audit.get_absolute_url(), due)
+            yield Todo(str(audit.words["close"]), audit.title, audit.get_absolute_url(), due)
     if user.can_manage:
         for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title")[:MOST]:
             yield Todo(_("Approve"), closed.title, closed.get_absolute_url())

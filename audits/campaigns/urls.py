@@ -19,6 +19,7 @@ urlpatterns = [
     path("audits/schedule/<int:pk>/delete/", audits.delete_session, name="delete_session"),
     path("audits/<int:pk>/own-department/<int:department>/", audits.excuse, name="excuse"),
     path("audits/<int:pk>/close/", audits.close, name="close"),
+    path("audits/<int:pk>/observations/", audits.raise_observations, name="raise_observations"),
     path("audits/<int:pk>/conclusion/", audits.write_report, name="write_report"),
     path("audits/<int:pk>/approve/", audits.approve, name="approve"),
     path("audits/<int:pk>/reopen/", audits.reopen, name="reopen"),

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Count, Min
+from django.db.models import Count
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import Department, User
+from audits.accounts.models import User
 from audits.actions.models import Action
-from audits.campaigns.models import Finding, FindingCitation
+from audits.campaigns.models import Finding
 from audits.charts import Bars, Columns, HeatMap, Series
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import chapters_of
@@ -22,8 +22,11 @@ YEARS_SHOWN = 6
 AGES = [(0, 30), (31, 60), (61, 90), (91, None)]  # days
 
 
+_path = cache(reverse)
+
+
 def _link(route: str, **filters: Any) -> str:
-    return f"{reverse(route)}?{urlencode({name: value for name, value in filters.items() if value is not None})}"
+    return f"{_path(route)}?{urlencode(filters)}"
 
 
 class Dashboard:
@@ -33,67 +36,81 @@ class Dashboard:
         self.user, self.today = user, timezone.localdate()
         first, last = (date(year, 1, 1), date(year, 12, 31)) if year else (self.today - timedelta(days=364), self.today)
         self.period = {"raised_on__gte": first, "raised_on__lte": last}
-        self.all_findings = Finding.objects.visible_to(user).standing()
-        self.findings = self.all_findings.filter(**self.period)
+        self.findings = Finding.objects.visible_to(user).standing()
 
     def figures(self) -> list[tuple[int, str, str]]:
-        unfinished = self.all_findings.unfinished()
+        dues = self.findings.unfinished().order_by().values_list("due", flat=True)
+        overdue_actions = Action.objects.visible_to(self.user).overdue()
         return [
-            (self.findings.count(), _("Findings in the period"), _link("campaigns:findings", **self.period)),
-            (unfinished.count(), _("Not closed"), _link("campaigns:findings", stage="unfinished")),
             (
-                unfinished.filter(due__lt=self.today).count(),
+                len({row.pk for row in self._cited}),
+                _("Findings in the period"),
+                _link("campaigns:findings", **self.period),
+            ),
+            (len(dues), _("Not closed"), _link("campaigns:findings", stage="unfinished")),
+            (
+                sum(due < self.today for due in dues),
                 _("Overdue findings"),
                 _link("campaigns:findings", stage="overdue"),
             ),
-            (
-                Action.objects.visible_to(self.user).overdue().count(),
-                _("Overdue actions"),
-                _link("actions:index", overdue="on"),
-            ),
+            (overdue_actions.count(), _("Overdue actions"), _link("actions:index", overdue="on")),
         ]
 
     @cached_property
+    def _by_year(self) -> Counter[tuple[str, int]]:
+        counts = self.findings.order_by().values_list("kind", "year").annotate(Count("pk"))
+        return Counter({(kind, year): count for kind, year, count in counts})
+
+    @cached_property
     def years(self) -> range:
-        first = self.all_findings.aggregate(first=Min("year", default=self.today.year))["first"]
+        first = min((year for _kind, year in self._by_year), default=self.today.year)
         return range(max(first, self.today.year - YEARS_SHOWN + 1), self.today.year + 1)
 
     def charts(self) -> list[Any]:
         return [*self._by_clause(), self._trend(), self._ages()]
 
+    @cached_property
+    def _cited(self) -> list[Any]:
+        """The period's findings, each once for every clause that it cites, or once with none."""
+        findings = self.findings.filter(**self.period).order_by()
+        return list(
+            findings.values_list("pk", "kind", "department", "department__name", "citations__clause", named=True)
+        )
+
     def _by_clause(self) -> list[Any]:
         """For the standard that most findings cite: 8.2 means another thing in another standard."""
-        citations = FindingCitation.objects.filter(finding__in=self.findings)
-        cited = list(
-            citations.values_list("clause__standard", "clause", "finding__department", "finding__kind", "finding")
-        )
-        if not cited:
+        ids = {row.citations__clause for row in self._cited} - {None}
+        clauses = Clause.objects.defer("boxes").in_bulk(ids)
+        if not clauses:
             return []
-        standard = Standard.objects.get(pk=Counter(row[0] for row in cited).most_common(1)[0][0])
-        cited = [row for row in cited if row[0] == standard.pk]
-        clauses = {each.pk: each for each in Clause.objects.filter(pk__in={row[1] for row in cited}).defer("boxes")}
-        filters = self.period | {"standard": standard.pk}
-        return [self._heat_map(standard, clauses, cited, filters), self._chapters(clauses, cited)]
+        standards = Counter(clauses[row.citations__clause].standard_id for row in self._cited if row.citations__clause)
+        [(standard, _count)] = standards.most_common(1)
+        clauses = {pk: clause for pk, clause in clauses.items() if clause.standard_id == standard}
+        cited = [row for row in self._cited if row.citations__clause in clauses]
+        return [
+            self._heat_map(Standard.objects.only("code").get(pk=standard), clauses, cited),
+            self._chapters(clauses, cited),
+        ]
 
-    def _heat_map(self, standard: Standard, clauses: dict[int, Clause], cited: list[tuple], filters: dict) -> HeatMap:
-        counts = Counter((clause, department) for _standard, clause, department, *_rest in cited)
-        names: dict[Any, str] = dict(Department.objects.values_list("pk", "name")) | {None: _("Whole firm")}
+    def _heat_map(self, standard: Standard, clauses: dict[int, Clause], cited: list[Any]) -> HeatMap:
+        counts = Counter((row.citations__clause, row.department) for row in cited)
+        in_order = sorted(cited, key=lambda row: (row.department is None, row.department))
+        names = {row.department: row.department__name or _("Whole firm") for row in in_order}
         columns = [
             Series(
                 name,
                 [counts[pk, department] for pk in clauses],
-                urls=[_link("campaigns:findings", **filters, cited=pk, **_of(department)) for pk in clauses],
+                urls=[_link("campaigns:findings", **self.period, cited=pk, **_of(department)) for pk in clauses],
             )
             for department, name in names.items()
-            if any(counts[pk, department] for pk in clauses)
         ]
         title = _("Findings by clause and department (%(standard)s)") % {"standard": standard}
         return HeatMap(title, [f"{each.number} {each.label}" for each in clauses.values()], columns, corner=_("Clause"))
 
-    def _chapters(self, clauses: dict[int, Clause], cited: list[tuple]) -> Bars:
+    def _chapters(self, clauses: dict[int, Clause], cited: list[Any]) -> Bars:
         chapter_of = chapters_of(clauses)
         chapters = list(dict.fromkeys(chapter_of.values()))
-        distinct = {(chapter_of[clause], kind, finding) for _standard, clause, _department, kind, finding in cited}
+        distinct = {(chapter_of[row.citations__clause], row.kind, row.pk) for row in cited}
         counts = Counter((chapter, kind) for chapter, kind, _finding in distinct)
         series = [
             Series(
@@ -110,13 +127,10 @@ class Dashboard:
         spans = {
             year: {"raised_on__gte": date(year, 1, 1), "raised_on__lte": date(year, 12, 31)} for year in self.years
         }
-        counts: Counter[tuple[str, int]] = Counter()
-        for kind, year, count in self.all_findings.order_by().values_list("kind", "year").annotate(Count("pk")):
-            counts[kind, year] = count
         series = [
             Series(
                 str(kind.label),
-                [counts[kind, year] for year in spans],
+                [self._by_year[kind, year] for year in spans],
                 tone=kind.value,
                 urls=[_link("campaigns:findings", kind=kind.value, **span) for span in spans.values()],
             )
@@ -126,12 +140,13 @@ class Dashboard:
 
     def _ages(self) -> Bars:
         open_actions = Action.objects.visible_to(self.user).filter(state=Action.State.OPEN)
+        ages = [(self.today - day).days for day in open_actions.order_by().values_list("created_on", flat=True)]
         labels, counts, urls = [], [], []
         for youngest, oldest in AGES:
             span = {"created_on__lte": self.today - timedelta(days=youngest)}
             span |= {"created_on__gte": self.today - timedelta(days=oldest)} if oldest else {}
             labels.append(_("%(range)s days") % {"range": f"{youngest}–{oldest}" if oldest else f"> {youngest - 1}"})
-            counts.append(open_actions.filter(**span).count())
+            counts.append(sum(youngest <= age <= (oldest or age) for age in ages))
             urls.append(_link("actions:index", state=Action.State.OPEN.value, **span))
         return Bars(_("Age of open actions"), labels, [Series(_("Actions"), counts, tone="info", urls=urls)], urls=urls)
 

@@ -1,4 +1,4 @@
-from audits.campaigns import findings
+from audits.campaigns import findings, recording
 from tests.campaigns.builders import department_audit, raised_finding, schedule
 from tests.routes import AUDITORS, CONCERNED, MANAGERS, READERS, SIGNED_IN, Route, form
 
@@ -12,6 +12,7 @@ def routes(cast):
     finding = [raised_finding(cast, audit).pk]
     observation = raised_finding(cast, audit, "observation")
     findings.confirm(observation, cast.member)
+    unraised = recording.record(audit.items.filter(verdict="").first(), cast.auditor, verdict="nonconforming")
     gap = department_audit(cast, kind="gap").items.first().pk
     one, row = [audit.pk], [audit.items.last().pk]
 
@@ -27,14 +28,15 @@ def routes(cast):
         form("campaigns:edit_programme", [2026], MANAGERS),
         *each("detail checklist live audit_findings", one, get=CONCERNED),
         *each("edit new_session close write_report reopen", one, get=MANAGERS, post=MANAGERS),
-        *each("delete build approve", one, post=MANAGERS),
+        *each("delete build approve raise_observations", one, post=MANAGERS),
         form("campaigns:edit_session", [*one, session], MANAGERS),
         Route("campaigns:delete_session", [session], post=MANAGERS),
         form("campaigns:excuse", [*one, cast.office.pk], AUDITORS),
         form("campaigns:add_question", one, AUDITORS),
         Route("campaigns:item", row, get=CONCERNED),
         form("campaigns:edit_question", row, AUDITORS),
-        *each("save delete_question raise_finding", row, post=AUDITORS),
+        *each("save delete_question", row, post=AUDITORS),
+        form("campaigns:raise_finding", [unraised.pk], AUDITORS),
         form("campaigns:assign_action", [gap], AUDITORS),
         Route("campaigns:finding", finding, get=CONCERNED),
         *each(

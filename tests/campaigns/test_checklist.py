@@ -115,6 +115,10 @@ def test_closing_needs_support_for_each_verdict_and_lists_what_was_not_audited(a
 
     attach(first, cast.auditor, picture())
     recording.record(second, cast.auditor, verdict="observation")
+    with pytest.raises(Refusal, match="observation its finding"):
+        lifecycle.close(audit, cast.manager)
+    lifecycle.raise_observations(audit, cast.manager)
+    assert [(each.item, each.kind, each.fact) for each in audit.findings.all()] == [(second, "observation", "无标签")]
     lifecycle.close(audit, cast.manager)
     with pytest.raises(Refusal, match="conclusion first"):
         lifecycle.approve(audit, cast.manager)
@@ -152,3 +156,9 @@ def test_queries_do_not_grow_with_rows(audit, cast, as_user, iso14001):
     for route in ("campaigns:checklist", "campaigns:detail"):
         queries(small, route)
         assert queries(whole, route) == queries(small, route)
+
+
+def test_a_visit_to_a_department_with_no_rows_of_its_own_gets_the_whole_firm_s(cast, as_user, iso14001):
+    audit = planning.create_audit(cast.manager, standards=[iso14001], title="全厂")
+    schedule(audit, cast.manager, department=cast.store, auditor=cast.auditor)
+    assert shown(as_user(cast.auditor), audit, mine="on") == list(audit.items.all())

@@ -220,3 +220,15 @@ def test_the_register_filters_and_exports_what_the_person_may_see(cast, as_user)
         == [late.number]
     )
     assert numbers(cast.guest, clause="８") == numbers(cast.member) == [row.number]
+
+
+def test_raising_from_a_row_asks_for_grade_and_deadline_and_may_supply_the_notes(cast, as_user):
+    item = recording.record(department_audit(cast).items.first(), cast.auditor, verdict="nonconforming")
+    client, url = as_user(cast.auditor), f"/audits/rows/{item.pk}/finding/"
+    page = client.get(url)
+    assert not Finding.objects.exists()
+    client.post(url, form_values(page, fact="围堰开裂", grade="major", due=DUE))
+    finding = Finding.objects.get()
+    assert (finding.grade, finding.due, finding.department) == ("major", DUE, cast.workshop)
+    assert finding.fact == finding.item.notes == "围堰开裂"
+    assert client.get(url).url == finding.get_absolute_url()

@@ -49,13 +49,13 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     press(leader, "开始")
     for auditor in ("Auditor", "Second Auditor"):
         press(leader, "添加日程")
-        leader.get_by_label("从").fill("09:00")
-        leader.get_by_label("至").fill("11:00")
+        leader.get_by_label("开始时间").fill("09:00")
+        leader.get_by_label("结束时间").fill("11:00")
         leader.get_by_label("部门", exact=True).select_option(label="喷涂车间")
         leader.get_by_label("审核员", exact=True).select_option(label=auditor)
         press(leader, "保存")
     screenshot(leader, "audit-overview")
-    checklist = leader.url + "checklist/?mine=on"
+    checklist = leader.url.removesuffix("#schedule") + "checklist/?mine=on"
     first.goto(checklist)
     second.goto(checklist)
     mine, theirs = first.locator(".row"), second.locator(".row")
@@ -103,7 +103,9 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
 
     press(leader, "进入检查表")
     press(leader, "结束审核")
-    expect(leader.locator("main")).to_contain_text("项未审核")
+    expect(leader.locator("main")).to_contain_text("项没有结论")
+    screenshot(leader, "close-audit-unraised")
+    press(leader, "按记录开具全部观察项")
     leader.get_by_label("审核结论").fill("体系运行有效")
     screenshot(leader, "close-audit")
     press(leader, "结束并提交批准")
@@ -138,6 +140,10 @@ def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, v
     expect(row.locator(".file")).to_have_count(1)
     screenshot(auditor, "checklist-desktop")
     press(auditor, "开具报告", row)
+    auditor.get_by_label("严重").check()
+    screenshot(auditor, "raise-finding")
+    press(auditor, "开具报告")
+    expect(auditor.get_by_role("heading", level=1)).to_contain_text("严重不符合")
     expect(auditor.get_by_role("heading", level=1)).to_contain_text("待确认")
     expect(auditor.locator(".files img")).to_have_count(1)
     screenshot(auditor, "finding-raised")

@@ -159,3 +159,11 @@ def test_the_programme_counts_closed_audits_against_planned_months(cast, as_user
     programme.save_programme(Programme.objects.get(), cast.manager, months=[], version=stale)
     with pytest.raises(StaleWrite):
         programme.save_programme(Programme.objects.get(), cast.manager, months=[(cast.store.pk, 1)], version=stale)
+
+
+def test_visits_that_a_postponed_audit_leaves_behind_are_named(cast):
+    audit = department_audit(cast)
+    session = schedule(audit, cast.manager, department=cast.store)
+    assert coverage(audit).astray == []
+    planning.edit_audit(audit, cast.manager, starts_on=date(2099, 1, 1), ends_on=date(2099, 1, 2))
+    assert coverage(audit).astray == [session]

@@ -49,7 +49,7 @@ def test_overdue_comes_first(cast, as_user):
             raised_on=due - timedelta(days=90),
         )
     page = as_user(cast.outsider).get("/")
-    assert [(todo.subject.split()[1], todo.is_overdue) for todo in page.context["page"]] == [
+    assert [(todo.subject.split()[-1], todo.is_overdue) for todo in page.context["page"]] == [
         ("期限-2", True),
         ("期限5", False),
         ("期限30", False),

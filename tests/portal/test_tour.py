@@ -18,6 +18,16 @@ User.objects.filter(username="member").update(department=Department.objects.get(
 import_sample()
 """
 
+OUT_OF_REACH = """() => [...document.querySelectorAll("body *")].filter((element) => {
+  const hasHand = (each) => getComputedStyle(each).cursor === "pointer";
+  const isClickable = element.onclick || element.matches("a, button, summary, input, select, textarea, [role=button]")
+    || (hasHand(element) && !hasHand(element.parentElement));
+  const control = element.control ?? element;  // a label stands for its field
+  const byArrows = control.closest("[data-arrows]")?.querySelector("[tabindex='0']");
+  const byTab = control.tabIndex >= 0 && !control.matches("a:not([href], [tabindex])") && control.checkVisibility();
+  return isClickable && element.checkVisibility() && !byTab && !byArrows;
+}).map((element) => element.outerHTML.slice(0, 120))"""
+
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
@@ -51,20 +61,42 @@ def test_no_message_shows_in_english_on_a_chinese_page(example):
     assert {(text, url) for text, url in shown if text and text in english - {"Guest", "Auditor", "Manager"}} == set()
 
 
+def faults_of(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    return [f"{each['id']}: {each['nodes'][0]['html']}" for each in serious] + page.evaluate(OUT_OF_REACH)
+
+
 @pytest.mark.parametrize(("phone", "locale"), [(True, "zh-CN"), (False, "en")])
-def test_every_page_fits_its_screen_and_has_no_serious_accessibility_fault(example, phone, locale):
-    found = Visitor(example, "admin").explore()
+def test_every_page_fits_its_screen_works_by_keyboard_and_has_no_serious_accessibility_fault(example, phone, locale):
+    found = Visitor(example, "admin").explore(samples=6)  # some kinds of page hang on the sixth standard or audit
     faults = []
     with chromium() as browser:
         page = open_page(browser, example, "admin", phone=phone, locale=locale, faults=faults)
-        for kind, [(url, response)] in found.items():
+        for kind, [(url, response), *_] in found.items():
             if is_page(response):
                 page.goto(url)
-                violations = Axe().run(page).response["violations"]
-                faults += [
-                    (url, each["id"], each["nodes"][0]["html"])
-                    for each in violations
-                    if each["impact"] in ("serious", "critical")
-                ]
+                faults += [(url, fault) for fault in faults_of(page)]
                 screenshot(page, f"tour-{locale}{re.sub(r'[^a-zN]+', '-', kind)}")
     assert faults == []
+
+
+@pytest.mark.parametrize("bypass_csp", [False, True])
+def test_the_tour_notices_a_request_to_another_host(example, bypass_csp):
+    """Whether or not the content security policy stops it. The other host is the same server under another name."""
+    elsewhere = f"http://localhost:{example.port}/static/common/logo.svg"
+    faults = []
+    with chromium() as browser:
+        page = open_page(browser, example, "admin", faults=faults, bypass_csp=bypass_csp)
+        assert faults == []
+        page.evaluate("src => Object.assign(new Image(), { src }).decode().catch(() => null)", elsewhere)
+        page.goto("/")
+    assert any(elsewhere in fault for fault in faults)
+
+
+@pytest.mark.parametrize("html", ['<span class="button">Go</span>', "<a>Go</a>", '<button tabindex="-1">Go</button>'])
+def test_the_tour_notices_what_only_a_mouse_can_press(example, html):
+    with chromium() as browser:
+        page = open_page(browser, example, "admin")
+        page.locator("main").evaluate("(main, html) => main.insertAdjacentHTML('beforeend', html)", html)
+        assert page.evaluate(OUT_OF_REACH) == [html]

@@ -14,6 +14,7 @@ from audits.standards.picker import ClausesField
 
 Ticks = forms.CheckboxSelectMultiple
 OTHER_CRITERIA = _("Laws, permits and your own documents.")
+OFFERED_TO_COPY = 20
 
 
 class NewAuditForm(Form):
@@ -26,8 +27,23 @@ class NewAuditForm(Form):
         Audit.objects.filter(kind=Audit.Kind.INTERNAL), label=_("Audit to copy"), required=False
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        earlier: Any = self.fields["earlier"]
+        latest = earlier.queryset.values_list("pk", "title")[:OFFERED_TO_COPY]
+        earlier.widget.choices = lambda: [("", "—"), *latest]  # read only if the form is shown
 
-class AuditForm(ModelForm):
+
+class WordedForm(ModelForm):
+    """An audit's fields, in the words of its kind."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self.fields.keys() & self.instance.words.keys():
+            self.fields[name].label = self.instance.words[name]
+
+
+class AuditForm(WordedForm):
     class Meta:
         model = Audit
         fields = [
@@ -50,13 +66,13 @@ class AuditForm(ModelForm):
         self.offer("team", User.objects.auditors())
 
 
-class ReportForm(ModelForm):
+class ReportForm(WordedForm):
     class Meta:
         model = Audit
         fields = ["summary", "conclusion", "disagreements", "distribution"]
 
 
-class ClosingForm(ModelForm):
+class ClosingForm(WordedForm):
     class Meta:
         model = Audit
         fields = ["starts_on", "ends_on", "objectives", "scope", *ReportForm.Meta.fields]
@@ -79,14 +95,14 @@ class SessionForm(ModelForm):
         help_text=_("Tick none for the department’s whole checklist."),
     )
     reason = forms.CharField(
-        label=_("Reason for auditing one’s own department"),
-        required=False,
-        help_text=_("Only if the auditor works there."),
+        label=_("Reason for auditing one’s own department"), required=False, widget=forms.HiddenInput
     )
 
     class Meta:
         model = Session
         fields = ["day", "starts", "ends", "department", "activity", "auditor", "escort", "clauses"]
+        widgets = {"activity": forms.TextInput({"list": "activities"})}
+        labels = {"starts": _("Starts at"), "ends": _("Ends at")}
         help_texts = {"activity": _("Such as the opening or closing meeting.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -96,6 +112,12 @@ class SessionForm(ModelForm):
         listed = Citation.objects.filter(item__audit=audit).values("clause")
         self.offer("clauses", Clause.objects.filter(pk__in=listed).select_related("standard"))
         self.fields["clauses"].several_standards = audit.standards.count() > 1  # type: ignore[attr-defined]
+
+    def add_error(self, field: Any, error: Any) -> None:
+        """The reason is asked for only once the auditor turns out to work there."""
+        if field == "reason":
+            self.fields["reason"].widget = forms.TextInput()
+        super().add_error(field, error)
 
 
 class ReasonForm(Form):
@@ -149,7 +171,7 @@ class AuditFilters(FilterForm):
 class RowFilters(FilterForm):
     department = forms.TypedChoiceField(label=_("Department"), coerce=int)
     verdict = forms.ChoiceField(label=_("Verdict"))
-    q = forms.CharField(label=_("Search notes and questions"))
+    q = forms.CharField(label=_("Search"))
     mine = forms.BooleanField(label=_("Mine"))
 
     def __init__(self, data: Any, audit: Audit, user: User) -> None:
@@ -163,7 +185,7 @@ class RowFilters(FilterForm):
             *((each.value, each.label) for each in audit.verdicts),
             ("unsupported", _("Lacks notes or evidence")),
         ]
-        self.fields["verdict"].choices = [("", _("All")), ("open", _("Not audited")), *verdicts]  # type: ignore[attr-defined]
+        self.fields["verdict"].choices = [("", _("All")), ("open", audit.words["unjudged"]), *verdicts]  # type: ignore[attr-defined]
         self.fields["department"].choices = [("", _("All")), *self.departments.items()]  # type: ignore[attr-defined]
         if not self.departments:
             del self.fields["department"]

@@ -33,6 +33,13 @@ class RowFindingForm(ModelForm):
             del self.fields["department"]
 
 
+class RaisingForm(RowFindingForm):
+    class Meta:
+        model = Finding
+        fields = ["fact", "grade", "department", "due"]
+        widgets = {"grade": forms.RadioSelect}
+
+
 class FindingForm(RowFindingForm):
     clauses = ClausesField(label=_("Clauses"), required=False)
     source = forms.ChoiceField(label=_("Source"), choices=Finding.Source.choices[2:])  # the first two come from rows

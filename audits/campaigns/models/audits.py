@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.db.models import Exists, OuterRef, QuerySet
@@ -7,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
+from audits.campaigns.words import WORDS
 from audits.common.errors import Refusal
 from audits.common.models import Record
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
@@ -77,6 +79,10 @@ class Audit(Record):
         return GAP_VERDICTS if self.kind == self.Kind.GAP else AUDIT_VERDICTS
 
     @property
+    def words(self) -> dict[str, Any]:
+        return WORDS[self.kind]
+
+    @property
     def is_open(self) -> bool:
         return self.state == self.State.OPEN
 
@@ -87,7 +93,7 @@ class Audit(Record):
 
     @cached_property
     def team_ids(self) -> set[int]:
-        return {self.leader_id, *self.team.values_list("pk", flat=True)}
+        return {self.leader_id, *Audit.team.through.objects.filter(audit=self).values_list("user", flat=True)}
 
     def may_lead(self, user: User) -> bool:
         return user.can_manage or (user.can_audit and user.pk == self.leader_id)
@@ -103,7 +109,7 @@ class Audit(Record):
 
     def check_open(self) -> None:
         if not self.is_open:
-            raise Refusal(_("The audit is closed. Reopen it to change anything."))
+            raise Refusal(self.words["closed"])
 
 
 class Criterion(models.Model):

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
@@ -133,7 +134,7 @@ class Finding(Holder):
         ]
 
     def __str__(self) -> str:
-        return f"{self.number} {self.fact[:40]}"
+        return f"{self.number} · {Truncator(self.fact).chars(40)}"
 
     def get_absolute_url(self) -> str:
         return reverse("campaigns:finding", args=[self.pk])

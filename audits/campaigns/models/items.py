@@ -29,7 +29,7 @@ class ItemQuerySet(QuerySet["Item"]):
             visit = Q(department=session.department_id) | Q(department=None) if session.department_id else Q()
             if clauses := list(session.clauses.all()):
                 visit &= Q(pk__in=Citation.objects.filter(item__audit=audit, clause__in=clauses).values("item"))
-            elif session.department_id:
+            elif audit.items.filter(department=session.department_id).exists():  # or else the whole firm's is its own
                 visit = Q(department=session.department_id)
             mine |= visit
         return self.filter(mine)
@@ -80,6 +80,11 @@ class Item(Holder):
 
     def get_absolute_url(self) -> str:
         return reverse("campaigns:item", args=[self.pk])
+
+    @property
+    def checklist_url(self) -> str:
+        query = {"department": self.department_id} if self.department_id else None
+        return reverse("campaigns:checklist", args=[self.audit_id], query=query, fragment=f"row-{self.pk}")
 
     @property
     def symbol(self) -> str:

@@ -1,7 +1,6 @@
 """A checklist's rows are rendered by Jinja: with Django's engine, 150 of them took longer than the rest of the page."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,6 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from audits.common.addresses import address
 from audits.common.templatetags.ui import icon
 from audits.standards.templatetags.clauses import clause_text
 
@@ -25,29 +25,24 @@ def _groups_template() -> Any:
     return engine.get_template("campaigns/groups.jinja")
 
 
-def _addresses(route: str, *before: str) -> Callable[[int], str]:
-    """`reverse` once, not for every row."""
-    pattern = reverse(route, args=[*before, 0])
-    return lambda pk: pattern.replace("/0/", f"/{pk}/")
-
-
 @register.simple_tag(takes_context=True)
 def checklist_groups(context: Any) -> SafeString:
     def include(name: str, **values: Any) -> SafeString:
         with context.push(values):
             return context.template.engine.get_template(name).render(context)
 
+    audit = context["audit"]
     words = SimpleNamespace(
         actions=_("Actions"),
         earlier=_("Earlier finding:"),
-        last_time=_("Last time:"),
+        last_time=_("Last time: %(verdict)s"),
         more=_("More"),
-        notes=_("What was seen"),
+        notes=str(audit.words["notes"]),
         question=_("Question"),
         raise_finding=_("Raise the finding"),
         requirement=_("The requirement"),
         source_page=_("Source p. %(page)s"),
-        unaudited=_("Not audited"),
+        unaudited=str(audit.words["unjudged"]),
         verdict=_("Verdict"),
     )
     html = _groups_template().render(
@@ -56,9 +51,9 @@ def checklist_groups(context: Any) -> SafeString:
         flag=icon("flag"),
         include=include,
         clause_text=clause_text,
-        add_url=reverse("campaigns:add_question", args=[context["audit"].pk]),
-        row_url=_addresses("campaigns:item"),
-        source_url=_addresses("standards:source"),
-        upload_url=_addresses("evidence:upload", "campaigns.item"),
+        add_url=reverse("campaigns:add_question", args=[audit.pk]),
+        row_url=partial(address, "campaigns:item"),
+        source_url=partial(address, "standards:source"),
+        upload_url=partial(address, "evidence:upload", "campaigns.item"),
     )
     return mark_safe(html)

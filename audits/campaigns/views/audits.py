@@ -1,7 +1,7 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
@@ -60,7 +60,7 @@ def new(request: Request) -> HttpResponse:
 def detail(request: Request, pk: int) -> HttpResponse:
     audit, user = visible_audit(request, pk), request.user
     items = Item.objects.filter(audit=audit).visible_to(user)
-    sessions = audit.sessions.select_related("department", "auditor").prefetch_related("clauses")
+    sessions = _sessions(audit)
     is_being_planned = audit.kind == Audit.Kind.INTERNAL and audit.is_open
     by_department = items.values("department", "department__name").order_by("department")
     context = {
@@ -94,20 +94,31 @@ def build(request: Request, pk: int) -> HttpResponse:
     return redirect(planning.build_from_matrix(visible_audit(request, pk), request.user))
 
 
+def _sessions(audit: Audit) -> QuerySet[Session]:
+    return audit.sessions.select_related("department", "auditor").prefetch_related("clauses")
+
+
 def edit_session(request: Request, pk: int, session: int | None = None) -> HttpResponse:
     audit = led_audit(request, pk)
-    last = audit.sessions.last()
     record = get_object_or_404(audit.sessions, pk=session) if session else Session(audit=audit)
+    last, back = audit.sessions.last(), f"{audit.get_absolute_url()}#schedule"
     following = {"day": last.day, "starts": last.ends} if last else {"day": audit.starts_on}
+
+    def save(**values: Any) -> str:
+        planning.save_session(record, request.user, **values)
+        return resolve_url("campaigns:new_session", pk) if "again" in request.POST else back
+
     return form_page(
         request,
         forms.SessionForm,
-        partial(planning.save_session, record, request.user),
+        save,
         instance=record,
         initial={} if session else following | {"department": request.GET.get("department")},
-        title=_("Schedule"),
-        back=audit,
+        title=_("Schedule") if session else _("Add to the schedule"),
+        back=back,
         delete="campaigns:delete_session",
+        template="campaigns/session_form.html",
+        context=audit_context(request, audit) | {"sessions": _sessions(audit), "again": not session},
     )
 
 
@@ -133,11 +144,21 @@ def close(request: Request, pk: int) -> HttpResponse:
         forms.ClosingForm,
         partial(lifecycle.close, audit, request.user),
         instance=audit,
-        title=_("Close the audit"),
+        title=audit.words["close"],
         back=audit,
         template="campaigns/close.html",
-        context={"ends": lifecycle.loose_ends(audit), "submit": _("Close and submit for approval")},
+        context={
+            "ends": lifecycle.loose_ends(audit),
+            "has_observations": lifecycle.plain_observations(audit, request.user).exists,
+            "submit": _("Close and submit for approval"),
+        },
     )
+
+
+@require_POST
+def raise_observations(request: Request, pk: int) -> HttpResponse:
+    lifecycle.raise_observations(visible_audit(request, pk), request.user)
+    return redirect("campaigns:close", pk)
 
 
 def write_report(request: Request, pk: int) -> HttpResponse:
@@ -154,6 +175,5 @@ def approve(request: Request, pk: int) -> HttpResponse:
 def reopen(request: Request, pk: int) -> HttpResponse:
     audit = visible_audit(request, pk)
     require(lifecycle.may_reopen(audit, request.user))
-    return form_page(
-        request, forms.ReasonForm, partial(lifecycle.reopen, audit, request.user), title=_("Reopen"), back=audit
-    )
+    save, context = partial(lifecycle.reopen, audit, request.user), {"intro": audit.title, "submit": _("Reopen")}
+    return form_page(request, forms.ReasonForm, save, title=_("Reopen"), back=audit, context=context)

@@ -13,6 +13,7 @@ from audits.accounts.models import Request
 from audits.actions.forms import ActionForm
 from audits.campaigns import checklist, findings, recording
 from audits.campaigns.forms.audits import QuestionForm, RowFilters
+from audits.campaigns.forms.findings import RaisingForm
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.models.items import SYMBOLS
 from audits.campaigns.views.getters import audit_context, visible_audit, visible_item
@@ -105,8 +106,7 @@ def add_question(request: Request, pk: int) -> HttpResponse:
     require(audit.may_record(request.user))
 
     def save(**values: Any) -> str:
-        added = recording.add_question(audit, request.user, **values)
-        return resolve_url("campaigns:checklist", pk) + f"?department={added.department_id or ''}#row-{added.pk}"
+        return recording.add_question(audit, request.user, **values).checklist_url
 
     initial = {"department": request.GET.get("department"), "clauses": request.GET.getlist("clause")}
     back = resolve_url("campaigns:checklist", pk)
@@ -130,9 +130,26 @@ def delete_question(request: Request, pk: int) -> HttpResponse:
     return redirect("campaigns:checklist", item.audit_id)
 
 
-@require_POST
 def raise_finding(request: Request, pk: int) -> HttpResponse:
-    return redirect(findings.raise_from_row(visible_item(request, pk), request.user))
+    item = visible_item(request, pk)
+    item.check_attach(request.user)
+    if raised := item.findings.standing().first():
+        return redirect(raised)
+    closing = resolve_url("campaigns:close", item.audit_id) if "closing" in request.GET else None
+
+    def save(**values: Any) -> Any:
+        finding = findings.raise_from_row(item, request.user, **values)
+        return closing or finding
+
+    return form_page(
+        request,
+        RaisingForm,
+        save,
+        instance=findings.proposed(item),
+        title=f"{_('Raise the finding')} · {item.get_verdict_display()}",
+        back=closing or item.checklist_url,
+        context={"intro": f"{item.department or ''} {item.reference} {item.title}", "submit": _("Raise the finding")},
+    )
 
 
 def assign_action(request: Request, pk: int) -> HttpResponse:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -41,7 +42,7 @@ class Step:
         require(self.allowed(finding, user))
         if self.form is forms.AnswerForm:
             return partial(forms.ResponseForm if finding.is_observation else self.form, instance=finding)
-        return partial(self.form, initial={"owner": user, "due": finding.due})
+        return partial(self.form, initial={"owner": user, "due": max(finding.due, timezone.localdate())})
 
 
 STEPS = {
@@ -99,7 +100,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "closes": finding.may_close(user),
         "edits": findings.may_edit(finding, user),
         "lacks_department": finding.department_id is None and Department.objects.exists(),
-        "sees_row": user.sees_everything or finding.department_id in user.department_ids,
+        "sees_row": finding.item and (user.sees_everything or finding.item.department_id in user.department_ids),
     }
     return render(request, "campaigns/finding.html", context)
 
@@ -120,10 +121,11 @@ def edit(request: Request, pk: int) -> HttpResponse:
 
 def step(request: Request, pk: int, name: str) -> HttpResponse:
     finding, step = visible_finding(request, pk), STEPS[name]
-    form = step.form_for(visible_finding(request, pk), request.user)
+    form = step.form_for(finding, request.user)
     save = partial(step.take, finding, request.user)
     title = f"{finding.number} · {step.title}"
-    return form_page(request, form, save, title=title, back=finding, context={"intro": finding.fact})
+    context = {"intro": finding.fact, "submit": step.title if step.form is ReasonForm else None}
+    return form_page(request, form, save, title=title, back=finding, context=context)
 
 
 @require_POST

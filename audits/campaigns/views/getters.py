@@ -1,5 +1,7 @@
 """Fetch a record that this person may see, or answer 404."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 
 from audits.accounts.models import Request
@@ -7,8 +9,14 @@ from audits.campaigns.models import Audit, Finding, Item
 from audits.common.errors import require
 
 
+def _shown(request: Any, audit: Audit) -> Audit:
+    """The menu marks the entry that an audit of this kind belongs under."""
+    request.audit = audit
+    return audit
+
+
 def visible_audit(request: Request, pk: int) -> Audit:
-    return get_object_or_404(Audit.objects.visible_to(request.user), pk=pk)
+    return _shown(request, get_object_or_404(Audit.objects.visible_to(request.user), pk=pk))
 
 
 def led_audit(request: Request, pk: int) -> Audit:
@@ -18,7 +26,9 @@ def led_audit(request: Request, pk: int) -> Audit:
 
 
 def visible_item(request: Request, pk: int) -> Item:
-    return get_object_or_404(Item.objects.visible_to(request.user), pk=pk)
+    item = get_object_or_404(Item.objects.visible_to(request.user).select_related("audit"), pk=pk)
+    _shown(request, item.audit)
+    return item
 
 
 def visible_finding(request: Request, pk: int) -> Finding:
@@ -27,4 +37,5 @@ def visible_finding(request: Request, pk: int) -> Finding:
 
 def audit_context(request: Request, audit: Audit) -> dict:
     """What `campaigns/audit.html` needs."""
+    _shown(request, audit)
     return {"audit": audit, "leads": audit.may_lead(request.user), "records": audit.may_record(request.user)}

@@ -66,6 +66,10 @@ def matrix(request: Request) -> HttpResponse:
         "standards": Standard.objects.values_list("pk", "code"),
         "departments": departments,
         "page": page,
-        "rows": [(clause, [(each.pk, cells.get((clause.pk, each.pk), "")) for each in departments]) for clause in page],
+        "rows": [
+            (clause, [(f"{clause.pk}-{each.pk}", cells.get((clause.pk, each.pk), "")) for each in departments])
+            for clause in page
+        ],
+        "editable": request.user.can_manage,
     }
     return render(request, "campaigns/matrix.html", context)

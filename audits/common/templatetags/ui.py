@@ -6,8 +6,10 @@ from django.apps import apps
 from django.db.models import Model
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from audits.common import history as changes
 from audits.common.language import list_of
@@ -27,14 +29,6 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def room_link(context: Any, route: str, label: str, picture: str) -> SafeString:
-    """A link of the main menu, current on every page whose address starts with its own."""
-    url, path = reverse(route), context["request"].path
-    current = path == url or (url != "/" and path.startswith(url))
-    return format_html('<a href="{}" aria-current="{}">{}{}</a>', url, str(current).lower(), icon(picture), label)
-
-
-@register.simple_tag(takes_context=True)
 def tab(context: Any, route: str, label: str, *arguments: Any) -> SafeString:
     url = reverse(route, args=arguments)
     current = "page" if context["request"].path == url else "false"
@@ -50,8 +44,12 @@ def post_button(context: Any, route: str, *arguments: Any, label: str, style: st
 
 @register.inclusion_tag("common/history.html")
 def history(record: Model) -> dict:
-    entries = changes.changes_of(record)[:SHOWN_CHANGES]
-    models = ((entry, apps.get_model(entry.part_model or entry.model)) for entry in entries)
-    return {
-        "entries": [(entry, model._meta.verbose_name, changes.describe(model, entry.values)) for entry, model in models]
-    }
+    """Worded here and not in the template, where a long history took longer than the rest of its page."""
+    verbs, system = {"created": _("created"), "changed": _("changed"), "deleted": _("deleted")}, _("System")
+    zone, entries = timezone.get_current_timezone(), []
+    for entry in changes.changes_of(record)[:SHOWN_CHANGES]:
+        model = apps.get_model(entry.part_model or entry.model)
+        what = verbs[entry.kind] + (f" {model._meta.verbose_name} “{entry.part[:80]}”" if entry.part else "")
+        when = f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M}"
+        entries.append((when, entry.by or system, what, entry.reason, changes.describe(model, entry.values)))
+    return {"entries": entries, "is_cut": len(entries) == SHOWN_CHANGES}

@@ -53,6 +53,7 @@ function showConflict(row, entry) {
   panel.onclick = ({ target }) => {
     const kept = { theirs, yours, both: `${theirs}\n${yours}` }[target.dataset.keep];
     if (kept === undefined) return;
+    row.focus(); // the button is about to go
     stored.set(row.id, { ...stored.get(row.id), [field]: theirs });
     pendingOn(row, field).forEach(outbox.remove);
     if (kept !== theirs) change(row, field, kept);
@@ -98,7 +99,7 @@ function raiseWhenSent(row) {
   const waiting = outbox.entries().filter((entry) => entry.anchor === row.id || entry.url === upload);
   row.ariaBusy = waiting.length && !waiting.some((entry) => entry.problem) ? "true" : null;
   if (row.ariaBusy) return outbox.flush(), setTimeout(() => raiseWhenSent(row), 200);
-  if (!waiting.length) Object.assign(document.getElementById("raise"), { action: address(list.dataset.raise, row) }).submit();
+  if (!waiting.length) location.assign(address(list.dataset.raise, row));
 }
 
 list.addEventListener("typed", ({ target }) => {
@@ -134,7 +135,8 @@ async function refresh() {
   for (const state of news.rows) {
     const row = document.getElementById(`row-${state.id}`);
     if (!row) continue;
-    row.querySelector(".files").innerHTML = state.files;
+    const files = row.querySelector(".files");
+    if (!files.contains(document.activeElement)) files.innerHTML = state.files;
     // Never change the text under someone's cursor: their next keystroke meets the conflict instead.
     if (document.activeElement !== row.querySelector("textarea")) learn(state), show(row);
   }

@@ -4,20 +4,20 @@ const NEXT = { "": "owns", owns: "supports", supports: "" };
 const SYMBOLS = { "": "·", owns: "▲", supports: "△" };
 let unsaved = false;
 
-function describe(button) {
+function show(button) {
+  button.textContent = SYMBOLS[button.value];
   const cell = button.parentElement;
   const department = form.querySelector("thead tr").cells[cell.cellIndex].textContent;
   button.ariaLabel = `${cell.parentElement.cells[0].textContent}, ${department}: ${form.dataset[button.value] ?? "·"}`;
 }
 
 for (const button of form.querySelectorAll("td button")) {
-  describe(button);
+  show(button);
   button.onclick = () => {
     button.value = NEXT[button.value];
-    button.textContent = SYMBOLS[button.value];
     button.nextElementSibling?.remove();
     button.after(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }));
-    describe(button);
+    show(button);
     unsaved = true;
   };
 }

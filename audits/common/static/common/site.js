@@ -17,11 +17,54 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
-document.addEventListener("change", (event) => {
-  if (event.target.matches("select, [type=checkbox], [type=file]")) {
-    event.target.closest("form[data-submit-on-change]")?.requestSubmit();
-  }
+// Keys step through a closed list one choice at a time, and each step counts as a change: wait for Enter.
+let stepping = false;
+for (const type of ["keydown", "keypress"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.target.matches("form[data-submit-on-change] select")) return;
+    if (event.key === "Enter" && event.target.dataset.stepped) return event.preventDefault(), submitFrom(event.target);
+    stepping = true;
+    setTimeout(() => (stepping = false));
+  });
+}
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("form[data-submit-on-change] :is(select, [type=checkbox], [type=file])")) return;
+  if (stepping) target.dataset.stepped = "true";
+  else submitFrom(target);
 });
+document.addEventListener("focusout", ({ target }) => {
+  if (target.dataset.stepped && !target.form.querySelector("button")) submitFrom(target);
+});
+
+// The page comes back with the focus where it was, or else on the first field that was refused.
+function submitFrom(field) {
+  sessionStorage.field = `[name="${field.name}"]${field.matches("[value]") ? `[value="${field.value}"]` : ""}`;
+  delete field.dataset.stepped;
+  field.form.requestSubmit();
+}
+const refused = document.querySelector(".field:has(.errorlist) :is(input, select, textarea)");
+(refused ?? document.querySelector(sessionStorage.field ?? ":not(*)"))?.focus();
+delete sessionStorage.field;
+
+// A table of controls is one stop for Tab, and the arrow keys move within it.
+for (const grid of document.querySelectorAll("[data-arrows]")) {
+  const CONTROLS = "td :is(button, input:not([type=hidden]))";
+  const moveStopTo = (stop) => grid.querySelectorAll(CONTROLS).forEach((each) => (each.tabIndex = each === stop ? 0 : -1));
+  moveStopTo(grid.querySelector(CONTROLS));
+  grid.addEventListener("focusin", ({ target }) => target.matches(CONTROLS) && moveStopTo(target));
+  grid.addEventListener("keydown", (event) => {
+    const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+    const cell = event.target.closest("td");
+    if (down === undefined || !cell || event.altKey) return;
+    event.preventDefault();
+    cell.closest("table").rows[cell.parentElement.rowIndex + down]?.cells[cell.cellIndex + right]?.querySelector(CONTROLS)?.focus();
+  });
+}
+
+// On a phone, the current tab may be beyond the edge of the screen.
+for (const tab of document.querySelectorAll(".tabs [aria-current=page]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft + tab.offsetWidth - tab.parentElement.clientWidth;
+}
 
 // "typed" is "input", but waits until the input method has finished composing.
 for (const type of ["input", "compositionend"]) {
@@ -34,6 +77,20 @@ document.addEventListener("click", (event) => {
   const toggle = event.target.closest("[data-toggle]");
   if (toggle) toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
   if (event.target.closest("[data-print]")) print();
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector(".menu > [aria-expanded=true]");
+  if (menu) menu.click(), menu.focus();
+});
+
+// When htmx replaces what had the focus, the focus stays in that part of the page.
+let hadFocus = false;
+document.addEventListener("htmx:beforeSwap", ({ detail }) => (hadFocus = detail.target.contains(document.activeElement)));
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (!hadFocus || document.activeElement !== document.body) return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
 });
 
 // Files dropped anywhere on a page go to its drop zone.

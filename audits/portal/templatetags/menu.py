@@ -1,0 +1,42 @@
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from audits.campaigns.models import Audit
+from audits.common.templatetags.ui import icon
+from audits.editions.models import Comparison
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def origin_of(context: Any, audit: Audit) -> dict[str, str]:
+    """The page that an audit of this kind is started from."""
+    if audit.kind == Audit.Kind.COMPLIANCE:
+        return {"url": reverse("registers:obligations"), "label": _("Compliance obligations")}
+    if audit.kind == Audit.Kind.INTERNAL or not context["user"].sees_everything:
+        return {"url": reverse("campaigns:index"), "label": _("Audits")}
+    if comparison := Comparison.objects.filter(assessment=audit).values_list("pk", flat=True).first():
+        return {"url": reverse("editions:transition", args=[comparison]), "label": _("Editions")}
+    return {"url": reverse("comparison:index"), "label": _("Gap analysis")}
+
+
+@register.simple_tag(takes_context=True)
+def current_place(context: Any) -> str:
+    """The address that the menu goes by: the page's own, unless the page belongs under another."""
+    request = context["request"]
+    if audit := getattr(request, "audit", None):
+        return origin_of(context, audit)["url"]
+    return reverse("accounts:organisation") if request.path.startswith(reverse("jobs:index")) else request.path
+
+
+@register.simple_tag(takes_context=True)
+def room_link(context: Any, route: str, label: str, picture: str) -> SafeString:
+    """A link of the main menu, current wherever the `place` starts with its address."""
+    url, place = reverse(route), context["place"]
+    current = place == url or (url != "/" and place.startswith(url))
+    return format_html('<a href="{}" aria-current="{}">{}{}</a>', url, str(current).lower(), icon(picture), label)
