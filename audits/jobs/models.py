@@ -14,6 +14,9 @@ class JobQuerySet(QuerySet["Job"]):
     def visible_to(self, user: User) -> "JobQuerySet":
         return self if user.is_admin else self.filter(started_by=user)
 
+    def active(self) -> "JobQuerySet":
+        return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+
 
 class Job(models.Model):
     class State(models.TextChoices):

@@ -83,12 +83,12 @@ def fail_abandoned(*own: Job) -> None:
 
 
 def cancel(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state__in=[State.QUEUED, State.RUNNING]).update(state=State.CANCELLED)
+    Job.objects.active().filter(pk=job.pk).update(state=State.CANCELLED)
 
 
 def cancel_all() -> None:
     """For restored records: the work may have been done since, and whoever wants it can try again."""
-    Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).update(state=State.CANCELLED)
+    Job.objects.active().update(state=State.CANCELLED)
 
 
 def retry(job: Job) -> None:

@@ -23,10 +23,15 @@ def kept_backup(request: Request, name: str) -> shelf.Backup:
     raise Http404
 
 
+def under_way() -> Job | None:
+    return Job.objects.active().filter(name=tasks.back_up.name).first()
+
+
 def index(request: Request) -> HttpResponse:
     require(request.user.is_admin)
     context = {
         "page": page_of(request, shelf.backups()),
+        "job": under_way(),
         "failed": failed_backup(),
         "folder": settings.BACKUP_DIR,
         "program": Path(sysconfig.get_path("scripts"), "ems"),  # it may not be on the PATH
@@ -38,8 +43,9 @@ def index(request: Request) -> HttpResponse:
 @require_POST
 def create(request: Request) -> HttpResponse:
     require(request.user.is_admin)
-    under_way = Job.objects.filter(name=tasks.back_up.name, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    return redirect(under_way.first() or queue.enqueue(tasks.back_up, request.user))
+    if not under_way():
+        queue.enqueue(tasks.back_up, request.user)
+    return redirect("backups:index")
 
 
 def download(request: Request, name: str) -> FileResponse:
