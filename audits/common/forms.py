@@ -23,6 +23,8 @@ class Form(forms.Form):
                 continue
             if type(field.widget) is forms.Select:
                 field.widget.template_name = "common/select.html"
+            elif type(field.widget) in (forms.RadioSelect, forms.CheckboxSelectMultiple):
+                field.widget.template_name = "common/choices.html"
             if isinstance(field, forms.DateField):
                 field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
             elif isinstance(field, forms.TimeField):

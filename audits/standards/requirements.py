@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import lru_cache
 
 from django.db import models
 from django.utils.translation import get_language, gettext, gettext_noop
@@ -24,18 +24,16 @@ PRELIMINARY = re.compile(
     r"|Scope|Normative ?references|Terms.*definitions.*",
     re.IGNORECASE,
 )
-EVIDENCE = [
-    (re.compile(pattern), label)
-    for pattern, label in [
-        (r"文件化信息|形成文件|制度|规程|程序|documented|procedure", gettext_noop("Documents")),
-        (r"记录|台账|档案|保留|保存|record|retain", gettext_noop("Records")),
-        (r"监测|检测|测量|限值|浓度|monitor|measur", gettext_noop("Monitoring reports")),
-        (r"培训|意识|training|competen|aware", gettext_noop("Training records")),
-        (r"应急|紧急|emergenc", gettext_noop("Emergency plan and drills")),
-        (r"许可|批准|备案|资质|审批|permit|licen[cs]e", gettext_noop("Permits and approvals")),
-        (r"设施|设备|标志|标识|贮存|防渗|容器|equipment|facilit|storage", gettext_noop("Site inspection")),
-    ]
-]
+EVIDENCE = {
+    gettext_noop("Documents"): "文件化信息 形成文件 制度 规程 程序 documented procedure",
+    gettext_noop("Records"): "记录 台账 档案 保留 保存 record retain",
+    gettext_noop("Monitoring reports"): "监测 检测 测量 限值 浓度 monitor measur",
+    gettext_noop("Training records"): "培训 意识 training competen aware",
+    gettext_noop("Emergency plan and drills"): "应急 紧急 emergenc",
+    gettext_noop("Permits and approvals"): "许可 批准 备案 资质 审批 permit licence license",
+    gettext_noop("Site inspection"): "设施 设备 标志 标识 贮存 防渗 容器 equipment facilit storage",
+}
+EVIDENCE_WORD = re.compile("|".join(word for words in EVIDENCE.values() for word in words.split()))
 
 
 class Extra(models.TextChoices):
@@ -79,10 +77,10 @@ def _part(clause: Clause) -> Extra | None:
 
 
 def evidence_for(text: str) -> str:
-    lower = text.lower()
-    return _in_words(tuple(label for pattern, label in EVIDENCE if pattern.search(lower)), get_language())
+    return _called_for(frozenset(EVIDENCE_WORD.findall(text.lower())), get_language())
 
 
-@cache
-def _in_words(labels: tuple[str, ...], language: str | None) -> str:
-    return list_of(map(gettext, labels)) or gettext("Records and interviews")
+@lru_cache(maxsize=1000)
+def _called_for(found: frozenset[str], language: str | None) -> str:
+    labels = (gettext(label) for label, words in EVIDENCE.items() if found.intersection(words.split()))
+    return list_of(labels) or gettext("Records and interviews")
