@@ -44,10 +44,11 @@ class Export:
     def _columns(self) -> dict[str, Column]:
         standard = ("clause", "title", "question", "evidence_type", "verdict", "notes", "page")
         columns = dict(zip(standard, checklist_columns(self.audit.verdicts), strict=True))
+        columns["notes"] = replace(columns["notes"], title=str(self.audit.words["notes"]))
         columns["department"] = Column(_("Department"), 12, list(Department.objects.values_list("name", flat=True)))
         if self.audit.raises_findings:
             columns["grade"] = Column(_("Grade"), 8, [str(label) for label in Finding.Grade.labels])
-            columns["finding"] = Column(_("Finding no."), 10)
+            columns["finding"] = Column(_("Finding no."), 14)
         columns["evidence"] = Column(_("Evidence"), 22)
         if any(line.item.hint for line in self.lines):
             columns["question"] = replace(columns["question"], width=45)  # so that it still prints on A4

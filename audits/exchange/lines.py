@@ -59,7 +59,7 @@ def lines_of(audit: Audit, items: QuerySet[Item]) -> list[Line]:
         pages[item][clause] = page
     for link in Item.evidence.through.objects.filter(item__audit=audit).select_related("evidence").order_by("id"):
         files[link.item_id].append(link.evidence)
-    findings = {finding.item_id: finding for finding in Finding.objects.filter(audit=audit).standing()}
+    findings = {finding.item_id: finding for finding in Finding.objects.filter(audit=audit).standing().order_by()}
     return [
         Line(item, departments.get(item.department_id), pages[item.pk], files[item.pk], findings.get(item.pk))
         for item in items.defer("requirement", "recorded_at")

@@ -11,6 +11,8 @@ from audits.office.tables import Field, Table
 from audits.office.verdicts import Judgement, Legend, parse_option, parse_verdict, symbol_of
 
 SAMPLE = 200
+# What our own exports call the notes: an audit, a blank checklist, a gap analysis and a compliance evaluation.
+_OWN_NOTES = "审核记录,What was seen,备注,Notes,评估记录,Assessment notes,评价记录,Evaluation notes"
 
 
 def _names(text: str) -> list[str]:
@@ -45,7 +47,7 @@ FIELDS = (
     Field(
         "notes",
         _names(
-            "备注,Notes,审核记录,检查记录,现场记录,记录,纪录,审核发现,发现,审核证据,客观证据,检查情况,审核情况,"
+            f"{_OWN_NOTES},检查记录,现场记录,记录,纪录,审核发现,发现,审核证据,客观证据,检查情况,审核情况,"
             "实际情况,情况,现状,问题描述,存在问题,发现问题,发现的问题,问题点,不符合描述,不符合事实,不符合内容,"
             "不符合项描述,事实,说明,结果记录,结果描述,note,comments,comment,remarks,remark,findings,finding,"
             "observations,observation,audit evidence,objective evidence,evidence seen,evidence found,record,records,"
@@ -90,7 +92,7 @@ FIELDS = (
         many=True,
     ),
     Field("evidence", _names("证据,Evidence")),
-    Field("finding", _names("发现编号,Finding no.")),
+    Field("finding", _names("不符合项编号,Finding no.")),
     Field("hint", _names("参考信息,For reference")),
     Field("page", _names("原文页码,Source page")),
     Field("row_id", _names("行编号,Row ID"), identity=True),
@@ -99,6 +101,7 @@ FIELDS = (
 # Some forms have no questions: the auditor writes what was seen beside each clause.
 WITHOUT_QUESTIONS = [replace(field, required=field.key in ("clause", "notes")) for field in FIELDS]
 _OWN_TITLES = {fold(name): field.key for field in FIELDS for name in field.names[:2]}
+_OWN_TITLES |= dict.fromkeys(map(fold, _names(_OWN_NOTES)), "notes")
 _QUESTION_TITLES = {fold(name) for field in FIELDS if field.key == "question" for name in field.names}
 _SCHEDULE = re.compile(r"时间|日期|time|date")
 _FOLLOW_UP = re.compile(r"整改|纠正|验证|复查|跟踪|上次|相关|参考|action|verif|previous|closure")

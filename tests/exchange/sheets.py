@@ -31,7 +31,7 @@ class Workbook:
                 self.sheet.cell(row, column, value)
 
     def cell(self, row, title):
-        return self.sheet.cell(row + 2, self.titles.index(title) + 1)
+        return self.sheet.cell(row + 2, self.titles.index("What was seen" if title == "Notes" else title) + 1)
 
     def set(self, row, **values):
         for title, value in values.items():

@@ -26,7 +26,7 @@ def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):
         page.get_by_role("link", name="Excel").click()
     assert download.value.suggested_filename == "内审 检查表.xlsx"
     book = Workbook(download.value.path().read_bytes())
-    book.set(0, 备注="线下：抽查了三份点检表").set(1, 结论="一般不符合", 备注="废油桶没有标签").set(2, 结论="△")
+    book.set(0, 审核记录="线下：抽查了三份点检表").set(1, 结论="一般不符合", 审核记录="废油桶没有标签").set(2, 结论="△")
     book.rows = [*book.rows, ["8.1.2", None, "叉车充电区是否有防泄漏措施？", None, "符合", "有托盘", None, "仓库"]]
     (tmp_path / "填好的.xlsx").write_bytes(bytes(book))
     site.python("""

@@ -21,7 +21,7 @@ from tests.exchange.sheets import Workbook, export
 def test_a_row_has_its_answer_its_finding_and_its_evidence(cast, audit, as_user):
     finding = raised_finding(cast, audit, grade="major")
     book = Workbook(export(as_user(cast.guest, "zh-hans"), audit))
-    assert book.titles[:7] == ["条款号", "条款标题", "审核要点", "证据类型", "结论", "备注", "原文页码"]
+    assert book.titles[:7] == ["条款号", "条款标题", "审核要点", "证据类型", "结论", "审核记录", "原文页码"]
     assert book.rows[0][4:11] == ["不符合", "废油桶没有标签", None, "喷涂车间", "严重", finding.number, "现场.png"]
     assert book.cell(0, "证据").hyperlink.target.endswith(finding.item.evidence.get().get_absolute_url())
     assert book.sheet.column_dimensions["L"].hidden
@@ -41,7 +41,7 @@ def test_an_export_holds_what_the_page_shows(cast, audit, auditor, as_user):
     page = auditor.get(reverse("campaigns:checklist", args=[audit.pk]), {"verdict": "nonconforming"})
     assert "export/?verdict=nonconforming&amp;format=csv" in page.text
     text = export(auditor, audit, verdict="nonconforming", format="csv").decode("utf-8-sig")
-    assert [row["Notes"] for row in csv.DictReader(io.StringIO(text))] == ["废油桶没有标签"]
+    assert [row["What was seen"] for row in csv.DictReader(io.StringIO(text))] == ["废油桶没有标签"]
     assert {row[7] for row in Workbook(export(as_user(cast.outsider), audit)).rows} == {"仓库"}
     assert len(zipfile.ZipFile(io.BytesIO(export(as_user(cast.outsider), audit, format="zip"))).namelist()) == 1
 

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -99,7 +100,7 @@ def test_an_emptied_cell_clears_but_a_deleted_row_or_column_does_not(cast, audit
     book = Workbook(export(auditor, audit)).set(0, Verdict=None)
     book.set(1, **dict.fromkeys(book.titles[:-2]))
     book.sheet.delete_rows(4)
-    book.sheet.delete_cols(book.titles.index("Notes") + 1)
+    book.sheet.delete_cols(book.titles.index("What was seen") + 1)
     upload(auditor, audit, book).apply()
     assert answers(audit) == {0: ("", "已查")} | dict.fromkeys([1, 2, 3], ("conforming", "已查"))
 
@@ -257,3 +258,14 @@ def test_a_row_added_to_one_departments_export_is_that_departments(cast, auditor
     assert "1 new" in upload(auditor, audit, book).apply()
     assert audit.items.get(question="叉车充电区有托盘吗？").department == cast.store
     assert written(upload(auditor, audit, book)) == {}
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+@pytest.mark.parametrize("kind", ["internal", "gap", "compliance"])
+def test_notes_come_back_under_each_kinds_own_title(cast, as_user, kind, language):
+    audit, client = department_audit(cast, kind=kind), as_user(cast.auditor, language)
+    book = Workbook(export(client, audit))
+    assert book.titles[5] in client.get(reverse("campaigns:checklist", args=[audit.pk])).text
+    book.set(0, **{book.titles[5]: "线下"}).sheet.delete_cols(len(book.titles) - 1, 2)
+    upload(client, audit, book).apply()
+    assert answers(audit) == {0: ("", "线下")}
