@@ -42,6 +42,22 @@ LOOKS: dict[str, tuple[str, str]] = {
 }
 
 
+def with_parents(ids: Collection[int]) -> dict[int, Clause]:
+    """In reading order, with all that `full_title` needs."""
+    return (
+        Clause.objects.select_related("parent")
+        .defer("boxes", "parent__boxes", "parent__body")
+        .filter(pk__in=ids)
+        .in_bulk()
+    )
+
+
+def full_title(clause: Clause) -> str:
+    """A clause called "General" goes by its parent's title too."""
+    above = clause.parent.heading if clause.parent and clause.title and is_untelling(clause.title) else ""
+    return " · ".join(filter(None, [above, clause.label]))
+
+
 @dataclass(frozen=True)
 class Source:
     section: Section
@@ -61,10 +77,7 @@ class Coverage:
 
     @property
     def name(self) -> str:
-        """A clause called "General" goes by its parent's title too."""
-        clause = self.clause
-        above = clause.parent.heading if clause.parent and clause.title and is_untelling(clause.title) else ""
-        return f"{clause.number} " + " · ".join(filter(None, [above, clause.label]))
+        return f"{self.clause.number} {full_title(self.clause)}"
 
     @property
     def tone(self) -> str:

@@ -100,7 +100,7 @@ REPORT = register(
                 Field("gap", _("The gap"), width=3.6),
                 Field("action", _("Action"), width=3.6),
                 Field("owner", _("Owner"), width=2.2),
-                Field("due", _("Due date"), width=2.4, centred=True),
+                Field("due", _("Due date"), width=2.7, centred=True),
                 Field("progress", _("Progress"), width=2.1, centred=True),
                 empty=_("No gap has been recorded."),
             ),

@@ -3,18 +3,17 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from audits.comparison.coverage import Source, sources_of
+from audits.comparison.coverage import Source, full_title, sources_of, with_parents
 from audits.documents.mentions import sections_citing
 from audits.documents.models import Document, Mention
 from audits.editions.models import Comparison, Link
 from audits.editions.showing import needing_attention
-from audits.standards.models import Clause
 
 
 @dataclass
 class Affected:
     mentions: list[Mention] = field(default_factory=list)  # of the old edition
-    changes: dict[Link, tuple[Clause, Source]] = field(default_factory=dict)  # an old clause, and what answers it
+    changes: dict[Link, tuple[str, Source]] = field(default_factory=dict)  # an old clause's title, and what answers it
 
 
 def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]]:
@@ -24,9 +23,9 @@ def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]
         found[mention.section.revision.document].mentions.append(mention)
     changed = dict(needing_attention(comparison).values_list("pk", "old"))
     sources = sources_of([pk for old in changed.values() for pk in old])
-    clauses = Clause.objects.defer("boxes").in_bulk(sources)
+    titles = {pk: full_title(clause) for pk, clause in with_parents(sources).items()}
     for link in comparison.links.filter(pk__in=[pk for pk, old in changed.items() if sources.keys() & old]):
-        answers = ((clauses[pk], source) for pk in link.old for source in sources.get(pk, []))
-        for clause, source in sorted(answers, key=lambda answer: not answer[1].confirmed):
-            found[source.section.revision.document].changes.setdefault(link, (clause, source))
+        answers = ((titles[pk], source) for pk in link.old for source in sources.get(pk, []))
+        for title, source in sorted(answers, key=lambda answer: not answer[1].confirmed):
+            found[source.section.revision.document].changes.setdefault(link, (title, source))
     return sorted(found.items(), key=lambda pair: (-len(pair[1].changes), str(pair[0])))

@@ -1,6 +1,6 @@
 """The training handout: what changed, for those who work to the standard."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
 from django.utils.translation import gettext, pgettext_lazy
@@ -12,10 +12,11 @@ from audits.binder.registry import Form, register
 from audits.binder.values import Rich
 from audits.campaigns.programme import matrix_of
 from audits.common.language import list_of
+from audits.comparison.coverage import full_title, with_parents
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
 from audits.editions.showing import Marked, Shown, needing_attention, shown
-from audits.standards.models import Clause, Standard
+from audits.standards.models import Clause
 
 MOST_DETAILED = 150
 BACKGROUND = (Clause.Kind.MATTER, Clause.Kind.INFORMATIVE)
@@ -31,7 +32,7 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
     names, cells = dict(Department.objects.values_list("pk", "name")), matrix_of(comparison.old, comparison.new)
     for clause, department in sorted(cells, key=lambda cell: (cells[cell], cell)):  # owners first
         departments[clause].append(names[department])
-    titles = _titles(comparison.old) | _titles(comparison.new)
+    titles = {pk: full_title(clause) for pk, clause in with_parents([row.leading.pk for row in rows]).items()}
     explained = [row for row in rows if row.link.note or (row.link.change != Change.SAME and _says_something(row))]
     # Those that a person has written about are the last to be left out.
     chosen = {row.link.pk for row in sorted(explained, key=lambda row: not row.link.note)[:MOST_DETAILED]}
@@ -54,26 +55,18 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
             {
                 "old": row.link.old_names or "—",
                 "new": row.link.new_names or "—",
-                "name": titles[row.leading.pk] or row.leading.label,
+                "name": titles[row.leading.pk],
                 "change": gettext("Renumbered") if row.link.is_only_renumbered else row.link.get_change_display(),
                 "departments": list_of(_departments(row.new, departments) or _departments(row.old, departments)),
             }
             for row in rows
         ],
-        "changes": [_explanation(row, titles[row.leading.pk]) for row in explained if row.link.pk in chosen],
+        "changes": [
+            _explanation(row, titles[row.leading.pk] if row.leading.heading else "")
+            for row in explained
+            if row.link.pk in chosen
+        ],
         "attendance": [],
-    }
-
-
-def _titles(standard: Standard) -> dict[int, str]:
-    """A title that repeats, such as "General", follows the one above it."""
-    clauses = standard.clauses.only("standard", "parent", "title", "translations", "kind").in_bulk()
-    counts = Counter((clause.kind, clause.heading) for clause in clauses.values())
-    return {
-        pk: f"{clauses[each.parent_id].heading} / {each.heading}"
-        if each.heading and each.parent_id and counts[each.kind, each.heading] > 1
-        else each.heading
-        for pk, each in clauses.items()
     }
 
 

@@ -59,7 +59,8 @@ def new(request: Request) -> HttpResponse:
     intro = _("Each requirement gets a row, with what our documents say beside it. You give every verdict yourself.")
     form = partial(AssessmentForm, leader=request.user, initial=initial)
     context = {"intro": intro, "submit": _("Start assessing")}
-    return form_page(request, form, start, title=_("New gap analysis"), back="comparison:index", context=context)
+    title, done = _("New gap analysis"), _("The gap analysis has begun. Give each requirement a verdict.")
+    return form_page(request, form, start, title=title, back="comparison:index", done=done, context=context)
 
 
 def report(request: Request, pk: int) -> HttpResponse:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
@@ -39,9 +40,7 @@ def _context(request: Request, pk: int) -> dict[str, Any]:
 
 
 def _clauses(ids: Sequence[int]) -> list[Clause]:
-    return list(
-        Clause.objects.filter(pk__in=ids).select_related("parent").defer("boxes", "parent__boxes", "parent__body")
-    )
+    return list(coverage.with_parents(ids).values())
 
 
 def requirements(request: Request, pk: int) -> HttpResponse:
@@ -124,7 +123,10 @@ def clause(request: Request, pk: int) -> HttpResponse:
     form = partial(
         ConfirmationForm, initial={"note": said.note if said else "", "version": said.version if said else 0}
     )
-    return form_page(request, form, save, title=asked, back=back, template="comparison/clause.html", context=context)
+    done = _("Confirmed: %(clause)s") % {"clause": state.name}  # the page that follows is another clause's
+    return form_page(
+        request, form, save, title=asked, back=back, done=done, template="comparison/clause.html", context=context
+    )
 
 
 @require_POST

@@ -40,7 +40,10 @@ def new(request: Request) -> HttpResponse:
     }
     save = partial(linking.compare, request.user)
     title, back = _("Compare two editions"), "editions:index"
-    return form_page(request, forms.NewComparisonForm, save, title=title, back=back, context=context, initial=initial)
+    done = _("The editions are compared. Check each link, then confirm or correct it.")
+    return form_page(
+        request, forms.NewComparisonForm, save, title=title, back=back, done=done, context=context, initial=initial
+    )
 
 
 def detail(request: Request, pk: int) -> HttpResponse:
