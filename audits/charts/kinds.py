@@ -2,15 +2,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from html import escape
 from typing import Any, ClassVar
 
-from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
-from audits.charts import marks, picture
+from audits.charts import marks, page, picture
 from audits.charts.series import LOOKS, Datum, Number, Series, look, shown
 
 HEAT_LEVELS = 4
@@ -28,11 +24,13 @@ class Chart:
     unit: str = ""
     urls: Sequence[str] = ()
 
-    template: ClassVar[str]
     draws_lines: ClassVar[bool] = False
 
     def __str__(self) -> str:
-        return render_to_string(self.template, {"chart": self})
+        return page.figure(self)
+
+    def html(self) -> str:
+        raise NotImplementedError
 
     def png(self) -> bytes:
         raise NotImplementedError
@@ -52,17 +50,17 @@ class Chart:
 
     @property
     def legend(self) -> list[tuple[str, str]]:
-        keys = [(each.name, marks.swatch(look(each, n), self.draws_lines)) for n, each in enumerate(self.series)]
-        return [(str(name), mark_safe(shapes)) for name, shapes in keys] if len(keys) > 1 else []
+        named = self.series if len(self.series) > 1 else []
+        return [(str(each.name), marks.swatch(look(each, n), self.draws_lines)) for n, each in enumerate(named)]
 
     def _datum(self, row: int, index: int) -> Datum:
         series = self.series[index]
         value = series.values[row]
         hint = f"{self.labels[row]} · {series.name}: {shown(value)} {self.unit}".strip()
-        url = series.urls[row] if series.urls else self._url(row)
+        url = series.urls[row] if series.urls else self.url(row)
         return Datum(None if value is None else float(value), shown(value), hint, url, look(series, index))
 
-    def _url(self, row: int) -> str:
+    def url(self, row: int) -> str:
         return self.urls[row] if self.urls else ""
 
 
@@ -73,20 +71,21 @@ class Bars(Chart):
     shares: bool = False
     notes: Sequence[str] = ()  # beside each bar, in place of its total
 
-    template = "charts/bars.html"
-
     def bars(self, links: bool = True) -> list[tuple[str, str, str, str]]:
         """Label, address, shapes and note of each bar."""
         longest = max(map(marks.total, self.rows), default=0)
         return [
             (
                 str(self.labels[row]),
-                self._url(row),
-                mark_safe(marks.bar(data, marks.total(data) if self.shares else longest, links)),
+                self.url(row),
+                marks.bar(data, marks.total(data) if self.shares else longest, links),
                 str(self.notes[row]) if self.notes else _sum(data),
             )
             for row, data in enumerate(self.rows)
         ]
+
+    def html(self) -> str:
+        return page.of_bars(self)
 
     def png(self) -> bytes:
         return picture.of_bars(self)
@@ -98,8 +97,6 @@ class Columns(Chart):
 
     target: Number | None = None
 
-    template = "charts/plot.html"
-
     @cached_property
     def scale(self) -> marks.Scale:
         return marks.Scale(self._extent() + ([] if self.target is None else [float(self.target)]))
@@ -109,12 +106,12 @@ class Columns(Chart):
         if self.target is None:
             return super().legend
         name = gettext("Target: %(value)s") % {"value": f"{shown(self.target)} {self.unit}".strip()}
-        return [*super().legend, (name, mark_safe(_target_line(7)))]
+        return [*super().legend, (name, _target_line(7))]
 
     def plot(self, links: bool = True) -> str:
         target = "" if self.target is None else _target_line(self.scale.y(float(self.target)))
         draw = marks.lines if self.draws_lines else marks.columns
-        return mark_safe(self.scale.grid() + target + draw(self.rows, self.scale, links))
+        return self.scale.grid() + target + draw(self.rows, self.scale, links)
 
     @property
     def axis(self) -> list[tuple[str, bool, bool]]:
@@ -126,12 +123,8 @@ class Columns(Chart):
             (str(label), (count - n) % wide == 0, (count - n) % narrow == 0) for n, label in enumerate(self.labels, 1)
         ]
 
-    def axis_labels(self) -> str:
-        spans = (
-            f'<span class="{"" if narrow else "roomy"}"><span>{escape(label) if wide else ""}</span></span>'
-            for label, wide, narrow in self.axis
-        )
-        return mark_safe("".join(spans))
+    def html(self) -> str:
+        return page.of_plot(self)
 
     def png(self) -> bytes:
         return picture.of_plot(self)
@@ -156,8 +149,6 @@ class HeatMap(Chart):
 
     corner: str = ""  # the heading of the labels
 
-    template = "charts/heatmap.html"
-
     @cached_property
     def hottest(self) -> float:
         return max((datum.value or 0 for data in self.rows for datum in data), default=0)
@@ -165,18 +156,8 @@ class HeatMap(Chart):
     def heat(self, datum: Datum) -> int:
         return math.ceil(HEAT_LEVELS * datum.value / self.hottest) if datum.value and datum.value > 0 else 0
 
-    def cells(self) -> list[tuple[str, str, str]]:
-        """Each row's label, address and cells."""
-        return [
-            (str(self.labels[row]), self._url(row), mark_safe("".join(map(self._cell, data))))
-            for row, data in enumerate(self.rows)
-        ]
-
-    def _cell(self, datum: Datum) -> str:
-        if not datum.value:
-            return "<td></td>"
-        link = format_html('<a href="{}" aria-label="{}">{}</a>', datum.url, datum.hint, datum.text)
-        return f'<td class="heat-{self.heat(datum)}">{link if datum.url else datum.text}</td>'
+    def html(self) -> str:
+        return page.of_heat_map(self)
 
 
 def _sum(data: Sequence[Datum]) -> str:

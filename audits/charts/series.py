@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 Number = int | float | Decimal
 
@@ -56,6 +57,7 @@ def look(series: Series, index: int) -> Look:
     return LOOKS[VERDICT_TONES.get(series.tone, series.tone) or list(LOOKS)[index % len(LOOKS)]]
 
 
+@lru_cache(maxsize=1024)  # each is written several times: in a hint, a label and a scale
 def shown(value: Number | None) -> str:
     """Every digit that was entered, but none of a float's noise."""
     return "–" if value is None else f"{Decimal(f'{float(value):.12g}'):,f}"
