@@ -30,6 +30,7 @@ class Form:
     departments: Callable[[Any, User], Sequence[Department | None]] | None = None
     can_be_blank: bool = False  # `data` also gets `blank`
     landscape: bool = False
+    home: str = ""  # the route that its page leads back to, if the record has no page
 
     def visible_to(self, user: User) -> QuerySet:
         return self.records(user) if self.records else self.model.objects.visible_to(user)

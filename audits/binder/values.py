@@ -94,6 +94,10 @@ def plain(value: Any) -> str:
     return text if text.isprintable() else _NOT_XML.sub("", _LINE_END.sub("\n", text))
 
 
+def lines(*texts: object) -> str:
+    return "\n".join(str(text) for text in texts if text)
+
+
 def pictures_in(value: Any) -> list[Picture]:
     members = value if isinstance(value, list) else [value]
     return [member for member in members if isinstance(member, Picture)]

@@ -7,17 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.binder.layout import Data, Facts, Field, Table
 from audits.binder.registry import Form
-from audits.binder.values import Link
+from audits.binder.values import Link, lines
 from audits.campaigns.models import Audit, Item
+from audits.campaigns.words import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
-from audits.paperwork.facts import lines, name_of, span, verdict_name
-
-TITLES = {
-    Audit.Kind.INTERNAL: _("Internal audit checklist"),
-    Audit.Kind.COMPLIANCE: _("Compliance evaluation table"),
-    Audit.Kind.GAP: _("Gap analysis checklist"),
-}
+from audits.paperwork.facts import name_of, span, verdict_name
 
 
 def checklists(audit: Audit, user: User) -> list[Department | None]:
@@ -33,7 +28,6 @@ def checklist_data(audit: Audit, department: Department | None, blank: bool) -> 
     auditors = list_of(each for each in [*(visit.auditor for visit in visits), *recorders] if each)
     results = _blanks(audit, items) if blank else _results(audit, department, items)
     return {
-        "title": TITLES[Audit.Kind(audit.kind)],
         "subject": f"{audit} · {name_of(department)}",
         "department": name_of(department),
         "head": department and department.head,
@@ -76,19 +70,19 @@ def _results(audit: Audit, department: Department | None, items: list[Item]) -> 
     ]
 
 
-def _checklist(*kinds: str, head: Facts, asked: Any, seen: Any, **naming: Any) -> Form:
+def _checklist(kind: str, head: Facts, asked: Any, **naming: Any) -> Form:
     rows = Table(
         Field("rows", _("Checklist rows")),
         Field("number", _("No."), width=0.45, centred=True),
         Field("clause", _("Clause"), width=1.5),
-        Field("question", asked, width=3.6),
-        Field("seen", seen, width=3.8),
-        Field("verdict", _("Verdict"), width=1.4),
+        Field("question", asked, width=3.5),
+        Field("seen", WORDS[kind]["notes"], width=3.6),
+        Field("verdict", _("Verdict"), width=1.7),
     )
     return Form(
         **naming,
         model=Audit,
-        records=lambda user: Audit.objects.visible_to(user).filter(kind__in=kinds),
+        records=lambda user: Audit.objects.visible_to(user).filter(kind=kind),
         departments=checklists,
         can_be_blank=True,
         landscape=True,
@@ -97,34 +91,43 @@ def _checklist(*kinds: str, head: Facts, asked: Any, seen: Any, **naming: Any) -
     )
 
 
-CHECKLIST = _checklist(
-    Audit.Kind.INTERNAL,
-    Audit.Kind.GAP,
-    key="audit-checklist",
-    name=_("Checklist"),
-    code="EMS-IA-04",
-    asked=_("Question and method"),
-    seen=_("What was seen"),
-    head=Facts(
-        Field("department", _("Department audited")),
-        Field("head", _("Department head")),
-        Field("auditors", _("Auditor")),
-        Field("escort", _("Escort")),
-        Field("dates", _("Audit dates")),
-        Field("criteria", _("Audit criteria")),
+def _plain_head(kind: str, dates: Any) -> Facts:
+    return Facts(
+        Field("department", _("Department")), HEAD, Field("auditors", WORDS[kind]["team"]), Field("dates", dates)
+    )
+
+
+HEAD = Field("head", _("Department head"))
+CHECKLISTS = [
+    _checklist(
+        Audit.Kind.INTERNAL,
+        key="audit-checklist",
+        name=_("Internal audit checklist"),
+        code="EMS-IA-04",
+        asked=_("Question and method"),
+        head=Facts(
+            Field("department", _("Department audited")),
+            HEAD,
+            Field("auditors", _("Auditor")),
+            Field("escort", _("Escort")),
+            Field("dates", _("Audit dates")),
+            Field("criteria", _("Audit criteria")),
+        ),
     ),
-)
-COMPLIANCE_TABLE = _checklist(
-    Audit.Kind.COMPLIANCE,
-    key="compliance-table",
-    name=TITLES[Audit.Kind.COMPLIANCE],
-    code="EMS-CE-02",
-    asked=_("What applies to us"),
-    seen=_("Evidence of compliance"),
-    head=Facts(
-        Field("department", _("Department")),
-        Field("head", _("Department head")),
-        Field("auditors", _("Evaluators")),
-        Field("dates", _("Dates of the evaluation")),
+    _checklist(
+        Audit.Kind.COMPLIANCE,
+        key="compliance-table",
+        name=_("Compliance evaluation table"),
+        code="EMS-CE-02",
+        asked=_("What applies to us"),
+        head=_plain_head(Audit.Kind.COMPLIANCE, _("Dates of the evaluation")),
     ),
-)
+    _checklist(
+        Audit.Kind.GAP,
+        key="gap-checklist",
+        name=_("Gap analysis checklist"),
+        code="EMS-GA-02",
+        asked=_("Question and method"),
+        head=_plain_head(Audit.Kind.GAP, _("Date")),
+    ),
+]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.binder.layout import Data
+from audits.binder.values import lines
 from audits.campaigns.models import Audit, Item, Programme, Session
 from audits.common.language import list_of
 from audits.standards.checklist import Verdict
@@ -36,13 +37,7 @@ def name_of(department: Department | None) -> str:
 
 
 def verdict_name(audit: Audit, verdict: str) -> str:
-    if verdict:
-        return str(Verdict(verdict).label)
-    return _("Not audited") if audit.kind == Audit.Kind.INTERNAL else _("Not evaluated")
-
-
-def lines(*texts: object) -> str:
-    return "\n".join(str(text) for text in texts if text)
+    return str(Verdict(verdict).label if verdict else audit.words["unjudged"])
 
 
 def numbers(references: Iterable[str]) -> str:

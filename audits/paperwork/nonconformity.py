@@ -10,13 +10,13 @@ from audits.accounts.models import User
 from audits.actions.models import Action
 from audits.binder.layout import Data, Facts, Field, Heading, Table, When
 from audits.binder.registry import Form
-from audits.binder.values import Link, Picture
+from audits.binder.values import Link, Picture, lines
 from audits.campaigns.models import Finding
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.documents.models import Section
 from audits.evidence.models import Evidence
-from audits.paperwork.facts import lines, name_of
+from audits.paperwork.facts import name_of
 
 
 def own_findings(user: User) -> QuerySet[Finding]:

@@ -1,12 +1,9 @@
 from audits.binder.registry import register
-from audits.paperwork.checklist import CHECKLIST, COMPLIANCE_TABLE
+from audits.paperwork.checklist import CHECKLISTS
 from audits.paperwork.distribution import DISTRIBUTION
 from audits.paperwork.nonconformity import NONCONFORMITY
 from audits.paperwork.planning import ATTENDANCE, PLAN, PROGRAMME
 from audits.paperwork.report import AUDIT_REPORT, COMPLIANCE_REPORT
 
-for form in (
-    *(PROGRAMME, PLAN, ATTENDANCE, CHECKLIST, COMPLIANCE_TABLE),
-    *(NONCONFORMITY, DISTRIBUTION, AUDIT_REPORT, COMPLIANCE_REPORT),
-):
+for form in (PROGRAMME, PLAN, ATTENDANCE, *CHECKLISTS, NONCONFORMITY, DISTRIBUTION, AUDIT_REPORT, COMPLIANCE_REPORT):
     register(form)

@@ -8,11 +8,12 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.binder.layout import Data, Facts, Field, Table, Text, When
 from audits.binder.registry import Form
+from audits.binder.values import lines
 from audits.campaigns.models import Audit, Programme, Session
 from audits.campaigns.programme import progress
 from audits.campaigns.rows import labels
 from audits.common.language import list_of
-from audits.paperwork.facts import audit_facts, criteria, departments_in, lines, numbers, span, whole_audits
+from audits.paperwork.facts import audit_facts, criteria, departments_in, numbers, span, whole_audits
 
 MONTHS = range(1, 13)
 PLANNED, HELD = "○", "●"

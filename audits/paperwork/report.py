@@ -8,12 +8,14 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.binder.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form
+from audits.binder.values import lines
 from audits.campaigns.models import Audit, Finding
+from audits.campaigns.words import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.paperwork import results
 from audits.paperwork.distribution import COUNTS, distribution, finding_counts
-from audits.paperwork.facts import audit_facts, bare_observations, lines, name_of, verdict_name, whole_audits
+from audits.paperwork.facts import audit_facts, bare_observations, name_of, verdict_name, whole_audits
 from audits.paperwork.nonconformity import optional, shown_evidence, stated
 from audits.paperwork.planning import EXEMPTIONS, exemptions
 
@@ -101,7 +103,12 @@ def _findings(key: str, label: Any, *more: Field) -> When:
     return When(key, Heading(label), Each(Field(key, label), Heading(Field("heading", _("Number")), level=2), facts))
 
 
-def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Block] = (), **naming: Any) -> Form:
+def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] = (), **naming: Any) -> Form:
+    words = WORDS[kind]
+    objectives, scope, criteria, team = (
+        Field(key, words[key], wide=True) for key in ("objectives", "scope", "criteria", "team")
+    )
+    when, who = Field("dates", dates), Field("leader", words["leader"])
     return Form(
         **naming,
         model=Audit,
@@ -109,9 +116,9 @@ def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Block] 
         frozen=lambda audit: audit.state == Audit.State.APPROVED,
         data=report_data,
         layout=[
-            head,
+            Facts(objectives, scope, criteria, when, who, team, Field("departments", departments, wide=True)),
             EXEMPTIONS,
-            When("summary", Heading(_("Summary")), Text(Field("summary", _("Summary")))),
+            When("summary", Heading(words["summary"]), Text(Field("summary", words["summary"]))),
             Heading(_("Results")),
             Facts(*COUNTS),
             Figure(Field("verdicts", _("Checklist rows by department"))),
@@ -134,8 +141,8 @@ def _report(kind: str, *, head: Facts, conclusion: Any, detail: Sequence[Block] 
             ),
             Heading(_("Unresolved disagreements")),
             Text(Field("disagreements", _("Unresolved disagreements")), empty=_("None recorded.")),
-            Heading(conclusion),
-            Text(Field("conclusion", conclusion), empty=_("(Not written yet.)")),
+            Heading(words["conclusion"]),
+            Text(Field("conclusion", words["conclusion"]), empty=_("(Not written yet.)")),
             Heading(_("Distribution list")),
             Text(Field("recipients", _("Distribution list")), empty=_("None recorded.")),
         ],
@@ -147,40 +154,24 @@ AUDIT_REPORT = _report(
     key="audit-report",
     name=_("Internal audit report"),
     code="EMS-IA-07",
-    conclusion=_("Audit conclusion"),
-    head=Facts(
-        Field("objectives", _("Audit objectives"), wide=True),
-        Field("scope", _("Audit scope"), wide=True),
-        Field("criteria", _("Audit criteria"), wide=True),
-        Field("dates", _("Audit dates")),
-        Field("leader", _("Audit leader")),
-        Field("team", _("Audit team"), wide=True),
-        Field("departments", _("Department audited"), wide=True),
-    ),
+    dates=_("Audit dates"),
+    departments=_("Department audited"),
 )
 COMPLIANCE_REPORT = _report(
     Audit.Kind.COMPLIANCE,
     key="compliance-report",
     name=_("Compliance evaluation report"),
     code="EMS-CE-01",
-    conclusion=_("Conclusion on compliance"),
+    dates=_("Dates of the evaluation"),
+    departments=_("Departments"),
     detail=[
         Heading(_("Each requirement’s result")),
         Table(
             Field("rows", _("Checklist rows")),
             Field("requirement", _("Requirement"), width=3),
             Field("department", _("Department"), width=1.5),
-            Field("seen", _("Evidence of compliance"), width=3.8),
+            Field("seen", WORDS[Audit.Kind.COMPLIANCE]["notes"], width=3.8),
             Field("verdict", _("Verdict"), width=1.7, centred=True),
         ),
     ],
-    head=Facts(
-        Field("objectives", _("Purpose of the evaluation"), wide=True),
-        Field("scope", _("Scope of the evaluation"), wide=True),
-        Field("criteria", _("Obligations evaluated"), wide=True),
-        Field("dates", _("Dates of the evaluation")),
-        Field("leader", _("Evaluation leader")),
-        Field("team", _("Evaluators"), wide=True),
-        Field("departments", _("Departments"), wide=True),
-    ),
 )

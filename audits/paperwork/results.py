@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from audits.binder.values import Matrix
+from audits.binder.values import Matrix, lines
 from audits.campaigns.coverage import coverage
 from audits.campaigns.models import Audit, Citation
 from audits.campaigns.rows import labels
 from audits.charts import MOST_BARS, Bars, Series
 from audits.common.language import list_of
-from audits.paperwork.facts import lines, name_of, numbers, verdict_name
+from audits.paperwork.facts import name_of, numbers, verdict_name
 from audits.standards.tree import chapters_of
 
 Tallies = Mapping[str, Counter[str]]

@@ -47,6 +47,12 @@ class Result:
         return str(own.get(self.outcome, self.outcome.label))
 
     @property
+    def aim(self) -> str:
+        """The target with how it is judged, since a year's total beside half a year's values would puzzle."""
+        basis = "" if self.objective.basis == Basis.EACH else f"({Basis(self.objective.basis).label})"
+        return " ".join(filter(None, (str(self.target), self.objective.unit, basis))) if self.target else ""
+
+    @property
     def tone(self) -> str:
         return TONES.get(self.outcome, ("", ""))[0]
 

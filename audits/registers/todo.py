@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -26,23 +26,30 @@ def todo(user: User) -> Iterator[Todo]:
 def _reviews(model: Any, user: User) -> Iterator[Todo]:
     mine = Q(owner=user) | Q(owner=None) if user.can_manage else Q(owner=user)
     due = model.objects.current().filter(mine, review_on__lte=timezone.localdate() + NOTICE).order_by("review_on")
-    entries = list(due[: ONE_BY_ONE + 1])
-    if len(entries) <= ONE_BY_ONE:
+    days = list(due.values_list("review_on", flat=True)[: ONE_BY_ONE + 1])
+    if len(days) <= ONE_BY_ONE:
+        entries = due if days else ()
         yield from (Todo(_("Review the entry"), str(each), each.get_absolute_url(), each.review_on) for each in entries)
     else:
         url = reverse(f"registers:{model._meta.model_name}s") + "?to_review=on"
         subject = f"{model._meta.verbose_name_plural} ({due.count()})"
-        yield Todo(_("Review the register"), subject, url, entries[0].review_on)
+        yield Todo(_("Review the register"), subject, url, days[0])
 
 
 def _missing_values(user: User) -> Iterator[Todo]:
     """The last period that has ended, where it has no value."""
     year = Span.year_until(timezone.localdate() - DAY)
     ended = {frequency: period_ends(year, frequency)[-1] for frequency in MONTHS}
-    last = Case(*(When(frequency=frequency, then=Value(day)) for frequency, day in ended.items()))
-    mine = Objective.objects.filter(Q(owner=user) | Q(owner=None, department__head=user)).alias(ended=last)
-    recorded = Exists(Reading.objects.filter(objective=OuterRef("pk"), day=OuterRef("ended")))
-    for objective in mine.filter(~recorded, Q(due=None) | Q(due__gte=F("ended")), starts_on__lte=F("ended"))[:MOST]:
-        day = ended[objective.frequency]
+    mine = Objective.objects.filter(Q(owner=user) | Q(owner=None, department__head=user)).during(year)
+    running = [
+        (each, day)
+        for each in mine.only("name", "indicator", "frequency", "starts_on", "due")
+        if (day := ended.get(each.frequency)) and each.runs_in(Span(day, day))
+    ]
+    if not running:
+        return
+    readings = Reading.objects.filter(objective__in=[each.pk for each, _day in running], day__in=ended.values())
+    recorded = set(readings.values_list("objective", "day"))
+    for objective, day in [(each, day) for each, day in running if (each.pk, day) not in recorded][:MOST]:
         url = f"{reverse('registers:values', args=[objective.pk])}?year={day.year}"
         yield Todo(_("Record values"), f"{objective} · {period_name(day, objective.frequency)}", url)

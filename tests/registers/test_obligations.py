@@ -79,3 +79,13 @@ def test_a_replaced_law_shows_what_still_cites_it(cast, as_user, law):
     notice = page.text.partition("What still cites it")[2].partition("</section>")[0]
     assert citing.document.title in notice
     assert reverse("campaigns:checklist", args=[audit.pk]) in notice
+
+
+def test_a_successor_is_still_in_force_or_came_later(cast, as_user):
+    def law(name, first, last=None):
+        return obligation(cast, name, effective_on=day(first), ended_on=last and day(last))
+
+    old, _gone = law("本项", "2010-01-01"), law("更早已废止", "2000-01-01", "2005-01-01")
+    offered = [law("更早仍有效", "2000-01-01"), law("较晚已废止", "2015-01-01", "2020-01-01")]
+    form = as_user(cast.auditor).get(reverse("registers:replace", args=[old.pk])).context["form"]
+    assert list(form.fields["replaced_by"].queryset) == offered

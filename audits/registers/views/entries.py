@@ -12,13 +12,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Request
+from audits.accounts.models import Organisation, Request
+from audits.binder.copies import Copy
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.common.todo import NOTICE
 from audits.imports.views import upload_page
 from audits.office.downloads import sheet_download
-from audits.registers import entries
+from audits.registers import entries, papers
 from audits.registers.forms.entries import EntryFilters, EntryForm, ReviewedForm
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.registers.tables.base import RegisterImporter
@@ -59,8 +60,9 @@ def index(request: Request) -> HttpResponse:
         wanted = {f"{name}_count": Count("pk", filter=condition) for name, condition in conditions.items()}
         return model.objects.visible_to(request.user).current().aggregate(count=Count("pk"), **wanted)
 
-    coming = Q(effective_on__gt=timezone.localdate())
+    firm, coming = Organisation.current(), Q(effective_on__gt=timezone.localdate())
     context = {
+        "copies": [Copy(form, firm) for form in papers.FORMS],
         "aspects": counts(Aspect, significant=Q(significant=True), undecided=Q(undecided=True)),
         "obligations": counts(Obligation, in_force=~coming, coming=coming),
         "objectives": counts(Objective, **{kind: Q(kind=kind) for kind in Objective.Kind.values}),
