@@ -2,7 +2,6 @@ from datetime import date
 
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -82,7 +81,7 @@ class Review(Record):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("reviews:detail", args=[self.pk])
+        return address("reviews:detail", self.pk)
 
     @property
     def is_approved(self) -> bool:
@@ -168,7 +167,7 @@ class Input(Holder):
         constraints = [models.UniqueConstraint(fields=["review", "topic"], name="one_input_a_topic")]
 
     def __str__(self) -> str:
-        return self.get_topic_display()
+        return str(Topic(self.topic).label)
 
     def get_absolute_url(self) -> str:
         return address("reviews:input", self.pk)

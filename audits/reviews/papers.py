@@ -24,7 +24,7 @@ HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_la
 CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
 PURPOSE, ATTENDEES = Field("purpose", _("Purpose"), wide=True), Field("attendees", _("Attendees"), wide=True)
 ABSENT = Field("absent", _("Absent"))
-SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.6, centred=True)
+SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.75, centred=True)
 
 
 def _head(review: Review) -> dict[str, Any]:

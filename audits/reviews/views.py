@@ -39,7 +39,7 @@ def _visible_input(request: Request, pk: int) -> Input:
 def index(request: Request) -> HttpResponse:
     filters = forms.ReviewFilters(request.GET)
     reviews = Review.objects.visible_to(request.user).filter(**filters.chosen).select_related("chair")
-    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, LISTED)})
+    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, 12)})
 
 
 def new(request: Request) -> HttpResponse:

@@ -140,7 +140,7 @@ class InternalAudits(Audited):
                 {
                     "day": str(audit.starts_on),
                     "name": link(audit),
-                    "state": audit.get_state_display(),
+                    "state": str(Audit.State(audit.state).label),
                     "conclusion": audit.conclusion,
                 }
                 for audit in self.held

@@ -4,7 +4,7 @@ from datetime import date, datetime, time
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -38,20 +38,20 @@ class Past:
     """Actions or findings on any day from `since`. Later, one may have been sent back or given more time."""
 
     def __init__(self, model: Any, records: Iterable[Any], since: date) -> None:
-        self.records = {each.pk: each for each in records}
         self.changes: list[Any] = []
-        if self.records and since < timezone.localdate():
-            own = Change.objects.filter(model=model._meta.label_lower, record_id__in=self.records, part_model="")
+        if (keys := {each.pk for each in records}) and since < timezone.localdate():
+            own = Change.objects.filter(model=model._meta.label_lower, record_id__in=keys, part_model="")
             later = own.filter(kind=Change.Kind.CHANGED, at__gte=_midnight_after(since)).order_by("-id")
             self.changes = list(later.values_list("record_id", "at", "values"))
 
-    def on(self, day: date) -> dict[int, Standing]:
-        found = {pk: Standing(day, each.state, each.due) for pk, each in self.records.items()}
+    def on(self, day: date, records: Iterable[Any]) -> dict[int, Standing]:
+        """Each one's history is undone back to the day."""
+        found = {each.pk: Standing(day, each.state, each.due) for each in records}
         midnight = _midnight_after(day)
-        for pk, at, values in self.changes:
-            if at >= midnight and "state" in values:
+        for pk, values in ((pk, values) for pk, at, values in self.changes if pk in found and at >= midnight):
+            if "state" in values:
                 found[pk].state = values["state"][0]
-            if at >= midnight and "due" in values:
+            if "due" in values:
                 found[pk].due = date.fromisoformat(values["due"][0])
         return found
 
@@ -74,30 +74,38 @@ class EarlierActions(Source):
         """The last review, and the one before it."""
         return list(self.review.earlier().only("held_on")[:2])
 
-    def carried_from(self, last: Review) -> QuerySet[Action]:
-        unfinished = Q(verified_on=None) | Q(verified_on__gt=last.held_on)
-        return Action.objects.filter(Q(reviews=last) | Q(unfinished, reviews__in=last.earlier()))
+    @cached_property
+    def decided(self) -> list[Any]:
+        """What this review or the last one follows up, each with the `review` that decided it."""
+        if not self.earlier:
+            return []
+        unfinished = Q(verified_on=None) | Q(verified_on__gt=self.earlier[-1].held_on)
+        found = Action.objects.annotate(review=F("reviews")).filter(review__in=self.review.earlier().values("pk"))
+        found = found.filter(unfinished | Q(review__in=[each.pk for each in self.earlier])).select_related("owner")
+        return list(found.only("description", "state", "due", "result", "verified_on", "owner__name"))
+
+    def carried_from(self, last: Review, *later: Review) -> list[Action]:
+        own = (each for each in self.decided if each.review not in [review.pk for review in later])
+        return [each for each in own if each.review == last.pk or (each.verified_on or date.max) > last.held_on]
 
     @cached_property
     def carried(self) -> list[Action]:
-        return list(self.carried_from(self.earlier[0]).select_related("owner")) if self.earlier else []
+        return self.carried_from(self.earlier[0]) if self.earlier else []
 
     @cached_property
-    def standings(self) -> dict[int, Standing]:
-        day = self.review.follow_up_day
-        return Past(Action, self.carried, day).on(day)
+    def past(self) -> Past:
+        return Past(Action, self.decided, min(each.follow_up_day for each in [self.review, *self.earlier[:1]]))
 
     def answers(self) -> bool:
         return bool(self.carried)
 
     def count(self, span: Span) -> Iterator[Count]:
-        return self._count(self.standings)
+        return self._count(self.past.on(self.review.follow_up_day, self.carried))
 
     def count_before(self) -> Iterator[Count]:
         if self.earlier:
             last, *older = self.earlier
-            carried = self.carried_from(older[0]).only("state", "due") if older else []
-            yield from self._count(Past(Action, carried, last.follow_up_day).on(last.follow_up_day))
+            yield from self._count(self.past.on(last.follow_up_day, self.carried_from(*older, last) if older else []))
 
     def _count(self, stood: dict[int, Standing]) -> Iterator[Count]:
         yield Count("carried", gettext_lazy("Decisions followed up"), Action, list(stood))
@@ -111,7 +119,7 @@ class EarlierActions(Source):
         yield _("As they stood on %(day)s, beside the same figures at the review before.") % {"day": day}
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        rows = ((action, self.standings[action.pk]) for action in self.carried)
+        rows = zip(self.carried, self.past.on(self.review.follow_up_day, self.carried).values(), strict=True)
         return {
             "decisions": [
                 {

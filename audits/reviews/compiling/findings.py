@@ -60,8 +60,7 @@ class Nonconformities(Source):
         """How those left at each period's end stood then. In a running period, nothing is late before its time."""
         ends = {span: min(span.last, timezone.localdate()) for span in (self.period.before, self.period)}
         past = Past(model, (each for span in ends for each in left(span)), ends[self.period.before])
-        stood = {span: past.on(end) for span, end in ends.items()}
-        return {span: {each.pk: stood[span][each.pk] for each in left(span)} for span in ends}
+        return {span: past.on(end, left(span)) for span, end in ends.items()}
 
     @cached_property
     def open_faults(self) -> dict[Span, dict[int, Standing]]:

@@ -112,13 +112,6 @@ class Obligations(Source):
         return {"obligations": [{"day": day, "name": link(each), "change": text} for day, each, text in changes]}
 
 
-def _target(result: Result) -> str:
-    """With how it is judged, since a year's total beside half a year's values would puzzle."""
-    objective = result.objective
-    basis = "" if objective.basis == Objective.Basis.EACH else f"({objective.get_basis_display()})"
-    return " ".join(filter(None, (str(result.target), objective.unit, basis))) if result.target else ""
-
-
 class Measured(Source):
     kind: ClassVar[str]
 
@@ -164,7 +157,7 @@ class Measured(Source):
             "results": [
                 {
                     "name": link(result.objective),
-                    "target": _target(result),
+                    "target": result.aim,
                     "actual": result.actual,
                     "before": before[result.objective.pk].actual if result.objective.pk in before else "",
                     "outcome": f"{result.symbol} {result.label}",
