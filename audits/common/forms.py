@@ -78,14 +78,3 @@ class FilterForm(Form):
             for name, value in self.cleaned_data.items()
             if value not in (None, "", []) and value is not False
         }
-
-
-class ManyFilesInput(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class ManyFilesField(forms.FileField):
-    widget = ManyFilesInput
-
-    def clean(self, data: Any, initial: Any = None) -> list:
-        return [file for upload in data or [None] if (file := forms.FileField.clean(self, upload, initial))]
