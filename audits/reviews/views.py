@@ -39,7 +39,8 @@ def _visible_input(request: Request, pk: int) -> Input:
 def index(request: Request) -> HttpResponse:
     filters = forms.ReviewFilters(request.GET)
     reviews = Review.objects.visible_to(request.user).filter(**filters.chosen).select_related("chair")
-    return render(request, "reviews/index.html", {"filters": filters, "page": page_of(request, reviews, 12)})
+    page = page_of(request, reviews.only("title", "state", "starts_on", "ends_on", "held_on", "chair__name"), 10)
+    return render(request, "reviews/index.html", {"filters": filters, "page": page})
 
 
 def new(request: Request) -> HttpResponse:

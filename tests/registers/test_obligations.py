@@ -89,3 +89,8 @@ def test_a_successor_is_still_in_force_or_came_later(cast, as_user):
     offered = [law("更早仍有效", "2000-01-01"), law("较晚已废止", "2015-01-01", "2020-01-01")]
     form = as_user(cast.auditor).get(reverse("registers:replace", args=[old.pk])).context["form"]
     assert list(form.fields["replaced_by"].queryset) == offered
+
+
+def test_an_evaluation_needs_an_obligation_in_force(cast, as_user):
+    obligation(cast, ended_on=day("2020-01-01"))
+    assert "No obligation is in force" in as_user(cast.auditor).get(reverse("registers:evaluate")).text

@@ -95,6 +95,8 @@ def evaluate(request: Request) -> HttpResponse:
         return resolve_url("campaigns:checklist", obligations.start_evaluation(request.user, **values).pk)
 
     choices = Obligation.objects.in_state("in_force").values_list("pk", "name", "number", "category")
+    if not choices:
+        raise Refusal(_("No obligation is in force. Add them to the register first."))
     intro = _("Each ticked article becomes a row of a checklist. An obligation without articles becomes one row.")
     return form_page(
         request,
