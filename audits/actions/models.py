@@ -64,7 +64,7 @@ class Action(Holder):
     def served(self, user: User | None = None) -> Any:
         """The record that it serves, if that is still there and `user` may see it."""
         for link in (each for each in self._meta.related_objects if each.many_to_many):
-            records: Any = link.related_model.objects  # type: ignore[union-attr]
+            records: Any = link.related_model._default_manager
             if record := (records.visible_to(user) if user else records).filter(actions=self).first():
                 return record
         return None

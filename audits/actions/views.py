@@ -23,8 +23,8 @@ def index(request: Request) -> HttpResponse:
     chosen = filters.chosen
     actions = Action.objects.visible_to(request.user).filter(description__icontains=chosen.pop("q", ""))
     actions = actions.overdue() if chosen.pop("overdue", False) else actions
-    unfinished_first = [F("verified_on").desc(nulls_first=True), "due", "id"]
-    page = page_of(request, actions.filter(**chosen).select_related("owner").order_by(*unfinished_first))
+    unfinished_first = actions.filter(**chosen).order_by(F("verified_on").desc(nulls_first=True), "due", "id")
+    page = page_of(request, unfinished_first.select_related("owner"))
     return render(request, "actions/index.html", {"filters": filters, "page": page})
 
 

@@ -103,7 +103,7 @@ def coverage_sheets(standard: Standard, coverages: Sequence[Coverage]) -> list[S
         [
             each.clause.number,
             each.clause.label,
-            *(cell and f"{cell.number} {each.state.label}".strip() for cell in cells),
+            *(f"{cell.number} {each.state.label}".strip() if cell else "" for cell in cells),
         ]
         for each, cells in lines
     ]

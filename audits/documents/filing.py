@@ -148,7 +148,7 @@ def make_current(revision: Revision, by: User) -> None:
     mirror.mirror(revision)
 
 
-def _renamed(earlier: Revision, revision: Revision) -> dict[str, str]:
+def _renamed(earlier: Revision, revision: Revision) -> dict[str, Any]:
     """The code and title that are new on the cover. Where the cover says what it said, a person's correction stays."""
     before, now = (front_of(list(each.sections.all()[:2])) for each in (earlier, revision))
     named = zip(("code", "title"), identify(before, ""), identify(now, ""), strict=False)

@@ -6,6 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import User
 from audits.campaigns.models import Audit
+from audits.common.addresses import address
 from audits.common.language import short_language
 from audits.common.models import Record
 from audits.editions.maps.catalog import Map, map_between
@@ -106,6 +107,9 @@ class Link(Record):
 
     def __str__(self) -> str:
         return f"{self.old_names or '—'} → {self.new_names or '—'}"
+
+    def get_absolute_url(self) -> str:
+        return address("editions:edit_link", self.comparison_id, self.pk)
 
     @property
     def page(self) -> int:

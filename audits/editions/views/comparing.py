@@ -53,6 +53,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
     context = {
         "comparison": comparison,
         "filters": filters,
+        "query": _query(request),
         "page": page,
         "rows": shown(comparison, page),
         "unconfirmed": [link for link in page if link.state != Link.State.CONFIRMED],
@@ -124,5 +125,8 @@ def withdraw(request: Request, pk: int, link_id: int) -> HttpResponse:
 
 def _back_to(request: Request, comparison: Comparison, link_id: int | None) -> str:
     """The list as it was filtered and paged, at this link."""
-    query = request.GET.urlencode()
-    return comparison.get_absolute_url() + f"?{query}" * bool(query) + f"#link-{link_id}" * bool(link_id)
+    return comparison.get_absolute_url() + _query(request) + f"#link-{link_id}" * bool(link_id)
+
+
+def _query(request: Request) -> str:
+    return f"?{request.GET.urlencode()}" if request.GET else ""
