@@ -16,6 +16,7 @@ from audits.standards.models import Clause
 
 LOOKED_BACK = 12  # earlier audits searched for last time's verdict
 EARLIER_SHOWN = 3
+FAULTS = Finding.Kind.values
 GRAVEST_FIRST: list[str] = [
     Verdict.NONCONFORMING,
     Verdict.PARTIAL,
@@ -37,7 +38,7 @@ class Group:
     clauses: list[Clause]
     wording: str
     items: list[Any] = field(default_factory=list)
-    last_time: tuple[Verdict, int] | None = None  # with the audit's id
+    last_time: Verdict | None = None
     earlier_findings: list[Finding] = field(default_factory=list)
 
     @property
@@ -46,35 +47,43 @@ class Group:
         return "\n" in self.wording and not self.wording.endswith(self.items[0].question)
 
 
-def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
-    cited = list(
-        Citation.objects.filter(item__in=[item.pk for item in items]).order_by("id").values_list("item", "clause")
-    )
-    clauses = Clause.objects.only("standard", "number", "title", "translations", "body", "page", "position").in_bulk(
-        {clause for _, clause in cited}
-    )
-    found = defaultdict(list)
-    for item, clause in cited:
-        found[item].append(clauses[clause])
-    return found
-
-
-def annotate(items: Sequence[Any]) -> None:
-    """Give each row its `files`, `finding` and `action_count`."""
+def _around(items: Sequence[Item]) -> Q:
+    """Their audit's rows from the first of these to the last: much quicker to ask for than each by its id."""
     ids = [item.pk for item in items]
-    files: dict[int, list[Evidence]] = defaultdict(list)
-    for link in Item.evidence.through.objects.filter(item__in=ids).select_related("evidence").order_by("id"):
+    return Q(item__audit=items[0].audit_id, item__pk__range=(min(ids), max(ids))) if items else Q(pk__in=[])
+
+
+def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
+    """For rows of one audit."""
+    cited: dict[int, list[int]] = {item.pk: [] for item in items}
+    for item, clause in Citation.objects.filter(_around(items)).order_by("id").values_list("item", "clause"):
+        cited.get(item, []).append(clause)
+    wanted = Clause.objects.only("standard", "number", "title", "translations", "body", "page", "position")
+    clauses = wanted.order_by().in_bulk({pk for ids in cited.values() for pk in ids})
+    return {item: [clauses[pk] for pk in ids] for item, ids in cited.items()}
+
+
+def files_of(items: Sequence[Item]) -> dict[int, list[Evidence]]:
+    files = defaultdict(list)
+    for link in Item.evidence.through.objects.filter(_around(items)).select_related("evidence").order_by("id"):
         files[link.item_id].append(link.evidence)
-    findings = {
-        each.item_id: each for each in Finding.objects.standing().filter(item__in=ids).only("item", "year", "serial")
-    }
-    actions = dict(Item.actions.through.objects.filter(item__in=ids).values_list("item").annotate(Count("pk")))
+    return files
+
+
+def _annotate(audit: Audit, items: Sequence[Any]) -> None:
+    """Give each row its `files`, `finding` and `action_count`."""
+    files, findings, actions = files_of(items), {}, {}
+    if not audit.raises_findings:
+        actions = dict(Item.actions.through.objects.filter(_around(items)).values_list("item").annotate(Count("pk")))
+    elif faulted := [item.pk for item in items if item.verdict in FAULTS]:
+        raised = Finding.objects.standing().filter(item__in=faulted).only("item", "year", "serial")
+        findings = {each.item_id: each for each in raised}
     for item in items:
         item.files, item.finding, item.action_count = files[item.pk], findings.get(item.pk), actions.get(item.pk, 0)
 
 
 def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
-    annotate(items)
+    _annotate(audit, items)
     cited = clauses_of(items)
     found: list[Group] = []
     current: dict[str, str] = {}
@@ -95,16 +104,18 @@ def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
     return found
 
 
-def _last_verdicts(audit: Audit) -> dict[Place, tuple[Verdict, int]]:
+def _last_verdicts(audit: Audit) -> dict[Place, Verdict]:
     """The gravest verdict that the latest earlier audit gave at each place."""
     before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
     standards = Criterion.objects.filter(audit=audit).values("standard")
     alike = Audit.objects.filter(before, kind=audit.kind, standards__in=standards)
-    earlier = list(alike.values_list("pk", flat=True).distinct()[:LOOKED_BACK])
+    if not (earlier := list(alike.values_list("pk", flat=True).distinct()[:LOOKED_BACK])):
+        return {}
     judged = Citation.objects.filter(item__audit__in=earlier, item__verdict__gt="")
     rows = judged.values_list("item__audit", "item__verdict", "item__department", "clause").distinct()
     best_last = sorted(rows, key=lambda row: (earlier.index(row[0]), GRAVEST_FIRST.index(row[1])), reverse=True)
-    return {(department, clause): (Verdict(verdict), source) for source, verdict, department, clause in best_last}
+    latest = {(department, clause): verdict for _audit, verdict, department, clause in best_last}
+    return {place: Verdict(verdict) for place, verdict in latest.items()}
 
 
 def _earlier_findings(audit: Audit, places: set[Place], user: User) -> dict[Place, list[Finding]]:

@@ -108,8 +108,14 @@ def save_session(session: Session, by: User, *, reason: str = "", **values: Any)
         url = reverse("campaigns:checklist", args=[audit.pk]) + "?mine=on"
         tell(session.auditor, lambda: [Todo(_("Go to the checklist"), f"{audit} · {session}", url, session.day)])
     newcomers = [session.auditor] if session.auditor and session.auditor != audit.leader else []
-    span = {"starts_on": min(audit.starts_on, session.day), "ends_on": max(audit.ends_on, session.day)}
-    return history.save(audit, by, team={*audit.team.all(), *newcomers}, **span)
+    days = [session.day, *([audit.starts_on, audit.ends_on] if _has_dates(audit) else [])]
+    return history.save(audit, by, team={*audit.team.all(), *newcomers}, starts_on=min(days), ends_on=max(days))
+
+
+def _has_dates(audit: Audit) -> bool:
+    """A new audit merely bears the day on which it was made, until it is planned or begun."""
+    is_untouched = audit.version == 1 and audit.starts_on == audit.ends_on and audit.sessions.count() == 1
+    return not is_untouched or audit.items.exclude(verdict="").exists()
 
 
 @transaction.atomic

@@ -40,10 +40,13 @@ def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str
     return {"reference": "; ".join(numbers), "title": list_of(headings) if len(headings) != 1 else headings[0]}
 
 
-def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | None = None) -> QuerySet[Item]:
-    """Append rows, for a caller that has checked its right to and notes it in the audit's history."""
-    standards = standards or list(audit.standards.all())
-    last = audit.items.aggregate(last=Max("position", default=0))["last"]
+def add_rows(audit: Audit, rows: Sequence[Row], made_with: Sequence[Standard] = ()) -> QuerySet[Item]:
+    """Append rows, for a caller that has checked its right to and notes it in the audit's history.
+
+    For the first rows of a new audit, the standards that it was `made_with` save two queries.
+    """
+    standards = made_with or list(audit.standards.all())
+    last = 0 if made_with else audit.items.aggregate(last=Max("position", default=0))["last"]
     if last + len(rows) > MAX_ROWS:
         raise Refusal(_("An audit may have %(limit)s rows at most.") % {"limit": MAX_ROWS})
     values = (
@@ -61,7 +64,7 @@ def add_rows(audit: Audit, rows: Sequence[Row], standards: Sequence[Standard] | 
     insert_rows(
         Item, ["audit", "position", "department", "question", "evidence_type", "hint", "reference", "title"], values
     )
-    added = Item.objects.filter(audit=audit, position__range=(last + 1, last + len(rows))).order_by("position")
+    added = Item.objects.filter(audit=audit.pk, position__range=(last + 1, last + len(rows))).order_by("position")
     pairs = zip(added.values_list("pk", flat=True), rows, strict=True)
     insert_rows(Citation, ["item", "clause"], ((pk, clause.pk) for pk, row in pairs for clause in row.clauses))
     return added

@@ -115,6 +115,8 @@ def delete_clause(clause: Clause, by: User) -> None:
 def edit_standard(standard: Standard, by: User, *, code: str, **values: Any) -> Standard:
     require(by.can_manage)
     check_code(code, standard)
+    if not standard.file and values.get("title") not in (None, history.locked(standard).title):
+        values["translations"] = {}  # as for an outline's clause
     return history.save(standard, by, code=code, **values)
 
 

@@ -36,14 +36,27 @@ class AcceptForm(Form):
             self.fields["keep_edits"].widget = forms.HiddenInput()
 
 
-class StandardForm(ModelForm):
+class TitledForm(ModelForm):
+    """An outline's title is offered as the reader knows it; a PDF's, as printed."""
+
+    def __init__(self, *args: Any, has_pdf: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not has_pdf:
+            self.initial["title"] = self.instance.heading
+            self.fields.pop("page", None)
+
+    def clean_title(self) -> str:
+        return self.cleaned_data["title"] if "title" in self.changed_data else self.instance.title
+
+
+class StandardForm(TitledForm):
     class Meta:
         model = Standard
         fields = ["code", "title", "system"]
         widgets = {"title": forms.TextInput}
 
 
-class ClauseForm(ModelForm):
+class ClauseForm(TitledForm):
     class Meta:
         model = Clause
         fields = ["number", "title", "body", "page", "kind"]
@@ -51,7 +64,7 @@ class ClauseForm(ModelForm):
         help_texts = {"body": _("One paragraph a line. Write a table row as | cell | cell |.")}
 
 
-class SplitForm(ModelForm):
+class SplitForm(TitledForm):
     kept = forms.CharField(label=_("Text that stays in this clause"), widget=forms.Textarea, required=False)
     version = forms.IntegerField(widget=forms.HiddenInput)
     field_order = ["kept"]

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from audits.common.addresses import address
 from audits.common.errors import Refusal
 from audits.common.language import short_language
 from audits.common.models import Record
@@ -147,7 +148,7 @@ class Clause(Titled):
         return f"{self.number} {self.heading}".strip() or self.body[:20]
 
     def get_absolute_url(self) -> str:
-        return reverse("standards:clause", args=[self.pk])
+        return address("standards:clause", self.pk)
 
     @property
     def label(self) -> str:

@@ -87,7 +87,7 @@ def test_a_row_shows_last_time_s_verdict_and_findings_for_its_department(audit, 
     )
     groups = as_user(cast.auditor).get(reverse("campaigns:checklist", args=[audit.pk])).context["groups"]
     assert [(group.last_time, group.earlier_findings) for group in groups] == [
-        (("nonconforming", earlier.pk), [finding]),
+        ("nonconforming", [finding]),
         (None, []),
         (None, []),
     ]

@@ -155,7 +155,7 @@ def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, v
     for label, text in {"纠正": "已补贴标签", "原因分析": "入库无人核对", "举一反三": "其余油桶均有标签"}.items():
         head.get_by_label(label, exact=True).fill(text)
     press(head, "保存")
-    expect(head.locator(".notice.info")).to_contain_text("还缺少： 纠正措施")
+    expect(head.locator(".notice.info")).to_contain_text("还缺少：纠正措施")
     press(head, "添加纠正措施")
     head.get_by_label("措施内容").fill("入库时核对标签")
     press(head, "保存")

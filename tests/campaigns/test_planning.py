@@ -167,3 +167,13 @@ def test_visits_that_a_postponed_audit_leaves_behind_are_named(cast):
     assert coverage(audit).astray == []
     planning.edit_audit(audit, cast.manager, starts_on=date(2099, 1, 1), ends_on=date(2099, 1, 2))
     assert coverage(audit).astray == [session]
+
+
+def test_the_schedule_gives_a_new_audit_its_days(cast, as_user):
+    audit, client = department_audit(cast), as_user(cast.manager)
+    url = reverse("campaigns:new_session", args=[audit.pk])
+    for day in ("2099-03-02", "2099-03-04"):
+        posted = client.post(url, {"day": day, "starts": "9:00", "ends": "10:00", "activity": "会议", "again": ""})
+        assert posted.url == url
+    audit.refresh_from_db()
+    assert (audit.starts_on, audit.ends_on) == (date(2099, 3, 2), date(2099, 3, 4))

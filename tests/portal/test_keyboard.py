@@ -152,6 +152,8 @@ def schedule(page, keys):
 
 
 def audit(page, keys):
+    photo = {"name": "现场.png", "mimeType": "image/png", "buffer": picture().read()}
+    page.on("filechooser", lambda chooser: chooser.set_files(photo))
     keys.follow("进入检查表")
     first, second = page.locator(".row").first, page.locator(".row").nth(1)
     keys.press("j", "1", "n")
@@ -162,9 +164,7 @@ def audit(page, keys):
     keys.reach(second.get_by_role("textbox"))
     page.keyboard.type("吸油棉不足")
     keys.reach(second.get_by_role("button", name="添加证据"))
-    with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Enter")
-    chooser.value.set_files({"name": "现场.png", "mimeType": "image/png", "buffer": picture().read()})
+    keys.press("Enter")
     expect(second.locator(".files img")).to_have_count(1)
     expect(first.get_by_role("button", pressed=True)).to_have_text("✓ 符合")
     keys.follow(second.get_by_role("button", name="开具报告"))

@@ -152,3 +152,15 @@ def test_a_deleted_outline_comes_back_empty(iso14001, cast, as_user):
     import_clauses("ISO 14001:2015", ("4", "Context", "text"))
     as_user(cast.admin).post(reverse("standards:delete", args=[iso14001.pk]))
     assert type(iso14001).objects.by_code("ISO 14001:2015").clauses.get(number="4").body == ""
+
+
+@pytest.mark.parametrize("route", ["edit", "edit_clause"])
+def test_an_outline_s_title_is_edited_in_the_reader_s_language(cast, as_user, iso14001, route):
+    record = iso14001 if route == "edit" else iso14001.clauses.get(number="5.2")
+    client, url = as_user(cast.manager, "zh-CN"), reverse(f"standards:{route}", args=[record.pk])
+    page, english = client.get(url), record.title
+    assert page.context["form"]["title"].value() == record.translations["zh"]
+    client.post(url, form_values(page))
+    record.refresh_from_db()
+    assert record.title == english
+    assert "本厂的叫法" in client.post(url, form_values(client.get(url), title="本厂的叫法"), follow=True).text

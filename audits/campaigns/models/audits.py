@@ -3,12 +3,12 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Exists, OuterRef, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
 from audits.campaigns.words import WORDS
+from audits.common.addresses import address
 from audits.common.errors import Refusal
 from audits.common.models import Record
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
@@ -72,7 +72,7 @@ class Audit(Record):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("campaigns:detail", args=[self.pk])
+        return address("campaigns:detail", self.pk)
 
     @property
     def verdicts(self) -> list[Verdict]:

@@ -2,7 +2,6 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +10,7 @@ from audits.accounts.models import Department, User
 from audits.actions.models import Action
 from audits.campaigns.models.audits import Audit
 from audits.campaigns.models.items import Item
+from audits.common.addresses import address
 from audits.common.errors import Refusal, require
 from audits.evidence.models import Evidence, Holder
 from audits.standards.checklist import Verdict
@@ -137,7 +137,7 @@ class Finding(Holder):
         return f"{self.number} · {Truncator(self.fact).chars(40)}"
 
     def get_absolute_url(self) -> str:
-        return reverse("campaigns:finding", args=[self.pk])
+        return address("campaigns:finding", self.pk)
 
     @property
     def number(self) -> str:

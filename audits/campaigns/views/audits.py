@@ -37,13 +37,11 @@ def new(request: Request) -> HttpResponse:
     year = timezone.localdate().year
 
     def save(**values: Any) -> Any:
-        team = User.objects.auditors().filter(pk__in=Programme.objects.filter(year=year).values("team"))
-        audit = planning.create_audit(request.user, team=team, **values)
-        return (
-            resolve_url("campaigns:checklist", audit.pk)
-            if values["start"] == planning.Start.WHOLE and not values["earlier"]
-            else audit
-        )
+        if team := Programme.team.through.objects.filter(programme__year=year).values_list("user", flat=True):
+            values["team"] = User.objects.auditors().filter(pk__in=list(team)).values_list("pk", flat=True)
+        audit = planning.create_audit(request.user, **values)
+        is_ready = values["start"] == planning.Start.WHOLE and not values["earlier"]
+        return resolve_url("campaigns:checklist", audit.pk) if is_ready else audit
 
     title = _("%(year)s internal audit") % {"year": year}
     return form_page(

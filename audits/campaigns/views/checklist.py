@@ -78,10 +78,10 @@ def live(request: Request, pk: int) -> JsonResponse:
         .values_list("model", "record_id")
     )
     changed = {record for model, record in news[:5000] if model == Item._meta.label_lower}
-    items: list[Any] = list(filters.visible.filter(pk__in=changed))
-    checklist.annotate(items)
+    items = list(filters.visible.filter(pk__in=changed))
+    files = checklist.files_of(items)
     states = [
-        _state(each) | {"files": render_to_string("evidence/files.html", {"files": each.files})} for each in items
+        _state(each) | {"files": render_to_string("evidence/files.html", {"files": files[each.pk]})} for each in items
     ]
     return JsonResponse({"cursor": cursor, "tally": filters.in_view().tally(), "rows": states})
 

@@ -56,11 +56,12 @@ class FindingFilters(Schema):
     raised_on__lte: date | None = None
 
 
-class GradeIn(Input):
+class RaisingIn(Input):
     grade: Finding.Grade = Finding.Grade.MINOR
+    due: date | None = None
 
 
-class FindingIn(GradeIn):
+class FindingIn(RaisingIn):
     source: Finding.Source
     fact: str
     kind: Finding.Kind = Finding.Kind.NONCONFORMITY
@@ -68,7 +69,6 @@ class FindingIn(GradeIn):
     clauses: list[int] = []
     requirement: str = ""
     raised_on: date | None = None
-    due: date | None = None
 
 
 class AnswerIn(Input):
@@ -114,8 +114,10 @@ def raise_finding(request: Request, payload: FindingIn) -> Any:
 
 
 @router.post("/rows/{int:pk}/finding", response={201: FindingOut})
-def raise_from_row(request: Request, pk: int, payload: GradeIn) -> Any:
-    return Status(201, findings.raise_from_row(visible_item(request, pk), request.user, grade=payload.grade))
+def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Any:
+    return Status(
+        201, findings.raise_from_row(visible_item(request, pk), request.user, **payload.dict(exclude_none=True))
+    )
 
 
 @router.get("/findings/{int:pk}", response=FindingOut)
@@ -142,18 +144,13 @@ def _offer(name: str, step: Step, schema: Any) -> None:
         summary=name.title(),
     )
     def take(request: Request, pk: int, payload: schema) -> Any:
-        form = step.form_for(visible_finding(request, pk), request.user)
-        return step.take(visible_finding(request, pk), request.user, **checked(form, payload))
+        record = visible_finding(request, pk)
+        return step.take(record, request.user, **checked(step.form_for(record, request.user), payload))
 
 
+INPUTS = {"answer": AnswerIn, "act": ActionIn, "extend": ExtensionIn, "verify": FindingVerificationIn}
 for _name, _step in STEPS.items():
-    _offer(
-        _name,
-        _step,
-        {"answer": AnswerIn, "act": ActionIn, "extend": ExtensionIn, "verify": FindingVerificationIn}.get(
-            _name, Reason
-        ),
-    )
+    _offer(_name, _step, INPUTS.get(_name, Reason))
 
 
 @router.get("/actions", response=list[ActionOut])

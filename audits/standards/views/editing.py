@@ -27,7 +27,7 @@ def _beside_page(
     number = min(int(wanted) if wanted.isdecimal() else clause.page or 1, standard.pages)
     context = page_context(standard, number, clause) if number else {"standard": standard, "clause": clause}
     context["next_doubtful"] = standard.clauses.filter(doubtful=True, position__gt=clause.position).first()
-    save = partial(save, clause, request.user)
+    form, save = partial(form, has_pdf=bool(standard.file)), partial(save, clause, request.user)
     return form_page(
         request, form, save, title=title, back=clause, template="standards/edit.html", context=context, **options
     )
@@ -35,7 +35,7 @@ def _beside_page(
 
 def edit_clause(request: Request, pk: int) -> HttpResponse:
     clause = own_clause(request, pk)
-    title = _("Correct %(clause)s") % {"clause": clause}
+    title = _("Proofread %(clause)s") % {"clause": clause}
     return _beside_page(request, clause, forms.ClauseForm, editing.edit_clause, title, instance=own_clause(request, pk))
 
 
@@ -74,6 +74,7 @@ def edit_standard(request: Request, pk: int) -> HttpResponse:
         forms.StandardForm,
         save,
         instance=standard,
+        has_pdf=bool(standard.file),
         title=standard.code,
         back=standard,
         delete="standards:delete",
