@@ -7,12 +7,18 @@ from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from audits.accounts import people
 from audits.accounts.models import Department, Organisation, Role, User
 from audits.common.forms import FilterForm, Form, ModelForm
 
 PASSWORD_RULE = _("At least 8 characters, and not a common one.")
+# Django's own Chinese catalog lacks this message of its own; naming it here puts it into ours.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 def password_field(label: Any) -> forms.CharField:
@@ -132,6 +138,7 @@ class ProfileForm(ModelForm):
         self.fields["password"] = OwnPasswordField(
             self.instance,
             required=self.is_bound and "email" in self.changed_data,
+            error_messages={"required": _("Enter your password to change the email address.")},
             help_text=_("Only to change the email address, where password links are sent."),
         )
 

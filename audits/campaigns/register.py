@@ -47,7 +47,7 @@ def _row(finding: Finding, site: str) -> list[Value]:
         finding.correction,
         finding.cause,
         finding.similar_cases,
-        "\n".join(f"{each} ({each.owner}, {each.due}, {each.get_state_display()})" for each in actions),
+        "\n".join(f"{each} · {each.owner} · {each.due} · {each.get_state_display()}" for each in actions),
         finding.due,
         finding.stage_label,
         finding.verification,

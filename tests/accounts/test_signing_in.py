@@ -50,3 +50,8 @@ def test_a_new_address_or_token_needs_the_password(cast, as_user, password, made
     client.post("/account/", form_values(client.get("/account/"), email="new@example.com", password=password))
     client.post("/account/tokens/", {"name": "ledger", "password": password})
     assert User.objects.filter(email="new@example.com").count() == cast.member.tokens.count() == made
+
+
+def test_what_is_wrong_with_a_password_is_said_in_chinese(db, client):
+    page = client.post(reverse("accounts:setup", args=[setup.token()]), FIRST | {"password": "1234"})
+    assert [error.isascii() for error in page.context["form"].errors["password"]] == [False] * 3

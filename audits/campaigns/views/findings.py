@@ -61,7 +61,9 @@ def register(request: Request) -> HttpResponse:
     found = filters.findings(request.user).select_related("department")
     if "format" in request.GET:
         return sheet_download(request, register_sheet(found, site_url(request)), str(_("Findings")))
-    return render(request, "campaigns/findings.html", {"filters": filters, "page": page_of(request, found)})
+    page = page_of(request, found)
+    has_any = page or filters.chosen or Finding.objects.visible_to(request.user).exists()  # withdrawn ones, perhaps
+    return render(request, "campaigns/findings.html", {"filters": filters, "page": page, "has_any": has_any})
 
 
 def of_audit(request: Request, pk: int) -> HttpResponse:
