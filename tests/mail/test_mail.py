@@ -30,7 +30,7 @@ def test_an_assignment_is_mailed_in_the_reader_s_language(cast):
     findings.add_action(finding, cast.member, description="补标签", owner=cast.outsider, due=DUE)
     run_jobs()
     assert [(letter.recipients(), letter.subject) for letter in mail.outbox] == [
-        (["member@factory.example"], f"[ems] 确认事实: {finding.number} · 无标签 Bcc: x@factory.example"),
+        (["member@factory.example"], f"[ems] 确认事实：{finding.number} · 无标签 Bcc: x@factory.example"),
         (["outsider@factory.example"], "[ems] Report it done: 补标签"),
     ]
     assert f"https://ems.example/findings/{finding.pk}/" in mail.outbox[0].body
