@@ -176,3 +176,16 @@ def test_no_query_causes_an_error(standard, pieces, joint, scope):
     hits = Hits(joint.join(pieces), None, scope)
     assert len([(hit.marked_title, hit.marked_snippet) for hit in hits[:5]]) == min(len(hits), 5)
     assert not connection.needs_rollback
+
+
+def test_a_compound_with_few_hits_offers_its_words_apart(db, cast, as_user):
+    rows = [("1", "", "每年组织应急演练。"), ("2", "", "应定期演练所策划的应急响应。"), ("3", "", "保留排污许可。")]
+    standard = import_clauses("T 2", *rows)
+
+    def page(query):
+        return as_user(cast.auditor).get("/search/", {"q": query, "standard": standard.pk}).text
+
+    assert f'?q=%E5%BA%94%E6%80%A5+%E6%BC%94%E7%BB%83&amp;standard={standard.pk}">“应急 演练” finds 2.' in page(
+        "应急演练"
+    )
+    assert "” finds" not in page("排污许可") + page('"应急演练"')

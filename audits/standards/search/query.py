@@ -24,6 +24,7 @@ from audits.standards.search.expression import (
 LONGEST = 300  # characters
 MOST_PIECES = 40
 DEEPEST = 4  # brackets
+COMPOUND = re.compile(f"[{text.HAN}]{{4,}}")
 PIECE = re.compile(r'["“”]([^"“”]*)["“”]?|([()]|[^\s()"“”]+)')
 
 
@@ -55,6 +56,14 @@ class Query:
     @property
     def names_a_clause(self) -> bool:
         return any(typed_numbers(term.folded) for term in self.terms)
+
+    def taken_apart(self) -> str:
+        """A lone Chinese compound as its words with spaces between; for any other query, nothing."""
+        match self.pieces:
+            case [Term(folded, quoted=False)] if COMPOUND.fullmatch(folded):
+                words = vocabulary.shortest_words(folded)
+                return " ".join(words) if len(words) > 1 else ""
+        return ""
 
     def expression(self, reading: Reading) -> Expression | None:
         return _either(deque(self.pieces), reading, 0)

@@ -50,6 +50,12 @@ def chinese_words(folded: str, *, nested: bool = True) -> list[str]:
     return [word for run in re.findall(f"[{HAN}]{{2,}}", folded) for word in cut(run, HMM=False) if len(word) > 1]
 
 
+def shortest_words(folded: str) -> list[str]:
+    """应急演练 as 应急 and 演练."""
+    words = dict.fromkeys(chinese_words(folded))
+    return [word for word in words if not any(other != word and other in word for other in words)]
+
+
 def rewordings(folded: str) -> list[str]:
     """The text with one of its terms as another translation has it."""
     return [

@@ -16,13 +16,16 @@ SUGGESTIONS = 12
 def search(request: Request) -> HttpResponse:
     asked = SearchForm(request.GET).chosen
     query = request.GET.get("q", "")
-    hits = Hits(query, asked.get("standard"), asked.get("scope", ""))
+    within = (asked.get("standard"), asked.get("scope", ""))
+    hits = Hits(query, *within)
     context = {
         "query": query,
         "asked": asked,
         "page": page_of(request, hits, HITS_A_PAGE),
         "loose": hits.matches.is_loose,
     }
+    if len(hits) < HITS_A_PAGE and (apart := hits.matches.query.taken_apart()):
+        context |= {"apart": apart, "wider": len(Hits(apart, *within))}
     if "HX-Request" in request.headers:
         return render(request, "standards/search.html#hits", context)
     return render(request, "standards/search.html", context | {"standards": Standard.objects.values_list("pk", "code")})
