@@ -1,6 +1,7 @@
 """The department of a file's row: by its own cell or the form's head, by its sheet's name, or as a person says."""
 
 import re
+from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,12 @@ from audits.office.errors import quoted
 
 NONE = "none"
 _FORM_WORDS = re.compile(r"^\d+|(?:内审|内部审核|审核)?(?:检查|查检|审核|稽核)(?:表|清单|记录)|(?:audit)?checklist")
+
+
+def sole_department(departments: Iterable[Department | None]) -> Department | None:
+    """The one that all these rows belong to, if there is one."""
+    distinct = set(departments)
+    return distinct.pop() if len(distinct) == 1 else None
 
 
 class DepartmentFinder:

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext
 
 from audits.accounts.models import Department, User
 from audits.campaigns import findings, recording
-from audits.campaigns.models import Audit, Item
+from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.rows import requirement_row
 from audits.common.errors import passes
 from audits.exchange import answers
@@ -260,10 +260,11 @@ class Edit:
             by = self.setting.user
             recording.edit_question(line.item, by, clauses=clauses, department=self.department, **self.wording)
 
-    def write_grade(self, item: Item) -> None:
+    def write_grade(self, item: Item) -> Finding | None:
+        """The finding that this raises, if any."""
         if "grade" not in self.values:
-            return
+            return None
         if self.line and self.line.finding:
             findings.edit(self.line.finding, self.setting.user, grade=self.values["grade"])
-        else:
-            findings.raise_from_row(item, self.setting.user, grade=self.values["grade"])
+            return None
+        return findings.raise_from_row(item, self.setting.user, grade=self.values["grade"])

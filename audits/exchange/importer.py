@@ -13,9 +13,10 @@ from audits.campaigns import recording, rows
 from audits.campaigns.models import Audit, Item
 from audits.common import history
 from audits.common.errors import require
+from audits.common.language import list_of
 from audits.common.models import Change
 from audits.exchange.clauses import ClauseFinder
-from audits.exchange.departments import DepartmentFinder
+from audits.exchange.departments import DepartmentFinder, sole_department
 from audits.exchange.edits import Edit, Setting
 from audits.exchange.lines import lines_of, scope_of
 from audits.exchange.pairing import Lookalikes, Origin, as_own, is_blank, origins_of
@@ -54,7 +55,6 @@ class ChecklistImporter(Importer):
         lines = {line.item.pk: line for line in lines_of(audit, Item.objects.filter(audit=audit))}
         origins = origins_of(read, scope)
         paired = {origin.item_id for origin in origins if origin}
-        departments = {line.department for pk, line in lines.items() if pk in paired}
         setting = Setting(
             audit,
             self.user,
@@ -65,7 +65,7 @@ class ChecklistImporter(Importer):
             Lookalikes(line for pk, line in lines.items() if pk not in paired),
             audit.barred_departments(self.user),
             by_department=any(line.department for line in lines.values()),
-            sole_department=departments.pop() if len(departments) == 1 else None,
+            sole_department=sole_department(line.department for pk, line in lines.items() if pk in paired),
         )
         originals = {_content(row) for row, origin in zip(read, origins, strict=True) if origin}
         for row, origin in zip(read, origins, strict=True):
@@ -94,9 +94,14 @@ class ChecklistImporter(Importer):
             with edit.entry.named():
                 edit.write_question()
         recording.record_many(self.audit, self.user, {item.pk: edit.answer for edit, item in written if edit.answer})
+        raised = []
         for edit, item in written:
             with edit.entry.named():
-                edit.write_grade(item)
+                raised.append(edit.write_grade(item))
+        if numbers := list_of(finding.number for finding in raised if finding):
+            self.aftermath = _("Findings raised: %(numbers)s.") % {"numbers": numbers}
+        if department := sole_department(edit.department for edit in edits):
+            self.back += f"?department={department.pk}"
         if edits:
             new = sum(not edit.line for edit in edits)
             reason = _("Imported %(file)s: %(new)s new rows, %(changed)s changed.")

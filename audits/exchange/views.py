@@ -6,6 +6,7 @@ from audits.accounts.models import Request
 from audits.campaigns.forms.audits import RowFilters
 from audits.campaigns.views.getters import visible_audit
 from audits.common.pages import download, site_url
+from audits.exchange.departments import sole_department
 from audits.exchange.export import Export
 from audits.exchange.importer import ChecklistImporter
 from audits.exchange.lines import lines_of
@@ -18,8 +19,8 @@ def export(request: Request, pk: int) -> HttpResponseBase:
     audit = visible_audit(request, pk)
     filters = RowFilters(request.GET, audit, request.user)
     rows = Export(audit, lines_of(audit, filters.items()), site_url(request))
-    department = filters.departments.get(filters.chosen.get("department", 0))
-    name = " ".join(filter(None, [audit.title[:60], department, _("Checklist")]))
+    department = sole_department(line.department for line in rows.lines) if filters.chosen else None
+    name = " ".join(filter(None, [audit.title[:60], str(department or ""), _("Checklist")]))
     match request.GET.get("format"):
         case "csv":
             return download(write_csv(rows.checklist()), f"{name}.csv")

@@ -15,6 +15,7 @@ class Importer:
     title: Any
     intro: Any = ""
     back: str  # the page that the person comes from and returns to
+    aftermath = ""  # what `apply` did beyond its rows, for the closing message
 
     def __init__(self, user: User, target: int | None = None) -> None:
         self.user, self.target = user, target

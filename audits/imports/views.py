@@ -123,7 +123,8 @@ def _answer(request: Request, upload: Upload, importer: Importer) -> HttpRespons
         elif "apply" in posted:
             counts = flow.apply(upload, importer, posted["apply"], ticked).counts()
             figures = {"new": counts[State.NEW], "changed": counts[State.CHANGED], "out": counts[State.LEFT_OUT]}
-            messages.success(request, _("Imported: %(new)s new, %(changed)s changed, %(out)s left out.") % figures)
+            done = _("Imported: %(new)s new, %(changed)s changed, %(out)s left out.") % figures
+            messages.success(request, f"{done} {importer.aftermath}".strip())
             return redirect(importer.back)
     except Refusal as refusal:
         messages.error(request, _("Nothing was imported. %(cause)s") % {"cause": refusal})

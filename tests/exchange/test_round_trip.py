@@ -269,3 +269,10 @@ def test_notes_come_back_under_each_kinds_own_title(cast, as_user, kind, languag
     book.set(0, **{book.titles[5]: "线下"}).sheet.delete_cols(len(book.titles) - 1, 2)
     upload(client, audit, book).apply()
     assert answers(audit) == {0: ("", "线下")}
+
+
+def test_an_import_names_its_findings_and_returns_to_its_department(cast, auditor, audit):
+    book = Workbook(export(auditor, audit, department=cast.store.pk))
+    preview = upload(auditor, audit, book.set(0, Verdict="一般不符合", Notes="没有标签"))
+    assert preview.apply().endswith(f"Findings raised: {Finding.objects.get().number}.")
+    assert preview.page.redirect_chain[-1][0].endswith(f"/checklist/?department={cast.store.pk}")
