@@ -5,7 +5,7 @@ from django.db.models import Count, Max, Sum
 
 from audits.comparison.matching.needs import needs_of
 from audits.comparison.models import Match, Matching
-from audits.documents.models import Document, Revision
+from audits.documents.models import Document, Revision, quotable
 from audits.jobs import queue
 from audits.jobs.registry import tasks
 from audits.standards.checklist import Topic, topics
@@ -56,7 +56,7 @@ def refresh(standard: Standard) -> None:
             clause=clause,
             section=documents[each.document][1][each.passage.position],
             score=each.score,
-            passage=each.passage.text,
+            passage=quotable(each.passage.text),
             shared=each.shared,
         )
         for clause in wanted

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -21,6 +21,7 @@ from audits.standards.search.text import fold, pairs
 
 Outcome = Upload.Outcome
 ALIKE = 0.5  # the share of their pairs of characters that two versions have in common
+A_DEPARTMENT = re.compile("(?<![内外全局])部(?![门分署])|办公室|(?<!各)车间")
 
 
 @transaction.atomic
@@ -91,13 +92,17 @@ def _precedes(label: str, other: str) -> bool:
 
 
 def _owner(reading: Reading) -> Department | None:
-    """The department that the cover names, itself or through one of its people; else the first with a duty."""
+    """The department that the cover names, itself or through one of its people; else the first with a duty.
+
+    Where that one is not among the site's, there is none: the next would be a wrong guess.
+    """
     departments = {plain(each.name): each for each in Department.objects.all()}
     people = {plain(each.name): each.department for each in User.objects.select_related("department")}
     duties = (text for part, text in _wholes(reading.parts) if re.fullmatch(DUTIES, plain(part.title)))
     for text, names in ((plain(reading.owner), people | departments), (plain(next(duties, "")), departments)):
         if named := [name for name in names if name and name in text and names[name]]:
-            return names[min(named, key=lambda name: (text.index(name), -len(name)))]
+            first = min(named, key=lambda name: (text.index(name), -len(name)))
+            return None if A_DEPARTMENT.search(text, 0, text.index(first)) else names[first]
     return None
 
 
@@ -164,6 +169,13 @@ def edit(document: Document, by: User, *, label: str, version: int | None = None
     history.update(current, by, on=document, label=label)
     mirror.mirror(current)
     return document
+
+
+@transaction.atomic
+def set_owners(owners: Mapping[Document, Department], by: User) -> None:
+    require(by.can_manage)
+    for document, owner in owners.items():
+        history.update(document, by, owner=owner)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 from typing import Any
 
 from audits.documents.mirror import INDEX, document_tag
-from audits.documents.models import Document, Section
+from audits.documents.models import Document, Section, quotable
 from audits.standards.search import Query
 
 
@@ -21,5 +21,5 @@ class Hits:
         sections: dict[int, Any] = Section.objects.named().in_bulk(ids)
         for section in sections.values():
             section.marked_title = highlighter.marked(section.place)
-            section.marked_snippet = highlighter.marked(highlighter.snippet(section.body))
+            section.marked_snippet = highlighter.marked(highlighter.snippet(quotable(section.body)))
         return [sections[pk] for pk in ids if pk in sections]

@@ -2,6 +2,7 @@ from functools import partial
 from html import escape
 from typing import Any
 
+from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
-from audits.accounts.models import Request
+from audits.accounts.models import Department, Request
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of, safe_filename
 from audits.documents import citing, filing, mentions
@@ -53,8 +54,16 @@ def batch(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_manage)
     job = get_object_or_404(Job, pk=pk, name=read_documents.name)
     uploads = Upload.objects.filter(job=job).select_related("revision__document__owner")
+    departments = {str(each.pk): each for each in Department.objects.all()}
+    if request.method == "POST":
+        chosen = ((each.revision.document, request.POST.get(f"owner{each.pk}")) for each in uploads if each.revision)
+        filing.set_owners({each: departments[pk] for each, pk in chosen if pk and pk in departments}, request.user)
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
     refused_first = sorted(uploads, key=lambda each: each.outcome != Upload.Outcome.REFUSED)
-    return render(request, "documents/batch.html", {"uploads": refused_first})
+    unowned = departments and any(each.revision and not each.revision.document.owner for each in uploads)
+    context = {"uploads": refused_first, "departments": departments if unowned else {}}
+    return render(request, "documents/batch.html", context)
 
 
 def detail(request: Request, pk: int) -> HttpResponse:

@@ -10,7 +10,7 @@ def routes(cast):
     return [
         *(Route(f"documents:{name}", get=SIGNED_IN) for name in ("index", "stale", "search")),
         Route("documents:upload", post=MANAGERS),
-        Route("documents:batch", [first.job_id], get=MANAGERS),
+        Route("documents:batch", [first.job_id], get=MANAGERS, post=MANAGERS),
         Route("documents:detail", document, get=SIGNED_IN),
         form("documents:edit", document, MANAGERS),
         *(Route(f"documents:{name}", document, post=MANAGERS) for name in ("delete", "new_version")),

@@ -9,7 +9,17 @@ from audits.documents import citing, filing, mirror
 from audits.documents.finder import Hits
 from audits.documents.models import Document
 from tests.campaigns.builders import department_audit, raised_finding
-from tests.documents.builders import DRILLS, SUPPLIES, emergencies, filed, procedure, three_procedures, upload
+from tests.documents.builders import (
+    DRILLS,
+    SUPPLIES,
+    emergencies,
+    filed,
+    procedure,
+    table,
+    three_procedures,
+    upload,
+    word,
+)
 from tests.support import form_values, run_jobs
 
 TWICE = "演练：每半年组织一次泄漏应急演练。"
@@ -148,3 +158,18 @@ def test_a_document_is_called_what_its_current_version_calls_it(cast):
     filing.delete_revision(renamed, cast.manager)
     assert name() == "EP-06 应急准备和响应控制程序"
     assert not mirror.INDEX.drift(mirror.all_entries())
+
+
+def test_an_owner_that_the_site_lacks_is_not_guessed_and_can_be_chosen_for_the_batch(cast, as_user):
+    duties = ["1 目的", "管好仪器。", "2 职责", "2.1 品质部负责内部校准。", "2.2 仓库负责保管。"]
+    [first] = upload(cast.manager, SimpleUploadedFile("仪器管理程序.docx", word(*duties)))
+    client, address = as_user(cast.manager), reverse("documents:batch", args=[first.job_id])
+    assert f'name="owner{first.pk}"' in client.get(address).text
+    client.post(address, {f"owner{first.pk}": cast.workshop.pk})
+    assert Document.objects.get().owner == cast.workshop
+
+
+def test_a_table_is_quoted_without_its_bars(cast):
+    filed(cast.manager, SimpleUploadedFile("a.docx", word("1 目的", table(["顾客", "", "生产过程环保"]))))
+    [hit] = Hits("顾客")[:5]
+    assert (hit.whole_text, hit.marked_snippet) == ("顾客 · 生产过程环保", "<mark>顾客</mark> · 生产过程环保")

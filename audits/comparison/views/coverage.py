@@ -30,6 +30,7 @@ from audits.office.writer import write_xlsx
 from audits.standards.models import Clause, Standard
 
 FOUND = 8
+REQUIREMENTS_A_PAGE = 40  # all of ISO 14001
 LACKING_FIRST = [State.MISSING, State.NOTHING, State.PARTLY, State.RECHECK, State.PROPOSED, State.COVERED]
 
 
@@ -50,7 +51,7 @@ def requirements(request: Request, pk: int) -> HttpResponse:
         sheets = coverage_sheets(context["standard"], coverage_of(_clauses(ids)))
         return download(write_xlsx(sheets), f"{context['standard']} {sheets[0].name}.xlsx")
     states, wanted = coverage.states(ids), CoverageFilters(request.GET).chosen.get("state")
-    page = page_of(request, [each for each in ids if wanted in (None, states[each])])
+    page = page_of(request, [each for each in ids if wanted in (None, states[each])], REQUIREMENTS_A_PAGE)
     rows = [
         (each, each.matches and marked(each.matches[0].passage[:140], each.matches[0].shared))
         for each in coverage_of(_clauses(list(page)), states, most=1)
@@ -63,7 +64,7 @@ def requirements(request: Request, pk: int) -> HttpResponse:
 
 def matrix(request: Request, pk: int) -> HttpResponse:
     context = _context(request, pk)
-    page = page_of(request, context["matching"].requirements)
+    page = page_of(request, context["matching"].requirements, REQUIREMENTS_A_PAGE)
     documents, lines = matrix_of(coverage_of(_clauses(list(page))))
     return render(request, "comparison/matrix.html", context | {"page": page, "documents": documents, "lines": lines})
 
