@@ -7,7 +7,6 @@ from audits.comparison.coverage import Source, full_title, sources_of, with_pare
 from audits.documents.mentions import sections_citing
 from audits.documents.models import Document, Mention
 from audits.editions.models import Comparison, Link
-from audits.editions.showing import needing_attention
 
 
 @dataclass
@@ -21,7 +20,7 @@ def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]
     found: dict[Document, Affected] = defaultdict(Affected)
     for mention in sections_citing(comparison.old.code):
         found[mention.section.revision.document].mentions.append(mention)
-    changed = dict(needing_attention(comparison).values_list("pk", "old"))
+    changed = dict(comparison.links.needing_attention().values_list("pk", "old"))
     sources = sources_of([pk for old in changed.values() for pk in old])
     titles = {pk: full_title(clause) for pk, clause in with_parents(sources).items()}
     for link in comparison.links.filter(pk__in=[pk for pk, old in changed.items() if sources.keys() & old]):

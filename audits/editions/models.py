@@ -1,5 +1,7 @@
+from typing import Any
+
 from django.db import models
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -76,6 +78,18 @@ class Comparison(Record):
         return [(change, counts.get(change, 0)) for change in Change]
 
 
+class LinkQuerySet(QuerySet["Link"]):
+    def needing_attention(self) -> "LinkQuerySet":
+        """All but those that are plainly the same, under the same number."""
+        return self.exclude(~Q(state=Link.State.RECHECK), change=Change.SAME, old_names=F("new_names"), note="")
+
+    def progress(self) -> dict[int, dict[str, int]]:
+        """By comparison, how many need attention and how many of those are confirmed."""
+        confirmed = Count("pk", filter=Q(state=Link.State.CONFIRMED))
+        rows: Any = self.needing_attention().values("comparison").annotate(total=Count("pk"), confirmed=confirmed)
+        return {row["comparison"]: row for row in rows}
+
+
 class Link(Record):
     """Clauses of the two editions that correspond. A clause is in one link at most."""
 
@@ -99,6 +113,8 @@ class Link(Record):
     confirmed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
     confirmed_on = models.DateField(null=True, editable=False)
     digest = models.CharField(max_length=64, editable=False)  # of the clauses' wording
+
+    objects = LinkQuerySet.as_manager()
 
     class Meta:
         ordering = ["position"]

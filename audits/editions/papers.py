@@ -15,7 +15,7 @@ from audits.common.language import list_of
 from audits.comparison.coverage import full_title, with_parents
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
-from audits.editions.showing import Marked, Shown, needing_attention, shown
+from audits.editions.showing import Marked, Shown, shown
 from audits.standards.models import Clause
 
 MOST_DETAILED = 150
@@ -25,7 +25,7 @@ BACKGROUND = (Clause.Kind.MATTER, Clause.Kind.INFORMATIVE)
 def handout_data(comparison: Comparison) -> dict[str, Any]:
     rows = [
         row
-        for row in shown(comparison, needing_attention(up_to_date(comparison)))
+        for row in shown(comparison, up_to_date(comparison).links.needing_attention())
         if row.link.note or any(clause.kind not in BACKGROUND for clause in row.old + row.new)
     ]
     departments = defaultdict(list)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 
 from audits.common.language import short_language
 from audits.editions.alignment.difference import Pieces, differences
 from audits.editions.maps.catalog import step_between
-from audits.editions.models import Change, Comparison, Link
+from audits.editions.models import Comparison, Link
 from audits.editions.proposing import Edition
 from audits.standards.models import Clause
 from audits.standards.numbering import typed_numbers
@@ -65,11 +65,6 @@ def shown(comparison: Comparison, links: Iterable[Link]) -> list[Shown]:
     old = Edition(comparison.old, {pk for link in links for pk in link.old}).clauses
     new = Edition(comparison.new, {pk for link in links for pk in link.new}).clauses
     return [Shown(comparison, link, [old[pk] for pk in link.old], [new[pk] for pk in link.new]) for link in links]
-
-
-def needing_attention(comparison: Comparison) -> QuerySet[Link]:
-    """All but the links that are plainly the same, under the same number."""
-    return comparison.links.exclude(~Q(state=Link.State.RECHECK), change=Change.SAME, old_names=F("new_names"), note="")
 
 
 def mentioning(comparison: Comparison, typed: str) -> list[int]:

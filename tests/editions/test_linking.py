@@ -127,3 +127,11 @@ def test_a_whole_page_is_confirmed_at_once(comparison, cast, as_user):
     links = " ".join(f"{link.pk}:{link.version}" for link in comparison.links.all())
     as_user(cast.auditor).post(reverse("editions:confirm", args=[comparison.pk]), {"links": links})
     assert set(comparison.links.values_list("state", "confirmed_by")) == {("confirmed", cast.auditor.pk)}
+
+
+def test_progress_counts_the_links_that_the_page_lists(comparison, cast, as_user):
+    client = as_user(cast.auditor)
+    listed = client.get(comparison.get_absolute_url()).context["page"]
+    linking.confirm(comparison, cast.auditor, {link.pk: link.version for link in listed})
+    for address in (reverse("editions:index"), reverse("editions:transition", args=[comparison.pk])):
+        assert "5 / 5" in client.get(address).text

@@ -2,7 +2,7 @@ import re
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.editions import forms, linking
 from audits.editions.models import LINKS_A_PAGE, Basis, Change, Comparison, Link
-from audits.editions.showing import mentioning, needing_attention, shown
+from audits.editions.showing import mentioning, shown
 from audits.standards.models import Standard
 
 
@@ -25,9 +25,7 @@ def visible_comparison(request: Request, pk: int) -> Comparison:
 def index(request: Request) -> HttpResponse:
     require(request.user.sees_everything)
     page = page_of(request, Comparison.objects.visible_to(request.user).select_related("old", "new"))
-    confirmed = Count("pk", filter=Q(state=Link.State.CONFIRMED))
-    counted = Link.objects.filter(comparison__in=list(page)).values("comparison")
-    counts = {row["comparison"]: row for row in counted.annotate(total=Count("pk"), confirmed=confirmed)}
+    counts = Link.objects.filter(comparison__in=list(page)).progress()
     return render(request, "editions/index.html", {"page": page, "rows": [(c, counts.get(c.pk)) for c in page]})
 
 
@@ -63,7 +61,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 
 
 def _filtered(comparison: Comparison, q: str = "", change: str = "", state: str = "") -> QuerySet[Link]:
-    links = comparison.links.all() if change else needing_attention(comparison)
+    links = comparison.links.all() if change else comparison.links.needing_attention()
     if change == "moved":
         renumbered = Q(change__in=[Change.SAME, Change.CHANGED]) & ~Q(old_names=F("new_names"))
         links = links.filter(renumbered | Q(moved=True))
@@ -80,8 +78,9 @@ def edit(request: Request, pk: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
     require(request.user.can_manage)
     save = partial(linking.edit_comparison, comparison, request.user)
-    page = {"title": comparison, "back": comparison, "delete": "editions:delete"}
-    return form_page(request, forms.ComparisonForm, save, instance=comparison, **page)  # type: ignore[arg-type]
+    page: dict[str, Any] = {"title": comparison, "back": comparison, "template": "editions/edit.html"}
+    # Its history is long, and stands on the page of steps.
+    return form_page(request, forms.ComparisonForm, save, instance=comparison, context={"record": None}, **page)
 
 
 @require_POST

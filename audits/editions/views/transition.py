@@ -11,7 +11,6 @@ from audits.documents.models import Document
 from audits.editions import carrying
 from audits.editions.affected import affected_documents
 from audits.editions.assessing import start_transition
-from audits.editions.models import Link
 from audits.editions.views.comparing import visible_comparison
 
 
@@ -20,8 +19,7 @@ def transition(request: Request, pk: int) -> HttpResponse:
     heirs = carrying.heirs_of(comparison)
     context = {
         "comparison": comparison,
-        "total": comparison.links.count(),
-        "confirmed": comparison.links.filter(state=Link.State.CONFIRMED).count(),
+        "checked": comparison.links.progress().get(pk),
         "cells": len(carrying.cells_to_carry(comparison, heirs)),
         "questions": list(carrying.questions_to_carry(comparison, heirs)),
         "tally": comparison.assessment and comparison.assessment.items.tally(),
