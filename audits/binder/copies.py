@@ -7,13 +7,15 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department
 from audits.binder import frame
-from audits.binder.layout import Data, unrolled
+from audits.binder.layout import Data, Table, unrolled
 from audits.binder.models import Template, paper_language
 from audits.binder.page import Page
 from audits.binder.registry import Form
-from audits.binder.values import plain
+from audits.binder.values import Excerpt, plain
 from audits.binder.word import package, templates
 from audits.common.pages import safe_filename
+
+MOST_ROWS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,14 @@ class Copy:
     record: Any
     department: Department | None = None
     blank: bool = False
+    abridged: bool = False  # for the screen only
     issue: int = 0  # the number under which it is being issued
 
     @cached_property
     def data(self) -> Data:
         options: dict[str, Any] = {"department": self.department} if self.form.departments else {}
         options |= {"blank": self.blank} if self.form.can_be_blank else {}
+        options |= {"most": MOST_ROWS_SHOWN if self.abridged else None} if self.form.can_be_abridged else {}
         return {**frame.frame_data(self.form), "status": self._status, **self.form.data(self.record, **options)}
 
     @property
@@ -37,6 +41,11 @@ class Copy:
         name = f"{self.data['title']} {plain(self.data['subject'])}"
         marked = frame.with_status(name, _("(blank)") if self.blank else self._status)
         return safe_filename(" ".join(marked.split()) + ".docx")
+
+    @property
+    def leaves_rows_out(self) -> bool:
+        tables = (own[each.field.key] for each, own in unrolled(self.form.layout, self.data) if isinstance(each, Table))
+        return any(isinstance(rows, Excerpt) for rows in tables)
 
     def word(self) -> bytes:
         return word_files([self])[0]

@@ -8,7 +8,7 @@ from audits.accounts.models import Organisation
 from audits.binder.layout import Data, Field
 from audits.binder.models import FormSetting
 from audits.binder.registry import Form
-from audits.binder.values import Picture, plain
+from audits.binder.values import Picture, named, plain
 
 CODE, REVISION = Field("form_code", _("Form code")), Field("form_version", _("Form version"))
 SIGNATURES = [
@@ -46,4 +46,4 @@ def with_status(words: object, status: object) -> str:
 
 
 def labelled(field: Field, data: Data) -> str:
-    return _("%(label)s: %(value)s") % {"label": field.label, "value": plain(data[field.key])}
+    return named(field.label, data[field.key])

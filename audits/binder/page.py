@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from audits.binder import frame
 from audits.binder.layout import Block, Data, Facts, Field, Figure, Heading, Table, Tag, Text, value_of
-from audits.binder.values import Link, Matrix, Picture, Rich, figures_in, pictures_in, plain
+from audits.binder.values import Excerpt, Link, Matrix, Picture, Rich, figures_in, pictures_in, plain
 from audits.charts import Chart
 
 
@@ -43,7 +43,7 @@ class Page:
                 facts = (self._fact(field, data, len(fields) == 1) for fields in block.rows(data) for field in fields)
                 return f"<dl>{''.join(facts)}</dl>"
             case Table():
-                return self.table(block, data)
+                return self.table(block, data) + _left_out(data[block.field.key])
         assert isinstance(block, Figure)
         figures = figures_in(data[block.field.key])
         return "".join(str(each) if isinstance(each, Chart) else self._matrix(each) for each in figures)
@@ -103,6 +103,13 @@ class Page:
         if not self.self_contained:
             return picture.url
         return "data:image/jpeg;base64," + base64.b64encode(picture.jpeg()).decode()
+
+
+def _left_out(rows: Any) -> str:
+    if not isinstance(rows, Excerpt):
+        return ""
+    words = _("The first %(shown)s of %(total)s rows.") % {"shown": len(rows), "total": rows.total}
+    return f'<p class="hint">{_text(words)}</p>'
 
 
 def _text(value: Any) -> str:

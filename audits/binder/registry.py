@@ -29,6 +29,7 @@ class Form:
     # For a form with a copy for each department: those that this user may read. `data` also gets `department`.
     departments: Callable[[Any, User], Sequence[Department | None]] | None = None
     can_be_blank: bool = False  # `data` also gets `blank`
+    can_be_abridged: bool = False  # `data` also gets `most`: None, or the rows after which a table is an `Excerpt`
     landscape: bool = False
     home: str = ""  # the route that its page leads back to, if the record has no page
 

@@ -88,6 +88,14 @@ class Matrix:
         return self.totals and (row == len(self.rows) - 1 or column == len(self.head) - 1)
 
 
+class Excerpt(list[Any]):
+    """The first rows of a table that has `total`."""
+
+    def __init__(self, rows: Iterable[Any], total: int) -> None:
+        super().__init__(rows)
+        self.total = total
+
+
 def plain(value: Any) -> str:
     """A value as text that XML can hold. Word's own line break, U+000B, comes along when text is pasted."""
     text = "" if value is None else str(value)
@@ -96,6 +104,10 @@ def plain(value: Any) -> str:
 
 def lines(*texts: object) -> str:
     return "\n".join(str(text) for text in texts if text)
+
+
+def named(label: object, value: object) -> str:
+    return _("%(label)s: %(value)s") % {"label": label, "value": plain(value)}
 
 
 def pictures_in(value: Any) -> list[Picture]:

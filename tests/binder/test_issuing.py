@@ -41,7 +41,7 @@ def test_every_form_carries_the_firm_its_code_and_page_numbers(cast, audit, as_u
 
     plan = fetch(client, "audit-plan", audit, lang="zh-hans")
     assert "绿源 <b>& | 表单编号：QR-9.2-02\n版本：B/1" in docx_text(plan)
-    assert "编制：Manager\n日期： | 审核：\n日期： | 批准：\n日期：" in docx_text(plan)
+    assert "编制：Manager\t审核：\t批准：\n日期：\t日期：\t日期：" in docx_text(plan)
     assert len(docx_pictures(plan)) == 1
     footer = opened(plan).sections[0].footer.paragraphs[0]
     assert (footer.text, footer._p.xpath(".//w:instrText/text()")) == ("第 1 页 共 1 页", [" PAGE ", " NUMPAGES "])

@@ -1,5 +1,9 @@
 """One layout, written to Word and to a page."""
 
+import shutil
+import subprocess
+
+import pymupdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -86,7 +90,7 @@ def test_no_row_stands_alone_on_a_page_and_nor_do_the_signatures(compact, count,
 def test_a_wide_matrix_continues_in_further_tables(columns, tables):
     cells = [str(n) for n in range(columns)]
     word, _page = written([Figure(VALUE)], value=Matrix(["Clause", *cells], [["8.1", *cells]]))
-    parts = docx_tables(word)[:-1]
+    parts = docx_tables(word)
     assert [part[1][0] for part in parts] == ["8.1"] * tables
     assert [cell for part in parts for cell in part[1][1:]] == cells
 
@@ -96,3 +100,17 @@ def test_a_heat_map_is_a_table_in_word():
         [Figure(VALUE)], value=HeatMap("Heat", ["8.1", "8.2"], [Series("Store", [2, 0])], corner="No.")
     )
     assert docx_tables(word)[0] == [["No.", "Store"], ["8.1", "2"], ["8.2", ""]]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_keeps_signatures_with_a_row_and_clause_numbers_whole(tmp_path):
+    numbers = [f"{chapter}.{section}.1" for chapter in range(4, 11) for section in (1, 2)]
+    table = Table(Field("rows", ""), VALUE, Field("more", "", 4))
+    for count in range(22, 32):  # the page is full somewhere between
+        rows = [{"value": "、".join(numbers), "more": ""}, *[{"value": "Row", "more": ""}] * count]
+        (tmp_path / f"{count}.docx").write_bytes(written([table], rows=rows)[0])
+    command = ["soffice", f"-env:UserInstallation={tmp_path.as_uri()}/profile", "--headless", "--convert-to", "pdf"]
+    subprocess.run([*command, *tmp_path.glob("*.docx")], cwd=tmp_path, check=True, capture_output=True)
+    printed = [[page.get_text() for page in pymupdf.open(path)] for path in tmp_path.glob("*.pdf")]
+    assert {len(pages) for pages in printed} == {1, 2}
+    assert all("Row" in pages[-1] and all(number in pages[0] for number in numbers) for pages in printed)

@@ -49,11 +49,13 @@ def read(request: Request, key: str, pk: int) -> HttpResponse:
     language = asked_language(request)
     with translation.override(language):
         copy, issued = asked_copy(request, key, pk)
+        copy = replace(copy, abridged="whole" not in request.GET)
         paper = mark_safe(issuing.stored(issued.page).decode() if issued else copy.html())
         issues = list(issuing.issues_of(copy.form, copy.record).prefetch_related("by")) if copy.form.frozen else []
     context = {
         "copy": copy,
         "paper": paper,
+        "abridged": not issued and copy.leaves_rows_out,
         "issued": issued,
         "issues": issues,
         "in_force": issues and copy.form.is_frozen(copy.record) and issues[0],

@@ -20,13 +20,17 @@ _MARGINS = "".join(
 )
 # Without a paragraph between them, Word joins two tables into one.
 _GAP = '<w:p><w:pPr><w:pStyle w:val="Normal"/><w:spacing w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
+# LibreOffice takes 6.1.2、8.1 for one word. The zero-width space is tiny, in case a font draws it.
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d、)(?=\d)")
+_MAY_BREAK = '<w:r><w:rPr><w:sz w:val="2"/></w:rPr><w:t>\u200b</w:t></w:r>'
 
 
 def run(value: object, style: str = "") -> str:
     text = escape(plain(value), quote=False)
     text = text.replace("\n", f"</w:t><w:br/>{_TEXT}").replace("\t", f"</w:t><w:tab/>{_TEXT}")
     properties = f"<w:rPr>{RUN_STYLES[style]}</w:rPr>" if style else ""
-    return f"<w:r>{properties}{_TEXT}{text}</w:t></w:r>"
+    pieces = _BETWEEN_NUMBERS.split(text) if "、" in text else [text]
+    return _MAY_BREAK.join(f"<w:r>{properties}{_TEXT}{piece}</w:t></w:r>" for piece in pieces)
 
 
 def counter(instruction: str) -> str:
@@ -41,11 +45,9 @@ def paragraph(runs: str = "", style: str = "Normal", align: str = "") -> str:
 
 
 def held_to_next(xml: str) -> str:
-    """The last paragraph, or the last row of a table unless it may split, stays on the page of what follows."""
+    """The last paragraph, or the last row of a table, stays on the page of the paragraph that follows."""
     start = xml.rfind("<w:tr>") if xml.endswith(_GAP) else xml.rfind("<w:p>")
-    if xml.endswith(_GAP) and "<w:cantSplit/>" not in xml[start:]:
-        return xml
-    return xml[:start] + held(xml[start:])
+    return xml[:start] + held(xml[start:].removesuffix(_GAP))
 
 
 def held(xml: str) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from audits.binder import frame
 from audits.binder.layout import Block, Data, Tag
-from audits.binder.values import plain
+from audits.binder.values import lines, plain
 from audits.binder.word.body import Body
 from audits.binder.word.markup import cell, counter, held_to_next, paragraph, relations_in, row, run, table
 from audits.common.language import short_language
@@ -43,6 +43,7 @@ STYLES = {
     "Figure": ("Figure", _space(0, 120) + CENTRE, "", 21),
     "Cell": ("Table Text", _space(0, 0, 252), "", 20),
     "Label": ("Table Label", CENTRE, HEI, 20),
+    "Signature": ("Signature", "<w:keepLines/>" + _space(200, 0, 400), "", 21),
     "Company": ("Company", CENTRE, HEI, 24),
     "Header": ("header", "", "", 18),
     "Footer": ("footer", CENTRE, "", 18),
@@ -91,11 +92,10 @@ def _footer() -> str:
 
 
 def _signatures(data: Data, width: int) -> str:
-    cells = [
-        cell("".join(paragraph(run(frame.labelled(field, data)), "BodyText") for field in pair), width // 3)
-        for pair in frame.SIGNATURES
-    ]
-    return table([row(cells, lines=3)], [width // 3] * 3, rules=[])
+    """One paragraph with tab stops: LibreOffice holds a table's last row to a paragraph, but not to another table."""
+    rows = ("\t".join(frame.labelled(field, data) for field in line) for line in zip(*frame.SIGNATURES, strict=True))
+    stops = "".join(f'<w:tab w:val="left" w:pos="{n * width // 3}"/>' for n in (1, 2))
+    return f'<w:p><w:pPr><w:pStyle w:val="Signature"/><w:tabs>{stops}</w:tabs></w:pPr>{run(lines(*rows))}</w:p>'
 
 
 def _section(landscape: bool) -> str:
