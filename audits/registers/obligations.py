@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import User
+from audits.accounts.models import Organisation, User
 from audits.campaigns import planning, rows
 from audits.campaigns.models import Audit, Item
 from audits.common import history
@@ -55,6 +55,8 @@ def start_evaluation(by: User, *, obligations: Collection[Obligation], **values:
     planned = [(each, row) for each in obligations for row in _rows(each, ticked[each.pk])]
     texts = list(dict.fromkeys(clause.standard for clauses in ticked.values() for clause in clauses))
     criteria: dict[str, Any] = {
+        "objectives": _("To evaluate whether the compliance obligations are fulfilled."),
+        "scope": Organisation.current().scope,
         "standards": texts or [Standard.objects.by_code("ISO 14001:2015")],  # whose 9.1.2 asks for the evaluation
         "other_criteria": "\n".join(str(each) for each in obligations if not ticked[each.pk]),
     }

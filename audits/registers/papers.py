@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -12,10 +12,10 @@ from django.utils.translation import pgettext_lazy
 from audits.accounts.models import Organisation
 from audits.binder.layout import Block, Data, Field, Table, Text
 from audits.binder.registry import Form, register
-from audits.binder.values import Link, lines
+from audits.binder.values import Excerpt, Link, lines, named
 from audits.common.language import list_of
 from audits.registers import results
-from audits.registers.models import Aspect, Entry, Objective, Obligation, ScoringRule
+from audits.registers.models import Aspect, Objective, Obligation, ScoringRule
 from audits.registers.models.aspects import CONDITIONS, REACHES, TENSES
 from audits.registers.models.objectives import digits
 from audits.registers.periods import period_name
@@ -24,22 +24,27 @@ from audits.standards.models import Clause
 DEPARTMENT = Field("department", _("Department"), 1.3)
 
 
-def _listed(entries: Iterable[Entry], row: Callable[[Any], Data]) -> Data:
+def _listed(shown: list[Any], among: QuerySet, most: int | None, row: Callable[[Any], Data]) -> Data:
     rows = [
         {"serial": Link(serial, each.get_absolute_url()), "department": each.department or _("Whole firm"), **row(each)}
-        for serial, each in enumerate(entries, 1)
+        for serial, each in enumerate(shown, 1)
     ]
-    return {"subject": _("As of %(day)s") % {"day": timezone.localdate()}, "rows": rows}
+    total = among.count() if len(rows) == most else len(rows)
+    return {
+        "subject": _("As of %(day)s") % {"day": timezone.localdate()},
+        "rows": Excerpt(rows, total) if total > len(rows) else rows,
+    }
 
 
-def _aspects(_firm: Organisation) -> Data:
+def _aspects(_firm: Organisation, most: int | None) -> Data:
     rule = ScoringRule.current()
 
     def row(aspect: Aspect) -> Data:
         side = _("Significant") if aspect.significant else "" if aspect.undecided else _("Not significant")
         letters = ((aspect.tense, TENSES), (aspect.condition, CONDITIONS), (aspect.reach, REACHES))
         return {
-            **{name: getattr(aspect, name) for name in ("activity", "name", "impact", "stage", "controls")},
+            **{name: getattr(aspect, name) for name in ("activity", "name", "impact", "stage")},
+            "controls": _("No controls yet") if aspect.lacks_controls else aspect.controls,
             "nature": lines(*(list_of(names[letter] for letter in chosen) for chosen, names in letters)),
             "scores": " / ".join(digits(aspect.scores.get(name)) or "–" for name in rule.order),
             "total": digits(aspect.total),
@@ -48,13 +53,16 @@ def _aspects(_firm: Organisation) -> Data:
 
     condition = rule.order and _("Significant when: %(condition)s") % {"condition": rule.condition}
     factors = rule.order and _("Scores, in order: %(factors)s") % {"factors": " / ".join(rule.order)}
-    return {"rule": lines(factors, condition), **_listed(Aspect.objects.current().prefetch_related("department"), row)}
+    current = Aspect.objects.current().prefetch_related("department")
+    return {"rule": lines(factors, condition), **_listed(list(current[:most]), current, most, row)}
 
 
-def _obligations(_firm: Organisation) -> Data:
+def _obligations(_firm: Organisation, most: int | None) -> Data:
     replaced = defaultdict(list)
     current = Obligation.objects.current()
-    for old in Obligation.objects.filter(replaced_by__in=current).only("name", "number", "replaced_by"):
+    ticked = Prefetch("articles", Clause.objects.only("number"), to_attr="ticked")
+    shown = list(current.prefetch_related("department", ticked)[:most])
+    for old in Obligation.objects.filter(replaced_by__in=shown).only("name", "number", "replaced_by"):
         replaced[old.replaced_by_id].append(old)
 
     def row(each: Any) -> Data:
@@ -66,31 +74,30 @@ def _obligations(_firm: Organisation) -> Data:
             "state": lines(each.state_label, earlier),
         }
 
-    ticked = Prefetch("articles", Clause.objects.only("number"), to_attr="ticked")
-    return _listed(current.prefetch_related("department", ticked), row)
+    return _listed(shown, current, most, row)
 
 
-def _objectives(_firm: Organisation) -> Data:
+def _objectives(_firm: Organisation, most: int | None) -> Data:
     running = Objective.objects.current().filter(kind=Objective.Kind.OBJECTIVE)
-    listed = list(running.prefetch_related("department", "owner", "actions__owner"))
+    listed = list(running.prefetch_related("department", "owner", "actions__owner")[:most])
     judged = dict(zip(listed, results.results(listed), strict=True))
 
     def row(each: Objective) -> Data:
         result = judged[each]
-        values = (f"{period_name(day, each.frequency)}: {digits(value)}" for day, value in result.values.items())
-        actions = (f"{action} ({action.owner}, {action.due})" for action in each.actions.all())
+        values = (named(period_name(day, each.frequency), digits(value)) for day, value in result.values.items())
+        actions = (f"{action} · {action.owner} · {action.due}" for action in each.actions.all())
         return {
             "name": each.name,
             "indicator": each.indicator,
             "target": result.aim,
             "values": lines(*values),
-            "result": lines(result.actual, result.label),
+            "result": lines(result.actual, result.label, result.shortfall),
             "measures": lines(each.measures, *actions),
             "owner": each.owner,
             "due": each.due or _("Ongoing"),
         }
 
-    return _listed(listed, row)
+    return _listed(listed, running, most, row)
 
 
 def _register(*columns: Field, after: Iterable[Block] = (), **naming: Any) -> Form:
@@ -102,6 +109,7 @@ def _register(*columns: Field, after: Iterable[Block] = (), **naming: Any) -> Fo
             records=lambda user: Organisation.objects.all() if user.sees_everything else Organisation.objects.none(),
             home="registers:index",
             landscape=True,
+            can_be_abridged=True,
             layout=[Table(Field("rows", _("Entries")), serial, *columns, empty=_("This register is empty")), *after],
         )
     )

@@ -47,6 +47,14 @@ class Result:
         return str(own.get(self.outcome, self.outcome.label))
 
     @property
+    def shortfall(self) -> str:
+        """Where every value must meet the target, one bad month fails it as twelve would."""
+        if self.outcome != Outcome.MISSED or self.objective.basis != Basis.EACH:
+            return ""
+        missed = sum(misses(self.objective, *each) for each in self.values.items())
+        return _("Off target: %(missed)s of %(count)s") % {"missed": missed, "count": len(self.values)}
+
+    @property
     def aim(self) -> str:
         """The target with how it is judged, since a year's total beside half a year's values would puzzle."""
         basis = "" if self.objective.basis == Basis.EACH else f"({Basis(self.objective.basis).label})"

@@ -146,3 +146,11 @@ def test_a_review_date_reaches_its_owner_until_the_review_is_recorded(cast):
         entries.mark_reviewed(owned, cast.member, review_on=day("2026-06-01"), note="工艺未变")
         assert not list(todo(cast.member))
     assert "工艺未变" in history.changes_of(owned)[0].reason
+
+
+def test_the_next_aspect_starts_in_the_same_department_and_activity(cast, as_user):
+    client, url = as_user(cast.auditor), reverse("registers:new_aspect")
+    typed = {"department": cast.workshop.pk, "activity": "喷漆 & 烘干", "name": "漆渣", "again": ""}
+    page = client.post(url, form_values(client.get(url), **typed), follow=True)
+    client.post(url, form_values(page, name="废气"))
+    assert list(Aspect.objects.values_list("department", "activity")) == [(cast.workshop.pk, "喷漆 & 烘干")] * 2

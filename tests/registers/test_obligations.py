@@ -30,6 +30,7 @@ def test_ticked_articles_become_an_evaluation_with_findings(cast, as_user, law):
     url = reverse("registers:evaluate")
     client.post(url, form_values(client.get(url)))
     audit = Audit.objects.get(kind="compliance")
+    assert audit.objectives == "To evaluate whether the compliance obligations are fulfilled."
     assert list(audit.items.order_by("position").values_list("reference", "question", "department")) == [
         ("1", "喷涂应当密闭。", cast.workshop.pk),
         ("3", "应当保存<记录>。", cast.workshop.pk),

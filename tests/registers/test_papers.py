@@ -23,7 +23,7 @@ def test_the_aspects_that_exist_with_their_scores_and_the_rule(cast, paper):
     assert [[row[1], row[3], *row[6:]] for row in docx_tables(word)[0][1:]] == [
         ["Whole firm", "纸张", "", "1 / – / –", "", "To be scored", ""],
         ["喷涂车间", "有机废气排放", "Present\nNormal, Emergency", "5 / 4 / 3", "12", "Significant", "吸附"],
-        ["喷涂车间", "危废", "", "1 / 1 / 1", "3", "Significant\n法规要求", ""],
+        ["喷涂车间", "危废", "", "1 / 1 / 1", "3", "Significant\n法规要求", "No controls yet"],
     ]
     assert "发生频率 + 影响范围 + 影响程度 ≥ 10" in docx_text(word)
 
@@ -46,7 +46,7 @@ def test_the_running_objectives_with_their_values_and_actions(cast, paper):
         "≤ 100 kWh (Average of the values)",
         "2025-Q1: 90\n2025-Q2: 120",
         "105\nNot achieved",
-        "换电机 (Member, 2025-09-01)",
+        "换电机 · Member · 2025-09-01",
         "",
         "Ongoing",
     ]
@@ -57,3 +57,17 @@ def test_a_department_member_gets_no_form_of_the_whole_firm(cast, as_user):
     for user, status in [(cast.member, 404), (cast.guest, 200)]:
         assert as_user(user).get(url).status_code == status
         assert (url in as_user(user).get(reverse("registers:index")).text) == (status == 200)
+
+
+@pytest.mark.parametrize(("name", "add"), [("aspects", aspect), ("obligations", obligation), ("objectives", objective)])
+def test_a_long_register_is_shortened_on_its_page_and_prints_whole(cast, as_user, name, add):
+    client, firm = as_user(cast.guest), Organisation.current()
+    url = reverse("binder:read", args=[f"register-{name}", firm.pk])
+    for number in range(20):
+        add(cast, name=f"条目{number}")
+    assert "data-print" in client.get(url).text
+    add(cast, name="条目20")
+    short, whole = client.get(url).text, client.get(url, {"whole": 1}).text
+    assert "The first 20 of 21 rows." in short and "?whole=1" in short and "data-print" not in short
+    assert (short.count("条目"), whole.count("条目")) == (20, 21) and "data-print" in whole
+    assert docx_text(fetch(client, f"register-{name}", firm)).count("条目") == 21

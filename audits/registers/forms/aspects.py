@@ -16,6 +16,8 @@ SPARE_FACTORS = 3
 
 
 class AspectForm(EntryForm):
+    kept = ["department", "activity"]
+
     class Meta:
         model = Aspect
         fields = [

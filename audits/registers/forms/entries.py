@@ -19,6 +19,8 @@ def in_a_year() -> Any:
 
 
 class EntryForm(ModelForm):
+    kept: ClassVar[list[str]] = ["department"]  # from one new entry for the next
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.offer("owner", User.objects.staff())

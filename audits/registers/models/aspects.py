@@ -142,6 +142,10 @@ class Aspect(Entry):
     def existed_on(self, day: date) -> bool:
         return self.identified_on <= day and (self.retired_on is None or day < self.retired_on)
 
+    @property
+    def lacks_controls(self) -> bool:
+        return self.significant and not self.controls.strip()
+
     def was_significant(self, day: date) -> bool:
         turns_since = sum(turn > day.isoformat() for turn in self.turned_on)
         return self.existed_on(day) and self.significant != bool(turns_since % 2)

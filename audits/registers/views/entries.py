@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -97,11 +98,19 @@ def detail(request: Request, pk: int, register: Register) -> HttpResponse:
 def edit(request: Request, register: Register, pk: int | None = None) -> HttpResponse:
     require(request.user.can_audit)
     entry = visible(request, register.model, pk) if pk else register.model()
+
+    def save(**values: Any) -> Any:
+        saved = register.save(entry, request.user, **values)
+        kept = {name: request.POST.get(name, "") for name in register.form.kept}
+        return reverse(register.routes["new"], query=kept) if "again" in request.POST else saved
+
     return form_page(
         request,
         register.form,
-        partial(register.save, entry, request.user),
+        save,
         instance=entry,
+        initial={} if pk else {name: request.GET[name] for name in register.form.kept if name in request.GET},
+        context={"again": not pk},
         title=str(entry) if pk else register.new_title,
         back=entry if pk else register.routes["list"],
         delete=register.routes["delete"],

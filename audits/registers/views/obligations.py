@@ -17,6 +17,7 @@ from audits.registers.forms import obligations as forms
 from audits.registers.models import Evaluation, Obligation
 from audits.registers.tables.obligations import ObligationImporter
 from audits.registers.views.entries import Register, visible
+from audits.standards.search.vocabulary import SYNONYMS
 
 SHOWN = 50
 
@@ -84,7 +85,7 @@ def articles(request: Request, pk: int) -> HttpResponse:
         title=_("Articles that apply"),
         back=obligation,
         template="registers/articles.html",
-        context={"intro": str(obligation), "clauses": clauses},
+        context={"intro": str(obligation), "clauses": clauses, "synonyms": SYNONYMS},
     )
 
 
@@ -106,5 +107,5 @@ def evaluate(request: Request) -> HttpResponse:
         title=_("Evaluate compliance"),
         back="registers:obligations",
         template="registers/evaluate.html",
-        context={"intro": intro, "choices": choices, "submit": _("Start")},
+        context={"intro": intro, "choices": choices, "synonyms": SYNONYMS, "submit": _("Start")},
     )
