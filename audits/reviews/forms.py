@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
+from audits.actions.forms import ActionForm
 from audits.common.forms import FilterForm, Form, ModelForm
 from audits.registers.periods import DAY, Span, shifted
 from audits.reviews.models import Input, Review
@@ -94,6 +95,11 @@ class MeetingForm(ModelForm):
         self.offer("absent", User.objects.filter(pk__in=invited))
         if not invited and not self.initial["absent"]:
             del self.fields["absent"]
+
+
+class DecisionForm(ActionForm):
+    class Meta(ActionForm.Meta):
+        labels = {"description": _("What was decided")}
 
 
 class ReviewFilters(FilterForm):

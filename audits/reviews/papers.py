@@ -12,10 +12,13 @@ from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import User
 from audits.actions.models import Action
+from audits.binder.bundling import add_forms
+from audits.binder.copies import Copy
 from audits.binder.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form, register
-from audits.binder.values import Picture
+from audits.binder.values import Link, Picture
 from audits.common.language import list_of
+from audits.evidence.archive import Archive
 from audits.reviews import compiling
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
@@ -63,12 +66,14 @@ def _sign_in(review: Review) -> dict[str, Any]:
     }
 
 
-def _input(part: Input) -> dict[str, Any]:
-    files, shown = list(part.evidence.all()), compiled(part, part.review.chair)
+def _input(part: Input, most: int | None) -> dict[str, Any]:
+    files, shown = list(part.evidence.all()), compiled(part, part.review.chair, most)
     return shown | {
         "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
         "text": part.text if shown["figures"] or compiling.is_answered(part) else _("Not answered yet"),
+        # That the site has no records would seem to contradict a person who reports from records kept elsewhere.
+        "note": shown["note"] if shown["figures"] or not part.text.strip() else "",
         "photos": Picture.all_of(files),
         "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
     }
@@ -94,16 +99,18 @@ def _decisions(review: Review) -> list[dict[str, Any]]:
     return [_decision(serial, action, review.chair) for serial, action in enumerate(actions, 1)]
 
 
-def _report(review: Review) -> dict[str, Any]:
+def _report(review: Review, most: int | None) -> dict[str, Any]:
     prefetch_related_objects([review], "absent")
+    inputs = [_input(part, most) for part in review.inputs.select_related("owner").prefetch_related("evidence")]
+    compared = any(isinstance(figure["before"], Link) for each in inputs for figure in each["figures"])
     return _head(review) | {
         "prepared_on": review.approved_on,
         "approved_by": review.approved_by,
         "approved_on": review.approved_on,
         "attendees": list_of(review.present()),
-        "before": str(review.period.before),
+        "before": str(review.period.before) if compared else "–",
         "absent": list_of(review.absent.all()) or "–",
-        "inputs": [_input(part) for part in review.inputs.select_related("owner").prefetch_related("evidence")],
+        "inputs": inputs,
         "minutes": review.minutes,
         "outputs": [{"heading": f"({n}) {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
         "decisions": _decisions(review),
@@ -165,6 +172,7 @@ REPORT = register(
         model=Review,
         data=_report,
         records=Review.objects.readable_by,
+        can_be_abridged=True,
         frozen=lambda review: review.is_approved,
         layout=[
             Facts(HELD, PLACE, PERIOD, Field("before", _("Period before")), CHAIR, ABSENT, ATTENDEES, PURPOSE),
@@ -216,3 +224,13 @@ FOLLOW_UP = register(
         ],
     )
 )
+
+
+def bundle(review: Review, user: User) -> Archive:
+    """For someone who may read the whole review."""
+    archive = Archive()
+    add_forms(archive, [Copy(form, review) for form in (PLAN, SIGN_IN, REPORT, FOLLOW_UP)], user)
+    for part in review.inputs.defer("frozen").prefetch_related("evidence"):
+        for evidence in part.evidence.all():
+            archive.add_evidence(evidence, str(_("Evidence")), f"{part.number:02} {part}")
+    return archive

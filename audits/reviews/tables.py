@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
 from audits.binder.layout import Field, Table
-from audits.binder.values import Link
+from audits.binder.values import Excerpt, Link
+from audits.campaigns.words import WORDS
 from audits.reviews import compiling
 from audits.reviews.compiling.source import chart_from
 from audits.reviews.models import Input
@@ -14,7 +15,7 @@ from audits.reviews.models import Input
 DEPARTMENT, DAY = Field("department", _("Department"), 1.3), Field("day", _("Date"), 1.2, centred=True)
 STATE, CHANGE = Field("state", _("Status"), 1.2, centred=True), Field("change", _("Change"), 1.6)
 DECISION = [
-    Field("name", _("What is to be done"), 3),
+    Field("name", _("What was decided"), 3),
     Field("owner", _("Owner"), 1.3),
     Field("due", _("Due date"), 1.3, centred=True),
 ]
@@ -55,7 +56,7 @@ TABLES = [
         Field("breaches", _("Requirements not met")),
         Field("name", _("Requirement"), 2.5),
         DEPARTMENT,
-        Field("notes", _("What was seen"), 3.5),
+        Field("notes", WORDS["compliance"]["notes"], 3.5),
     ),
     Table(
         Field("audits", _("Internal audits")),
@@ -72,7 +73,7 @@ def record_link(reader: User, text: str, url: str) -> Link | str:
     return Link(text, url) if reader.sees_everything else text
 
 
-def compiled(part: Input, reader: User) -> dict[str, Any]:
+def compiled(part: Input, reader: User, most: int | None = None) -> dict[str, Any]:
     """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
     digest, url = compiling.digest(part), part.get_absolute_url()
 
@@ -88,11 +89,13 @@ def compiled(part: Input, reader: User) -> dict[str, Any]:
         }
         for each in digest["figures"]
     ]
-    tables = {
-        key: [
+
+    def table(rows: list[dict[str, Any]]) -> list[Any]:
+        shown = [
             {column: record_link(reader, **cell) if isinstance(cell, dict) else cell for column, cell in row.items()}
-            for row in digest["tables"].get(key, [])
+            for row in rows[:most]
         ]
-        for key in (table.field.key for table in TABLES)
-    }
+        return Excerpt(shown, len(rows)) if len(rows) > len(shown) else shown
+
+    tables = {each.field.key: table(digest["tables"].get(each.field.key, [])) for each in TABLES}
     return {"note": digest["note"], "figures": figures, "charts": list(map(chart_from, digest["charts"])), **tables}

@@ -14,6 +14,7 @@ urlpatterns = [
     path("<int:pk>/decide/", views.decide, name="decide"),
     path("<int:pk>/approve/", views.approve, name="approve"),
     path("<int:pk>/reopen/", views.reopen, name="reopen"),
+    path("<int:pk>/all/", views.archive, name="archive"),
     path("inputs/<int:pk>/", views.one_input, name="input"),
     path("inputs/<int:pk>/<slug:key>/", views.records, name="records"),
 ]

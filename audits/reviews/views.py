@@ -1,19 +1,19 @@
 from functools import partial
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.db.models import prefetch_related_objects
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
-from audits.actions.forms import ActionForm
 from audits.binder.page import Page
 from audits.campaigns.forms.audits import ReasonForm
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
-from audits.reviews import compiling, forms, workflow
+from audits.reviews import compiling, forms, papers, workflow
 from audits.reviews.compiling.source import rows_of
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import FIGURES, TABLES, compiled
@@ -54,6 +54,7 @@ def new(request: Request) -> HttpResponse:
 
 def detail(request: Request, pk: int) -> HttpResponse:
     review, user = _visible(request, pk), request.user
+    prefetch_related_objects([review], "attendees", "absent")
     parts = review.inputs.visible_to(user).select_related("owner").defer("frozen")
     inputs = [(part, compiling.is_answered(part)) for part in parts]
     done = {
@@ -68,7 +69,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "review": review,
         "reads": review.may_read(user),
         "leads": leads,
-        "invited": [*review.attendees.all(), *review.others],
+        "present": review.present(),
         "attended": attended,
         "unfinished": compiling.unfinished_audits(review) if leads else (),
         "inputs": inputs,
@@ -80,6 +81,12 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "other_actions": decisions.exclude(pk__in=[each.pk for each in own]) if review.may_read(user) else (),
     }
     return render(request, "reviews/detail.html", context)
+
+
+def archive(request: Request, pk: int) -> StreamingHttpResponse:
+    review = _visible(request, pk)
+    require(review.may_read(request.user))
+    return papers.bundle(review, request.user).download(f"{review}.zip")
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
@@ -123,7 +130,9 @@ def decide(request: Request, pk: int) -> HttpResponse:
         workflow.decide(review, request.user, **values)
 
     intro = _("A decision becomes an action, and comes back as the next review’s first input.")
-    return form_page(request, ActionForm, save, title=_("Add a decision"), back=review, context={"intro": intro})
+    return form_page(
+        request, forms.DecisionForm, save, title=_("Add a decision"), back=review, context={"intro": intro}
+    )
 
 
 @require_POST
@@ -156,8 +165,14 @@ def one_input(request: Request, pk: int) -> HttpResponse:
     if request.method == "GET" and (review.is_approved or not part.may_write(user)):
         return render(request, "reviews/input.html", context)
     part.check_attach(user)
+
+    def save(**values: Any) -> Any:
+        workflow.write_input(part, user, **values)
+        return context["next"] or review
+
+    context["submit"] = context["next"] and _("Save and go to the next")
     page: dict[str, Any] = {"title": str(part), "back": review, "template": "reviews/input.html", "context": context}
-    return form_page(request, forms.InputForm, partial(workflow.write_input, part, user), instance=part, **page)
+    return form_page(request, forms.InputForm, save, instance=part, **page)
 
 
 def records(request: Request, pk: int, key: str) -> HttpResponse:

@@ -12,6 +12,7 @@ def routes(cast):
         Route("reviews:detail", one, get=CONCERNED),
         *(form(f"reviews:{step}", one, MANAGERS) for step in ("edit", "assign", "meeting", "decide", "reopen")),
         *(Route(f"reviews:{step}", one, post=MANAGERS) for step in ("approve", "delete")),
+        Route("reviews:archive", one, get=READERS),
         Route("reviews:input", part, get=CONCERNED, post=MANAGERS | {"member"}),
         Route("reviews:records", [*part, "raised"], get=READERS),
     ]

@@ -283,8 +283,7 @@ def test_the_charts_show_the_same_records(cast, as_user, review):
     quarters = [f"{year}-Q{quarter}" for year in (2024, 2025) for quarter in (1, 2, 3, 4)]
     assert charts("nonconformities") == [
         (quarters, {"Nonconformity": [0, 1, 0, 1, 1, 1, 0, 2], "Observation": [0, 0, 0, 0, 1, 0, 0, 0]}),
-        (["喷涂车间"], {"This period’s nonconformities by department": [4]}),
-    ]
+    ]  # and none of departments, since all are the workshop's
     assert charts("objectives")[0][1] == {"Value": [98, 96, 94, 93], "Target or limit": [100, 100, 90, 90]}
     assert charts("compliance")[0][1] == {"Conforming": [1, 3], "Nonconforming": [1, 0], "No verdict": [1, 0]}
 

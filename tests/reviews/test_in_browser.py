@@ -75,7 +75,7 @@ def test_a_review_from_plan_to_approval(site, visit):
     with chair.expect_download() as download:
         chair.get_by_role("link", name="Word").click()
     report = docx_text(download.value.path().read_bytes())
-    for line in ["开具的不符合项 | 1 | 0 | +1", "需要一台备用风机。", "风机.png", "关于战略方向的结论", "采购备用风机"]:
+    for line in ["开具的不符合项 | 1 | – | \n", "需要一台备用风机。", "风机.png", "关于战略方向的结论", "采购备用风机"]:
         assert line in report
     chair.get_by_role("row", name="开具的不符合项").get_by_role("link", name="1").click()
     expect(chair.get_by_text("油漆桶泄漏")).to_be_visible()

@@ -63,11 +63,14 @@ def test_an_audit_in_progress_is_named_before_approval_and_in_the_issued_report(
     assert ("Still in progress, and counted as far as recorded: 未完的." in report) == counts
 
 
-def test_a_sentence_stands_for_a_table_of_zeros(cast, as_user):
-    report = docx_text(paper(as_user(cast.manager), "report", approved(planned(cast), cast)).content)
-    assert "This period |" not in report
-    assert "No earlier review is recorded here." in report
-    assert report.count("There are no records for this period or the one before.") == 7
+def test_a_sentence_stands_for_a_table_of_zeros_until_a_person_reports(cast, as_user):
+    review, client = planned(cast), as_user(cast.manager)
+    draft = docx_text(paper(client, "report", review).content)
+    assert "This period |" not in draft
+    assert "No earlier review is recorded here." in draft
+    assert draft.count("There are no records for this period or the one before.") == 7
+    issued = docx_text(paper(client, "report", approved(review, cast)).content)
+    assert "no records" not in issued and "No earlier review" not in issued
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import ClassVar
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from audits.accounts.models import Department
 from audits.campaigns.models import Audit, Finding, Item
 from audits.charts import Bars, Chart, Series
 from audits.common.language import list_of
@@ -36,12 +37,20 @@ class Audited(Source):
         return list(found.order_by("starts_on", "id").only("title", "starts_on", "state", "conclusion"))
 
     @cached_property
+    def items(self) -> list[tuple[int, int, str, int | None]]:
+        items = Item.objects.filter(audit__in=[each.pk for each in self.held]).order_by("pk")
+        return list(items.values_list("pk", "audit", "verdict", "department"))
+
+    @cached_property
     def rows(self) -> dict[tuple[int, str], list[int]]:
         """By audit and verdict."""
-        items, rows = Item.objects.filter(audit__in=[each.pk for each in self.held]), defaultdict(list)
-        for pk, audit, verdict in items.order_by("pk").values_list("pk", "audit", "verdict"):
+        rows = defaultdict(list)
+        for pk, audit, verdict, _department in self.items:
             rows[audit, verdict].append(pk)
         return rows
+
+    def knows_before(self) -> bool:
+        return bool(self.audits(self.period.before))
 
     def audits(self, span: Span) -> list[int]:
         return [audit.pk for audit in self.held if audit.starts_on in span]
@@ -64,19 +73,23 @@ class Audited(Source):
         yield from super().notes()
         if unfinished := self.unfinished():
             yield _("Still in progress, and counted as far as recorded: %(names)s.") % {"names": list_of(unfinished)}
+        held = set(self.audits(self.period))
+        rows = {(department, bool(verdict)) for _pk, audit, verdict, department in self.items if audit in held}
+        if missed := [department for department, _judged in rows if department and (department, True) not in rows]:
+            names = list_of(Department.objects.filter(pk__in=missed))
+            yield _("On a checklist, but with no verdict in the period: %(names)s.") % {"names": names}
 
     def verdict_chart(self) -> Chart | None:
         names = {verdict.value: str(verdict.label) for verdict in AUDIT_VERDICTS} | {"unjudged": _("No verdict")}
+        sides = {"": _("This period")} | ({"-before": _("Period before")} if self.knows_before() else {})
         series = [
-            Series(
-                name, [len(self.counts[key + side].ids) for side in ("", "-before")], key.replace("unjudged", "open")
-            )
+            Series(name, [len(self.counts[key + side].ids) for side in sides], key.replace("unjudged", "open"))
             for key, name in names.items()
         ]
         if not any(any(each.values) for each in series):
             return None
         shown = [*series[:2], *(each for each in series[2:] if any(each.values))]
-        return Bars(_("Verdicts"), [_("This period"), _("Period before")], shown)
+        return Bars(_("Verdicts"), list(sides.values()), shown)
 
 
 class Compliance(Audited):
@@ -122,6 +135,9 @@ class InternalAudits(Audited):
 
     def answers(self) -> bool:
         return super().answers() or any(day in self.period for _pk, day in self.external)
+
+    def knows_before(self) -> bool:
+        return super().knows_before() or bool(self.counts["external-before"].ids)
 
     @cached_property
     def external(self) -> list[tuple[int, date]]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.actions.models import Action
-from audits.campaigns.models import Finding
+from audits.campaigns.models import Audit, Finding
 from audits.charts import Chart, Columns, Series
 from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
 from audits.reviews.compiling.decisions import Past, Standing
@@ -33,9 +33,16 @@ def shown_findings() -> QuerySet[Finding]:
     return Finding.objects.standing().select_related("department").only(*SHOWN).order_by("raised_on", "id")
 
 
-class Nonconformities(Source):
+class Found(Source):
     """A withdrawn finding never was one, so it counts in no period."""
 
+    def knows_before(self) -> bool:
+        """If audits were recorded then, no finding does mean none."""
+        before = self.period.before
+        return super().knows_before() or Audit.objects.filter(starts_on__range=(before.first, before.last)).exists()
+
+
+class Nonconformities(Found):
     @cached_property
     def findings(self) -> list[Any]:
         live = Q(closed_on=None) | Q(closed_on__gte=self.both.first)
@@ -100,20 +107,20 @@ class Nonconformities(Source):
         return {"open_findings": [finding_row(each) | {"due": str(left[each.pk].due)} for each in listed]}
 
     def charts(self) -> Iterator[Chart | None]:
-        both = self.both
+        both = self.both if self.knows_before() else self.period
         if not (raised := [each for each in self.findings if each.raised_on in both]):
             return
         frequency = Frequency.MONTH if (both.last - both.first).days < 400 else Frequency.QUARTER
         ends = period_ends(Span(both.first, period_end(both.last, frequency)), frequency)
         counts = Counter((each.kind, period_end(each.raised_on, frequency)) for each in raised)
         series = [Series(str(kind.label), [counts[kind, end] for end in ends], kind.value) for kind in Finding.Kind]
-        yield Columns(_("Findings over both periods"), [period_name(end, frequency) for end in ends], series)
+        yield Columns(_("Findings over time"), [period_name(end, frequency) for end in ends], series)
         faults = (each for each in raised if each.kind == NONCONFORMITY and each.raised_on in self.period)
         names = (each.department__name or _("Whole firm") for each in faults)
         yield ranking(_("This period’s nonconformities by department"), names, "bad")
 
 
-class Complaints(Source):
+class Complaints(Found):
     nothing = gettext_lazy("No finding was raised from a complaint in this period or the one before.")
 
     @cached_property

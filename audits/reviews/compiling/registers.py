@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department
+from audits.binder.values import lines
 from audits.charts import Chart
 from audits.common.language import list_of
 from audits.registers import results
@@ -160,7 +161,7 @@ class Measured(Source):
                     "target": result.aim,
                     "actual": result.actual,
                     "before": before[result.objective.pk].actual if result.objective.pk in before else "",
-                    "outcome": f"{result.symbol} {result.label}",
+                    "outcome": lines(f"{result.symbol} {result.label}", result.shortfall),
                 }
                 for result in self.worst_first
             ]

@@ -47,6 +47,10 @@ class Source:
     def count_before(self) -> Iterable[Count]:
         return self.count(self.period.before)
 
+    def knows_before(self) -> bool:
+        """Without any record of the period before, zeros would say that the firm did nothing then."""
+        return any(count.ids for key, count in self.counts.items() if key not in self.now)
+
     def tables(self) -> dict[str, list[dict[str, Cell]]]:
         """Rows by the keys of `reviews.tables.TABLES`."""
         return {}
@@ -71,13 +75,14 @@ class Source:
         sizes = {key: len(count.ids) for key, count in self.counts.items()}
         if not any(sizes.values()):
             return blank_digest(str(self.nothing))
+        before = {key: sizes.get(f"{key}-before") for key in self.now} if self.knows_before() else {}
         tables, notes = self.tables(), list(self.notes())
         if any(len(rows) > MOST_ROWS for rows in tables.values()):
             notes.append(_("The table shows the first %(count)s; the figures lead to them all.") % {"count": MOST_ROWS})
         return {
             "note": "\n".join(notes),
             "figures": [
-                {"key": key, "label": str(count.label), "now": sizes[key], "before": sizes.get(f"{key}-before")}
+                {"key": key, "label": str(count.label), "now": sizes[key], "before": before.get(key)}
                 for key, count in self.now.items()
             ],
             "tables": {key: rows[:MOST_ROWS] for key, rows in tables.items()},
@@ -100,12 +105,12 @@ def chart_from(data: dict[str, Any]) -> charts.Chart:
 
 
 def ranking(title: str, names: Iterable[str], tone: str) -> charts.Bars | None:
-    """How often each name occurs, most often first."""
+    """How often each name occurs, most often first. One bar would compare nothing."""
     ranked = Counter(names).most_common()
     if len(ranked) > MOST_BARS:
         ranked[MOST_BARS - 1 :] = [(_("Other"), sum(count for _name, count in ranked[MOST_BARS - 1 :]))]
     series = charts.Series(title, [count for _name, count in ranked], tone)
-    return charts.Bars(title, [name for name, _count in ranked], [series]) if ranked else None
+    return charts.Bars(title, [name for name, _count in ranked], [series]) if len(ranked) > 1 else None
 
 
 def link(record: Any, text: str = "") -> Cell:

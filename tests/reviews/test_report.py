@@ -1,0 +1,84 @@
+import io
+import zipfile
+
+from django.urls import reverse
+
+from audits.campaigns import findings
+from audits.evidence.attaching import attach
+from audits.reviews import workflow
+from tests.binder.reading import docx_text, fetch, read
+from tests.campaigns.builders import department_audit, raised_finding
+from tests.registers.builders import day, objective, obligation
+from tests.reviews.builders import approved, planned
+from tests.support import form_values, picture
+
+
+def audited(cast, year):
+    return department_audit(cast, starts_on=day(f"{year}-05-01"), ends_on=day(f"{year}-05-01"))
+
+
+def test_a_period_without_records_is_not_said_to_have_had_none(cast, as_user):
+    review, client = planned(cast), as_user(cast.manager)
+    raised_finding(cast, audited(cast, 2025))
+    first = fetch(client, "review-report", review)
+    assert "Internal audits | 1 | – | \n" in docx_text(first) and "Nonconformities raised | 1 | – | \n" in docx_text(
+        first
+    )
+    assert f"On a checklist, but with no verdict in the period: {cast.store}." in docx_text(first)
+    assert "Period before | –" in docx_text(first)
+
+    audited(cast, 2024)
+    later = docx_text(fetch(client, "review-report", review))
+    assert "Nonconformities raised | 1 | 0 | +1" in later and "2024-01-01 – 2024-12-31" in later
+
+
+def test_departments_are_ranked_once_there_are_two(cast, as_user):
+    for department in (cast.store, cast.workshop, cast.workshop):
+        values = {"department": department, "raised_on": day("2025-03-01")}
+        findings.raise_finding(cast.auditor, source="incident", fact="泄漏", **values)
+    page = as_user(cast.guest).get(planned(cast).inputs.get(topic="nonconformities").get_absolute_url())
+    chart = page.context["compiled"]["charts"][1]
+    assert (chart.labels, chart.series[0].values) == (["喷涂车间", cast.store.name], [2, 1])
+
+
+def test_a_missed_objective_says_how_often(cast, as_user):
+    objective(cast, {"2025-01-01": 125, "2025-02-01": 99, "2025-03-01": 95})
+    report = docx_text(fetch(as_user(cast.manager), "review-report", planned(cast)))
+    assert "Not achieved\nOff target: 1 of 3" in report
+
+
+def test_only_the_page_of_a_draft_shortens_long_tables(cast, as_user):
+    for number in range(21):
+        obligation(cast, f"规定{number}", effective_on=day("2025-03-01"))
+    review, client = planned(cast), as_user(cast.manager)
+    assert "The first 20 of 21 rows." in read(client, "review-report", review).text_content()
+    assert docx_text(fetch(client, "review-report", review)).count("规定") == 21
+    assert read(client, "review-report", approved(review, cast)).text_content().count("规定") == 21
+
+
+def test_saving_an_input_leads_to_the_next(cast, as_user):
+    review, client = planned(cast), as_user(cast.manager)
+    urls = [part.get_absolute_url() for part in review.inputs.all()]
+    for url, following in [(urls[0], urls[1]), (urls[-1], review.get_absolute_url())]:
+        assert client.post(url, form_values(client.get(url), text="无")).url == following
+
+
+def test_the_absent_are_not_among_the_attendees(cast, as_user):
+    review = planned(cast, attendees=[cast.member, cast.outsider])
+    workflow.record_meeting(review, cast.manager, absent=[cast.outsider])
+    page = as_user(cast.manager).get(review.get_absolute_url()).text
+    assert "<dt>Attendees</dt><dd>Member</dd>" in page and "<dt>Absent</dt><dd>Outsider</dd>" in page
+
+
+def test_the_zip_holds_the_four_forms_and_the_attachments(cast, as_user):
+    review = planned(cast)
+    attach(review.inputs.get(topic="resources"), cast.manager, picture("风机.png"))
+    response = as_user(cast.guest).get(reverse("reviews:archive", args=[review.pk]))
+    *forms, photo = zipfile.ZipFile(io.BytesIO(response.getvalue())).namelist()
+    assert [name.split()[0::3][:2] for name in forms] == [
+        ["01", "plan"],
+        ["02", "sign-in"],
+        ["03", "report"],
+        ["04", "follow-up"],
+    ]
+    assert photo.startswith("Evidence/11 ") and photo.endswith("/风机.png")
