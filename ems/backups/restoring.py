@@ -43,7 +43,7 @@ def restore(path: Path) -> tuple[archive.Manifest, Path | None]:
 def _check_stopped() -> None:
     """A request or job under way would write its old keys into the restored records."""
     if _others_connected():
-        raise Refusal(_("ems is running on these records. Stop it, then restore."))
+        raise Refusal(_("The server is running on these records. Stop it, then restore."))
 
 
 def _others_connected() -> bool:

@@ -29,8 +29,11 @@ def under_way() -> Job | None:
 
 def index(request: Request) -> HttpResponse:
     require(request.user.is_admin)
+    kept = shelf.backups()
     context = {
-        "page": page_of(request, shelf.backups()),
+        "page": page_of(request, kept),
+        # The newest may be what a restore replaced, and pasting its name would undo that restore.
+        "latest": next((each for each in kept if each.occasion is not shelf.Occasion.RESTORE), None),
         "job": under_way(),
         "failed": failed_backup(),
         "folder": settings.BACKUP_DIR,

@@ -140,3 +140,11 @@ def test_text_that_only_sqlite_would_take_arrives(empty, original, tmp_path):
     assert empty.python(
         "from audits.accounts.models import User; print(len(User.objects.get(username='admin').name))"
     ) == 500 + (not POSTGRES)
+
+
+def test_the_page_does_not_offer_to_undo_a_restore(copy, original):
+    copy.run("restore", original[0])
+    copy.start()
+    page = Visitor(copy, "admin").get("/settings/backups/").text
+    assert "before-restore.zip" in page
+    assert "restore FILE.zip" in page
