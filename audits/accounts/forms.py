@@ -109,6 +109,7 @@ class UserForm(AccountForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["password"].widget.render_value = True  # a fault in another field must not cost it
         if self.instance.pk:
             department = self.instance.department
             self.initial["heads"] = bool(department and department.head_id == self.instance.pk)
@@ -135,6 +136,10 @@ class ProfileForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if people.email_is_identity():
+            self.fields["email"].disabled = True
+            self.fields["email"].help_text = _("It names your company account, so only the administrator changes it.")
+            return
         self.fields["password"] = OwnPasswordField(
             self.instance,
             required=self.is_bound and "email" in self.changed_data,

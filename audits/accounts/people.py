@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -65,7 +66,14 @@ def remove_sign_in_methods(user: User, by: User | None) -> None:
     )
 
 
+def email_is_identity() -> bool:
+    """The company's sign-in finds users by address, so nobody may pick their own: it could be a colleague's."""
+    return settings.OIDC_CONFIGURED and not settings.OIDC_USERNAME_CLAIM
+
+
+@transaction.atomic
 def save_profile(user: User, *, name: str, email: str, language: str, version: int | None = None) -> None:
+    require(not email_is_identity() or email == history.locked(user).email)
     history.update(user, user, version=version, name=name, email=email, language=language)
 
 

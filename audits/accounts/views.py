@@ -73,7 +73,7 @@ def profile(request: Request) -> HttpResponse:
     return form_page(
         request,
         forms.ProfileForm,
-        lambda password, **values: people.save_profile(user, **values),
+        lambda password=None, **values: people.save_profile(user, **values),
         instance=user,
         title=_("My account"),
         back="accounts:profile",
@@ -118,13 +118,19 @@ def edit_user(request: Request, pk: int | None = None) -> HttpResponse:
     def save(**values: Any) -> str | None:
         people.save_user(user, request.user, **values)
         if user != request.user:
-            return None
+            return _again(request)
         update_session_auth_hash(request, user)
         return None if user.can_manage else "/"
 
+    title = user.name or _("Add a user")
     return form_page(
-        request, forms.UserForm, save, instance=user, title=user.name or _("Add a user"), back="accounts:users"
+        request, forms.UserForm, save, instance=user, title=title, back="accounts:users", context={"again": not pk}
     )
+
+
+def _again(request: Request) -> str | None:
+    """Where "Save and add another" leads."""
+    return request.path if "again" in request.POST else None
 
 
 def departments(request: Request) -> HttpResponse:
@@ -136,14 +142,20 @@ def departments(request: Request) -> HttpResponse:
 def edit_department(request: Request, pk: int | None = None) -> HttpResponse:
     require(request.user.can_manage)
     department = get_object_or_404(Department, pk=pk) if pk else Department()
+
+    def save(**values: Any) -> str | None:
+        people.save_department(department, request.user, **values)
+        return _again(request)
+
     return form_page(
         request,
         forms.DepartmentForm,
-        partial(people.save_department, department, request.user),
+        save,
         instance=department,
         title=department.name or _("Add a department"),
         back="accounts:departments",
         delete="accounts:delete_department",
+        context={"again": not pk},
     )
 
 

@@ -1,12 +1,16 @@
 import threading
 from contextlib import contextmanager
 
+import pytest
 import requests
+from django.core.exceptions import PermissionDenied
 from playwright.sync_api import expect
 
+from audits.accounts import people
 from tests.accounts.provider import Provider
 from tests.browser import chromium, open_page, screenshot
 from tests.server import Site
+from tests.support import PASSWORD, form_values
 
 PEOPLE = """
 from datetime import date
@@ -67,3 +71,13 @@ def test_a_claim_can_name_the_user_instead(tmp_path):
         screenshot(page, "company-sign-in")
         page.get_by_role("link", name="用企业账号登录").click()
         expect(page).to_have_url(site.url + "/standards/")
+
+
+def test_nobody_takes_a_colleague_s_address_where_addresses_sign_people_in(cast, as_user, settings):
+    settings.OIDC_CONFIGURED, client = True, as_user(cast.member)
+    taken = {"name": "新名字", "email": "manager@example.com"}
+    client.post("/account/", form_values(client.get("/account/"), **taken, password=PASSWORD))
+    cast.member.refresh_from_db()
+    assert (cast.member.name, cast.member.email) == ("新名字", "")
+    with pytest.raises(PermissionDenied):
+        people.save_profile(cast.member, language="", **taken)

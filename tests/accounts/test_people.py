@@ -89,3 +89,16 @@ def test_an_administrator_can_end_someones_tokens(submit, cast, client):
     assert client.get("/api/me", headers=bearer).status_code == 200
     submit("edit_user", cast.member.pk, reset_sign_in=True)
     assert client.get("/api/me", headers=bearer).status_code == 401
+
+
+def test_departments_and_users_are_added_one_after_another(cast, as_user):
+    person = {"name": "库管", "username": "keeper", "password": PASSWORD, "role": "member"}
+    for url, values in {"/settings/departments/new/": {"name": "化验室"}, "/settings/users/new/": person}.items():
+        assert as_user(cast.admin).post(url, values | {"again": ""}).url == url
+
+
+def test_a_refused_new_user_keeps_the_password_typed(cast, as_user):
+    guest = {"name": "外审员", "username": "visitor", "password": PASSWORD, "role": "guest"}
+    page = as_user(cast.admin).post("/settings/users/new/", guest).text
+    assert "needs a last day" in page
+    assert f'value="{PASSWORD}"' in page
