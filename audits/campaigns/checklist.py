@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from audits.accounts.models import User
 from audits.campaigns.models import Audit, Citation, Criterion, Finding, Item
-from audits.campaigns.models.items import wording_of
+from audits.campaigns.models.items import has_text, wording_of
 from audits.evidence.models import Evidence
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
@@ -44,7 +44,7 @@ class Group:
     @property
     def quotes_requirement(self) -> bool:
         """An outline has no text to quote, and a row without a bank question asks the text itself."""
-        return "\n" in self.wording and not self.wording.endswith(self.items[0].question)
+        return has_text(self.wording, self.clauses) and not self.wording.endswith(self.items[0].question)
 
 
 def _around(items: Sequence[Item]) -> Q:

@@ -7,7 +7,7 @@ from itertools import combinations
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Citation, Session
 from audits.campaigns.programme import duties_under
-from audits.campaigns.rows import audit_topics, labels
+from audits.campaigns.rows import audit_topics, reference_of
 from audits.standards.models import Clause
 
 
@@ -37,7 +37,7 @@ def coverage(audit: Audit) -> Coverage:
     visited = [department for department in departments if department.pk in listed]
 
     def names(clauses: set[int]) -> list[str]:
-        return [labels([clause], standards)["reference"] for clause in required if clause.pk in clauses]
+        return [reference_of([clause], standards) for clause in required if clause.pk in clauses]
 
     def by_department(missing: dict[Department, set[int]]) -> list[tuple[Department, list[str]]]:
         return [(department, numbers) for department, clauses in missing.items() if (numbers := names(clauses))]

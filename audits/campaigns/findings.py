@@ -16,7 +16,7 @@ from audits.actions.models import Action
 from audits.campaigns import recording, rows
 from audits.campaigns.models import Finding, Item
 from audits.campaigns.models.findings import Stage
-from audits.campaigns.models.items import wording_of
+from audits.campaigns.models.items import has_text, wording_of
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
@@ -36,7 +36,8 @@ def proposed(row: Item) -> Finding:
     if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
         raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
     finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
-    finding.fact, finding.requirement, finding.reference = row.notes, row.wording or row.question, row.reference
+    finding.fact, finding.reference, wording = row.notes, row.reference, row.wording
+    finding.requirement = _quoted(wording, row.clauses.all()) if wording else row.question
     finding.grade, finding.due = _grade(row.verdict, ""), timezone.localdate() + USUAL_TIME
     # An audit held in December and typed up in January keeps its own date.
     entered = history.changes_of(row.audit).last()
@@ -72,7 +73,12 @@ def raise_finding(by: User, *, clauses: Collection[Clause] = (), requirement: st
 
 
 def _cited(clauses: Collection[Clause], requirement: str) -> dict[str, str]:
-    return {"reference": rows.labels(list(clauses), [])["reference"], "requirement": requirement or wording_of(clauses)}
+    requirement = requirement or _quoted(wording_of(clauses), clauses)
+    return {"reference": rows.reference_of(clauses, []), "requirement": requirement}
+
+
+def _quoted(wording: str, clauses: Collection[Clause]) -> str:
+    return wording if has_text(wording, clauses) else ""
 
 
 def _register(finding: Finding, by: User, **values: Any) -> Finding:
@@ -227,10 +233,10 @@ def verify(finding: Finding, by: User, *, effective: bool, verification: str, me
 
 
 @transaction.atomic
-def close_observation(finding: Finding, by: User) -> Finding:
+def close_observation(finding: Finding, by: User, *, verification: str) -> Finding:
     require(finding.may_close(by) and finding.is_observation)
     _at(finding, Stage.VERIFYING)
-    return history.save(finding, by, **_closed(by))
+    return history.save(finding, by, verification=_needs(verification, "verification"), **_closed(by))
 
 
 def _closed(by: User) -> dict[str, Any]:

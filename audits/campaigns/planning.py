@@ -1,6 +1,6 @@
 """Setting up an audit: its plan, its checklists and its schedule."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from django.db import models, transaction
@@ -29,9 +29,15 @@ class Start(models.TextChoices):
 
 @transaction.atomic
 def create_audit(
-    by: User, *, standards: Collection[Standard], start: str = Start.WHOLE, earlier: Audit | None = None, **values: Any
+    by: User,
+    *,
+    standards: Collection[Standard],
+    start: str = Start.WHOLE,
+    earlier: Audit | None = None,
+    departments: Collection[Department] = (),
+    **values: Any,
 ) -> Audit:
-    """`by` leads it unless `leader` says otherwise."""
+    """`by` leads it unless `leader` says otherwise. `departments` narrows a start from the matrix."""
     require(by.can_audit)
     criteria = list(standards)
     start = Start.COPY if earlier else start
@@ -47,7 +53,7 @@ def create_audit(
     if start == Start.WHOLE:
         rows.add_rows(audit, rows.question_rows(rows.audit_topics(criteria)), criteria)
     elif start == Start.MATRIX:
-        build_from_matrix(audit, by)
+        build_from_matrix(audit, by, departments)
     elif start == Start.COPY and earlier:
         rows.add_rows(audit, rows.copied_rows(earlier), criteria)
     return audit
@@ -75,19 +81,32 @@ def edit_audit(audit: Audit, by: User, **values: Any) -> Audit:
 @transaction.atomic
 def delete_audit(audit: Audit, by: User) -> None:
     begin_change(audit, by)
-    if audit.items.exclude(verdict="", notes="", evidence=None, actions=None).exists():
+    if audit.items.worked_on().exists():
         raise Refusal(_("Work has been recorded in this audit, so it cannot be deleted."))
     check_deletable(audit)
     history.delete(audit, by)
 
 
 @transaction.atomic
-def build_from_matrix(audit: Audit, by: User, departments: Sequence[Department] = ()) -> Audit:
+def build_from_matrix(audit: Audit, by: User, departments: Collection[Department] = ()) -> Audit:
     begin_change(audit, by)
     if not (new := rows.matrix_rows(audit, [department.pk for department in departments])):
         raise Refusal(_("The responsibility matrix has nothing to add for these standards. Fill it in first."))
     rows.add_rows(audit, new)
     reason = _("Added %(count)s rows from the responsibility matrix.") % {"count": len(new)}
+    history.note(audit, by, Change.Kind.CHANGED, reason=reason)
+    return audit
+
+
+@transaction.atomic
+def remove_department(audit: Audit, by: User, department: Department) -> Audit:
+    """With its checklist and visits. The report then names it as not covered."""
+    begin_change(audit, by)
+    if audit.items.filter(department=department).worked_on().exists():
+        raise Refusal(_("Work has been recorded for %(department)s, so it must stay.") % {"department": department})
+    for parts in (audit.items, audit.sessions, audit.exemptions):
+        parts.filter(department=department).delete()
+    reason = _("Took %(department)s out of the audit.") % {"department": department}
     history.note(audit, by, Change.Kind.CHANGED, reason=reason)
     return audit
 

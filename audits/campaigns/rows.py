@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from audits.campaigns.models import Audit, Citation, Item
@@ -27,7 +27,13 @@ class Row:
 
 
 def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str, str]:
-    """The `reference` and `title` of a row. Among several standards a number needs its letter, or else its code."""
+    """The `reference` and `title` of a row."""
+    titles = [clause.title_prefix + clause.heading for clause in clauses]
+    return {"reference": reference_of(clauses, standards), "title": list_of(titles) if len(titles) != 1 else titles[0]}
+
+
+def reference_of(clauses: Collection[Clause], standards: Sequence[Standard]) -> str:
+    """Among several standards a number needs its letter, or else its code."""
     letters = [standard.system for standard in standards]
     short = {
         each.pk: each.system if each.system and letters.count(each.system) == 1 else each.code for each in standards
@@ -35,9 +41,7 @@ def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str
     if len(standards) == 1:
         short[standards[0].pk] = ""
     short |= {each.standard_id: each.standard.code for each in clauses if each.standard_id not in short}
-    headings = [clause.heading for clause in clauses]
-    numbers = [f"{short[clause.standard_id]} {clause.number}".strip() for clause in clauses]
-    return {"reference": "; ".join(numbers), "title": list_of(headings) if len(headings) != 1 else headings[0]}
+    return "; ".join(f"{short[clause.standard_id]} {clause.number}".strip() for clause in clauses)
 
 
 def add_rows(audit: Audit, rows: Sequence[Row], made_with: Sequence[Standard] = ()) -> QuerySet[Item]:
@@ -106,5 +110,5 @@ def matrix_rows(audit: Audit, departments: Collection[int] = ()) -> list[Row]:
 
 def copied_rows(earlier: Audit) -> list[Row]:
     """Its questions, and none of its answers."""
-    items = earlier.items.prefetch_related("clauses")
+    items = earlier.items.prefetch_related(Prefetch("clauses", Clause.objects.select_related("parent")))
     return [Row(list(item.clauses.all()), item.question, item.evidence_type, item.department_id) for item in items]

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.models import Audit, Finding, Item
+from audits.campaigns.models import Audit, Finding, Item, Session
 from audits.campaigns.models.findings import Stage
 from audits.common.todo import MOST, NOTICE, Todo
 
@@ -47,14 +47,11 @@ def _step(finding: Any, user: User, answers_for: set[int]) -> str | None:
     rules = user.can_audit and user.pk in (finding.raised_by_id, finding.leader)
     if finding.stage == Stage.DISPUTED:
         return _("Answer the objection") if rules else None
-    if finding.stage == Stage.VERIFYING and not finding.is_observation:
+    if finding.stage == Stage.VERIFYING:
         is_asked = rules or user.can_manage or (user.can_audit and finding.department_id not in user.department_ids)
-        return _("Verify") if is_asked and finding.may_close(user) else None
-    steps = {
-        Stage.RAISED: _("Confirm the fact"),
-        Stage.ANSWERING: _("Fill in the response"),
-        Stage.VERIFYING: _("Close it"),
-    }
+        step = _("Check and close") if finding.is_observation else _("Verify")
+        return step if is_asked and finding.may_close(user) else None
+    steps = {Stage.RAISED: _("Confirm the fact"), Stage.ANSWERING: _("Fill in the response")}
     answers = finding.department_id in answers_for if finding.department_id else finding.raised_by_id == user.pk
     return steps.get(finding.stage) if answers and finding.may_answer(user) else None
 
@@ -64,12 +61,30 @@ def _audits(user: User) -> Iterator[Todo]:
     begun = Audit.objects.only("kind", "title", "ends_on", "leader", "version").filter(
         state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE
     )
-    for audit in begun.filter(Q(leader=user) | Q(team=user)).annotate(has_open_rows=unaudited).distinct()[:MOST]:
+    scheduled = Exists(Session.objects.filter(audit=OuterRef("pk"), auditor=user))
+    own = begun.filter(Q(leader=user) | Q(team=user)).annotate(has_open_rows=unaudited, is_scheduled=scheduled)
+    for audit in own.distinct()[:MOST]:
         due = audit.ends_on if audit.version > 1 else None  # until its plan is edited, nobody has chosen the dates
-        if audit.has_open_rows:
+        visits = list(audit.sessions.visits_of(user).select_related("department")) if audit.is_scheduled else []
+        if visits and (visit := _next_visit(audit, user, visits)):
+            yield visit
+        elif audit.has_open_rows and (not visits or audit.leader_id == user.pk):
             yield Todo(_("Go to the checklist"), audit.title, reverse("campaigns:checklist", args=[audit.pk]), due)
         elif audit.leader_id == user.pk:
             yield Todo(str(audit.words["close"]), audit.title, audit.get_absolute_url(), due)
     if user.can_manage:
         for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title")[:MOST]:
             yield Todo(_("Approve"), closed.title, closed.get_absolute_url())
+
+
+def _next_visit(audit: Audit, user: User, visits: list[Session]) -> Todo | None:
+    """While any of the auditor's own rows has no verdict."""
+    rows = list(audit.items.assigned_to(user, audit).values_list("department", "verdict"))
+    if not (waiting := [department for department, verdict in rows if not verdict]):
+        return None
+    visit = next((each for each in visits if each.department_id in waiting), visits[0])
+    place = f"{visit.department or visit.activity} {visit.starts:%H:%M}"
+    url = reverse("campaigns:checklist", args=[audit.pk], query={"mine": "on"})
+    return Todo(
+        _("Go to the checklist"), f"{audit} · {place} · {len(rows) - len(waiting)} / {len(rows)}", url, visit.day
+    )

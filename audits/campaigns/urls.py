@@ -10,10 +10,12 @@ urlpatterns = [
     path("audits/programme/", programme.annual, name="this_programme"),
     path("audits/programme/<int:year>/", programme.annual, name="programme"),
     path("audits/programme/<int:year>/edit/", programme.edit_annual, name="edit_programme"),
+    path("audits/programme/<int:year>/approve/<int:version>/", programme.approve_annual, name="approve_programme"),
     path("audits/<int:pk>/", audits.detail, name="detail"),
     path("audits/<int:pk>/edit/", audits.edit, name="edit"),
     path("audits/<int:pk>/delete/", audits.delete, name="delete"),
     path("audits/<int:pk>/build/", audits.build, name="build"),
+    path("audits/<int:pk>/departments/<int:department>/remove/", audits.remove_department, name="remove_department"),
     path("audits/<int:pk>/schedule/new/", audits.edit_session, name="new_session"),
     path("audits/<int:pk>/schedule/<int:session>/", audits.edit_session, name="edit_session"),
     path("audits/schedule/<int:pk>/delete/", audits.delete_session, name="delete_session"),
@@ -38,7 +40,6 @@ urlpatterns = [
     path("findings/<int:pk>/", findings.detail, name="finding"),
     path("findings/<int:pk>/edit/", findings.edit, name="edit_finding"),
     path("findings/<int:pk>/confirm/", findings.confirm, name="confirm_finding"),
-    path("findings/<int:pk>/close/", findings.close_observation, name="close_observation"),
     *(
         path(f"findings/<int:pk>/{name}/", findings.step, {"name": name}, name=f"{name}_finding")
         for name in findings.STEPS

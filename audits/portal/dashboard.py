@@ -67,7 +67,8 @@ class Dashboard:
         return range(max(first, self.today.year - YEARS_SHOWN + 1), self.today.year + 1)
 
     def charts(self) -> list[Any]:
-        return [*self._by_clause(), self._trend(), self._ages()]
+        charts = [*self._by_clause(), self._trend(), self._ages()]
+        return [chart for chart in charts if any(any(series.values) for series in chart.series)]
 
     @cached_property
     def _cited(self) -> list[Any]:
@@ -80,7 +81,7 @@ class Dashboard:
     def _by_clause(self) -> list[Any]:
         """For the standard that most findings cite: 8.2 means another thing in another standard."""
         ids = {row.citations__clause for row in self._cited} - {None}
-        clauses = Clause.objects.defer("boxes").in_bulk(ids)
+        clauses = Clause.objects.select_related("parent").defer("boxes", "parent__boxes", "parent__body").in_bulk(ids)
         if not clauses:
             return []
         standards = Counter(clauses[row.citations__clause].standard_id for row in self._cited if row.citations__clause)
@@ -93,6 +94,11 @@ class Dashboard:
         ]
 
     def _heat_map(self, standard: Standard, clauses: dict[int, Clause], cited: list[Any]) -> HeatMap:
+        """Without observations, as on the printed distribution table."""
+        kind = Finding.Kind.NONCONFORMITY.value
+        cited = [row for row in cited if row.kind == kind]
+        faulted = {row.citations__clause for row in cited}
+        clauses = {pk: clause for pk, clause in clauses.items() if pk in faulted}
         counts = Counter((row.citations__clause, row.department) for row in cited)
         in_order = sorted(cited, key=lambda row: (row.department is None, row.department))
         names = {row.department: row.department__name or _("Whole firm") for row in in_order}
@@ -100,12 +106,15 @@ class Dashboard:
             Series(
                 name,
                 [counts[pk, department] for pk in clauses],
-                urls=[_link("campaigns:findings", **self.period, cited=pk, **_of(department)) for pk in clauses],
+                urls=[
+                    _link("campaigns:findings", **self.period, kind=kind, cited=pk, **_of(department)) for pk in clauses
+                ],
             )
             for department, name in names.items()
         ]
-        title = _("Findings by clause and department (%(standard)s)") % {"standard": standard}
-        return HeatMap(title, [f"{each.number} {each.label}" for each in clauses.values()], columns, corner=_("Clause"))
+        title = _("Nonconformities by clause and department (%(standard)s)") % {"standard": standard}
+        labels = [f"{each.number} {each.full_title}" for each in clauses.values()]
+        return HeatMap(title, labels, columns, corner=_("Clause"))
 
     def _chapters(self, clauses: dict[int, Clause], cited: list[Any]) -> Bars:
         chapter_of = chapters_of(clauses)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext
 from audits.common.addresses import address
 from audits.common.language import list_of
 from audits.office.writer import Column, Link, Sheet
-from audits.standards.models import Clause, Question, Standard
+from audits.standards.models import Clause, Question, Standard, is_untelling
 from audits.standards.requirements import auditable, evidence_for
 
 
@@ -47,6 +47,10 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
             "standard", "parent", "number", "title", "translations", "body", "kind", "page", "level", "position"
         )
     )
+    by_id = {clause.pk: clause for clause in clauses}
+    for clause in clauses:
+        if clause.parent_id and is_untelling(clause.title):
+            clause.parent = by_id[clause.parent_id]  # or its full title would cost a query
     return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
 
 

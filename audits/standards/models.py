@@ -16,6 +16,11 @@ from audits.standards.numbering import code_key
 from audits.standards.outlines.catalog import Outline, outlines
 
 USUAL = "ISO 14001:2015"
+UNTELLING = {"总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}
+
+
+def is_untelling(title: str) -> bool:
+    return "".join(title.casefold().split()) in UNTELLING
 
 
 class Titled(Record):
@@ -156,6 +161,16 @@ class Clause(Titled):
         if self.position == 0 and not (self.number or self.title):
             return str(_("Cover"))
         return self.heading or self.body[:40].partition("\n")[0] + "…" * (len(self.body) > 40)
+
+    @property
+    def title_prefix(self) -> str:
+        """What goes before a title such as "General", which says nothing without its parent's."""
+        above = self.parent.heading if is_untelling(self.title) and self.parent else ""
+        return above and f"{above} · "
+
+    @property
+    def full_title(self) -> str:
+        return self.title_prefix + self.label
 
     def ancestors(self) -> list["Clause"]:
         return [*self.parent.ancestors(), self.parent] if self.parent else []

@@ -54,7 +54,7 @@ def routes(cast):
         call("answer_finding", found, post=ANSWERERS, version=1),
         call("act_finding", found, post=ANSWERERS, description="x", owner=cast.member.pk, due="2099-01-01"),
         call("verify_finding", found, post=AUDITORS, method="site", **verdict),
-        call("close_observation", [observation.pk], post=AUDITORS | {"member"}),
+        call("close_finding", [observation.pk], post=AUDITORS, verification="x"),
         call("action", action, get=CONCERNED),
         call("report_done", action, post=ANSWERERS, result="x"),
         call("verify_action", action, post=frozenset(), **verdict),  # its finding verifies it

@@ -8,6 +8,7 @@ from django.test import Client
 from audits.accounts.models import User
 from audits.portal.tokens import issue_token
 from audits.registers.aspects import set_rule
+from tests.campaigns.builders import answer, do_actions, raised_finding
 from tests.standards.builders import sample_pdf
 from tests.support import PASSWORD, picture, run_jobs
 
@@ -125,3 +126,11 @@ def test_a_token_ends_with_its_owner_s_access(cast, as_user, ending):
     else:
         User.objects.filter(pk=cast.guest.pk).update(**ending)
     assert program.get("me").status_code == 401
+
+
+def test_a_list_gives_each_record_as_its_own_address_does(manager, cast):
+    audit = do_actions(answer(raised_finding(cast), cast), cast).audit
+    for path in ("findings", "actions", "audits", f"audits/{audit.pk}/rows"):
+        listed = manager.get(path).json()["items"]
+        assert listed
+        assert listed == [manager.get(f"{path.rpartition('/')[2]}/{each['id']}").json() for each in listed]

@@ -1,4 +1,5 @@
-from audits.campaigns import findings, recording
+from audits.campaigns import findings, programme, recording
+from audits.campaigns.models import Programme
 from tests.campaigns.builders import department_audit, raised_finding, schedule
 from tests.routes import AUDITORS, CONCERNED, MANAGERS, READERS, SIGNED_IN, Route, form
 
@@ -14,6 +15,7 @@ def routes(cast):
     findings.confirm(observation, cast.member)
     unraised = recording.record(audit.items.filter(verdict="").first(), cast.auditor, verdict="nonconforming")
     gap = department_audit(cast, kind="gap").items.first().pk
+    planned = programme.save_programme(Programme(year=2026), cast.manager, months=[])
     one, row = [audit.pk], [audit.items.last().pk]
 
     def each(names, args, **who):
@@ -26,9 +28,11 @@ def routes(cast):
         Route("campaigns:this_programme", get=READERS),
         Route("campaigns:programme", [2026], get=READERS),
         form("campaigns:edit_programme", [2026], MANAGERS),
+        Route("campaigns:approve_programme", [2026, planned.version], post=MANAGERS),
+        Route("campaigns:remove_department", [*one, cast.office.pk], post=MANAGERS),
         *each("detail checklist live audit_findings", one, get=CONCERNED),
-        *each("edit new_session close write_report reopen", one, get=MANAGERS, post=MANAGERS),
-        *each("delete build approve raise_observations", one, post=MANAGERS),
+        *each("edit build new_session close write_report reopen", one, get=MANAGERS, post=MANAGERS),
+        *each("delete approve raise_observations", one, post=MANAGERS),
         form("campaigns:edit_session", [*one, session], MANAGERS),
         Route("campaigns:delete_session", [session], post=MANAGERS),
         form("campaigns:excuse", [*one, cast.office.pk], AUDITORS),
@@ -47,5 +51,5 @@ def routes(cast):
         ),
         *each("dispute_finding answer_finding act_finding", finding, get=ANSWERERS, post=ANSWERERS),
         Route("campaigns:confirm_finding", finding, post=ANSWERERS),
-        Route("campaigns:close_observation", [observation.pk], post=AUDITORS | {"member"}),
+        form("campaigns:close_finding", [observation.pk], AUDITORS),
     ]

@@ -19,11 +19,12 @@ def stage(finding):
     return Finding.objects.get(pk=finding.pk).stage
 
 
-def test_a_finding_carries_over_its_row(cast):
+def test_a_finding_carries_over_its_row(cast, iso14001):
+    iso14001.clauses.filter(number="8.1").update(body="应有标签。")
     finding = raised_finding(cast)
     item = finding.item
     assert (finding.fact, finding.department, finding.grade) == ("废油桶没有标签", cast.workshop, "minor")
-    assert (finding.reference, finding.requirement) == ("8.1", "8.1 Operational planning and control")
+    assert (finding.reference, finding.requirement) == ("8.1", "8.1 Operational planning and control\n应有标签。")
     assert finding.evidence.get().sha256 == item.evidence.get().sha256
     assert findings.raise_from_row(item, cast.auditor) == finding
 
@@ -81,6 +82,7 @@ def test_a_deleted_action_and_a_later_deadline_show_on_the_finding(cast):
 
 
 def test_another_clause_is_quoted_anew(cast, iso14001):
+    iso14001.clauses.update(body="应有标签。")
     first, second = iso14001.clauses.filter(number__in=["8.1", "8.2"])
     finding = findings.raise_finding(cast.auditor, source="other", fact="x", clauses=[first])
     findings.edit(finding, cast.auditor, clauses=[second], requirement=finding.requirement)
@@ -179,13 +181,29 @@ def test_a_failed_verification_reopens_the_actions(cast):
     assert (stage(finding), finding.actions.get().state) == ("acting", "open")
 
 
-def test_an_observation_needs_only_a_response(cast):
+def test_an_observation_needs_only_a_response_and_an_auditor_s_word(cast):
     finding = raised_finding(cast, verdict="observation")
     findings.confirm(finding, cast.member)
     with pytest.raises(Refusal):
-        findings.close_observation(finding, cast.member)
+        findings.close_observation(finding, cast.auditor, verification="已查看")
     findings.answer(finding, cast.member, correction="已采纳")
-    assert (findings.close_observation(finding, cast.member).state, finding.grade) == ("closed", "")
+    with pytest.raises(PermissionDenied):
+        findings.close_observation(finding, cast.member, verification="已查看")
+    with pytest.raises(Refusal):
+        findings.close_observation(finding, cast.auditor, verification=" ")
+    findings.close_observation(finding, cast.auditor, verification="已查看")
+    assert (finding.state, finding.grade, finding.verification) == ("closed", "", "已查看")
+
+
+def test_an_outline_has_no_requirement_to_quote_so_the_auditor_writes_it(cast, as_user, iso14001):
+    item = recording.record(department_audit(cast).items.first(), cast.auditor, verdict="nonconforming", notes="无标签")
+    client, url = as_user(cast.auditor), f"/audits/rows/{item.pk}/finding/"
+    offered = form_values(client.get(url))
+    assert offered["requirement"] == ""
+    client.post(url, offered | {"requirement": "《废物管理程序》4.2：容器应贴标签"})
+    assert item.findings.get().requirement == "《废物管理程序》4.2：容器应贴标签"
+    cited = iso14001.clauses.filter(number__in=["8.1", "8.2"])
+    assert findings.raise_finding(cast.auditor, source="other", fact="外审", clauses=cited).requirement == ""
 
 
 def test_a_repeat_is_pointed_out(cast, as_user):

@@ -44,7 +44,7 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     screenshot(leader, "matrix")
     press(leader, "保存")
     leader.goto("/audits/new/")
-    leader.get_by_label("按职能分配表").check()
+    expect(leader.get_by_label("按职能分配表")).to_be_checked()
     screenshot(leader, "new-audit")
     press(leader, "开始")
     for auditor in ("Auditor", "Second Auditor"):
@@ -56,8 +56,10 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
         press(leader, "保存")
     screenshot(leader, "audit-overview")
     checklist = leader.url.removesuffix("#schedule") + "checklist/?mine=on"
-    first.goto(checklist)
-    second.goto(checklist)
+    for auditor in (first, second):
+        auditor.goto("/")
+        press(auditor, "进入检查表")
+        expect(auditor).to_have_url(checklist)
     mine, theirs = first.locator(".row"), second.locator(".row")
 
     # The signal goes: nothing claims to be saved, and everything outlives the closed tab.
@@ -112,6 +114,9 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     press(leader, "批准")
     expect(leader.get_by_role("heading", level=1)).to_contain_text("已批准")
 
+    expect(second.locator("#outdated")).to_be_visible()
+    screenshot(second, "checklist-outdated")
+
     # Too late for this note, so it is kept in the browser and the cause is shown.
     theirs.nth(2).get_by_role("textbox").fill("迟到的记录")
     expect(second.locator("#outbox")).to_contain_text("审核已结束")
@@ -155,8 +160,6 @@ def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, v
     for label, text in {"纠正": "已补贴标签", "原因分析": "入库无人核对", "举一反三": "其余油桶均有标签"}.items():
         head.get_by_label(label, exact=True).fill(text)
     press(head, "保存")
-    expect(head.locator(".notice.info")).to_contain_text("还缺少：纠正措施")
-    press(head, "添加纠正措施")
     head.get_by_label("措施内容").fill("入库时核对标签")
     press(head, "保存")
     screenshot(head, "finding-acting")
@@ -224,3 +227,35 @@ def test_findings_raised_at_once_get_different_numbers(site):
     assert sorted(site.python(IN_SITE + "print([finding.serial for finding in Finding.objects.all()])")) == list(
         range(1, 31)
     )
+
+
+def test_whole_lines_of_the_matrix_a_department_s_clauses_and_a_second_tap(site, visit):
+    site.add_cast()
+    audit = site.python(IN_SITE + "print(department_audit(cast).pk)")
+    page = visit("manager")
+    page.goto("/audits/matrix/")
+    for heading in ("仓库", "仓库", "5.2 环境方针"):
+        press(page, heading)
+    press(page, "保存")
+    expect(page.get_by_role("row", name="5.2 环境方针").locator("td")).to_have_text(["▲", "△", "▲"])
+    expect(page.get_by_role("row", name="8.1 运行策划和控制").locator("td")).to_have_text(["▲", "▲", "·"])
+
+    page.goto(f"/audits/{audit}/schedule/new/")
+    for department, clauses in {"仓库": 1, "喷涂车间": 2}.items():
+        page.get_by_label("部门", exact=True).select_option(label=department)
+        expect(page.get_by_role("checkbox")).to_have_count(clauses)
+
+    page.goto(f"/audits/{audit}/checklist/")
+    row = page.locator(".row").first
+    for _ in range(2):
+        press(page, "符合", row)
+        saved(row)
+    expect(row.get_by_role("button", pressed=True)).to_have_text("✓ 符合")
+    expect(page.locator("#audited")).to_have_text("1")
+    press(page, "清除结论", row)
+    expect(page.locator("#audited")).to_have_text("0")
+
+    expect(page.locator("#outdated")).to_be_hidden()
+    page.context.clear_cookies(name="sessionid")
+    press(page, "刷新")
+    expect(page.get_by_label("用户名")).to_be_visible()

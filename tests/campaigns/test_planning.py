@@ -177,3 +177,26 @@ def test_the_schedule_gives_a_new_audit_its_days(cast, as_user):
         assert posted.url == url
     audit.refresh_from_db()
     assert (audit.starts_on, audit.ends_on) == (date(2099, 3, 2), date(2099, 3, 4))
+
+
+def test_a_department_can_be_taken_out_and_added_again_until_work_is_recorded(cast, as_user):
+    audit, client = department_audit(cast), as_user(cast.manager)
+    schedule(audit, cast.manager, department=cast.store)
+    recording.record(audit.items.filter(department=cast.workshop).first(), cast.auditor, notes="已查")
+    with pytest.raises(Refusal, match="must stay"):
+        planning.remove_department(audit, cast.manager, cast.workshop)
+
+    remove, close = f"/audits/{audit.pk}/departments/{cast.store.pk}/remove/", f"/audits/{audit.pk}/close/"
+    assert remove in client.get(close).text
+    assert client.post(remove, {"closing": ""}).url == close
+    assert (places(audit), audit.sessions.count()) == ({("喷涂车间", "8.1"), ("喷涂车间", "8.2")}, 0)
+    client.post(f"/audits/{audit.pk}/build/", {"departments": [cast.store.pk]})
+    assert ("仓库", "8.1") in places(audit)
+
+
+def test_a_clause_called_general_goes_by_its_parent_s_title_too(cast, as_user, iso14001):
+    audit, client = planning.create_audit(cast.manager, standards=[iso14001], title="全厂"), as_user(cast.manager)
+    assert audit.items.filter(reference="10.1").first().title == "Improvement · General"
+    assert audit.items.filter(reference="10.3").first().title == "Continual improvement"
+    for url in ("/audits/matrix/", f"/audits/{audit.pk}/schedule/new/"):
+        assert "10.1 Improvement · General" in client.get(url).text

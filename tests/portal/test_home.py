@@ -3,11 +3,11 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from audits.campaigns import findings
+from audits.campaigns import findings, recording
 from audits.portal.dashboard import Dashboard
 from audits.portal.example import company
 from audits.portal.todos import todos
-from tests.campaigns.builders import answer, do_actions, raised_finding
+from tests.campaigns.builders import answer, department_audit, do_actions, raised_finding, schedule
 
 
 def steps(user, finding):
@@ -74,3 +74,32 @@ def test_every_figure_links_to_exactly_its_records(cast, as_user, iso14001, year
     ]
     assert len(charts) == 4
     assert [value for value, _ in linked] == [client.get(url).context["page"].paginator.count for _, url in linked]
+
+
+def test_an_auditor_is_sent_to_their_own_rows_until_those_are_done(cast):
+    audit = department_audit(cast)
+    schedule(audit, cast.manager, department=cast.store, auditor=cast.auditor)
+    own = list(audit.items.filter(department=cast.store))
+    for done, item in enumerate(own):
+        [todo] = todos(cast.auditor)
+        assert todo.subject == f"内审 · 仓库 09:00 · {done} / {len(own)}"
+        assert todo.url == f"/audits/{audit.pk}/checklist/?mine=on"
+        recording.record(item, cast.auditor, verdict="conforming")
+    assert not todos(cast.auditor)
+    assert [todo.url for todo in todos(cast.second_auditor)] == [f"/audits/{audit.pk}/checklist/"]
+
+
+def test_the_heat_map_counts_as_the_printed_table_and_no_chart_is_empty(cast):
+    audit = department_audit(cast)
+    assert Dashboard(cast.manager).charts() == []
+    raised_finding(cast, audit, "observation")
+    assert [chart.title for chart in Dashboard(cast.manager).charts()] == ["Findings by chapter", "Findings by year"]
+    raised_finding(cast, audit)
+    assert [series.values for series in Dashboard(cast.manager).charts()[0].series] == [[1]]
+
+
+def test_a_guest_is_told_their_terms_and_offered_nothing_to_add(cast, as_user):
+    checklist, guest = f"/audits/{department_audit(cast, kind='gap').pk}/checklist/", as_user(cast.guest)
+    assert f"read everything until {cast.guest.access_until}" in guest.get("/").text
+    assert "#actions" not in guest.get(checklist).text
+    assert "#actions" in as_user(cast.auditor).get(checklist).text

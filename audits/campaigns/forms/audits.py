@@ -1,7 +1,10 @@
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
@@ -23,6 +26,13 @@ class NewAuditForm(Form):
         Standard.objects.only("code", "system"), label=_("Standards"), widget=Ticks, required=False
     )
     start = forms.ChoiceField(label=_("Checklist"), choices=Start, initial=Start.WHOLE, widget=forms.RadioSelect)
+    departments = forms.ModelMultipleChoiceField(
+        Department.objects.all(),
+        label=_("Departments"),
+        help_text=_("Tick none for all."),
+        widget=Ticks,
+        required=False,
+    )
     earlier = forms.ModelChoiceField(
         Audit.objects.filter(kind=Audit.Kind.INTERNAL), label=_("Audit to copy"), required=False
     )
@@ -31,7 +41,18 @@ class NewAuditForm(Form):
         super().__init__(*args, **kwargs)
         earlier: Any = self.fields["earlier"]
         latest = earlier.queryset.values_list("pk", "title")[:OFFERED_TO_COPY]
-        earlier.widget.choices = lambda: [("", "—"), *latest]  # read only if the form is shown
+        earlier.widget.choices = lambda: [("", "—"), *latest]  # these are read only if the form is shown
+        self.fields["start"].widget.choices = lambda: [
+            each for each in Start.choices if each[0] != Start.COPY or latest
+        ]
+
+
+class DepartmentsForm(Form):
+    departments = forms.ModelMultipleChoiceField(Department.objects.none(), label=_("Departments"), widget=Ticks)
+
+    def __init__(self, *args: Any, offered: Collection[int]) -> None:
+        super().__init__(*args)
+        self.offer("departments", Department.objects.filter(pk__in=offered))
 
 
 class WordedForm(ModelForm):
@@ -84,7 +105,7 @@ class ClauseTicks(forms.ModelMultipleChoiceField):
 
     def label_from_instance(self, clause: Any) -> str:
         prefix = clause.standard.system or clause.standard.code if self.several_standards else ""
-        return f"{prefix} {clause.number} {clause.label[:20]}"
+        return f"{prefix} {clause.number} {Truncator(clause.full_title).chars(50)}"
 
 
 class SessionForm(ModelForm):
@@ -109,9 +130,19 @@ class SessionForm(ModelForm):
         super().__init__(*args, **kwargs)
         audit = self.instance.audit
         self.offer("auditor", User.objects.auditors())
-        listed = Citation.objects.filter(item__audit=audit).values("clause")
-        self.offer("clauses", Clause.objects.filter(pk__in=listed).select_related("standard"))
+        self.cited = Citation.objects.filter(item__audit=audit)
+        listed = Clause.objects.filter(pk__in=self.cited.values("clause"))
+        self.offer(
+            "clauses", listed.select_related("standard", "parent").defer("boxes", "parent__boxes", "parent__body")
+        )
         self.fields["clauses"].several_standards = audit.standards.count() > 1  # type: ignore[attr-defined]
+
+    def clauses_by_department(self) -> dict[int | str, list[int]]:
+        """For the page to offer only the chosen department's. The whole firm's are under ""."""
+        clauses = defaultdict(list)
+        for department, clause in self.cited.values_list("item__department", "clause").distinct():
+            clauses[department or ""].append(clause)
+        return clauses
 
     def add_error(self, field: Any, error: Any) -> None:
         """The reason is asked for only once the auditor turns out to work there."""

@@ -11,7 +11,7 @@ from audits.campaigns.findings import USUAL_TIME
 from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Finding, FindingCitation
 from audits.campaigns.models.findings import FindingQuerySet, Stage
-from audits.common.forms import FilterForm, ModelForm
+from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause
 from audits.standards.numbering import tidy
 from audits.standards.picker import ClausesField
@@ -23,6 +23,7 @@ class RowFindingForm(ModelForm):
     class Meta:
         model = Finding
         fields = ["department", "fact", "requirement", "grade", "due"]
+        help_texts = {"requirement": _("What the standard, a law or your own document (name and section) asks for.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -34,9 +35,8 @@ class RowFindingForm(ModelForm):
 
 
 class RaisingForm(RowFindingForm):
-    class Meta:
-        model = Finding
-        fields = ["fact", "grade", "department", "due"]
+    class Meta(RowFindingForm.Meta):
+        fields = ["fact", "grade", "requirement", "department", "due"]
         widgets = {"grade": forms.RadioSelect}
 
 
@@ -78,6 +78,10 @@ class ResponseForm(ModelForm):
         model = Finding
         fields = ["correction"]
         labels = {"correction": _("The department’s response")}
+
+
+class ObservationClosingForm(Form):
+    verification = forms.CharField(label=_("What you checked and found"), widget=forms.Textarea)
 
 
 class FindingVerificationForm(VerificationForm):

@@ -457,6 +457,28 @@ class Migration(migrations.Migration):
                 ("purpose", models.TextField(blank=True, verbose_name="Purpose")),
                 ("scope", models.TextField(blank=True, verbose_name="Audit scope")),
                 ("other_criteria", models.TextField(blank=True, verbose_name="Other criteria")),
+                ("prepared_on", models.DateField(editable=False, null=True)),
+                ("approved_on", models.DateField(editable=False, null=True)),
+                (
+                    "approved_by",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "prepared_by",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "team",
                     models.ManyToManyField(

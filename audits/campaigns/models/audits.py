@@ -124,6 +124,12 @@ class Criterion(models.Model):
         return str(self.standard)
 
 
+class SessionQuerySet(QuerySet["Session"]):
+    def visits_of(self, user: User) -> "SessionQuerySet":
+        """A meeting gives nobody rows to audit."""
+        return self.filter(auditor=user).exclude(department=None, clauses=None)
+
+
 class Session(Record):
     """A line of the schedule: a visit to a department, or a meeting."""
 
@@ -140,6 +146,8 @@ class Session(Record):
     )
     escort = models.CharField(_("Escort"), max_length=100, blank=True)
     clauses = models.ManyToManyField(Clause, blank=True, related_name="+", verbose_name=_("Clauses"))  # none: all
+
+    objects = SessionQuerySet.as_manager()
 
     class Meta:
         ordering = ["day", "starts", "id"]

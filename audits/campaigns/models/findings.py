@@ -160,6 +160,10 @@ class Finding(Holder):
     def is_overdue(self) -> bool:
         return not self.is_finished and self.due < timezone.localdate()
 
+    @property
+    def lacks_only_an_action(self) -> bool:
+        return bool(self.correction and self.cause and self.similar_cases) and not self.actions.exists()
+
     @cached_property
     def stage(self) -> str:
         """Lists get this from `with_stage()` instead."""
@@ -183,7 +187,7 @@ class Finding(Holder):
 
     def may_close(self, user: User) -> bool:
         if self.is_observation:
-            return user.can_audit or self.may_answer(user)
+            return user.can_audit
         workers = {each.pk for each in self.answered_by.all()}.union(*(action.workers for action in self.actions.all()))
         return user.can_audit and user.pk not in workers
 

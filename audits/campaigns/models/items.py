@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import models
 from django.db.models import Count, Q, QuerySet
@@ -16,6 +16,7 @@ from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
 
 SYMBOLS = {"conforming": "✓", "nonconforming": "✕", "observation": "!", "partial": "◐", "not_applicable": "–"}
+AUDITED = Count("pk", filter=~Q(verdict=""))
 
 
 class ItemQuerySet(QuerySet["Item"]):
@@ -25,7 +26,7 @@ class ItemQuerySet(QuerySet["Item"]):
     def assigned_to(self, user: User, audit: Audit) -> "ItemQuerySet":
         """The rows that the schedule gives this auditor, and those they have recorded."""
         mine = Q(recorded_by=user)
-        for session in audit.sessions.filter(auditor=user).exclude(department=None, clauses=None):
+        for session in audit.sessions.visits_of(user).prefetch_related("clauses"):
             visit = Q(department=session.department_id) | Q(department=None) if session.department_id else Q()
             if clauses := list(session.clauses.all()):
                 visit &= Q(pk__in=Citation.objects.filter(item__audit=audit, clause__in=clauses).values("item"))
@@ -37,6 +38,14 @@ class ItemQuerySet(QuerySet["Item"]):
     def unsupported(self) -> "ItemQuerySet":
         """With a verdict, but neither notes nor evidence."""
         return self.exclude(verdict="").filter(evidence=None).exclude(notes__regex=r"\S")
+
+    def worked_on(self) -> "ItemQuerySet":
+        return self.exclude(verdict="", notes="", evidence=None, actions=None, findings=None)
+
+    def by_department(self) -> QuerySet:
+        """Each department's `audited` and `total` rows."""
+        departments = self.values("department", "department__name").order_by("department")
+        return departments.annotate(audited=AUDITED, total=Count("pk"))
 
     def tally(self) -> dict[str, int]:
         """How many rows have each verdict, with `open`, `audited` and `total`."""
@@ -119,3 +128,8 @@ class Citation(models.Model):
 
 def wording_of(clauses: Iterable[Clause]) -> str:
     return "\n".join(f"{clause.number} {clause.heading}\n{clause.body}".strip() for clause in clauses)
+
+
+def has_text(wording: str, clauses: Collection[Clause]) -> bool:
+    """An outline's wording is no more than a line of title for each clause."""
+    return len(wording.splitlines()) > len(clauses)

@@ -46,7 +46,7 @@ def checklist_groups(context: Any) -> SafeString:
         verdict=_("Verdict"),
     )
     html = _groups_template().render(
-        {name: context.get(name) for name in ("audit", "groups", "verdicts", "editable", "barred", "row")},
+        {name: context.get(name) for name in ("audit", "groups", "verdicts", "records", "editable", "barred", "row")},
         say=words,
         flag=icon("flag"),
         include=include,

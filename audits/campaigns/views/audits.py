@@ -5,20 +5,21 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Department, Request, User
-from audits.campaigns import lifecycle, planning
+from audits.accounts.models import Department, Request
+from audits.campaigns import lifecycle, planning, programme, rows
 from audits.campaigns.coverage import coverage
 from audits.campaigns.forms import audits as forms
-from audits.campaigns.models import Audit, Item, Programme, Session
+from audits.campaigns.models import Audit, Item, Programme, Responsibility, Session
+from audits.campaigns.models.items import AUDITED
+from audits.campaigns.planning import Start
 from audits.campaigns.views.getters import audit_context, led_audit, visible_audit
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.standards.models import Standard
-
-AUDITED = Count("pk", filter=~Q(verdict=""))
 
 
 def index(request: Request) -> HttpResponse:
@@ -28,31 +29,43 @@ def index(request: Request) -> HttpResponse:
     )
     items = Item.objects.visible_to(request.user).filter(audit__in=[audit.pk for audit in page]).order_by()
     counts = {row["audit"]: row for row in items.values("audit").annotate(audited=AUDITED, total=Count("pk"))}
-    rows = [(audit, counts.get(audit.pk)) for audit in page]
-    return render(request, "campaigns/index.html", {"filters": filters, "page": page, "rows": rows})
+    listed = [(audit, counts.get(audit.pk)) for audit in page]
+    return render(request, "campaigns/index.html", {"filters": filters, "page": page, "rows": listed})
 
 
 def new(request: Request) -> HttpResponse:
     require(request.user.can_audit)
-    year = timezone.localdate().year
+    asked = request.GET.get("year", "")
+    year = int(asked) if asked.isdecimal() and len(asked) == 4 else timezone.localdate().year
+    planned = SimpleLazyObject(lambda: Programme.objects.filter(year=year).first())
 
-    def save(**values: Any) -> Any:
-        if team := Programme.team.through.objects.filter(programme__year=year).values_list("user", flat=True):
-            values["team"] = User.objects.auditors().filter(pk__in=list(team)).values_list("pk", flat=True)
-        audit = planning.create_audit(request.user, **values)
-        is_ready = values["start"] == planning.Start.WHOLE and not values["earlier"]
-        return resolve_url("campaigns:checklist", audit.pk) if is_ready else audit
+    def save(earlier: Audit | None, **values: Any) -> Any:
+        earlier = earlier if values["start"] == Start.COPY else None  # the page then hides it
+        audit = planning.create_audit(request.user, earlier=earlier, **programme.plan_of(year), **values)
+        return resolve_url("campaigns:checklist", audit.pk) if values["start"] == Start.WHOLE else audit
 
-    title = _("%(year)s internal audit") % {"year": year}
     return form_page(
         request,
         forms.NewAuditForm,
         save,
-        initial={"title": title, "standards": request.GET.getlist("standard") or Standard.objects.usual},
+        initial={} if request.method == "POST" else _proposal(request, year, planned),
         title=_("New audit"),
         back="campaigns:index",
-        context={"submit": _("Start"), "intro": _("Dates, team and schedule can be added afterwards.")},
+        template="campaigns/new.html",
+        context={"submit": _("Start"), "programme": planned},
     )
+
+
+def _proposal(request: Request, year: int, planned: Any) -> dict[str, Any]:
+    asked = [int(pk) for pk in request.GET.getlist("standard") if pk.isdecimal() and len(pk) < 10]
+    standards = asked or (planned and [each.pk for each in planned.standards.all()]) or Standard.objects.usual()
+    has_matrix = Responsibility.objects.filter(clause__standard__in=standards).exists()
+    return {
+        "title": _("%(year)s internal audit") % {"year": year},
+        "standards": standards,
+        "start": Start.MATRIX if has_matrix else Start.WHOLE,
+        "departments": programme.due_departments(year),
+    }
 
 
 def detail(request: Request, pk: int) -> HttpResponse:
@@ -60,15 +73,16 @@ def detail(request: Request, pk: int) -> HttpResponse:
     items = Item.objects.filter(audit=audit).visible_to(user)
     sessions = _sessions(audit)
     is_being_planned = audit.kind == Audit.Kind.INTERNAL and audit.is_open
-    by_department = items.values("department", "department__name").order_by("department")
     context = {
         "tally": items.tally(),
-        "departments": by_department.annotate(audited=AUDITED, total=Count("pk")),
+        "departments": items.by_department(),
+        "is_scheduled": audit.is_open and audit.sessions.visits_of(user).exists(),
         "sessions": sessions
         if user.sees_everything
         else sessions.filter(Q(department=None) | Q(department__in=user.department_ids)),
         "coverage": coverage(audit) if user.sees_everything and is_being_planned else None,
         "exemptions": audit.exemptions.select_related("auditor", "department"),
+        "plans": is_being_planned and audit.may_lead(user),
         "may_reopen": lifecycle.may_reopen(audit, user),
     }
     return render(request, "campaigns/overview.html", audit_context(request, audit) | context)
@@ -87,9 +101,25 @@ def delete(request: Request, pk: int) -> HttpResponse:
     return redirect("campaigns:index")
 
 
-@require_POST
 def build(request: Request, pk: int) -> HttpResponse:
-    return redirect(planning.build_from_matrix(visible_audit(request, pk), request.user))
+    audit = led_audit(request, pk)
+    offered = {row.department_id for row in rows.matrix_rows(audit) if row.department_id}
+    return form_page(
+        request,
+        partial(forms.DepartmentsForm, offered=offered),
+        partial(planning.build_from_matrix, audit, request.user),
+        title=_("Add from the matrix"),
+        back=audit,
+        template="campaigns/build.html",
+        context={"offered": offered},
+    )
+
+
+@require_POST
+def remove_department(request: Request, pk: int, department: int) -> HttpResponse:
+    audit = visible_audit(request, pk)
+    planning.remove_department(audit, request.user, get_object_or_404(Department, pk=department))
+    return redirect("campaigns:close" if "closing" in request.POST else "campaigns:detail", pk)
 
 
 def _sessions(audit: Audit) -> QuerySet[Session]:
@@ -147,6 +177,7 @@ def close(request: Request, pk: int) -> HttpResponse:
         template="campaigns/close.html",
         context={
             "ends": lifecycle.loose_ends(audit),
+            "departments": [each for each in audit.items.by_department() if each["audited"] < each["total"]],
             "has_observations": lifecycle.plain_observations(audit, request.user).exists,
             "submit": _("Close and submit for approval"),
         },

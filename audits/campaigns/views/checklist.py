@@ -69,7 +69,7 @@ def _state(item: Item) -> dict[str, Any]:
 
 
 def live(request: Request, pk: int) -> JsonResponse:
-    """Progress, and the rows that have changed since the `cursor`."""
+    """State, progress, and the rows that have changed since the `cursor`."""
     audit, cursor = visible_audit(request, pk), _latest_change()
     filters, since = RowFilters(request.GET, audit, request.user), request.GET.get("cursor", "")
     news = (
@@ -83,7 +83,7 @@ def live(request: Request, pk: int) -> JsonResponse:
     states = [
         _state(each) | {"files": render_to_string("evidence/files.html", {"files": files[each.pk]})} for each in items
     ]
-    return JsonResponse({"cursor": cursor, "tally": filters.in_view().tally(), "rows": states})
+    return JsonResponse({"cursor": cursor, "state": audit.state, "tally": filters.in_view().tally(), "rows": states})
 
 
 @require_POST

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -53,6 +53,7 @@ STEPS = {
     "answer": Step(_("Correction and cause"), Finding.may_answer, findings.answer, forms.AnswerForm),
     "act": Step(_("Add an action"), Finding.may_answer, findings.add_action, ActionForm),
     "verify": Step(_("Verify"), Finding.may_close, findings.verify, forms.FindingVerificationForm),
+    "close": Step(_("Check and close"), Finding.may_close, findings.close_observation, forms.ObservationClosingForm),
 }
 
 
@@ -124,18 +125,18 @@ def edit(request: Request, pk: int) -> HttpResponse:
 def step(request: Request, pk: int, name: str) -> HttpResponse:
     finding, step = visible_finding(request, pk), STEPS[name]
     form = step.form_for(finding, request.user)
-    save = partial(step.take, finding, request.user)
-    title = f"{finding.number} · {step.title}"
-    context = {"intro": finding.fact, "submit": step.title if step.form is ReasonForm else None}
-    return form_page(request, form, save, title=title, back=finding, context=context)
+
+    def save(**values: Any) -> Any:
+        step.take(finding, request.user, **values)
+        goes_on = name == "answer" and finding.lacks_only_an_action
+        return resolve_url("campaigns:act_finding", pk) if goes_on else finding
+
+    title = _("The department’s response") if name == "answer" and finding.is_observation else step.title
+    context = {"intro": finding.fact, "submit": title if step.form is ReasonForm or name == "close" else None}
+    return form_page(request, form, save, title=f"{finding.number} · {title}", back=finding, context=context)
 
 
 @require_POST
 def confirm(request: Request, pk: int) -> HttpResponse:
     findings.confirm(visible_finding(request, pk), request.user)
     return redirect("campaigns:answer_finding", pk)
-
-
-@require_POST
-def close_observation(request: Request, pk: int) -> HttpResponse:
-    return redirect(findings.close_observation(visible_finding(request, pk), request.user))

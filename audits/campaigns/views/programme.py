@@ -5,8 +5,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Department, Request
+from audits.accounts.models import Department, Organisation, Request
 from audits.campaigns import programme
 from audits.campaigns.forms.audits import ProgrammeForm
 from audits.campaigns.models import Programme, Responsibility
@@ -39,12 +40,17 @@ def edit_annual(request: Request, year: int) -> HttpResponse:
         ProgrammeForm,
         partial(programme.save_programme, record, request.user),
         instance=record,
-        initial={} if record.pk else {"standards": Standard.objects.usual()},
+        initial={} if record.pk else {"standards": Standard.objects.usual(), "scope": Organisation.current().scope},
         title=str(record),
         back=resolve_url("campaigns:programme", year),
         template="campaigns/programme_form.html",
         context={"months": range(1, 13)},
     )
+
+
+@require_POST
+def approve_annual(request: Request, year: int, version: int) -> HttpResponse:
+    return redirect(programme.approve_programme(get_object_or_404(Programme, year=year), request.user, version=version))
 
 
 def matrix(request: Request) -> HttpResponse:

@@ -8,8 +8,9 @@ from audits.campaigns import lifecycle, planning, recording
 from audits.campaigns.forms import audits as forms
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.views.getters import led_audit, visible_audit, visible_item
-from audits.portal.api.base import Ids, Input, Reason, checked, paged, strictly
+from audits.portal.api.base import Input, Reason, checked, strictly
 from audits.portal.api.evidence import EvidenceOut
+from audits.portal.api.paging import Ids, paged_with
 from audits.standards.checklist import Verdict
 
 router = Router(tags=["audits"])
@@ -33,6 +34,7 @@ class AuditIn(Input):
     title: str
     standards: list[int] = []
     start: planning.Start = planning.Start.WHOLE
+    departments: list[int] = []
     earlier: int | None = None
 
 
@@ -82,9 +84,9 @@ class RecordIn(Input):
 
 
 @router.get("/audits", response=list[AuditOut])
-@paged
+@paged_with("standards", "team")
 def audits(request: Request) -> Any:
-    return Audit.objects.visible_to(request.user).prefetch_related("standards", "team")
+    return Audit.objects.visible_to(request.user)
 
 
 @router.post("/audits", response={201: AuditOut}, url_name="audits")
@@ -121,11 +123,11 @@ def reopen_audit(request: Request, pk: int, payload: Reason) -> Any:
 
 
 @router.get("/audits/{int:pk}/rows", response=list[RowOut])
-@paged
+@paged_with("clauses", "evidence")
 def rows(request: Request, pk: int, department: int | None = None, verdict: str = "", q: str = "") -> Any:
     """`verdict=open` gives the rows that have none."""
     filters = strictly(forms.RowFilters(request.GET, visible_audit(request, pk), request.user))
-    return filters.items().prefetch_related("clauses", "evidence")
+    return filters.items()
 
 
 @router.post("/audits/{int:pk}/rows", response={201: RowOut}, url_name="rows")

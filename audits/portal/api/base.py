@@ -1,17 +1,16 @@
 """What the API's parts share: who is asking, how input is checked, and how a refusal reads."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from ninja import Field, NinjaAPI, Schema
+from ninja import NinjaAPI, Schema
 from ninja.errors import ValidationError
-from ninja.pagination import LimitOffsetPagination, paginate
 from ninja.security import HttpBearer, django_auth
-from pydantic import BeforeValidator, ConfigDict
+from pydantic import ConfigDict
 
 from audits.accounts.models import User
 from audits.common.errors import Refusal, StaleWrite
@@ -19,7 +18,6 @@ from audits.portal.api.reference import Reference
 from audits.portal.models import Token
 
 F = TypeVar("F", bound=BaseForm)
-Ids = Annotated[list[int], BeforeValidator(lambda records: [record.pk for record in records])]
 
 
 class Input(Schema):
@@ -28,18 +26,6 @@ class Input(Schema):
 
 class Reason(Input):
     reason: str
-
-
-class Paging(Schema):
-    limit: int = Field(100, ge=1, le=1000)
-    offset: int = Field(0, ge=0, le=10**9)
-
-
-class Pages(LimitOffsetPagination):
-    Input = Paging  # type: ignore[assignment]
-
-
-paged = paginate(Pages)
 
 
 class PersonalToken(HttpBearer):

@@ -13,8 +13,9 @@ from audits.campaigns.forms import findings as forms
 from audits.campaigns.models import Finding
 from audits.campaigns.views.findings import STEPS, Step
 from audits.campaigns.views.getters import visible_finding, visible_item
-from audits.portal.api.base import Ids, Input, Reason, checked, paged, strictly
+from audits.portal.api.base import Input, Reason, checked, strictly
 from audits.portal.api.evidence import EvidenceOut
+from audits.portal.api.paging import Ids, paged_with
 
 router = Router(tags=["findings"])
 
@@ -59,6 +60,7 @@ class FindingFilters(Schema):
 class RaisingIn(Input):
     grade: Finding.Grade = Finding.Grade.MINOR
     due: date | None = None
+    requirement: str | None = None
 
 
 class FindingIn(RaisingIn):
@@ -67,7 +69,6 @@ class FindingIn(RaisingIn):
     kind: Finding.Kind = Finding.Kind.NONCONFORMITY
     department: int | None = None
     clauses: list[int] = []
-    requirement: str = ""
     raised_on: date | None = None
 
 
@@ -92,9 +93,12 @@ class DoneIn(Input):
     result: str
 
 
-class VerificationIn(Input):
-    effective: bool
+class ClosingIn(Input):
     verification: str
+
+
+class VerificationIn(ClosingIn):
+    effective: bool
 
 
 class FindingVerificationIn(VerificationIn):
@@ -102,10 +106,9 @@ class FindingVerificationIn(VerificationIn):
 
 
 @router.get("/findings", response=list[FindingOut], url_name="findings")
-@paged
+@paged_with("clauses", "actions", "evidence")
 def list_findings(request: Request, filters: Query[FindingFilters]) -> Any:
-    found = strictly(forms.FindingFilters(request.GET)).findings(request.user)
-    return found.prefetch_related("clauses", "actions", "evidence")
+    return strictly(forms.FindingFilters(request.GET)).findings(request.user)
 
 
 @router.post("/findings", response={201: FindingOut}, url_name="findings")
@@ -130,11 +133,6 @@ def confirm_finding(request: Request, pk: int) -> Any:
     return findings.confirm(visible_finding(request, pk), request.user)
 
 
-@router.post("/findings/{int:pk}/close", response=FindingOut)
-def close_observation(request: Request, pk: int) -> Any:
-    return findings.close_observation(visible_finding(request, pk), request.user)
-
-
 def _offer(name: str, step: Step, schema: Any) -> None:
     @router.post(
         f"/findings/{{int:pk}}/{name}",
@@ -148,15 +146,21 @@ def _offer(name: str, step: Step, schema: Any) -> None:
         return step.take(record, request.user, **checked(step.form_for(record, request.user), payload))
 
 
-INPUTS = {"answer": AnswerIn, "act": ActionIn, "extend": ExtensionIn, "verify": FindingVerificationIn}
+INPUTS = {
+    "answer": AnswerIn,
+    "act": ActionIn,
+    "extend": ExtensionIn,
+    "verify": FindingVerificationIn,
+    "close": ClosingIn,
+}
 for _name, _step in STEPS.items():
     _offer(_name, _step, INPUTS.get(_name, Reason))
 
 
 @router.get("/actions", response=list[ActionOut])
-@paged
+@paged_with("evidence")
 def actions(request: Request, state: Action.State | None = None) -> Any:
-    found = Action.objects.visible_to(request.user).prefetch_related("evidence")
+    found = Action.objects.visible_to(request.user)
     return found.filter(state=state) if state else found
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from ninja import ModelSchema, Router
 
 from audits.accounts.models import Department, Request, User
-from audits.portal.api.base import paged
+from audits.portal.api.paging import paged
 
 router = Router(tags=["people"])
 

@@ -6,7 +6,8 @@ from ninja.orm import create_schema
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.portal.api.base import Input, checked, paged, strictly
+from audits.portal.api.base import Input, checked, strictly
+from audits.portal.api.paging import paged
 from audits.registers import objectives
 from audits.registers.models import Objective, Reading
 from audits.registers.views.aspects import ASPECTS

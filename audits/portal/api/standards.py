@@ -6,7 +6,8 @@ from ninja import File, ModelSchema, Query, Router, Schema, Status, UploadedFile
 from audits.accounts.models import Request
 from audits.common.errors import require
 from audits.jobs.models import Job
-from audits.portal.api.base import Input, Paging, checked, paged
+from audits.portal.api.base import Input, checked
+from audits.portal.api.paging import Paging, paged
 from audits.standards import importing, quality
 from audits.standards.finder import Hits
 from audits.standards.forms import AcceptForm

@@ -56,7 +56,8 @@ def _programme(firm: Firm) -> None:
             months = [(department.pk, firm.day(SPRING).month) for department in firm.departments.values()]
             months += [(firm.departments[key].pk, firm.day(AUTUMN).month) for key in ("painting", "store")]
             values = {"purpose": _objectives(), "scope": _scope(), "standards": [firm.standard], "team": firm.auditors}
-            programme.save_programme(Programme(year=year), firm.manager, months=set(months), **values)
+            planned = programme.save_programme(Programme(year=year), firm.manager, months=set(months), **values)
+            programme.approve_programme(planned, firm.manager)
 
 
 def _objectives() -> str:
@@ -165,7 +166,8 @@ def _follow_up(firm: Firm, finding: Finding, case: Case, days_ago: int) -> None:
         findings.confirm(finding, head)
         if finding.is_observation:
             findings.answer(finding, head, correction=say(*case.correction))
-            findings.close_observation(finding, head)
+            seen = say("已查看，改进已落实。", "Seen: the improvement is in place.")
+            findings.close_observation(finding, finding.raised_by, verification=seen)
             return
         similar = say(
             "已排查本部门其他同类场所和记录，未再发现。",

@@ -81,15 +81,21 @@ outbox.events.addEventListener("sent", ({ detail: { entry, reply } }) => {
   if ("verdict" in entry.fields) refresh();
 });
 
-function give(row, button) {
-  if (!button) return;
-  change(row, "verdict", button.ariaPressed === "true" ? "" : button.value);
+// A second tap is as often meant to confirm as to undo, so it only offers to clear the verdict.
+const clear = document.getElementById("clear").content.firstElementChild;
+
+function give(row, verdict) {
+  if (verdict === undefined || !row.querySelector(".verdicts")) return;
+  if (verdict === current(row, "verdict")) return verdict && row.querySelector("output").before(clear);
+  if (clear === document.activeElement) row.focus();
+  clear.remove();
+  change(row, "verdict", verdict);
   outbox.flush();
 }
 
 list.addEventListener("click", ({ target }) => {
   const row = target.closest(".row");
-  give(row, target.closest(".verdicts button"));
+  give(row, target === clear ? "" : target.closest(".verdicts button")?.value);
   if (target.matches(".raise")) raiseWhenSent(row);
 });
 
@@ -120,14 +126,20 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (key === "j" || key === "k") rows[rows.indexOf(row) + (key === "j" ? 1 : -1)]?.focus();
   else if (row && key === "n") row.querySelector("textarea")?.focus(), event.preventDefault();
-  else if (row && /^[1-4]$/.test(key)) give(row, row.querySelectorAll(".verdicts button")[key - 1]);
+  else if (row && /^[1-4]$/.test(key)) give(row, row.querySelectorAll(".verdicts button")[key - 1]?.value);
+  else if (row && key === "0") give(row, "");
 });
+
+const outdated = document.getElementById("outdated");
+outdated.querySelector("button").onclick = () => location.reload();
 
 async function refresh() {
   if (document.hidden) return;
   const query = new URLSearchParams(location.search);
   query.set("cursor", list.dataset.cursor);
-  const news = await fetch(`${list.dataset.live}?${query}`, { headers: { Accept: "application/json" } }).then((response) => response.json()).catch(() => null);
+  const response = await fetch(`${list.dataset.live}?${query}`, { headers: { Accept: "application/json" } }).catch(() => null);
+  const news = await response?.json().catch(() => null);
+  outdated.hidden = news?.rows ? news.state === list.dataset.state : outdated.hidden && response?.status !== 401;
   if (!news?.rows) return;
   list.dataset.cursor = news.cursor;
   document.getElementById("progress")?.setAttribute("value", news.tally.audited);

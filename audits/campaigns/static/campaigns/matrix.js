@@ -11,14 +11,27 @@ function show(button) {
   button.ariaLabel = `${cell.parentElement.cells[0].textContent}, ${department}: ${form.dataset[button.value] ?? "·"}`;
 }
 
+function set(button, role, heading) {
+  button.dataset.stored ??= button.value;
+  Object.assign(button, { value: role, heading });
+  button.nextElementSibling?.remove();
+  if (role !== button.dataset.stored) button.after(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: role }));
+  show(button);
+  unsaved = true;
+}
+
 for (const button of form.querySelectorAll("td button")) {
   show(button);
-  button.onclick = () => {
-    button.value = NEXT[button.value];
-    button.nextElementSibling?.remove();
-    button.after(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }));
-    show(button);
-    unsaved = true;
+  button.onclick = () => set(button, NEXT[button.value]);
+}
+
+// A heading moves its empty cells on together, and leaves alone those that were set otherwise.
+for (const heading of form.querySelectorAll("th button")) {
+  const { cellIndex, parentElement: row } = heading.parentElement;
+  heading.onclick = () => {
+    const line = cellIndex ? form.querySelectorAll(`td:nth-child(${cellIndex + 1}) button`) : row.querySelectorAll("td button");
+    heading.value = NEXT[heading.value];
+    for (const button of line) if (!button.value || button.heading === heading) set(button, heading.value, heading);
   };
 }
 form.addEventListener("submit", () => (unsaved = false));

@@ -48,13 +48,13 @@ delete sessionStorage.field;
 
 // A table of controls is one stop for Tab, and the arrow keys move within it.
 for (const grid of document.querySelectorAll("[data-arrows]")) {
-  const CONTROLS = "td :is(button, input:not([type=hidden]))";
+  const CONTROLS = ":is(button, input:not([type=hidden]))";
   const moveStopTo = (stop) => grid.querySelectorAll(CONTROLS).forEach((each) => (each.tabIndex = each === stop ? 0 : -1));
-  moveStopTo(grid.querySelector(CONTROLS));
+  moveStopTo(grid.querySelector(`td ${CONTROLS}`));
   grid.addEventListener("focusin", ({ target }) => target.matches(CONTROLS) && moveStopTo(target));
   grid.addEventListener("keydown", (event) => {
     const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
-    const cell = event.target.closest("td");
+    const cell = event.target.closest("td, th");
     if (down === undefined || !cell || event.altKey) return;
     event.preventDefault();
     cell.closest("table").rows[cell.parentElement.rowIndex + down]?.cells[cell.cellIndex + right]?.querySelector(CONTROLS)?.focus();

@@ -1,0 +1,52 @@
+import pytest
+from django.utils import timezone
+
+from audits.accounts.models import Organisation
+from audits.campaigns import lifecycle, planning, programme, recording
+from audits.campaigns.models import Audit, Programme
+from audits.common.errors import Refusal
+from tests.campaigns.builders import department_audit
+from tests.support import form_values
+
+
+def planned_year(cast, year):
+    months = [(cast.store.pk, 3), (cast.workshop.pk, 9)]
+    stated = {"purpose": "确认体系有效", "scope": "一厂", "other_criteria": "排污许可证", "team": [cast.auditor]}
+    return programme.save_programme(Programme(year=year), cast.manager, months=months, **stated)
+
+
+def test_an_audit_takes_the_programme_s_plan_and_the_departments_that_are_due(cast, as_user):
+    planning.delete_audit(department_audit(cast), cast.manager)  # leaves its matrix
+    planned_year(cast, 2099)
+    client, url = as_user(cast.manager), "/audits/new/?year=2099"
+    page = client.get(url)
+    assert 'value="copy"' not in page.text
+    client.post(url, form_values(page))
+    audit = Audit.objects.get()
+    assert (audit.objectives, audit.scope, audit.other_criteria) == ("确认体系有效", "一厂", "排污许可证")
+    assert (audit.title, list(audit.team.all())) == ("2099 internal audit", [cast.auditor])
+    assert {item.department for item in audit.items.all()} == {cast.store}
+
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    lifecycle.close(audit, cast.manager, starts_on=(day := audit.starts_on.replace(2099, 4, 1)), ends_on=day)
+    assert form_values(client.get(url))["departments"] == [cast.workshop.pk]
+
+
+def test_a_new_programme_is_offered_the_system_s_scope(cast, as_user):
+    Organisation.objects.update_or_create(pk=1, defaults={"scope": "金属零件的喷涂"})
+    assert form_values(as_user(cast.manager).get("/audits/programme/2099/edit/"))["scope"] == "金属零件的喷涂"
+
+
+@pytest.mark.parametrize("change", [{"scope": "二厂"}, {"months": []}, {"team": []}])
+def test_an_approval_holds_only_for_the_programme_that_was_read(cast, change):
+    record = programme.approve_programme(planned_year(cast, 2099), cast.admin)
+    same, read = {"months": list(record.months.values_list("department", "month"))}, record.version
+    programme.save_programme(record, cast.admin, **same)
+    record.refresh_from_db()
+    assert (record.prepared_by, record.approved_by) == (cast.manager, cast.admin)
+    assert record.prepared_on == record.approved_on == timezone.localdate()
+
+    programme.save_programme(record, cast.admin, **same | change)
+    assert (record.prepared_by, record.approved_by, record.approved_on) == (cast.admin, None, None)
+    with pytest.raises(Refusal, match="has changed"):
+        programme.approve_programme(record, cast.manager, version=read)
