@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from audits.accounts.models import Department, User
+from audits.accounts.models import Department, Role, User
 from audits.actions.models import Action
 from audits.common.forms import FilterForm, Form, ModelForm
 
@@ -39,7 +39,7 @@ class VerificationForm(Form):
 class ActionFilters(FilterForm):
     q = forms.CharField(label=_("Search"))
     state = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Action.State.choices])
-    owner = forms.ModelChoiceField(User.objects.all(), label=_("Owner"), empty_label=_("All"))
+    owner = forms.ModelChoiceField(User.objects.exclude(role=Role.GUEST), label=_("Owner"), empty_label=_("All"))
     department = forms.ModelChoiceField(Department.objects.all(), label=_("Department"), empty_label=_("All"))
     overdue = forms.BooleanField(label=_("Overdue"))
     created_on__gte = forms.DateField(widget=forms.HiddenInput)

@@ -15,7 +15,6 @@ from audits.accounts.models import User
 from audits.common import history
 from audits.common.addresses import address
 from audits.common.errors import Refusal, require
-from audits.comparison.matching.needs import is_untelling
 from audits.comparison.models import WEAK, Basis, Confirmation, Match
 from audits.documents.models import Section
 from audits.standards.models import Clause
@@ -52,12 +51,6 @@ def with_parents(ids: Collection[int]) -> dict[int, Clause]:
     )
 
 
-def full_title(clause: Clause) -> str:
-    """A clause called "General" goes by its parent's title too."""
-    above = clause.parent.heading if clause.parent and clause.title and is_untelling(clause.title) else ""
-    return " · ".join(filter(None, [above, clause.label]))
-
-
 @dataclass(frozen=True)
 class Source:
     section: Section
@@ -77,7 +70,7 @@ class Coverage:
 
     @property
     def name(self) -> str:
-        return f"{self.clause.number} {full_title(self.clause)}"
+        return f"{self.clause.number} {self.clause.full_title}"
 
     @property
     def tone(self) -> str:

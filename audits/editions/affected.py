@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from audits.comparison.coverage import Source, full_title, sources_of, with_parents
+from audits.comparison.coverage import Source, sources_of, with_parents
 from audits.documents.mentions import sections_citing
 from audits.documents.models import Document, Mention
 from audits.editions.models import Comparison, Link
@@ -22,7 +22,7 @@ def affected_documents(comparison: Comparison) -> list[tuple[Document, Affected]
         found[mention.section.revision.document].mentions.append(mention)
     changed = dict(comparison.links.needing_attention().values_list("pk", "old"))
     sources = sources_of([pk for old in changed.values() for pk in old])
-    titles = {pk: full_title(clause) for pk, clause in with_parents(sources).items()}
+    titles = {pk: clause.full_title for pk, clause in with_parents(sources).items()}
     for link in comparison.links.filter(pk__in=[pk for pk, old in changed.items() if sources.keys() & old]):
         answers = ((titles[pk], source) for pk in link.old for source in sources.get(pk, []))
         for title, source in sorted(answers, key=lambda answer: not answer[1].confirmed):

@@ -12,7 +12,7 @@ from audits.binder.registry import Form, register
 from audits.binder.values import Rich
 from audits.campaigns.programme import matrix_of
 from audits.common.language import list_of
-from audits.comparison.coverage import full_title, with_parents
+from audits.comparison.coverage import with_parents
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
 from audits.editions.showing import Marked, Shown, shown
@@ -32,7 +32,7 @@ def handout_data(comparison: Comparison) -> dict[str, Any]:
     names, cells = dict(Department.objects.values_list("pk", "name")), matrix_of(comparison.old, comparison.new)
     for clause, department in sorted(cells, key=lambda cell: (cells[cell], cell)):  # owners first
         departments[clause].append(names[department])
-    titles = {pk: full_title(clause) for pk, clause in with_parents([row.leading.pk for row in rows]).items()}
+    titles = {pk: clause.full_title for pk, clause in with_parents([row.leading.pk for row in rows]).items()}
     explained = [row for row in rows if row.link.note or (row.link.change != Change.SAME and _says_something(row))]
     # Those that a person has written about are the last to be left out.
     chosen = {row.link.pk for row in sorted(explained, key=lambda row: not row.link.note)[:MOST_DETAILED]}

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from audits.campaigns.rows import audit_topics, labels
+from audits.campaigns.rows import audit_topics, labels, reference_of
 from audits.common.errors import Refusal
 from audits.common.language import list_of, short_language
 from audits.editions.maps.catalog import map_between
@@ -27,7 +27,10 @@ class ClauseFinder:
 
     @cached_property
     def by_id(self) -> dict[int, Clause]:
-        return Clause.objects.filter(standard__in=self.standards).defer("boxes").in_bulk()
+        clauses = Clause.objects.filter(standard__in=self.standards).defer("boxes").in_bulk()
+        for clause in clauses.values():  # a full title reads its parent's, and must not cost a query a row
+            clause.parent = clauses.get(clause.parent_id)
+        return clauses
 
     @cached_property
     def by_number(self) -> dict[str, list[Clause]]:
@@ -56,12 +59,12 @@ class ClauseFinder:
         return {sheet for sheet, each in cited if _old_title(each) and not self._candidates(each)}
 
     def reference(self, clauses: Sequence[Clause]) -> str:
-        return labels(clauses, self.standards)["reference"]
+        return reference_of(clauses, self.standards)
 
     def is_title(self, text: str, clause_ids: Iterable[int]) -> bool:
         """Whether the text only repeats the titles of these clauses, or of one above them."""
         clauses = [self.by_id[pk] for pk in clause_ids if pk in self.by_id]
-        titles = [list_of(clause.heading for clause in clauses)]
+        titles = [list_of(clause.heading for clause in clauses), labels(clauses, self.standards)["title"]]
         while clauses:
             titles += [title for clause in clauses for title in (clause.title, *clause.translations.values())]
             clauses = [self.by_id[clause.parent_id] for clause in clauses if clause.parent_id]

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from audits.comparison.matching.terms import terms
-from audits.standards.models import Clause, Question, Standard
+from audits.standards.models import Clause, Question, Standard, is_untelling
 from audits.standards.requirements import NOTE
 from audits.standards.search.text import fold
 
 Vector = dict[str, float]
-UNTELLING = {"", "总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}
 ANCESTOR = 0.4  # of the title below it
 CHILD = 0.5
 KEYWORDS = 0.6
@@ -22,10 +21,6 @@ ASIDE = 0.3  # notes and audit questions, against the requirement's own text
 class Need:
     subject: Vector  # from titles and keywords
     wording: Vector  # from all its text
-
-
-def is_untelling(title: str) -> bool:
-    return "".join(fold(title).split()) in UNTELLING
 
 
 def needs_of(standard: Standard, clauses: Sequence[Clause]) -> list[Need]:
@@ -41,7 +36,7 @@ def needs_of(standard: Standard, clauses: Sequence[Clause]) -> list[Need]:
     for clause in clauses:
         pk, entry = clause.pk, outline.get(clause.number)
         names = [clause.title, *clause.translations.values()]
-        titles[pk] = _present([name for name in names if not is_untelling(name)])
+        titles[pk] = _present([name for name in names if not is_untelling(fold(name))])
         above = inherited.get(clause.parent_id, {})
         inherited[pk] = _sum((titles[pk], 1), (above, ANCESTOR if titles[pk] else 1))
         subjects[pk] = _sum((titles[pk], 1), (_present(entry.keywords if entry else []), KEYWORDS))
