@@ -7,24 +7,25 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.actions.models import Action
-from audits.binder import issuing
+from audits.binder.bundling import add_forms
 from audits.binder.copies import Copy
-from audits.binder.models import Filing
 from audits.binder.registry import forms
-from audits.campaigns.models import Audit, Finding, Item, Programme
+from audits.campaigns.models import Audit, Finding, Item
 from audits.evidence.archive import Archive
 from audits.office.writer import write_xlsx
 from audits.paperwork.distribution import DISTRIBUTION, distribution_sheet
 from audits.paperwork.facts import name_of
-from audits.paperwork.nonconformity import NONCONFORMITY
+from audits.paperwork.matrix import MATRIX
+from audits.paperwork.nonconformity import CLAUSES, NONCONFORMITY
 from audits.paperwork.planning import PROGRAMME
 
 
 def copies_of(audit: Audit, user: User) -> list[Copy]:
-    """The year's programme, then every room's forms of the audit itself."""
+    """The responsibility matrix and the year's programme, then every room's forms of the audit itself."""
+    matrices = MATRIX.visible_to(user).filter(pk__in=audit.standards.all())
     programmes = PROGRAMME.visible_to(user).filter(year=audit.starts_on.year)
-    planned: list[Programme] = list(programmes) if audit.kind == Audit.Kind.INTERNAL else []
-    return [Copy(PROGRAMME, programme) for programme in planned] + [
+    planned = [(MATRIX, matrices), (PROGRAMME, programmes)] if audit.kind == Audit.Kind.INTERNAL else []
+    return [Copy(form, record) for form, records in planned for record in records] + [
         Copy(form, audit, department)
         for form in forms().values()
         if form.is_for(audit, user)
@@ -39,19 +40,12 @@ def findings_of(audit: Audit, user: User) -> QuerySet[Finding]:
 
 def bundle(audit: Audit, user: User) -> Archive:
     archive = Archive()
-    findings = findings_of(audit, user).prefetch_related("evidence", "clauses__standard")
+    findings = findings_of(audit, user).prefetch_related("evidence", CLAUSES)
     copies = copies_of(audit, user) + [Copy(NONCONFORMITY, finding) for finding in findings]
-    for form, group in groupby(copies, lambda copy: copy.form):
-        same = list(group)
-        folder = [str(form.name)] if len(same) > 1 else []
-        for filename, content in issuing.current_files(same):
-            archive.add(content, *folder, filename)
-        filings = Filing.objects.visible_to(user).filter(key=form.key, record_id__in={copy.record.pk for copy in same})
-        for filing in filings.prefetch_related("evidence"):
-            for scan in filing.evidence.all():
-                archive.add_evidence(scan, _("Signed copy"), str(form.name))
-    if DISTRIBUTION.is_for(audit, user):
-        archive.add(write_xlsx([distribution_sheet(audit)]), f"{DISTRIBUTION.name}.xlsx")
+    copies.sort(key=lambda copy: (copy.form.frozen is not None, copy.form == DISTRIBUTION))  # what sums up comes last
+    places = add_forms(archive, copies, user)
+    if DISTRIBUTION in places:
+        archive.add(write_xlsx([distribution_sheet(audit)]), f"{places[DISTRIBUTION]}.xlsx")
     _add_row_evidence(archive, audit, user)
     for finding in findings:
         for evidence in finding.evidence.all():

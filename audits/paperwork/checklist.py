@@ -27,13 +27,19 @@ def checklist_data(audit: Audit, department: Department | None, blank: bool) -> 
     recorders = [] if blank else [item.recorded_by for item in items]
     auditors = list_of(each for each in [*(visit.auditor for visit in visits), *recorders] if each)
     results = _blanks(audit, items) if blank else _results(audit, department, items)
-    return {
-        "subject": f"{audit} · {name_of(department)}",
-        "department": name_of(department),
-        "head": department and department.head,
+    held = {
         "auditors": auditors,
         "escort": list_of(visit.escort for visit in visits),
         "dates": span([visit.day for visit in visits] or [audit.starts_on, audit.ends_on]),
+        "prepared_by": auditors,
+    }
+    # On a filled copy, these would say that a visit which was only planned took place.
+    unaudited = not blank and not any(item.verdict for item in items)
+    return {
+        **(dict.fromkeys(held) if unaudited else held),
+        "subject": f"{audit} · {name_of(department)}" + (f" · {audit.words['unjudged']}" if unaudited else ""),
+        "department": name_of(department),
+        "head": department and department.head,
         "criteria": list_of(audit.standards.all()),
         "rows": [
             {
@@ -75,9 +81,9 @@ def _checklist(kind: str, head: Facts, asked: Any, **naming: Any) -> Form:
         Field("rows", _("Checklist rows")),
         Field("number", _("No."), width=0.45, centred=True),
         Field("clause", _("Clause"), width=1.5),
-        Field("question", asked, width=3.5),
-        Field("seen", WORDS[kind]["notes"], width=3.6),
-        Field("verdict", _("Verdict"), width=1.7),
+        Field("question", asked, width=3.25),
+        Field("seen", WORDS[kind]["notes"], width=4.2),
+        Field("verdict", _("Verdict"), width=1.35),
     )
     return Form(
         **naming,

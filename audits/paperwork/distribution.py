@@ -13,7 +13,7 @@ from audits.binder.registry import Form
 from audits.binder.values import Matrix
 from audits.campaigns.models import Audit, Finding
 from audits.office.writer import Column, Sheet
-from audits.paperwork.facts import bare_observations, name_of, span, whole_audits
+from audits.paperwork.facts import bare_observations, judged_rows, name_of, span, whole_audits
 
 
 def distribution(audit: Audit, findings: Iterable[Finding], *, every_clause: bool = True) -> Matrix:
@@ -21,12 +21,13 @@ def distribution(audit: Audit, findings: Iterable[Finding], *, every_clause: boo
     counts = Counter((each.reference, each.department_id) for each in findings if not each.is_observation)
     by_clause = Counter(reference for reference, _owner in counts.elements())
     by_owner = Counter(owner for _reference, owner in counts.elements())
-    audited = audit.items.values_list("reference", "title").annotate(
+    rows_audited = judged_rows(audit)
+    audited = rows_audited.values_list("reference", "title").annotate(
         standard=Min("clauses__standard", default=2**30), place=Min("clauses__position", default=0)
     )
     titles = {reference: title for reference, title, *_order in audited.order_by("standard", "place", "reference")}
     references = [each for each in titles | by_clause if every_clause or by_clause[each]]
-    owners = by_owner.keys() | set(audit.items.order_by().values_list("department", flat=True) if every_clause else ())
+    owners = by_owner.keys() | set(rows_audited.order_by().values_list("department", flat=True) if every_clause else ())
     departments = [*Department.objects.filter(pk__in=[pk for pk in owners if pk]), *([None] if None in owners else [])]
     keys = [each.pk if each else None for each in departments]
     rows = [

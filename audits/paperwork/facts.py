@@ -12,6 +12,7 @@ from audits.binder.values import lines
 from audits.campaigns.models import Audit, Item, Programme, Session
 from audits.common.language import list_of
 from audits.standards.checklist import Verdict
+from audits.standards.models import Clause, Standard
 
 
 def whole_audits(*kinds: str) -> Callable[[User], QuerySet[Audit]]:
@@ -26,10 +27,19 @@ def departments_in(audit: Audit) -> list[Department]:
     return list(Department.objects.filter(taking_part).select_related("head"))
 
 
+def judged_rows(audit: Audit) -> QuerySet[Item]:
+    """A department or a clause was audited only if a row of it has a verdict."""
+    return audit.items.exclude(verdict="")
+
+
 def bare_observations(audit: Audit) -> QuerySet[Item]:
     """An observation need not become a finding, and still belongs in the report."""
     raised = audit.findings.standing().exclude(item=None).values("item")
     return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(pk__in=raised)
+
+
+def clause_line(clause: Clause) -> str:
+    return f"{clause.number} {clause.full_title}".strip() or str(clause)
 
 
 def name_of(department: Department | None) -> str:
@@ -40,18 +50,18 @@ def verdict_name(audit: Audit, verdict: str) -> str:
     return str(Verdict(verdict).label if verdict else audit.words["unjudged"])
 
 
-def numbers(references: Iterable[str]) -> str:
-    """With spaces: word processors find no place to break a line of numbers parted by 、."""
-    return ", ".join(dict.fromkeys(filter(None, references)))
-
-
 def span(days: Iterable[date]) -> str:
     ordered = sorted(set(days))
     return f"{ordered[0]} – {ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
 
 
+def _code_and_title(standard: Standard) -> str:
+    """A law is known by its title alone."""
+    return standard.code if standard.heading in standard.code else f"{standard.code} {standard.heading}"
+
+
 def criteria(record: Audit | Programme) -> str:
-    return lines(*(f"{each.code} {each.heading}".strip() for each in record.standards.all()), record.other_criteria)
+    return lines(*map(_code_and_title, record.standards.all()), record.other_criteria)
 
 
 def audit_facts(audit: Audit) -> Data:
@@ -62,5 +72,5 @@ def audit_facts(audit: Audit) -> Data:
         "criteria": criteria(audit),
         "dates": span([audit.starts_on, audit.ends_on]),
         "leader": audit.leader,
-        "team": list_of(audit.team.exclude(pk=audit.leader_id)),
+        "team": list_of(audit.team.exclude(pk=audit.leader_id)) or audit.leader,
     }

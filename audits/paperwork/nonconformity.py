@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
@@ -16,7 +16,11 @@ from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.documents.models import Section
 from audits.evidence.models import Evidence
-from audits.paperwork.facts import name_of
+from audits.paperwork.facts import clause_line, name_of
+from audits.standards.models import Clause
+
+CLAUSES = Prefetch("clauses", Clause.objects.select_related("standard", "parent"))
+NO_ACTION_YET = dict.fromkeys(["what", "owner", "due", "result"])
 
 
 def own_findings(user: User) -> QuerySet[Finding]:
@@ -30,7 +34,10 @@ def stated(finding: Finding, sections: Sequence[Section]) -> Data:
         "number": Link(finding.number, finding.get_absolute_url()),
         "department": name_of(finding.department),
         "grade": finding.get_grade_display() or finding.get_kind_display(),
-        "clauses": lines(*(f"{clause.standard} {clause}" for clause in finding.clauses.all())) or finding.reference,
+        "clauses": lines(*(f"{each.standard} {clause_line(each)}" for each in finding.clauses.all()))
+        or finding.reference,
+        "requirement": finding.requirement,
+        "stage": finding.stage_label,
         "documents": lines(*sections),
         "fact": finding.fact,
         **shown_evidence(finding.evidence.all()),
@@ -46,20 +53,19 @@ def finding_data(finding: Finding) -> Data:
         **stated(finding, cited_by([finding])[finding.pk]),
         "title": _("Observation report") if finding.is_observation else _("Nonconformity report"),
         "subject": f"{finding.number} · {name_of(finding.department)}",
-        "stage": finding.stage_label,
         "source": finding.audit or finding.get_source_display(),
         "raised_on": finding.raised_on,
         "auditor": finding.raised_by,
-        "requirement": finding.requirement,
         "dispute": finding.dispute,
         "ruling": finding.ruling,
         "confirmed_by": finding.confirmed_by,
         "confirmed_on": finding.confirmed_on,
         "correction": finding.correction,
-        "needs_cause": not finding.is_observation,
+        "is_nonconformity": not finding.is_observation,
+        "is_observation": finding.is_observation,
         "cause": finding.cause,
         "similar_cases": finding.similar_cases,
-        "actions": [_action(action) for action in actions] or [dict.fromkeys(["what", "owner", "due", "result"])],
+        "actions": [_action(action) for action in actions] or ([] if finding.is_observation else [NO_ACTION_YET]),
         **shown_evidence(proof, "proof_"),
         "method": "   ".join(f"{'■' if finding.method == each else '□'} {each.label}" for each in Finding.Method),
         "verification": lines(finding.verification, finding.verification and not verified and _("(Not closed yet.)")),
@@ -86,6 +92,19 @@ def optional(key: str, label: Any) -> Field:
     return Field(key, label, wide=True, optional=True)
 
 
+ACTIONS = Table(
+    Field("actions", _("Actions")),
+    Field("what", _("Corrective action"), width=3, lines=3),
+    Field("owner", _("Owner"), centred=True),
+    Field("due", _("Due date"), centred=True),
+    Field("result", _("What was done"), width=2.5),
+)
+PROOF = [optional("proof_photos", _("Photos of the result")), optional("proof_files", _("Records of the result"))]
+CLOSING = [
+    Field("verification", _("Verification"), wide=True, lines=3),
+    Field("closed_by", _("Verified by")),
+    Field("closed_on", _("Closed on")),
+]
 NONCONFORMITY = Form(
     key="nonconformity",
     name=_("Nonconformity report"),
@@ -97,7 +116,7 @@ NONCONFORMITY = Form(
         Facts(
             Field("number", _("Number")),
             Field("source", _("Source")),
-            Field("department", _("Department audited")),
+            Field("department", _("Department responsible")),
             Field("raised_on", _("Date")),
             Field("auditor", _("Auditor")),
             Field("grade", _("Grade")),
@@ -117,30 +136,24 @@ NONCONFORMITY = Form(
             Field("confirmed_by", _("Confirmed for the department by")),
             Field("confirmed_on", _("Confirmed on")),
         ),
-        Heading(_("Correction and corrective action")),
-        Facts(Field("correction", _("Correction"), wide=True, lines=3)),
         When(
-            "needs_cause",
+            "is_nonconformity",
+            Heading(_("Correction and corrective action")),
             Facts(
+                Field("correction", _("Correction"), wide=True, lines=3),
                 Field("cause", _("Cause"), wide=True, lines=3),
                 Field("similar_cases", _("Similar cases"), wide=True, lines=2),
             ),
+            ACTIONS,
+            Heading(_("Verification")),
+            Facts(*PROOF, Field("method", _("How it was verified"), wide=True), *CLOSING),
         ),
-        Table(
-            Field("actions", _("Actions")),
-            Field("what", _("Corrective action"), width=3, lines=3),
-            Field("owner", _("Owner"), centred=True),
-            Field("due", _("Due date"), centred=True),
-            Field("result", _("What was done"), width=2.5),
-        ),
-        Heading(_("Verification")),
-        Facts(
-            optional("proof_photos", _("Photos of the result")),
-            optional("proof_files", _("Records of the result")),
-            Field("method", _("How it was verified"), wide=True),
-            Field("verification", _("Verification"), wide=True, lines=3),
-            Field("closed_by", _("Verified by")),
-            Field("closed_on", _("Closed on")),
+        When(
+            "is_observation",
+            Heading(_("Response and closing")),
+            Facts(Field("correction", _("The department’s response"), wide=True, lines=3)),
+            When("actions", ACTIONS),
+            Facts(*PROOF, *CLOSING),
         ),
     ],
 )

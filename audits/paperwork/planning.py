@@ -1,5 +1,6 @@
 """The forms made before an audit: the year's programme, the audit plan and the attendance sheet."""
 
+import re
 from collections import defaultdict
 
 from django.db.models import Q
@@ -8,12 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.binder.layout import Data, Facts, Field, Table, Text, When
 from audits.binder.registry import Form
-from audits.binder.values import lines
+from audits.binder.values import lines, named
 from audits.campaigns.models import Audit, Programme, Session
 from audits.campaigns.programme import progress
-from audits.campaigns.rows import labels
+from audits.campaigns.rows import reference_of
 from audits.common.language import list_of
-from audits.paperwork.facts import audit_facts, criteria, departments_in, numbers, span, whole_audits
+from audits.paperwork.facts import audit_facts, criteria, departments_in, span, whole_audits
 
 MONTHS = range(1, 13)
 PLANNED, HELD = "○", "●"
@@ -32,6 +33,7 @@ def programme_data(programme: Programme) -> Data:
         "criteria": criteria(programme),
         "team": list_of(programme.team.all()),
         "departments": rows,
+        **{name: getattr(programme, name) for name in ("prepared_by", "prepared_on", "approved_by", "approved_on")},
     }
 
 
@@ -77,12 +79,12 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
         sessions = sessions.filter(Q(department=None) | Q(department=department))
 
     def row(session: Session) -> Data:
-        chosen = [labels([clause], standards)["reference"] for clause in session.clauses.all()]
+        chosen = [reference_of([clause], standards) for clause in session.clauses.all()]
         return {
             "day": session.day,
             "time": f"{session.starts:%H:%M}–{session.ends:%H:%M}",
             "department": lines(session.department, session.activity),
-            "clauses": numbers(chosen or (listed[session.department_id] if session.department_id else [])),
+            "clauses": list_of(chosen or (listed[session.department_id] if session.department_id else [])),
             "auditor": session.auditor,
             "escort": session.escort,
         }
@@ -91,7 +93,7 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
     visited = {session.department_id for session in sessions}
     for each in [department] if department else departments_in(audit):
         if each.pk not in visited:  # its time is still to be agreed, and can be written in by hand
-            unscheduled = {"department": each.name, "clauses": numbers(listed[each.pk])}
+            unscheduled = {"department": each.name, "clauses": list_of(listed[each.pk])}
             schedule.append(dict.fromkeys(["day", "time", "auditor", "escort"]) | unscheduled)
     return {
         **audit_facts(audit),
@@ -103,7 +105,7 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
 
 
 def exemptions(audit: Audit) -> str:
-    return lines(*(f"{each}: {each.reason}" for each in audit.exemptions.select_related("auditor", "department")))
+    return lines(*(named(each, each.reason) for each in audit.exemptions.select_related("auditor", "department")))
 
 
 EXEMPTIONS = When("exemptions", Facts(Field("exemptions", _("Auditing one’s own department"), wide=True)))
@@ -138,19 +140,31 @@ PLAN = Form(
 )
 
 
+def _escorts(audit: Audit, listed: set[str]) -> list[tuple[str, Department | None, str]]:
+    """A visit's escorts are typed, perhaps several in one box."""
+    departments = {
+        name.strip(): visit.department
+        for visit in audit.sessions.exclude(escort="").select_related("department")
+        for name in re.split("[、，,；;/]", visit.escort)
+    }
+    return [(name, department, "") for name, department in departments.items() if name and name not in listed]
+
+
 def attendance_data(audit: Audit) -> Data:
     heads = [each.head_id for each in departments_in(audit) if each.head_id]
     people = User.objects.filter(pk__in={*audit.team_ids, *heads}).select_related("department")
     ordered = sorted(people, key=lambda user: (user.pk != audit.leader_id, user.pk not in audit.team_ids))
     meetings = audit.sessions.filter(department=None, clauses=None)
+    expected = [(user.name, user.department, user.post) for user in ordered]
     return {
         "subject": audit.title,
+        "prepared_by": audit.leader,
         "dates": span([audit.starts_on, audit.ends_on]),
         "leader": audit.leader,
         "meetings": lines(*meetings),
         "people": [
-            {"name": user.name, "department": user.department, "post": user.post, "opening": "", "closing": ""}
-            for user in ordered
+            {"name": name, "department": department, "post": post, "opening": "", "closing": ""}
+            for name, department, post in [*expected, *_escorts(audit, {user.name for user in ordered})]
         ],
     }
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import prefetch_related_objects
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from audits.accounts.models import Organisation
 from audits.binder.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.binder.registry import Form
-from audits.binder.values import lines
+from audits.binder.values import lines, named
 from audits.campaigns.models import Audit, Finding
 from audits.campaigns.words import WORDS
 from audits.common.language import list_of
@@ -16,14 +18,16 @@ from audits.documents.citing import cited_by
 from audits.paperwork import results
 from audits.paperwork.distribution import COUNTS, distribution, finding_counts
 from audits.paperwork.facts import audit_facts, bare_observations, name_of, verdict_name, whole_audits
-from audits.paperwork.nonconformity import optional, shown_evidence, stated
+from audits.paperwork.nonconformity import CLAUSES, optional, shown_evidence, stated
 from audits.paperwork.planning import EXEMPTIONS, exemptions
+
+QUOTED = 120  # characters of a requirement; the evaluation table has it whole
 
 
 def report_data(audit: Audit) -> Data:
     prefetch_related_objects([audit], "standards")
-    standing = audit.findings.standing().order_by("year", "serial")
-    findings = list(standing.select_related("department").prefetch_related("evidence", "clauses__standard"))
+    standing = audit.findings.standing().with_stage().order_by("year", "serial")
+    findings = list(standing.select_related("department").prefetch_related("evidence", CLAUSES))
     sections, observed, rows = cited_by(findings), _observed(audit), results.rows_of(audit)
     counts, by_department = finding_counts(findings, len(observed)), results.by_department(rows)
     listed = [
@@ -36,11 +40,12 @@ def report_data(audit: Audit) -> Data:
         )
         for finding in findings
     ]
-    disputed = [f"{each.number}: {each.dispute}" for each in findings if each.state == Finding.State.DISPUTED]
+    disputed = [named(each.number, each.dispute) for each in findings if each.state == Finding.State.DISPUTED]
     return {
         **audit_facts(audit),
         **counts,
-        "departments": list_of(by_department),
+        "departments": list_of(results.audited(by_department)) or "–",
+        "representative": Organisation.objects.values_list("representative", flat=True).first(),
         "exemptions": exemptions(audit),
         "summary": audit.summary,
         "verdicts": results.as_table(audit, by_department),
@@ -72,7 +77,9 @@ def _observed(audit: Audit) -> list[Data]:
             "heading": _heading(name_of(item.department), item.reference),
             "fact": item.notes,
             "clauses": f"{item.reference} {item.title}",
+            "requirement": "",
             "documents": lines(*sections[item.pk]),
+            "stage": _("No report raised yet"),
             **shown_evidence(item.evidence.all()),
         }
         for item in items
@@ -82,7 +89,7 @@ def _observed(audit: Audit) -> list[Data]:
 def _evaluated(audit: Audit) -> list[Data]:
     return [
         {
-            "requirement": lines(item.reference, item.title),
+            "requirement": lines(item.reference, item.title, Truncator(item.question).chars(QUOTED)),
             "department": name_of(item.department),
             "seen": item.notes,
             "verdict": verdict_name(audit, item.verdict),
@@ -95,8 +102,10 @@ def _findings(key: str, label: Any, *more: Field) -> When:
     facts = Facts(
         Field("fact", _("What was found"), wide=True),
         Field("clauses", _("Clause"), wide=True),
+        optional("requirement", _("Requirement")),
         optional("documents", _("Own documents")),
         *more,
+        Field("stage", _("Status when reported"), wide=True),
         optional("photos", _("Photos")),
         optional("files", _("Other evidence")),
     )
@@ -116,7 +125,11 @@ def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] 
         frozen=lambda audit: audit.state == Audit.State.APPROVED,
         data=report_data,
         layout=[
-            Facts(objectives, scope, criteria, when, who, team, Field("departments", departments, wide=True)),
+            Facts(
+                *(objectives, scope, criteria, when, who, team),
+                Field("departments", departments, wide=True),
+                optional("representative", _("Management representative")),
+            ),
             EXEMPTIONS,
             When("summary", Heading(words["summary"]), Text(Field("summary", words["summary"]))),
             Heading(_("Results")),
@@ -143,8 +156,7 @@ def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] 
             Text(Field("disagreements", _("Unresolved disagreements")), empty=_("None recorded.")),
             Heading(words["conclusion"]),
             Text(Field("conclusion", words["conclusion"]), empty=_("(Not written yet.)")),
-            Heading(_("Distribution list")),
-            Text(Field("recipients", _("Distribution list")), empty=_("None recorded.")),
+            When("recipients", Heading(_("Distribution list")), Text(Field("recipients", _("Distribution list")))),
         ],
     )
 
@@ -168,9 +180,9 @@ COMPLIANCE_REPORT = _report(
         Heading(_("Each requirement’s result")),
         Table(
             Field("rows", _("Checklist rows")),
-            Field("requirement", _("Requirement"), width=3),
-            Field("department", _("Department"), width=1.5),
-            Field("seen", WORDS[Audit.Kind.COMPLIANCE]["notes"], width=3.8),
+            Field("requirement", _("Requirement"), width=4),
+            Field("department", _("Department"), width=1.3),
+            Field("seen", WORDS[Audit.Kind.COMPLIANCE]["notes"], width=3),
             Field("verdict", _("Verdict"), width=1.7, centred=True),
         ),
     ],

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from audits.binder.values import Matrix, lines
+from audits.binder.values import Matrix, lines, named
 from audits.campaigns.coverage import coverage
 from audits.campaigns.models import Audit, Citation
 from audits.campaigns.rows import labels
 from audits.charts import MOST_BARS, Bars, Series
 from audits.common.language import list_of
-from audits.paperwork.facts import name_of, numbers, verdict_name
+from audits.paperwork.facts import name_of, verdict_name
 from audits.standards.tree import chapters_of
 
 Tallies = Mapping[str, Counter[str]]
@@ -34,6 +34,10 @@ def by_department(rows: Sequence[Row]) -> Tallies:
     for row in rows:
         tallies[row.department][row.verdict] += 1
     return tallies
+
+
+def audited(tallies: Tallies) -> list[str]:
+    return [name for name, tally in tallies.items() if tally[""] < tally.total()]
 
 
 def by_chapter(audit: Audit) -> Tallies:
@@ -69,22 +73,24 @@ def as_chart(audit: Audit, tallies: Tallies) -> Bars | None:
 
 
 def not_covered(audit: Audit, rows: Sequence[Row]) -> str:
-    unaudited = defaultdict(list)
+    unaudited, reached = defaultdict(list), audited(by_department(rows))
     for row in (each for each in rows if not each.verdict):
         unaudited[row.department].append(row.reference or _("No clause"))
-    stated = [
+    missed = list_of(name for name in unaudited if name not in reached)
+    stated = [missed and named(audit.words["unjudged"], missed)]
+    stated += [
         _("%(department)s, rows with no verdict (%(count)s): %(clauses)s")
-        % {"department": name, "count": len(references), "clauses": numbers(references)}
+        % {"department": name, "count": len(references), "clauses": list_of(references)}
         for name, references in unaudited.items()
     ]
     if audit.kind == Audit.Kind.INTERNAL:
         gaps = coverage(audit)
         stated += [
-            _("Clauses on no checklist: %s") % numbers(gaps.clauses) if gaps.clauses else "",
+            _("Clauses on no checklist: %s") % list_of(gaps.clauses) if gaps.clauses else "",
             _("Departments with no checklist: %s") % list_of(gaps.departments) if gaps.departments else "",
             *(
                 _("%(department)s, duties not on its checklist: %(clauses)s")
-                % {"department": department, "clauses": numbers(duties)}
+                % {"department": department, "clauses": list_of(duties)}
                 for department, duties in gaps.duties
             ),
         ]

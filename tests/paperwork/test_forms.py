@@ -9,6 +9,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from audits.campaigns import findings, lifecycle, programme, recording
 from audits.campaigns.models import Programme
@@ -61,7 +62,9 @@ def test_the_programme_marks_months_planned_and_carried_out(cast, audit, client)
     months = [(cast.workshop.pk, 5), (cast.store.pk, 11)]
     year = programme.save_programme(Programme(year=2026), cast.manager, months=months, purpose=TYPED)
     approved(audit, cast)
+    programme.approve_programme(year, cast.admin)
     word = fetch(client, "audit-programme", year)
+    assert f"Prepared by: Manager\tReviewed by: \tApproved by: {cast.admin}" in docx_text(word)
     marks = {(row[0], n): mark for row in docx_tables(word)[1][1:] for n, mark in enumerate(row[1:], 1) if mark}
     assert marks == {("喷涂车间", 5): "○●", ("=1+1", 5): "●", ("=1+1", 11): "○"}
     assert docx_facts(word)["Purpose"] == SHOWN
@@ -80,7 +83,7 @@ def test_the_plan_lists_the_schedule_and_what_is_not_yet_in_it(audit, client):
 
 def test_the_attendance_sheet_names_team_and_heads_and_signs_for_nobody(audit, client):
     rows = docx_tables(fetch(client, "audit-attendance", audit))[1][1:]
-    assert [row[0] for row in rows] == ["Manager", "Auditor", "Second Auditor", "Member", "Outsider", *[""] * 5]
+    assert [row[0] for row in rows] == ["Manager", "Auditor", "Second Auditor", "Member", "Outsider", "班长", *[""] * 5]
     assert not any(row[3] or row[4] for row in rows)
 
 
@@ -116,11 +119,10 @@ def test_the_nonconformity_report_follows_its_finding_to_closure(cast, audit, cl
     expected = {
         "Number": "2026-001",
         "Source": "春季内审",
-        "Department audited": "喷涂车间",
+        "Department responsible": "喷涂车间",
         "Grade": "Minor",
         "What was found": SHOWN,
         "Clause": "ISO 14001:2015 8.1 Operational planning and control",
-        "Requirement": finding.requirement,
         "Confirmed for the department by": "Member",
         "Correction": "已贴标签",
         "Cause": "入库无人核对",
@@ -138,14 +140,13 @@ def test_the_distribution_counts_standing_nonconformities_once(audit, other, cli
     expected = [
         ["Clause", "喷涂车间", "=1+1", "Total"],
         ["8.1 Operational planning and control", 1, 1, 2],
-        ["8.2 Emergency preparedness and response", None, None, None],
         ["Total", 1, 1, 2],
     ]
     assert sheet_rows(client.get(reverse("paperwork:distribution", args=[audit.pk])).content) == expected
     assert docx_tables(fetch(client, "audit-distribution", audit))[1] == [
         [str(cell or "") for cell in row] for row in expected
     ]
-    assert docx_tables(fetch(client, "audit-distribution", other))[1][-1] == ["Total", "0", "1", "1"]
+    assert docx_tables(fetch(client, "audit-distribution", other))[1][-1] == ["Total", "1", "1"]
 
 
 def test_the_report_states_its_own_audits_facts(cast, audit, other, client):
@@ -183,7 +184,13 @@ def test_each_kind_of_audit_has_its_own_forms(cast, client):
         page = client.get(reverse("paperwork:index", args=[department_audit(cast, kind=kind).pk]))
         return {copy.form.key for copy in page.context["copies"]}
 
-    assert listed("internal") == {"audit-plan", "audit-attendance", "audit-distribution", "audit-report"}
+    assert listed("internal") == {
+        "responsibility-matrix",
+        "audit-plan",
+        "audit-attendance",
+        "audit-distribution",
+        "audit-report",
+    }
     assert listed("compliance") == {"audit-distribution", "compliance-report"}
     assert not listed("gap") & {"audit-plan", "audit-report", "compliance-report"}
     evaluation = department_audit(cast, kind="compliance")
@@ -205,17 +212,18 @@ def test_the_zip_holds_every_form_the_issued_report_and_the_evidence(cast, audit
     client.post(reverse("binder:file_scan", args=["audit-attendance", audit.pk]), {"files": picture("签到.png")})
     files = unzipped(client, audit, lang="zh-hans")
     assert set(files) == {
-        "审核实施计划 春季内审.docx",
-        "首末次会议签到表 春季内审.docx",
-        "签字件/首末次会议签到表/签到.png",
-        "内审检查表/内审检查表 春季内审 · 喷涂车间.docx",
-        "内审检查表/内审检查表 春季内审 · =1+1.docx",
-        "不符合项报告/不符合项报告 2026-001 · 喷涂车间.docx",
-        "不符合项报告/观察项报告 2026-002 · 喷涂车间.docx",
-        "不符合项报告/不符合项报告 2026-003 · =1+1.docx",
-        "不符合项分布表 春季内审.docx",
-        "不符合项分布表.xlsx",
-        "内部审核报告 春季内审（第 1 次发布）.docx",
+        f"01 职能分配表 ISO 14001_2015 · 截至 {timezone.localdate()}.docx",
+        "02 审核实施计划 春季内审.docx",
+        "03 首末次会议签到表 春季内审.docx",
+        "签字件/03 首末次会议签到表/签到.png",
+        "04 内审检查表/内审检查表 春季内审 · 喷涂车间.docx",
+        "04 内审检查表/内审检查表 春季内审 · =1+1.docx",
+        "05 不符合项报告/不符合项报告 2026-001 · 喷涂车间.docx",
+        "05 不符合项报告/观察项报告 2026-002 · 喷涂车间.docx",
+        "05 不符合项报告/不符合项报告 2026-003 · =1+1.docx",
+        "06 不符合项分布表 春季内审.docx",
+        "06 不符合项分布表.xlsx",
+        "07 内部审核报告 春季内审（第 1 次发布）.docx",
         "证据/喷涂车间/001 8.1/现场.png",
         "证据/喷涂车间/002 8.1/现场.png",
         "证据/2026-001/现场.png",
@@ -268,7 +276,8 @@ def test_a_compliance_report_gives_each_requirements_result(cast, client):
     raised_finding(cast, evaluation, notes=TYPED)
     rows = docx_tables(fetch(client, "compliance-report", evaluation))[3][1:]
     assert len(rows) == evaluation.items.count()
-    assert rows[0] == ["8.1\nOperational planning and control", "喷涂车间", SHOWN, "Nonconforming"]
+    assert rows[0][0].startswith(f"8.1\nOperational planning and control\n{evaluation.items.first().question[:100]}")
+    assert rows[0][1:] == ["喷涂车间", SHOWN, "Nonconforming"]
 
 
 def test_a_cited_section_of_an_own_document_is_named(cast, audit, client):
