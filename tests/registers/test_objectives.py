@@ -125,3 +125,14 @@ def test_neighbouring_spans_share_out_the_periods(first, length, frequency):
     days = (span.before.first + n * DAY for n in range((span.last - span.before.first).days + 1))
     ends = [each for each in days if period_end(each, frequency) == each]
     assert period_ends(span.before, frequency) + period_ends(span, frequency) == tuple(ends)
+
+
+def test_the_filter_by_result_follows_a_changed_value(cast, as_user):
+    def missed():
+        page = as_user(cast.guest).get(reverse("registers:objectives"), {"outcome": "missed", "year": 2025})
+        return list(page.context["page"])
+
+    saving = objective(cast, {"2025-01-01": 120})
+    assert missed() == [saving]
+    objectives.record_values(saving, cast.auditor, values={day("2025-01-31"): 90})
+    assert missed() == []

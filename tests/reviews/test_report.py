@@ -8,7 +8,7 @@ from audits.evidence.attaching import attach
 from audits.reviews import workflow
 from tests.binder.reading import docx_text, fetch, read
 from tests.campaigns.builders import department_audit, raised_finding
-from tests.registers.builders import day, objective, obligation
+from tests.registers.builders import day, objective, obligation, on
 from tests.reviews.builders import approved, planned
 from tests.support import form_values, picture
 
@@ -82,3 +82,17 @@ def test_the_zip_holds_the_four_forms_and_the_attachments(cast, as_user):
         ["04", "follow-up"],
     ]
     assert photo.startswith("Evidence/11 ") and photo.endswith("/风机.png")
+
+
+def test_the_drafts_page_follows_the_records_the_language_and_the_day(cast, as_user):
+    def overdue(**query):
+        page = read(as_user(cast.manager), "review-report", review, **query)
+        return page.xpath("string(//tr[td[1]='Of those, overdue']/td[2])")
+
+    with on("2025-03-01 10:00"):
+        review = planned(cast)
+        assert overdue() == ""
+        findings.raise_finding(cast.auditor, source="incident", fact="泄漏", due=day("2025-03-02"))
+        assert (overdue(), overdue(lang="zh-hans")) == ("0", "")
+    with on("2025-03-03 10:00"):
+        assert overdue() == "1"

@@ -37,9 +37,10 @@ class Found(Source):
     """A withdrawn finding never was one, so it counts in no period."""
 
     def knows_before(self) -> bool:
-        """If audits were recorded then, no finding does mean none."""
+        """If an internal audit was recorded then, no finding does mean none."""
         before = self.period.before
-        return super().knows_before() or Audit.objects.filter(starts_on__range=(before.first, before.last)).exists()
+        held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__range=(before.first, before.last))
+        return super().knows_before() or held.exists()
 
 
 class Nonconformities(Found):
