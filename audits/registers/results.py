@@ -153,8 +153,3 @@ def results(objectives: Sequence[Objective], year: int | None = None) -> list[Re
     if span:
         return [judge(each, values[each.pk], span) for each in objectives]
     return [judge_lately(each, values[each.pk], today) for each in objectives]
-
-
-def outcomes(year: int | None) -> dict[int, Outcome]:
-    """Of every objective, by its key."""
-    return {each.objective.pk: each.outcome for each in results(list(Objective.objects.only(*NEEDED)), year)}

@@ -19,7 +19,6 @@ from audits.binder.registry import Form, register
 from audits.binder.values import Link, Picture
 from audits.common.language import list_of
 from audits.evidence.archive import Archive
-from audits.registers.remembering import remembered
 from audits.reviews import compiling
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
@@ -67,8 +66,8 @@ def _sign_in(review: Review) -> dict[str, Any]:
     }
 
 
-def _input(part: Input, digest: dict[str, Any], most: int | None) -> dict[str, Any]:
-    files, shown = list(part.evidence.all()), compiled(part, digest, part.review.chair, most)
+def _input(part: Input, most: int | None) -> dict[str, Any]:
+    files, shown = list(part.evidence.all()), compiled(part, part.review.chair, most)
     return shown | {
         "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
@@ -102,9 +101,7 @@ def _decisions(review: Review) -> list[dict[str, Any]]:
 
 def _report(review: Review, most: int | None) -> dict[str, Any]:
     prefetch_related_objects([review], "absent")
-    digests = remembered(compiling.digests, review) if most else compiling.digests(review)
-    parts = review.inputs.select_related("owner").defer("frozen").prefetch_related("evidence")
-    inputs = [_input(part, digests[part.topic], most) for part in parts]
+    inputs = [_input(part, most) for part in review.inputs.select_related("owner").prefetch_related("evidence")]
     compared = any(isinstance(figure["before"], Link) for each in inputs for figure in each["figures"])
     return _head(review) | {
         "prepared_on": review.approved_on,

@@ -8,6 +8,7 @@ from audits.accounts.models import User
 from audits.binder.layout import Field, Table
 from audits.binder.values import Excerpt, Link
 from audits.campaigns.words import WORDS
+from audits.reviews import compiling
 from audits.reviews.compiling.source import chart_from
 from audits.reviews.models import Input
 
@@ -44,7 +45,7 @@ TABLES = [
         Field("target", _("Target or limit"), 1.7, centred=True),
         Field("actual", _("This period"), 1.4, centred=True),
         Field("before", _("Period before"), 1.4, centred=True),
-        Field("outcome", _("Result"), 2),
+        Field("outcome", _("Result"), 1.6),
     ),
     Table(
         Field("open_findings", _("Not closed at the period’s end")),
@@ -72,9 +73,9 @@ def record_link(reader: User, text: str, url: str) -> Link | str:
     return Link(text, url) if reader.sees_everything else text
 
 
-def compiled(part: Input, digest: dict[str, Any], reader: User, most: int | None = None) -> dict[str, Any]:
+def compiled(part: Input, reader: User, most: int | None = None) -> dict[str, Any]:
     """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
-    url = part.get_absolute_url()
+    digest, url = compiling.digest(part), part.get_absolute_url()
 
     def counted(key: str, number: int | None) -> Link | str:
         return "–" if number is None else Link(number, f"{url}{key}/" if number else "")

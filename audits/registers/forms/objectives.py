@@ -13,7 +13,6 @@ from audits.registers.forms.entries import ALL, LAST_FIELDS, EntryFilters, Entry
 from audits.registers.models import Objective
 from audits.registers.models.objectives import digits
 from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
-from audits.registers.remembering import remembered
 
 
 class ObjectiveForm(EntryForm):
@@ -104,6 +103,6 @@ class ObjectiveFilters(EntryFilters):
         found = found.during(Span.year(year)) if year else found
         found = found.current() if chosen.pop("running", False) else found
         if outcome:
-            judged = remembered(results.outcomes, year)
-            found = found.filter(pk__in=[pk for pk, each in judged.items() if each == outcome])
+            judged = results.results(list(found.filter(**chosen).only(*results.NEEDED)), year)
+            found = found.filter(pk__in=[each.objective.pk for each in judged if each.outcome == outcome])
         return found

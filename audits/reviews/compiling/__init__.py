@@ -49,11 +49,6 @@ def digest(part: Input) -> dict[str, Any]:
     return source.digest() if source else blank_digest()
 
 
-def digests(review: Review) -> dict[str, dict[str, Any]]:
-    """Of each input, by its topic. The review is read again, so that they are no older than this call."""
-    return {part.topic: digest(part) for part in Review.objects.get(pk=review.pk).inputs.all()}
-
-
 def freeze(part: Input) -> None:
     if not (source := source_of(part)):
         return
