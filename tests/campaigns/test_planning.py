@@ -200,3 +200,10 @@ def test_a_clause_called_general_goes_by_its_parent_s_title_too(cast, as_user, i
     assert audit.items.filter(reference="10.3").first().title == "Continual improvement"
     for url in ("/audits/matrix/", f"/audits/{audit.pk}/schedule/new/"):
         assert "10.1 Improvement · General" in client.get(url).text
+
+
+def test_a_leader_who_would_approve_their_own_report_is_warned(cast, as_user):
+    audit = department_audit(cast)
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    url = lifecycle.close(audit, cast.manager, conclusion="有效").get_absolute_url()
+    assert ["You led this work" in as_user(each).get(url).text for each in (cast.manager, cast.admin)] == [True, False]
