@@ -24,7 +24,7 @@ MAX_CELL_UNITS = 32_767
 MAX_LINKS = 65_530
 MAX_INLINE_CHOICES = 255
 SPARE_ROWS = 200  # drop-downs reach this far below the data, for rows added on site
-A4, A3 = 9, 8
+A4 = 9
 WIDEST_ON_A4 = 230  # wider tables would print below 6 points
 
 _CELL = {"border": 1, "border_color": "#999999", "valign": "top", "text_wrap": True}
@@ -131,8 +131,13 @@ def _set_up_page(page: _Page, columns: Sequence[Column], last_row: int) -> None:
     page.autofilter(0, 0, last_row, len(columns) - 1)
     page.ignore_errors({"number_stored_as_text": f"A1:{xl_rowcol_to_cell(last_row + SPARE_ROWS, len(columns) - 1)}"})
     page.set_landscape()
-    page.set_paper(A4 if sum(column.width for column in columns if not column.hidden) <= WIDEST_ON_A4 else A3)
-    page.fit_to_pages(1, 0)
+    page.set_paper(A4)
+    if sum(column.width for column in columns if not column.hidden) <= WIDEST_ON_A4:
+        page.fit_to_pages(1, 0)
+    else:  # it goes on over further pages, each with the columns that name the row
+        page.set_print_scale(80)
+        page.repeat_columns(0, 2)
+        page.print_across()
     page.center_horizontally()
     page.set_margins(left=0.4, right=0.4, top=0.7, bottom=0.7)
     page.repeat_rows(0)

@@ -97,3 +97,11 @@ def test_a_text_too_long_for_a_cell_is_never_cut():
     with pytest.raises(OfficeError, match="Cell A2"):
         write_xlsx([sheet])
     assert read_grids(write_csv(sheet))[0].rows[2] == {0: "长" * 200_000}
+
+
+@pytest.mark.parametrize(("columns", "repeated"), [(11, None), (12, "$A:$C")])
+def test_a_table_too_wide_to_read_on_one_page_prints_across_several(columns, repeated):
+    data = write_xlsx([Sheet("表", [Column(f"列 {n}", 20) for n in range(columns)], [])])
+    page = openpyxl.load_workbook(io.BytesIO(data)).active
+    assert page.print_title_cols == repeated
+    assert page.page_setup.scale == (80 if repeated else None)
