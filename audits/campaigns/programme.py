@@ -80,7 +80,7 @@ def approve_programme(programme: Programme, by: User, *, version: int | None = N
 
 def plan_of(year: int) -> dict[str, Any]:
     """What an audit takes from the year's programme."""
-    stated = Programme.objects.filter(year=year).values_list("purpose", "scope", "other_criteria", "team")
+    stated = Programme.objects.filter(year=year).order_by().values_list("purpose", "scope", "other_criteria", "team")
     if not (rows := list(stated)):  # one for each member of the team
         return {}
     texts = zip(("objectives", "scope", "other_criteria"), rows[0], strict=False)

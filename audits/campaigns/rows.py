@@ -34,14 +34,17 @@ def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str
 
 def reference_of(clauses: Collection[Clause], standards: Sequence[Standard]) -> str:
     """Among several standards a number needs its letter, or else its code."""
-    letters = [standard.system for standard in standards]
-    short = {
-        each.pk: each.system if each.system and letters.count(each.system) == 1 else each.code for each in standards
-    }
-    if len(standards) == 1:
-        short[standards[0].pk] = ""
-    short |= {each.standard_id: each.standard.code for each in clauses if each.standard_id not in short}
-    return "; ".join(f"{short[clause.standard_id]} {clause.number}".strip() for clause in clauses)
+    return "; ".join([f"{_short_name(clause, standards)} {clause.number}".strip() for clause in clauses])
+
+
+def _short_name(clause: Clause, standards: Sequence[Standard]) -> str:
+    for own in standards:
+        if own.id == clause.standard_id:
+            if len(standards) == 1:
+                return ""
+            is_alone = own.system and [each.system for each in standards].count(own.system) == 1
+            return own.system if is_alone else own.code
+    return clause.standard.code
 
 
 def add_rows(audit: Audit, rows: Sequence[Row], made_with: Sequence[Standard] = ()) -> QuerySet[Item]:

@@ -47,9 +47,9 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
             "standard", "parent", "number", "title", "translations", "body", "kind", "page", "level", "position"
         )
     )
-    by_id = {clause.pk: clause for clause in clauses}
+    by_id = {clause.id: clause for clause in clauses}
     for clause in clauses:
-        if clause.parent_id and is_untelling(clause.title):
+        if is_untelling(clause.title) and clause.parent_id:
             clause.parent = by_id[clause.parent_id]  # or its full title would cost a query
     return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
 

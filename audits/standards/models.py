@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +20,7 @@ USUAL = "ISO 14001:2015"
 UNTELLING = {"总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}
 
 
+@lru_cache(maxsize=5000)
 def is_untelling(title: str) -> bool:
     return "".join(title.casefold().split()) in UNTELLING
 

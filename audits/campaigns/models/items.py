@@ -132,4 +132,4 @@ def wording_of(clauses: Iterable[Clause]) -> str:
 
 def has_text(wording: str, clauses: Collection[Clause]) -> bool:
     """An outline's wording is no more than a line of title for each clause."""
-    return len(wording.splitlines()) > len(clauses)
+    return wording.count("\n") >= max(len(clauses), 1)
