@@ -8,9 +8,10 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal
+from audits.common.sql import run
 from audits.common.storage import vault
 from audits.standards.outlines.install import install_outlines
-from ems.backups.schema import Schema, run
+from ems.backups.schema import Schema
 from ems.datafolder import exclusive
 
 UPGRADE_LOCK = 14001

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from audits.campaigns.models import Audit, Citation, Item
 from audits.campaigns.programme import duties_under
-from audits.common.bulk import insert_rows
 from audits.common.errors import Refusal
 from audits.common.language import list_of
+from audits.common.sql import insert_rows
 from audits.standards.checklist import Topic, topics
 from audits.standards.models import Clause, Standard
 

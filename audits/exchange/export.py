@@ -52,7 +52,7 @@ class Export:
         columns["evidence"] = Column(_("Evidence"), 22)
         if any(line.item.hint for line in self.lines):
             columns["question"] = replace(columns["question"], width=45)  # so that it still prints on A4
-            columns["hint"] = Column(pgettext("column", "For reference"), 26)
+            columns["hint"] = Column(pgettext("column", "For reference"), 24)
         columns["row_id"] = Column(_("Row ID"), 10, hidden=True)
         columns["version"] = Column(pgettext("column", "Version"), 10, hidden=True)
         return columns

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from audits.common import storage
 from audits.common.errors import Refusal
 from audits.common.rooms import modules_named
+from audits.common.sql import run
 from ems.backups import archive, shelf
-from ems.backups.schema import run
 
 KINDS = {
     "database": _("The database is damaged: %(subject)s"),

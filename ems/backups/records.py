@@ -10,7 +10,8 @@ from django.db import connection, connections, transaction
 from django.db.models import CharField, Max
 from django.db.models.functions import Length
 
-from ems.backups.schema import Schema, keep_keys_past, last_keys, run, sqlite_file, using
+from audits.common.sql import run
+from ems.backups.schema import Schema, keep_keys_past, last_keys, sqlite_file, using
 
 BATCH = 200
 # Sessions and reset links would let whoever reads a backup into the running site.

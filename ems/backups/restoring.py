@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 
 from audits.common import storage
 from audits.common.errors import Refusal
+from audits.common.sql import run
 from audits.jobs import queue
 from ems.backups import archive, checking, records, shelf
 from ems.backups.archive import Archive
-from ems.backups.schema import Schema, run, sqlite_file, using
+from ems.backups.schema import Schema, sqlite_file, using
 from ems.datafolder import exclusive
 
 SET_ASIDE = "set-aside-"

@@ -12,6 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
 from audits.common.rooms import modules_named
+from audits.common.sql import run
 
 Names = list[tuple[str, str]]  # of migrations
 
@@ -69,12 +70,6 @@ def _settle(event: str, *details: Any) -> None:
     """PostgreSQL cannot alter a table while checks of an earlier migration's rows are pending."""
     if event == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()
-
-
-def run(sql: str, *parameters: Any) -> list[tuple]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters or None)
-        return cursor.fetchall() if cursor.description else []
 
 
 def _sequences() -> dict[str, str]:

@@ -72,7 +72,8 @@ def test_commands_that_start_together_on_an_empty_folder_all_succeed(empty):
 TABLES = """
 import json
 from django.db import connection
-from ems.backups.schema import Schema, run
+from audits.common.sql import run
+from ems.backups.schema import Schema
 schema, look = Schema(), connection.introspection
 schema.migrate(%s)
 def described(table):

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import connection
 
+from audits.common.sql import run
 from audits.standards.search import postgres, sqlite, text
 from audits.standards.search.expression import EVERYTHING, WEIGHTS, AllOf, AnyOf, Expression, Without, tagged
 from audits.standards.search.expression import tag as tag
@@ -35,12 +36,6 @@ def _backend() -> Any:
     return sqlite if connection.vendor == "sqlite" else postgres
 
 
-def _run(sql: str, parameters: Sequence = ()) -> list[tuple]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters or None)
-        return cursor.fetchall() if cursor.description else []
-
-
 @dataclass(frozen=True)
 class Index:
     """A table that mirrors passages as tokens."""
@@ -49,10 +44,10 @@ class Index:
 
     def create(self, *migration_arguments: Any) -> None:
         for statement in _backend().create(self.table):
-            _run(statement)
+            run(statement)
 
     def drop(self, *migration_arguments: Any) -> None:
-        _run(f"DROP TABLE {self.table}")
+        run(f"DROP TABLE {self.table}")
 
     def put(self, entries: Iterable[Entry]) -> None:
         rows = [entry.row() for entry in entries]
@@ -66,7 +61,7 @@ class Index:
             cursor.executemany(f"DELETE FROM {self.table} WHERE {_backend().KEY} = %s", [(pk,) for pk in ids])
 
     def rebuild(self, entries: Iterable[Entry]) -> None:
-        _run(f"DELETE FROM {self.table}")
+        run(f"DELETE FROM {self.table}")
         remaining = iter(entries)
         while batch := list(islice(remaining, BLOCK)):
             self.put(batch)
@@ -74,11 +69,11 @@ class Index:
     def drift(self, entries: Iterable[Entry]) -> set[int]:
         """The ids that are missing, out of date or left over, against these entries."""
         key = _backend().KEY
-        unclaimed = {pk for (pk,) in _run(f"SELECT {key} FROM {self.table}")}
+        unclaimed = {pk for (pk,) in run(f"SELECT {key} FROM {self.table}")}
         wrong = set()
         for entry in entries:
             unclaimed.discard(entry.id)
-            stored = _run(f"SELECT {key}, {', '.join(WEIGHTS)} FROM {self.table} WHERE {key} = %s", [entry.id])
+            stored = run(f"SELECT {key}, {', '.join(WEIGHTS)} FROM {self.table} WHERE {key} = %s", entry.id)
             if stored != [entry.row()]:
                 wrong.add(entry.id)
         return wrong | unclaimed
@@ -118,7 +113,7 @@ class Matches:
         if not (expression := self._expression(self.reading)):
             return 0
         where, parameters = _backend().condition(self.table, expression)
-        return _run(f"SELECT count(*) FROM {self.table} WHERE {where}", parameters)[0][0]
+        return run(f"SELECT count(*) FROM {self.table} WHERE {where}", *parameters)[0][0]
 
     def _ranked(self) -> Iterator[int]:
         """In turn: the clause named, headings if there are too many to rank at once, the typed words, synonyms."""
@@ -137,7 +132,7 @@ class Matches:
         rank, rank_parameters = _backend().rank(self.table, expression)
         sql = f"SELECT {rank}, {key} FROM {self.table} WHERE {where} AND {key} > %s ORDER BY {key} LIMIT {BLOCK}"
         after = 0
-        while rows := _run(sql, [*rank_parameters, *parameters, after]):
+        while rows := run(sql, *rank_parameters, *parameters, after):
             yield from (pk for _, pk in sorted(rows))
             if len(rows) < BLOCK:
                 return

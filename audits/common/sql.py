@@ -1,7 +1,15 @@
+"""Plain SQL, where the ORM has no way or too slow a one."""
+
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, models
+
+
+def run(sql: str, *parameters: Any) -> list[tuple]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters or None)
+        return cursor.fetchall() if cursor.description else []
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[str | int | None]]) -> None:
