@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from benchmarks.timing import floor_ms, head, median_ms, row
+from benchmarks.timing import floor_ms, head, medians, row
 from tests.server import Site
 from tests.visitor import Visitor
 
@@ -60,6 +60,5 @@ def run(folder, options):
         }
         head("Request", "Median ms", "CISO Assistant ms", "Ratio")
         row("an empty Django view", floor_ms(), "", "")
-        for name, request in requests.items():
-            taken = median_ms(request, 41)
+        for name, taken in medians(requests, 200).items():
             row(name, taken, PEER[name], PEER[name] / taken)

@@ -6,11 +6,12 @@ from statistics import median
 
 import lxml.html
 
-from benchmarks.companies import ROUNDS, administrators
+from benchmarks.companies import administrators
 from benchmarks.timing import head, row
 from tests.support import picture
 from tests.visitor import is_page
 
+ROUNDS = 9
 EDIT_FORM = "//form[@method='post'][not(@action)][.//input[@name='version']]"
 
 

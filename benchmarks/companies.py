@@ -5,13 +5,10 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from statistics import median
 
-from benchmarks.timing import command, times
+from benchmarks.timing import command
 from tests.server import Site
 from tests.visitor import Visitor
-
-ROUNDS = 9
 
 
 @cache
@@ -34,9 +31,3 @@ def administrators(folder, options):
         for site in sites:
             site.add_cast()
         yield [Visitor(site, "admin") for site in sites]
-
-
-def medians_in_turn(requests):
-    """Milliseconds for each. They take turns, so that a slow spell of the machine falls on all alike."""
-    rounds = [[times(lambda r=request: r().raise_for_status(), 1)[0] for request in requests] for _ in range(ROUNDS)]
-    return [median(taken) for taken in zip(*rounds, strict=True)]

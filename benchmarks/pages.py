@@ -1,13 +1,14 @@
 """Every kind of page, download and API answer, on the example company and on many times its records."""
 
+from collections import defaultdict
 from functools import partial
 
-from benchmarks.companies import administrators, medians_in_turn
-from benchmarks.timing import floor_ms, head, row
+from benchmarks.companies import administrators
+from benchmarks.timing import floor_ms, head, medians, row
 from tests.visitor import is_page
 
 SAMPLES = 2  # records of each kind; the slower counts
-BUDGET = 50
+ROUNDS, BUDGET = 11, 50
 
 
 def addresses(visitor):
@@ -21,15 +22,19 @@ def addresses(visitor):
 
 
 def run(folder, options):
-    pages, others = {}, {}
     with administrators(folder, options) as visitors:
         companies = [addresses(visitor) for visitor in visitors]
-        for kind in companies[0].keys() & companies[1].keys():
-            asked = [
-                (visitor, url) for visitor, found in zip(visitors, companies, strict=True) for url, _ in found[kind]
-            ]
-            taken, few = medians_in_turn([partial(each.get, url) for each, url in asked]), len(companies[0][kind])
-            (pages if is_page(companies[0][kind][0][1]) else others)[kind] = max(taken[:few]), max(taken[few:])
+        kinds = companies[0].keys() & companies[1].keys()
+        requests = {
+            (kind, size, url): partial(visitor.get, url)
+            for kind in kinds
+            for size, visitor in enumerate(visitors)
+            for url, _ in companies[size][kind]
+        }
+        pages, others = defaultdict(lambda: [0, 0]), defaultdict(lambda: [0, 0])
+        for (kind, size, _), taken in medians(requests, ROUNDS).items():
+            slowest = (pages if is_page(companies[0][kind][0][1]) else others)[kind]
+            slowest[size] = max(slowest[size], taken)
     print(f"An empty Django view: {floor_ms():.1f} ms")
     for title, figures in [("Page", pages), ("Download or API", others)]:
         print()

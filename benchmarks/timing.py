@@ -20,8 +20,15 @@ def times(work, repeats):
     return taken[1:]
 
 
-def median_ms(request, repeats=15):
-    return median(times(lambda: request().raise_for_status(), repeats))
+def medians(requests, rounds):
+    """Milliseconds for each named request. They take turns, so that a slow spell of the machine falls on all alike."""
+    taken = {name: [] for name in requests}
+    for _ in range(rounds + 1):
+        for name, request in requests.items():
+            start = time.perf_counter()
+            request().raise_for_status()
+            taken[name].append((time.perf_counter() - start) * 1000)
+    return {name: median(each[1:]) for name, each in taken.items()}
 
 
 def row(*cells):
@@ -70,4 +77,4 @@ def floor_ms():
                 return session.get(url).ok
 
         wait_for(answers)
-        return median_ms(lambda: session.get(url), 200)
+        return medians({url: lambda: session.get(url)}, 200)[url]
