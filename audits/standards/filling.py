@@ -5,6 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.db.models import CASCADE
+
 from audits import extraction
 from audits.accounts.models import User
 from audits.common import history
@@ -111,8 +113,14 @@ def _with_leftovers(order: list[Clause], before: list[Clause], standard: Standar
 def _cited(standard: Standard) -> set[int]:
     cited: set[int] = set()
     for relation in Clause._meta.get_fields(include_hidden=True):
-        if relation.one_to_many and relation.related_model is not Clause:
+        if (relation.one_to_many or relation.one_to_one) and _holds_back(relation):
             name = relation.field.name  # type: ignore[union-attr]
             citing = relation.related_model._base_manager.filter(**{f"{name}__standard": standard})  # type: ignore[union-attr]
             cited.update(citing.values_list(name, flat=True).distinct())
     return cited
+
+
+def _holds_back(relation: Any) -> bool:
+    """What is declared to go with its clause, such as a proposed match, is worked out again and cites nothing."""
+    model = relation.related_model
+    return model is not Clause and (relation.on_delete is not CASCADE or bool(model._meta.auto_created))

@@ -136,3 +136,14 @@ def test_a_withdrawn_confirmation_counts_for_nothing_and_stays_in_the_history(ca
     filing.delete(Document.objects.get(code="EP-06"), cast.manager)
     client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
     assert state(asked) == "missing"
+
+
+def test_a_clause_that_the_next_pdf_lacks_stays_if_it_was_confirmed_and_not_if_it_was_only_matched(cast):
+    rows = [("1", "废物", "应分类存放废物。"), ("2", "应急演练", "应定期组织应急演练。"), ("3", "台账", "应建立台账。")]
+    standard = import_clauses("XX 3-2020", *rows)
+    upload(cast.manager, *three_procedures())
+    matches.refresh(standard)
+    assert state(standard.clauses.get(number="2")) == "proposed"
+    coverage.confirm(standard.clauses.get(number="3"), cast.auditor, status="missing")
+    import_clauses("XX 3-2020", rows[0])
+    assert [each.number for each in standard.clauses.all()] == ["1", "3"]
