@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -42,9 +42,16 @@ def issue(record: Any, by: User) -> None:
 
 def check_deletable(record: Any) -> None:
     """Deleting a record would put what is filed under it out of reach."""
-    own = {"key__in": [key for key, form in forms().items() if isinstance(record, form.model)], "record_id": record.pk}
-    if Issue.objects.filter(**own).exists() or Filing.objects.filter(**own).exclude(evidence=None).exists():
+    if Issue.objects.filter(_filed_under(record)).exists() or signed_copies(record).exists():
         raise Refusal(_("A report has been issued or a signed copy filed for this record, so it cannot be deleted."))
+
+
+def signed_copies(record: Any) -> QuerySet[Filing]:
+    return Filing.objects.filter(_filed_under(record)).exclude(evidence=None)
+
+
+def _filed_under(record: Any) -> Q:
+    return Q(key__in=[key for key, form in forms().items() if isinstance(record, form.model)], record_id=record.pk)
 
 
 def issues_of(form: Form, record: Any) -> QuerySet[Issue]:

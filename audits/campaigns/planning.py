@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.binder.issuing import check_deletable
+from audits.binder.issuing import check_deletable, signed_copies
 from audits.campaigns import rows
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
@@ -100,9 +100,11 @@ def build_from_matrix(audit: Audit, by: User, departments: Collection[Department
 
 @transaction.atomic
 def remove_department(audit: Audit, by: User, department: Department) -> Audit:
-    """With its checklist and visits. The report then names it as not covered."""
+    """With its checklist and visits. Only an internal audit's report names a missing department as not covered."""
+    require(audit.kind == Audit.Kind.INTERNAL)
     begin_change(audit, by)
-    if audit.items.filter(department=department).worked_on().exists():
+    filed = signed_copies(audit).filter(department=department)
+    if audit.items.filter(department=department).worked_on().exists() or filed.exists():
         raise Refusal(_("Work has been recorded for %(department)s, so it must stay.") % {"department": department})
     for parts in (audit.items, audit.sessions, audit.exemptions):
         parts.filter(department=department).delete()

@@ -17,6 +17,7 @@ from audits.common.models import Change
 from audits.standards.models import Standard
 
 Cell = tuple[int, int]  # clause, department
+YEARS = range(1996, 2201)
 
 
 def matrix_of(*standards: Standard) -> dict[Cell, str]:

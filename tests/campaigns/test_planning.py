@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from audits.accounts.models import Department
@@ -12,7 +13,7 @@ from audits.standards.editing import save_question
 from audits.standards.models import Clause, Question, Standard
 from tests.campaigns.builders import department_audit, schedule
 from tests.standards.builders import import_clauses
-from tests.support import form_values
+from tests.support import form_values, picture
 
 
 def places(audit):
@@ -192,6 +193,24 @@ def test_a_department_can_be_taken_out_and_added_again_until_work_is_recorded(ca
     assert (places(audit), audit.sessions.count()) == ({("喷涂车间", "8.1"), ("喷涂车间", "8.2")}, 0)
     client.post(f"/audits/{audit.pk}/build/", {"departments": [cast.store.pk]})
     assert ("仓库", "8.1") in places(audit)
+
+
+@pytest.mark.parametrize("kind", ["gap", "compliance"])
+def test_no_department_is_taken_out_where_the_report_would_not_say_so(cast, as_user, kind):
+    audit = department_audit(cast, kind=kind)
+    assert "/remove/" not in as_user(cast.manager).get(f"/audits/{audit.pk}/close/").text
+    with pytest.raises(PermissionDenied):
+        planning.remove_department(audit, cast.manager, cast.store)
+
+
+def test_a_department_whose_paper_checklist_is_filed_stays(cast, as_user):
+    audit = department_audit(cast)
+    url = reverse("binder:file_scan", args=["audit-checklist", audit.pk], query={"department": cast.store.pk})
+    as_user(cast.auditor).post(url, {"files": picture("手写.png")})
+    with pytest.raises(Refusal, match="must stay"):
+        planning.remove_department(audit, cast.manager, cast.store)
+    planning.remove_department(audit, cast.manager, cast.workshop)
+    assert places(audit) == {("仓库", "8.1")}
 
 
 def test_a_clause_called_general_goes_by_its_parent_s_title_too(cast, as_user, iso14001):

@@ -50,3 +50,9 @@ def test_an_approval_holds_only_for_the_programme_that_was_read(cast, change):
     assert (record.prepared_by, record.approved_by, record.approved_on) == (cast.admin, None, None)
     with pytest.raises(Refusal, match="has changed"):
         programme.approve_programme(record, cast.manager, version=read)
+
+
+@pytest.mark.parametrize("year", ["0000", "9999", "26", "今年", "9" * 5000], ids=lambda year: year[:4] + str(len(year)))
+def test_a_year_that_can_have_no_programme_gives_this_year_s_audit(cast, as_user, year):
+    page = as_user(cast.manager).get("/audits/new/", {"year": year})
+    assert form_values(page)["title"] == f"{timezone.localdate().year} internal audit"

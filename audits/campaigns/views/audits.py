@@ -36,7 +36,7 @@ def index(request: Request) -> HttpResponse:
 def new(request: Request) -> HttpResponse:
     require(request.user.can_audit)
     asked = request.GET.get("year", "")
-    year = int(asked) if asked.isdecimal() and len(asked) == 4 else timezone.localdate().year
+    year = int(asked) if asked in map(str, programme.YEARS) else timezone.localdate().year
     planned = SimpleLazyObject(lambda: Programme.objects.filter(year=year).first())
 
     def save(earlier: Audit | None, **values: Any) -> Any:
@@ -178,6 +178,7 @@ def close(request: Request, pk: int) -> HttpResponse:
         context={
             "ends": lifecycle.loose_ends(audit),
             "departments": [each for each in audit.items.by_department() if each["audited"] < each["total"]],
+            "plans": audit.kind == Audit.Kind.INTERNAL and audit.is_open,
             "has_observations": lifecycle.plain_observations(audit, request.user).exists,
             "submit": _("Close and submit for approval"),
         },

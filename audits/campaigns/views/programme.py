@@ -16,11 +16,9 @@ from audits.common.pages import form_page, page_of
 from audits.standards.checklist import topics
 from audits.standards.models import USUAL, Standard
 
-YEARS = range(1996, 2201)
-
 
 def _programme(year: int) -> Programme:
-    if year not in YEARS:
+    if year not in programme.YEARS:
         raise Http404
     return Programme.objects.filter(year=year).first() or Programme(year=year)
 
