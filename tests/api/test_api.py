@@ -134,3 +134,14 @@ def test_a_list_gives_each_record_as_its_own_address_does(manager, cast):
         listed = manager.get(path).json()["items"]
         assert listed
         assert listed == [manager.get(f"{path.rpartition('/')[2]}/{each['id']}").json() for each in listed]
+
+
+def test_a_row_s_finding_is_raised_as_on_its_page(manager, cast, iso14001):
+    audit = manager.post("audits", title="全厂", standards=[iso14001.pk])
+    row = manager.get(f"audits/{audit['id']}/rows").json()["items"][0]
+    manager.post(f"rows/{row['id']}", version=row["version"], verdict="nonconforming", notes="没有")
+    path = f"rows/{row['id']}/finding"
+    assert manager.post(path, expect=[422], requirement="\0")["detail"][0]["loc"] == ["requirement"]
+    raised = manager.post(path, department=cast.store.pk, requirement="应有标签")
+    assert [raised[key] for key in ("department", "requirement", "fact")] == [cast.store.pk, "应有标签", "没有"]
+    assert manager.post(path) == raised

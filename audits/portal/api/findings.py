@@ -58,7 +58,9 @@ class FindingFilters(Schema):
 
 
 class RaisingIn(Input):
+    fact: str | None = None
     grade: Finding.Grade = Finding.Grade.MINOR
+    department: int | None = None
     due: date | None = None
     requirement: str | None = None
 
@@ -67,7 +69,6 @@ class FindingIn(RaisingIn):
     source: Finding.Source
     fact: str
     kind: Finding.Kind = Finding.Kind.NONCONFORMITY
-    department: int | None = None
     clauses: list[int] = []
     raised_on: date | None = None
 
@@ -118,9 +119,11 @@ def raise_finding(request: Request, payload: FindingIn) -> Any:
 
 @router.post("/rows/{int:pk}/finding", response={201: FindingOut})
 def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Any:
-    return Status(
-        201, findings.raise_from_row(visible_item(request, pk), request.user, **payload.dict(exclude_none=True))
-    )
+    """`fact` starts as the row's notes. `department` is for a row that has none, and `grade` for a nonconformity."""
+    item = visible_item(request, pk)
+    item.check_attach(request.user)
+    values = checked(forms.RaisingForm, payload, instance=findings.proposed(item))
+    return Status(201, findings.raise_from_row(item, request.user, **values))
 
 
 @router.get("/findings/{int:pk}", response=FindingOut)
