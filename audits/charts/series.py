@@ -59,5 +59,5 @@ def look(series: Series, index: int) -> Look:
 
 @lru_cache(maxsize=1024)  # each is written several times: in a hint, a label and a scale
 def shown(value: Number | None) -> str:
-    """Every digit that was entered, but none of a float's noise."""
-    return "–" if value is None else f"{Decimal(f'{float(value):.12g}'):,f}"
+    """Every digit that was entered, but none of a float's noise. Adding 0 takes the sign off -0.0."""
+    return "–" if value is None else f"{Decimal(f'{float(value) + 0:.12g}'):,f}"

@@ -16,7 +16,8 @@ from django.core.files.base import ContentFile
 
 PNG = b"\x89PNG\r\n\x1a\n"
 TIFF_HEADER = re.compile(rb"II\*\0|MM\0\*")  # how every block of EXIF starts
-IN_PLACE = re.compile(rb"\xff\xd8\xff|....(?:ftyp|moov|mdat|wide)|RIFF....WEBP|" + TIFF_HEADER.pattern, re.DOTALL)
+BOX = rb"[\0-\x06]...(?:ftyp|moov|mdat|wide)"  # of MP4 or HEIC: a length that an upload can have, and a kind
+IN_PLACE = re.compile(rb"|".join([rb"\xff\xd8\xff", rb"RIFF....WEBP", BOX, TIFF_HEADER.pattern]), re.DOTALL)
 XMP = re.compile(rb"""(?i):(?:gps\w{1,30}|latitude|longt?itude)(?:=["']|>)([\w .,:/+-]{1,200})(?:["']|</)""")
 ISO_6709 = re.compile(rb"[+-]\d\d\.\d{1,20}[+-]\d{3}\.\d{1,20}(?:[+-][\d.]{1,20})?/")  # a video's position
 PNG_TEXTS = (b"Raw profile type", b"exif:GPS", b"XML:com.adobe.xmp")  # may be packed, so they are dropped whole

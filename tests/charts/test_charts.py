@@ -10,7 +10,7 @@ from lxml import html
 from PIL import Image, ImageChops
 
 from audits.charts import Bars, Columns, HeatMap, Line, Series
-from audits.charts.series import LOOKS
+from audits.charts.series import LOOKS, shown
 
 AWKWARD = '<b>&{{x}}"50%"\v=1+1'
 
@@ -122,3 +122,8 @@ def test_month_labels_stand_apart_in_a_picture():
     drawn = image(Columns("", [f"2026-{month:02}" for month in range(1, 13)], [Series("", [1] * 12)]))
     inked = ImageChops.invert(drawn.convert("L")).crop((0, 478, drawn.width, drawn.height)).getprojection()[0]
     assert len(re.split("0{15,}", "".join(map(str, inked)).strip("0"))) == 12
+
+
+def test_a_zero_has_no_sign_whichever_was_shown_first():
+    shown.cache_clear()
+    assert [shown(round(-1e-9, 6)), shown(0.0)] == ["0", "0"]

@@ -71,7 +71,11 @@ def test_films_and_second_pictures_lose_theirs():
         assert (has_position(stripped(sent)), len(stripped(sent))) == (False, len(sent))
 
 
-@pytest.mark.parametrize("sent", [picture("a.jpg").read(), picture().read(), b"%PDF-" + XMP], ids=["jpg", "png", "pdf"])
+@pytest.mark.parametrize(
+    "sent",
+    [picture("a.jpg").read(), picture().read(), b"%PDF-" + XMP, b"Sitewide outfalls\n+31.4321+121.4321/"],
+    ids=["jpg", "png", "pdf", "text"],
+)
 def test_any_other_file_stays_byte_for_byte(sent):
     assert stripped(sent) == sent
 
