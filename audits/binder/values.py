@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from audits.charts import Chart, HeatMap
 from audits.common.addresses import address
 from audits.common.errors import Refusal
+from audits.common.language import labelled
 from audits.evidence import pictures
 from audits.evidence.models import Evidence
 
@@ -107,7 +108,7 @@ def lines(*texts: object) -> str:
 
 
 def named(label: object, value: object) -> str:
-    return _("%(label)s: %(value)s") % {"label": label, "value": plain(value)}
+    return labelled(label, plain(value))
 
 
 def pictures_in(value: Any) -> list[Picture]:

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 
 def short_language() -> str:
@@ -11,3 +12,8 @@ def short_language() -> str:
 def list_of(things: Iterable[object]) -> str:
     """The names in a row, each once, as the reader's language parts them."""
     return ("、" if short_language() == "zh" else ", ").join(dict.fromkeys(filter(None, map(str, things))))
+
+
+def labelled(label: object, text: object) -> str:
+    """With the colon of the reader's language."""
+    return _("%(label)s: %(text)s") % {"label": label, "text": text}

@@ -41,16 +41,6 @@ LOOKS: dict[str, tuple[str, str]] = {
 }
 
 
-def with_parents(ids: Collection[int]) -> dict[int, Clause]:
-    """In reading order, with all that `full_title` needs."""
-    return (
-        Clause.objects.select_related("parent")
-        .defer("boxes", "parent__boxes", "parent__body")
-        .filter(pk__in=ids)
-        .in_bulk()
-    )
-
-
 @dataclass(frozen=True)
 class Source:
     section: Section

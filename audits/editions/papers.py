@@ -12,11 +12,11 @@ from audits.binder.registry import Form, register
 from audits.binder.values import Rich
 from audits.campaigns.programme import matrix_of
 from audits.common.language import list_of
-from audits.comparison.coverage import with_parents
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link
 from audits.editions.showing import Marked, Shown, shown
 from audits.standards.models import Clause
+from audits.standards.tree import with_parents
 
 MOST_DETAILED = 150
 BACKGROUND = (Clause.Kind.MATTER, Clause.Kind.INFORMATIVE)

@@ -12,13 +12,14 @@ from audits.campaigns import findings, recording
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.rows import requirement_row
 from audits.common.errors import passes
+from audits.common.language import labelled
 from audits.exchange import answers
 from audits.exchange.clauses import ClauseFinder
 from audits.exchange.departments import DepartmentFinder
 from audits.exchange.lines import DERIVED, STAMPED, Line
 from audits.exchange.pairing import NAMING, Lookalikes
 from audits.imports.baseline import digest
-from audits.imports.plan import Entry, labelled
+from audits.imports.plan import Entry
 from audits.office.cells import fold, text_of
 from audits.office.checklists import ChecklistRow
 from audits.office.verdicts import parse_grade

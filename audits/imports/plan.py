@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from audits.common.errors import Conflict, Refusal
+from audits.common.language import labelled
 from audits.imports.baseline import digest
 
 T = TypeVar("T")
@@ -29,10 +30,6 @@ class State(TextChoices):
 
 def key_of(*subject: object) -> str:
     return "k" + hashlib.blake2s(repr(subject).encode(), digest_size=10).hexdigest()
-
-
-def labelled(label: object, text: object) -> str:
-    return _("%(label)s: %(text)s") % {"label": label, "text": text}
 
 
 @dataclass

@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.common.language import labelled
 from audits.common.pages import site_url
 from audits.common.todo import Todo
 from audits.jobs import queue
@@ -22,7 +23,7 @@ def tell(user: User, todos: Callable[[], Iterable[Todo]], *, key: str | None = N
     with translation.override(user.language or settings.LANGUAGE_CODE):
         if not (listed := list(todos())):
             return
-        single = " ".join(_line(listed[0]).split())
+        single = " ".join(labelled(listed[0].step, listed[0].subject).split())
         subject = single if len(listed) == 1 else _("%(count)s things are waiting for you") % {"count": len(listed)}
         letter = {"to": user, "subject": f"[ems] {subject}"[:200], "body": "\n\n".join(map(_paragraph, listed))}
     if key:
@@ -33,11 +34,7 @@ def tell(user: User, todos: Callable[[], Iterable[Todo]], *, key: str | None = N
         queue.enqueue(send_letters)
 
 
-def _line(todo: Todo) -> str:
-    return _("%(step)s: %(subject)s") % {"step": todo.step, "subject": todo.subject}
-
-
 def _paragraph(todo: Todo) -> str:
     when = _("Overdue since %(day)s") if todo.is_overdue else _("Due on %(day)s")
-    lines = [_line(todo), when % {"day": todo.due} if todo.due else "", site_url() + todo.url]
+    lines = [labelled(todo.step, todo.subject), when % {"day": todo.due} if todo.due else "", site_url() + todo.url]
     return "\n".join(filter(None, lines))

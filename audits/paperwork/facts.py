@@ -33,7 +33,7 @@ def judged_rows(audit: Audit) -> QuerySet[Item]:
 
 
 def bare_observations(audit: Audit) -> QuerySet[Item]:
-    """An observation need not become a finding, and still belongs in the report."""
+    """Until closing, an observation may have no finding yet, and still belongs in the draft report."""
     raised = audit.findings.standing().exclude(item=None).values("item")
     return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(pk__in=raised)
 

@@ -16,7 +16,7 @@ from audits.actions.models import Action
 from audits.campaigns.models import Finding
 from audits.charts import Bars, Columns, HeatMap, Series
 from audits.standards.models import Clause, Standard
-from audits.standards.tree import chapters_of
+from audits.standards.tree import chapters_of, with_parents
 
 YEARS_SHOWN = 6
 AGES = [(0, 30), (31, 60), (61, 90), (91, None)]  # days
@@ -80,8 +80,7 @@ class Dashboard:
 
     def _by_clause(self) -> list[Any]:
         """For the standard that most findings cite: 8.2 means another thing in another standard."""
-        ids = {row.citations__clause for row in self._cited} - {None}
-        clauses = Clause.objects.select_related("parent").defer("boxes", "parent__boxes", "parent__body").in_bulk(ids)
+        clauses = with_parents({row.citations__clause for row in self._cited} - {None})
         if not clauses:
             return []
         standards = Counter(clauses[row.citations__clause].standard_id for row in self._cited if row.citations__clause)

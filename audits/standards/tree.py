@@ -44,6 +44,12 @@ def branches_to(clause: Clause) -> list[Clause]:
     return list(clauses.filter(parent=None) | clauses.filter(parent__in=[*clause.ancestors(), clause]))
 
 
+def with_parents(ids: Collection[int]) -> dict[int, Clause]:
+    """In reading order, with all that `full_title` needs."""
+    clauses = Clause.objects.select_related("parent").defer("boxes", "parent__boxes", "parent__body")
+    return clauses.filter(pk__in=ids).in_bulk()
+
+
 def chapters_of(clauses: Collection[int]) -> dict[int, Clause]:
     """Each clause's chapter, by the clause's id and in reading order.
 

@@ -28,6 +28,7 @@ from audits.documents.models import Document
 from audits.jobs import queue
 from audits.office.writer import write_xlsx
 from audits.standards.models import Clause, Standard
+from audits.standards.tree import with_parents
 
 FOUND = 8
 REQUIREMENTS_A_PAGE = 40  # all of ISO 14001
@@ -41,7 +42,7 @@ def _context(request: Request, pk: int) -> dict[str, Any]:
 
 
 def _clauses(ids: Sequence[int]) -> list[Clause]:
-    return list(coverage.with_parents(ids).values())
+    return list(with_parents(ids).values())
 
 
 def requirements(request: Request, pk: int) -> HttpResponse:
