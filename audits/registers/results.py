@@ -1,12 +1,13 @@
 """How an objective stands in a span of days. Without data, nothing is achieved."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import fsum
 
 from django.db import models
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -69,15 +70,23 @@ class Result:
         return TONES.get(self.outcome, ("", "–"))[1]
 
 
-def values_of(objectives: Sequence[Objective], span: Span | None = None) -> dict[int, Values]:
-    """In one query, all that `judge` needs for this span."""
+def readings_of(objectives: Sequence[Objective], span: Span | None = None) -> QuerySet[Reading]:
+    """All that `judge` needs for this span."""
     readings = Reading.objects.filter(objective__in=[each.pk for each in objectives]).order_by("objective_id", "day")
     if span:
-        readings = readings.filter(day__range=(shifted(span.first, -12), period_end(span.last, Frequency.YEAR)))
+        return readings.filter(day__range=(shifted(span.first, -12), period_end(span.last, Frequency.YEAR)))
+    return readings
+
+
+def by_objective(readings: Iterable[tuple[int, date, float]]) -> dict[int, Values]:
     found: dict[int, Values] = defaultdict(dict)
-    for objective, day, value in readings.values_list("objective", "day", "value"):
+    for objective, day, value in readings:
         found[objective][day] = value
     return found
+
+
+def values_of(objectives: Sequence[Objective], span: Span | None = None) -> dict[int, Values]:
+    return by_objective(readings_of(objectives, span).values_list("objective", "day", "value"))
 
 
 def misses(objective: Objective, day: date, value: float) -> bool:

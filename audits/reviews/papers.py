@@ -20,6 +20,7 @@ from audits.binder.values import Link, Picture
 from audits.common.language import list_of
 from audits.evidence.archive import Archive
 from audits.reviews import compiling
+from audits.reviews.compiling.records import Records
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
 
@@ -66,8 +67,8 @@ def _sign_in(review: Review) -> dict[str, Any]:
     }
 
 
-def _input(part: Input, most: int | None) -> dict[str, Any]:
-    files, shown = list(part.evidence.all()), compiled(part, part.review.chair, most)
+def _input(part: Input, records: Records, most: int | None) -> dict[str, Any]:
+    files, shown = list(part.evidence.all()), compiled(part, compiling.digest(part, records), part.review.chair, most)
     return shown | {
         "heading": f"({part.number}) {part}",
         "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
@@ -101,7 +102,8 @@ def _decisions(review: Review) -> list[dict[str, Any]]:
 
 def _report(review: Review, most: int | None) -> dict[str, Any]:
     prefetch_related_objects([review], "absent")
-    inputs = [_input(part, most) for part in review.inputs.select_related("owner").prefetch_related("evidence")]
+    records, parts = Records(review), review.inputs.select_related("owner").prefetch_related("evidence")
+    inputs = [_input(part, records, most) for part in parts]
     compared = any(isinstance(figure["before"], Link) for each in inputs for figure in each["figures"])
     return _head(review) | {
         "prepared_on": review.approved_on,

@@ -8,7 +8,6 @@ from audits.accounts.models import User
 from audits.binder.layout import Field, Table
 from audits.binder.values import Excerpt, Link
 from audits.campaigns.words import WORDS
-from audits.reviews import compiling
 from audits.reviews.compiling.source import chart_from
 from audits.reviews.models import Input
 
@@ -73,9 +72,9 @@ def record_link(reader: User, text: str, url: str) -> Link | str:
     return Link(text, url) if reader.sees_everything else text
 
 
-def compiled(part: Input, reader: User, most: int | None = None) -> dict[str, Any]:
+def compiled(part: Input, digest: dict[str, Any], reader: User, most: int | None = None) -> dict[str, Any]:
     """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
-    digest, url = compiling.digest(part), part.get_absolute_url()
+    url = part.get_absolute_url()
 
     def counted(key: str, number: int | None) -> Link | str:
         return "–" if number is None else Link(number, f"{url}{key}/" if number else "")

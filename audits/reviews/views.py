@@ -158,7 +158,7 @@ def one_input(request: Request, pk: int) -> HttpResponse:
         "next": next((each for each in neighbours if each.pk > pk), None),
     }
     if review.may_read(user):
-        context["compiled"] = shown = compiled(part, user)
+        context["compiled"] = shown = compiled(part, compiling.digest(part), user)
         tables = (table for table in (FIGURES, *TABLES) if shown[table.field.key])
         context["tables"] = [(table.field.label, Page().table(table, shown)) for table in tables]
         context["needs_words"] = part.topic in compiling.SOURCES and not compiling.is_answered(part)

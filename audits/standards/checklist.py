@@ -43,9 +43,9 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
     for question in Question.objects.filter(clauses__standard=standard).annotate(cited=models.F("clauses")):
         asked[question.cited].append(question)
     clauses = list(
-        Clause.objects.filter(standard=standard).only(
-            "standard", "parent", "number", "title", "translations", "body", "kind", "page", "level", "position"
-        )
+        Clause.objects.filter(standard=standard)
+        .order_by("position")
+        .only("standard", "parent", "number", "title", "translations", "body", "kind", "page", "level", "position")
     )
     by_id = {clause.id: clause for clause in clauses}
     for clause in clauses:

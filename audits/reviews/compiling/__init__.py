@@ -7,6 +7,7 @@ from django.utils import translation
 
 from audits.campaigns.models import Audit
 from audits.reviews.compiling import audits, decisions, findings, registers
+from audits.reviews.compiling.records import Records
 from audits.reviews.compiling.source import Source, blank_digest, rows_of
 from audits.reviews.models import Input, Listing, Review
 from audits.reviews.topics import Topic
@@ -24,8 +25,8 @@ SOURCES: dict[str, type[Source]] = {
 }
 
 
-def source_of(part: Input) -> Source | None:
-    return SOURCES[part.topic](part.review) if part.topic in SOURCES else None
+def source_of(part: Input, records: Records | None = None) -> Source | None:
+    return SOURCES[part.topic](records or Records(part.review)) if part.topic in SOURCES else None
 
 
 def is_answered(part: Input) -> bool:
@@ -38,14 +39,15 @@ def is_answered(part: Input) -> bool:
 
 def unfinished_audits(review: Review) -> list[Audit]:
     """Those that its figures count, though they are still in progress."""
-    return audits.InternalAudits(review).unfinished() + audits.Compliance(review).unfinished()
+    records = Records(review)
+    return audits.InternalAudits(records).unfinished() + audits.Compliance(records).unfinished()
 
 
-def digest(part: Input) -> dict[str, Any]:
+def digest(part: Input, records: Records | None = None) -> dict[str, Any]:
     """Its `figures`, `tables` and `charts` as plain data, in the active language: frozen, once approved."""
     if part.frozen:
         return part.frozen[translation.get_language()]
-    source = source_of(part)
+    source = source_of(part, records)
     return source.digest() if source else blank_digest()
 
 

@@ -9,13 +9,11 @@ from typing import ClassVar
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audits.accounts.models import Department
 from audits.campaigns.models import Audit, Finding, Item
 from audits.charts import Bars, Chart, Series
 from audits.common.language import list_of
 from audits.registers.models import Evaluation, Obligation
 from audits.registers.periods import Span
-from audits.reviews.compiling.registers import obligations_during
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
 
@@ -33,8 +31,7 @@ class Audited(Source):
 
     @cached_property
     def held(self) -> list[Audit]:
-        found = Audit.objects.filter(kind=self.kind, starts_on__range=(self.both.first, self.both.last))
-        return list(found.order_by("starts_on", "id").only("title", "starts_on", "state", "conclusion"))
+        return [each for each in self.records.audits if each.kind == self.kind]
 
     @cached_property
     def items(self) -> list[tuple[int, int, str, int | None]]:
@@ -76,7 +73,7 @@ class Audited(Source):
         held = set(self.audits(self.period))
         rows = {(department, bool(verdict)) for _pk, audit, verdict, department in self.items if audit in held}
         if missed := [department for department, _judged in rows if department and (department, True) not in rows]:
-            names = list_of(Department.objects.filter(pk__in=missed))
+            names = list_of(name for pk, name in self.records.departments.items() if pk in missed)
             yield _("On a checklist, but with no verdict in the period: %(names)s.") % {"names": names}
 
     def verdict_chart(self) -> Chart | None:
@@ -96,10 +93,6 @@ class Compliance(Audited):
     kind = Audit.Kind.COMPLIANCE
 
     @cached_property
-    def obligations(self) -> list[Obligation]:
-        return list(obligations_during(self.both))
-
-    @cached_property
     def evaluated(self) -> set[tuple[int, int]]:
         """Each audit and obligation that have a verdict in common."""
         judged = Evaluation.objects.filter(item__audit__in=[each.pk for each in self.held]).exclude(item__verdict="")
@@ -110,7 +103,8 @@ class Compliance(Audited):
         yield Count("audits", gettext_lazy("Compliance evaluations"), Audit, held)
         yield from self.count_rows(span)
         evaluated = {obligation for audit, obligation in self.evaluated if audit in held}
-        missed = [each.pk for each in self.obligations if each.was_in_force(span.last) and each.pk not in evaluated]
+        in_force = (each.pk for each in self.records.obligations if each.was_in_force(span.last))
+        missed = [pk for pk in in_force if pk not in evaluated]
         yield Count("missed", gettext_lazy("Obligations in force and not evaluated"), Obligation, missed)
 
     def tables(self) -> dict[str, list[dict[str, Cell]]]:

@@ -38,9 +38,8 @@ class Found(Source):
 
     def knows_before(self) -> bool:
         """If an internal audit was recorded then, no finding does mean none."""
-        before = self.period.before
-        held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__range=(before.first, before.last))
-        return super().knows_before() or held.exists()
+        held = (each for each in self.records.audits if each.kind == Audit.Kind.INTERNAL)
+        return super().knows_before() or any(each.starts_on in self.period.before for each in held)
 
 
 class Nonconformities(Found):

@@ -1,21 +1,18 @@
 from collections.abc import Iterator
-from datetime import date
 from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audits.accounts.models import Department
 from audits.binder.values import lines
 from audits.charts import Chart
 from audits.common.language import list_of
 from audits.registers import results
 from audits.registers.models import Aspect, Objective, Obligation, Reading
-from audits.registers.models.obligations import BEGINNINGS
-from audits.registers.periods import DAY, MONTHS, Frequency, Span, period_end, period_name
+from audits.registers.periods import DAY, MONTHS, Span, period_end, period_name
 from audits.registers.results import Outcome, Result
 from audits.registers.trends import trend
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
@@ -30,10 +27,6 @@ class Aspects(Source):
         found = Aspect.objects.filter(*lived, Q(significant=True) | ~Q(turned_on=[]))
         shown = ("activity", "name", "controls", "department")
         return list(found.only(*shown, "significant", "turned_on", "identified_on", "retired_on"))
-
-    @cached_property
-    def departments(self) -> dict[int | None, str]:
-        return dict(Department.objects.values_list("pk", "name"))
 
     def answers(self) -> bool:
         return Aspect.objects.filter(identified_on__lte=self.period.last).exists()
@@ -58,7 +51,7 @@ class Aspects(Source):
             "aspects": [
                 {
                     "name": link(aspect),
-                    "department": self.departments.get(aspect.department_id) or _("Whole firm"),
+                    "department": self.records.departments.get(aspect.department_id) or _("Whole firm"),
                     "controls": aspect.controls,
                     "change": changes[aspect.pk],
                 }
@@ -68,32 +61,23 @@ class Aspects(Source):
 
     def charts(self) -> Iterator[Chart | None]:
         significant = (each for each in self.ever_significant if each.was_significant(self.period.last))
-        names = (self.departments.get(each.department_id) or _("Whole firm") for each in significant)
+        names = (self.records.departments.get(each.department_id) or _("Whole firm") for each in significant)
         yield ranking(_("Significant aspects by department"), names, "warn")
 
 
-def obligations_during(span: Span, *more: str) -> QuerySet[Obligation]:
-    return Obligation.objects.during(span).only(*BEGINNINGS, "ended_on", *more)
-
-
 class Obligations(Source):
-    @cached_property
-    def listed(self) -> list[Obligation]:
-        shown = ("name", "number", "replaced_by__name", "replaced_by__number")
-        return list(obligations_during(self.both, *shown).select_related("replaced_by"))
-
     def answers(self) -> bool:
         last = self.period.last
         return Obligation.objects.during(Span(last, last)).exclude(ended_on=last).exists()
 
     def began(self, span: Span) -> list[Obligation]:
-        return [each for each in self.listed if each.began_on in span and each.was_in_force(each.began_on)]
+        return [each for each in self.records.obligations if each.began_on in span and each.was_in_force(each.began_on)]
 
     def ended(self, span: Span) -> list[Obligation]:
-        return [each for each in self.listed if each.ended_on in span]
+        return [each for each in self.records.obligations if each.ended_on in span]
 
     def count(self, span: Span) -> Iterator[Count]:
-        in_force = [each for each in self.listed if each.was_in_force(span.last)]
+        in_force = [each for each in self.records.obligations if each.was_in_force(span.last)]
         for key, label, found in [
             ("in_force", gettext_lazy("In force at the period’s end"), in_force),
             ("began", gettext_lazy("Came into force or newly listed"), self.began(span)),
@@ -106,7 +90,9 @@ class Obligations(Source):
             (str(each.began_on), each, _("Came into force") if each.effective_on else _("Newly listed"))
             for each in self.began(self.period)
         ]
-        for each in self.ended(self.period):
+        ended = self.ended(self.period)
+        prefetch_related_objects(ended, "replaced_by")
+        for each in ended:
             replaced = each.replaced_by and _("Replaced by %(name)s") % {"name": each.replaced_by}
             changes.append((str(each.ended_on), each, replaced or each.state_label))
         changes.sort(key=lambda change: change[0])
@@ -117,19 +103,11 @@ class Measured(Source):
     kind: ClassVar[str]
 
     @cached_property
-    def listed(self) -> list[Objective]:
-        found = Objective.objects.filter(kind=self.kind).during(self.both)
-        return list(found.only(*results.NEEDED, "name", "indicator", "unit"))
-
-    @cached_property
-    def values(self) -> dict[int, results.Values]:
-        return results.values_of(self.listed, self.both)
-
-    @cached_property
     def judged(self) -> dict[Span, dict[int, Result]]:
         """A month that this period cuts short counts in it; the period before has only what ended in it."""
+        listed, values = [each for each in self.records.objectives if each.kind == self.kind], self.records.values
         return {
-            span: {each.pk: judge(each, self.values[each.pk], span) for each in self.listed if each.runs_in(span)}
+            span: {each.pk: judge(each, values[each.pk], span) for each in listed if each.runs_in(span)}
             for span, judge in [(self.period, results.judge_so_far), (self.period.before, results.judge)]
         }
 
@@ -169,7 +147,8 @@ class Measured(Source):
 
     def charts(self) -> Iterator[Chart | None]:
         for result in islice((each for each in self.worst_first if each.values), MOST_TRENDS):
-            yield trend(result.objective, self.values[result.objective.pk], Span(self.both.first, result.span.last))
+            values = self.records.values[result.objective.pk]
+            yield trend(result.objective, values, Span(self.both.first, result.span.last))
 
 
 class Objectives(Measured):
@@ -186,12 +165,6 @@ class Objectives(Measured):
 class Monitoring(Measured):
     kind = Objective.Kind.MONITORING
 
-    @cached_property
-    def readings(self) -> list[tuple[int, int, date, float]]:
-        found = Reading.objects.filter(objective__in=[each.pk for each in self.listed], day__gte=self.both.first)
-        until = period_end(self.both.last, Frequency.YEAR)
-        return list(found.filter(day__lte=until).values_list("pk", "objective", "day", "value"))
-
     def count(self, span: Span) -> Iterator[Count]:
         judged = self.judged[span]
         yield Count("points", gettext_lazy("Monitored values"), Objective, list(judged))
@@ -199,7 +172,7 @@ class Monitoring(Measured):
         yield Count("so_far", Outcome.SO_FAR.label, Objective, self.having(span, Outcome.SO_FAR))
         unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
         yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
-        readings = [each for each in self.readings if each[1] in judged and each[2] in judged[each[1]].span]
+        readings = [each for each in self.records.readings if each[1] in judged and each[2] in judged[each[1]].span]
         yield Count("readings", gettext_lazy("Measurements"), Reading, [reading[0] for reading in readings])
         excesses = [pk for pk, point, day, value in readings if results.misses(judged[point].objective, day, value)]
         yield Count("excesses", gettext_lazy("Measurements over the limit"), Reading, excesses)

@@ -13,7 +13,7 @@ from audits.actions.models import Action
 from audits.campaigns.models import Audit, Finding, Item
 from audits.registers.models import Aspect, Objective, Obligation, Reading
 from audits.registers.periods import Span
-from audits.reviews.models import Review
+from audits.reviews.compiling.records import Records
 
 MOST_ROWS = 100  # of a table in the report; its figure lists them all
 MOST_BARS = 12
@@ -33,9 +33,8 @@ class Source:
 
     nothing: Any = gettext_lazy("There are no records for this period or the one before.")
 
-    def __init__(self, review: Review) -> None:
-        self.review, self.period = review, review.period
-        self.both = Span(self.period.before.first, self.period.last)
+    def __init__(self, records: Records) -> None:
+        self.records, self.review, self.period, self.both = records, records.review, records.period, records.both
 
     def count(self, span: Span) -> Iterable[Count]:
         raise NotImplementedError
