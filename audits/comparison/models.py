@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -54,6 +56,13 @@ class ConfirmationQuerySet(models.QuerySet["Confirmation"]):
         return self.exclude(status="")
 
 
+def protect_standing(collector: Any, field: Any, confirmations: models.QuerySet, using: str) -> None:
+    """A withdrawn confirmation goes with its clause: nobody could remove it otherwise."""
+    (models.PROTECT if confirmations.exclude(status="").exists() else models.CASCADE)(
+        collector, field, confirmations, using
+    )
+
+
 class Confirmation(Record):
     """What a person says of how far our documents cover a clause. Withdrawn, it has no status and keeps its history."""
 
@@ -62,7 +71,7 @@ class Confirmation(Record):
         PARTLY = "partly", _("Partly covered")
         MISSING = "missing", _("Missing")
 
-    clause = models.OneToOneField(Clause, models.PROTECT, related_name="+", editable=False)
+    clause = models.OneToOneField(Clause, protect_standing, related_name="+", editable=False)
     status = models.CharField(_("Coverage in our documents"), max_length=10, choices=Status)
     sections = models.ManyToManyField(
         Section, through="Basis", blank=True, related_name="+", verbose_name=_("Based on")

@@ -11,7 +11,7 @@ from audits.comparison.models import Confirmation
 from audits.comparison.todo import todo
 from audits.documents import filing
 from audits.documents.models import Document, Section
-from audits.standards.editing import save_question
+from audits.standards.editing import delete_standard, save_question
 from audits.standards.models import Question
 from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
 from tests.standards.builders import import_clauses
@@ -147,3 +147,13 @@ def test_a_clause_that_the_next_pdf_lacks_stays_if_it_was_confirmed_and_not_if_i
     coverage.confirm(standard.clauses.get(number="3"), cast.auditor, status="missing")
     import_clauses("XX 3-2020", rows[0])
     assert [each.number for each in standard.clauses.all()] == ["1", "3"]
+
+
+def test_only_a_standing_confirmation_keeps_its_standard_from_being_deleted(cast):
+    standard = import_clauses("XX 4-2020", ("1", "台账", "应建立台账。"))
+    said = coverage.confirm(standard.clauses.get(), cast.auditor, status="missing")
+    with pytest.raises(Refusal, match="other records cite it"):
+        delete_standard(standard, cast.manager)
+    coverage.withdraw(said, cast.auditor)
+    delete_standard(standard, cast.manager)
+    assert not Confirmation.objects.exists()

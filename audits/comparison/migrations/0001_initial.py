@@ -3,6 +3,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import audits.comparison.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -59,7 +61,7 @@ class Migration(migrations.Migration):
                     "clause",
                     models.OneToOneField(
                         editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=audits.comparison.models.protect_standing,
                         related_name="+",
                         to="standards.clause",
                     ),
