@@ -150,7 +150,7 @@ def edit_question(
 def delete_question(item: Item, by: User) -> None:
     stored = held(item)
     stored.check_attach(by)
-    if stored.verdict or stored.notes or stored.evidence.exists() or stored.actions.exists():
+    if Item.objects.filter(pk=stored.pk).worked_on().exists():
         raise Refusal(_("This row has a verdict, notes, evidence or actions, so it cannot be deleted."))
     history.delete(stored, by, on=stored.audit)
 

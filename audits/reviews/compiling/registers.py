@@ -3,7 +3,7 @@ from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -90,10 +90,10 @@ class Obligations(Source):
             (str(each.began_on), each, _("Came into force") if each.effective_on else _("Newly listed"))
             for each in self.began(self.period)
         ]
-        ended = self.ended(self.period)
-        prefetch_related_objects(ended, "replaced_by")
-        for each in ended:
-            replaced = each.replaced_by and _("Replaced by %(name)s") % {"name": each.replaced_by}
+        read: dict[int | None, Obligation] = {each.pk: each for each in self.records.obligations}
+        for each in self.ended(self.period):
+            successor = read.get(each.replaced_by_id) or each.replaced_by
+            replaced = successor and _("Replaced by %(name)s") % {"name": successor}
             changes.append((str(each.ended_on), each, replaced or each.state_label))
         changes.sort(key=lambda change: change[0])
         return {"obligations": [{"day": day, "name": link(each), "change": text} for day, each, text in changes]}
