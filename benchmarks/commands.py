@@ -2,6 +2,7 @@
 
 import time
 
+from audits.extraction import validate
 from benchmarks.companies import data_folders
 from benchmarks.timing import command, documents, head, row
 
@@ -20,7 +21,7 @@ def run(folder, options):
     def archive(data):
         return data.parent / "site.zip"
 
-    pdf = max(documents(folder, options), key=lambda path: path.stat().st_size)
+    pdf = max(documents(folder, options), key=validate)  # the one with most pages
     head("Command", "Seconds", f"At {options.scale}×")
     timed(f"extract {pdf.name}", "extract", pdf, "--json")
     timed("import_standard, the same", "import_standard", pdf, "--code", "A")
