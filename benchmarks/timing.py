@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import time
@@ -21,10 +22,10 @@ def times(work, repeats):
 
 
 def medians(requests, rounds):
-    """Milliseconds for each named request. They take turns, so that a slow spell of the machine falls on all alike."""
-    taken = {name: [] for name in requests}
+    """Milliseconds for each named request. Shuffled turns spread the machine's slow spells over all alike."""
+    taken, chance = {name: [] for name in requests}, random.Random(0)
     for _ in range(rounds + 1):
-        for name, request in requests.items():
+        for name, request in chance.sample(list(requests.items()), len(requests)):
             start = time.perf_counter()
             request().raise_for_status()
             taken[name].append((time.perf_counter() - start) * 1000)
