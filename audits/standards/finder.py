@@ -20,10 +20,6 @@ class Hit:
     highlighter: Highlighter
 
     @property
-    def url(self) -> str:
-        return address("standards:clause", self.clause.pk)
-
-    @property
     def source_url(self) -> str:
         return address("standards:source", self.clause.pk)
 
