@@ -1,9 +1,10 @@
 """Search over HTTP among 100,000 clauses: the given documents, stored again and again."""
 
 import time
+from functools import partial
 from statistics import median, quantiles
 
-from benchmarks.timing import command, documents, head, row, times
+from benchmarks.timing import command, documents, head, row, timings
 from tests.server import Site
 from tests.visitor import Visitor
 
@@ -33,16 +34,14 @@ def run(folder, options):
     with Site(folder) as site:
         site.add_cast()
         count = site.python(FILL % ([str(path) for path in documents(folder, options)], CLAUSES))
-        visitor, taken = Visitor(site, "auditor"), {}
-        for query in QUERIES:
-            asked = {"params": {"q": query}, "headers": {"HX-Request": "true"}}
-            taken[query] = times(lambda asked=asked: visitor.get("/search/", **asked).raise_for_status(), 10)
+        ask = partial(Visitor(site, "auditor").get, "/search/", headers={"HX-Request": "true"})
+        taken = timings({query: partial(ask, params={"q": query}) for query in QUERIES}, 10)
         start = time.perf_counter()
         command(site.data_dir, "search", "危险废物", "--limit", 20)
         cold = time.perf_counter() - start
     head("Query", "Median ms")
     for query in QUERIES:
         row(query, median(taken[query]))
-    everything = [each for timings in taken.values() for each in timings]
+    everything = [each for own in taken.values() for each in own]
     print(f"\n{count} clauses: median {median(everything):.1f} ms, p95 {quantiles(everything, n=20)[-1]:.1f} ms")
     print(f"`ems search` from a cold start: {cold:.2f} s")

@@ -11,17 +11,7 @@ from tests.server import free_port, wait_for
 from tests.support import ROOT, ems
 
 
-def times(work, repeats):
-    """Milliseconds for each call, after one to warm up."""
-    taken = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        work()
-        taken.append((time.perf_counter() - start) * 1000)
-    return taken[1:]
-
-
-def medians(requests, rounds):
+def timings(requests, rounds):
     """Milliseconds for each named request. Shuffled turns spread the machine's slow spells over all alike."""
     taken, chance = {name: [] for name in requests}, random.Random(0)
     for _ in range(rounds + 1):
@@ -29,7 +19,11 @@ def medians(requests, rounds):
             start = time.perf_counter()
             request().raise_for_status()
             taken[name].append((time.perf_counter() - start) * 1000)
-    return {name: median(each[1:]) for name, each in taken.items()}
+    return {name: each[1:] for name, each in taken.items()}  # the first only warms up
+
+
+def medians(requests, rounds):
+    return {name: median(taken) for name, taken in timings(requests, rounds).items()}
 
 
 def row(*cells):
