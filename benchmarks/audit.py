@@ -22,7 +22,8 @@ print(import_clauses("B %d", *rows).pk)
 """
 HALF_AUDITED = """
 from audits.accounts.models import User
-from audits.campaigns import findings, recording
+from audits.campaigns import findings
+from audits.campaigns import recording
 from audits.campaigns.models import Item
 from audits.evidence.attaching import attach
 from tests.support import picture

@@ -14,7 +14,7 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from audits.portal.api.base import PersonalToken
+from audits.api.base import PersonalToken
 
 MB = 2**20
 SMALL_BODY = MB  # all that someone who has not signed in may send

@@ -58,23 +58,23 @@ INSTALLED_APPS = [
     "ems",
     "ems.backups",
     "audits.portal",
+    "audits.api",
+    "audits.example",
     "audits.reviews",
     "audits.editions",
-    "audits.comparison",
-    "audits.exchange",
-    "audits.paperwork",
+    "audits.gaps",
     "audits.registers",
     "audits.campaigns",
     "audits.documents",
     "audits.imports",
-    "audits.binder",
+    "audits.reports",
     "audits.actions",
     "audits.evidence",
     "audits.standards",
-    "audits.mail",
+    "audits.search",
+    "audits.jobs.mail",
     "audits.jobs",
     "audits.accounts",
-    "audits.charts",
     "audits.office",
     "audits.common",
     "allauth",
@@ -86,6 +86,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "template_partials",
 ]
@@ -108,9 +109,14 @@ MIDDLEWARE = [
     "audits.common.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "ems.urls"
+# A wheel carries templates/ and static/ inside this package. In a checkout they stand beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+TEMPLATES_DIR = _assets / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [TEMPLATES_DIR, TEMPLATES_DIR / "accounts" / "allauth"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -176,6 +182,7 @@ DAILY_BACKUPS = number("EMS_DAILY_BACKUPS", 7)
 MAX_UPLOAD_MB = number("EMS_MAX_UPLOAD_MB", 250)
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # the system's may be in memory
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = DEBUG
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a responsibility matrix posts a field per clause and department

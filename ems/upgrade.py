@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from audits.common.errors import Refusal
 from audits.common.sql import run
 from audits.common.storage import vault
+from audits.search.upkeep import rebuild_outdated_search
 from audits.standards.outlines.install import install_outlines
 from ems.backups.schema import Schema
 from ems.datafolder import exclusive
@@ -25,6 +26,7 @@ def prepare() -> None:
             raise Refusal(_("A newer ems has upgraded these records. Install it, or restore a backup made before."))
         if schema.is_behind:
             _upgrade(schema)
+        rebuild_outdated_search()
         install_outlines()
 
 

@@ -1,4 +1,4 @@
-"""Compile the translations whenever the package is built or installed."""
+"""Whenever the package is built or installed: compile the translations, and put templates and static files in."""
 
 import runpy
 from pathlib import Path
@@ -7,8 +7,10 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class CompileTranslations(BuildHookInterface):
+class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         translations = runpy.run_path(str(Path(self.root, "scripts/translations.py")))
         for room in translations["rooms"]():
             translations["compile_catalog"](room)
+        if version != "editable":  # which reads them from the checkout
+            build_data["force_include"] |= {"templates": "ems/templates", "static": "ems/static"}

@@ -35,12 +35,20 @@ def read_catalog(room: Path) -> Catalog:
     return read_po(io.BytesIO(path.read_bytes() if path.exists() else b""))
 
 
+def templates_of(room: Path) -> list[Path]:
+    """Those at the top of templates/ count as common's, and the backups' as the site's."""
+    templates = ROOT / "templates"
+    folders = ["ems", "backups"] if room.name == "ems" else [room.name]
+    found = [path for folder in folders for path in (templates / folder).rglob("*.html")]
+    return [*found, *templates.glob("*.html")] if room.name == "common" else found
+
+
 def messages_in(room: Path) -> list[tuple[str | tuple[str, ...], str | None]]:
     """Each message of the room's source, with its context."""
     from django.utils.translation.template import templatize
 
     sources = [path.read_text("utf-8") for path in sorted(room.rglob("*.py"))]
-    for path in sorted([*room.rglob("*.html"), *room.rglob("*.txt")]):
+    for path in sorted(templates_of(room)):
         sources.append(re.sub(r"(?m)^\s+", "", templatize(path.read_text("utf-8"))))
     found = (extract("python", io.BytesIO(source.encode()), KEYWORDS) for source in sources)
     return list(dict.fromkeys((message, context) for each in found for _, message, _, context in each))

@@ -3,11 +3,6 @@ import os
 import shutil
 import tempfile
 
-from django.db import connection
-from django.db.models.signals import post_migrate
-
-from audits.common.rooms import modules_named
-
 # Whatever site this shell is set up for, the tests must not reach its bucket, mail server or backups.
 SITE_SETTINGS = ("BACKUP", "BASE_URL", "DAILY", "DEBUG", "EMAIL", "MAX", "OIDC", "PROXIES", "S3", "SECRET", "TLS")
 for name in [name for name in os.environ if name.startswith(tuple(f"EMS_{each}" for each in SITE_SETTINGS))]:
@@ -18,15 +13,5 @@ atexit.register(shutil.rmtree, os.environ["EMS_DATA_DIR"], ignore_errors=True)
 from ems.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# As on a new site, the tables come straight from the models. tests/backups checks them against the migrations.
 _database = DATABASES["default"]  # noqa: F405
-_database["TEST"] = {"MIGRATE": False, "NAME": ":memory:" if "sqlite" in _database["ENGINE"] else None}
-
-
-def create_search_indexes(**details):
-    for mirror in modules_named("mirror"):
-        if mirror.INDEX.table not in connection.introspection.table_names():
-            mirror.INDEX.create()
-
-
-post_migrate.connect(create_search_indexes)
+_database["TEST"] = {"NAME": ":memory:" if "sqlite" in _database["ENGINE"] else None}

@@ -7,6 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import translation
 
+from audits.common.middleware import HtmxRequest
+
 
 class SignedInMiddleware(LoginRequiredMiddleware):
     """Every view needs a signed-in user whose access has not ended, unless it is marked `login_not_required`."""
@@ -22,8 +24,8 @@ class SignedInMiddleware(LoginRequiredMiddleware):
         elif user.language:
             translation.activate(user.language)
 
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        if "HX-Request" in request.headers or request.headers.get("Accept") == "application/json":
+    def handle_no_permission(self, request: HtmxRequest, view_func: Any) -> Any:  # type: ignore[override]
+        if request.htmx or request.headers.get("Accept") == "application/json":
             # A script would follow a redirect and take the sign-in page for an answer.
             return HttpResponse(status=401, headers={"HX-Redirect": reverse("account_login")})
         return super().handle_no_permission(request, view_func)

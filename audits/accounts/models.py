@@ -7,10 +7,10 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
-from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from audits.common.middleware import HtmxRequest
 from audits.common.models import Record
 
 
@@ -149,7 +149,7 @@ class User(Record, AbstractBaseUser):
         return self.qualified_until is not None and self.qualified_until < (day or timezone.localdate())
 
 
-class Request(HttpRequest):
+class Request(HtmxRequest):
     """A request as views get it: the middleware has turned away anyone who is not signed in."""
 
     user: User

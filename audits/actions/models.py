@@ -91,6 +91,6 @@ class Action(Holder):
         if self.state != self.State.OPEN:
             raise Refusal(_("This action has been reported done, and can no longer be changed."))
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         require(self.may_do(user))
         self.check_open()

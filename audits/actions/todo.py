@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.actions.models import Action
-from audits.common.todo import MOST, Todo
+from audits.common.todos import MOST, Todo
 
 
 def to_report(action: Action) -> Todo:

@@ -12,7 +12,7 @@ from audits.actions.todo import to_report
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
-from audits.mail.letters import tell
+from audits.jobs.mail.letters import tell
 
 State = Action.State
 
@@ -55,7 +55,7 @@ def delete(action: Action, by: User) -> None:
 
 @transaction.atomic
 def report_done(action: Action, by: User, *, result: str, version: int | None = None) -> Action:
-    history.locked(action).check_attach(by)
+    history.locked(action).check_may_edit(by)
     if not result.strip():
         raise Refusal(_("Say what was done."), "result")
     if action.verified_with_origin and not action.evidence.exists():

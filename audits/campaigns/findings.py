@@ -20,10 +20,10 @@ from audits.campaigns.models.items import has_text, wording_of
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
-from audits.common.todo import Todo
+from audits.common.todos import Todo
 from audits.documents import citing
 from audits.evidence.attaching import carry_over
-from audits.mail.letters import tell
+from audits.jobs.mail.letters import tell
 from audits.standards.models import Clause
 
 State = Finding.State
@@ -50,7 +50,7 @@ def proposed(row: Item) -> Finding:
 def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     """Raising it twice gives the same finding."""
     row = recording.held(item)
-    row.check_attach(by)
+    row.check_may_edit(by)
     if earlier := row.findings.standing().first():
         return earlier
     finding = proposed(row)

@@ -9,13 +9,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.binder.issuing import issue
 from audits.campaigns.findings import raise_from_row
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change, check_days
 from audits.common import history
 from audits.common.errors import Refusal, require
+from audits.reports.issuing import issue
 
 State = Audit.State
 

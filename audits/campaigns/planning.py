@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.binder.issuing import check_deletable, signed_copies
 from audits.campaigns import rows
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
-from audits.common.todo import Todo
-from audits.mail.letters import tell
+from audits.common.todos import Todo
+from audits.jobs.mail.letters import tell
+from audits.reports.issuing import check_deletable, signed_copies
 from audits.standards.models import Standard
 
 

@@ -40,7 +40,7 @@ def record(
     stored = held(item)
     require(stored.audit.may_record(by))
     if values := _news(stored, values):
-        stored.check_attach(by)
+        stored.check_may_edit(by)
         history.write(stored, by, version=version, **_checked(stored, by, values, seen or {}))
     return stored
 
@@ -55,7 +55,7 @@ def record_many(audit: Audit, by: User, answers: Mapping[int, dict[str, str]]) -
     for stored in items.prefetch_related("clauses").in_bulk(answers).values():
         if values := _news(stored, answers[stored.pk]):
             if stored.department_id not in allowed:
-                stored.check_attach(by)
+                stored.check_may_edit(by)
                 allowed.add(stored.department_id)
             changes[stored] = _checked(stored, by, values, {})
     history.update_many(changes, by)
@@ -138,7 +138,7 @@ def edit_question(
     item: Item, by: User, *, clauses: Collection[Clause], department: Department | None, **values: Any
 ) -> Item:
     stored = held(item)
-    stored.check_attach(by)
+    stored.check_may_edit(by)
     if set(clauses) != set(stored.clauses.all()) or department != stored.department:
         if stored.verdict:
             raise Refusal(_("Clear the verdict before moving a row to another clause or department."))
@@ -149,7 +149,7 @@ def edit_question(
 @transaction.atomic
 def delete_question(item: Item, by: User) -> None:
     stored = held(item)
-    stored.check_attach(by)
+    stored.check_may_edit(by)
     if Item.objects.filter(pk=stored.pk).worked_on().exists():
         raise Refusal(_("This row has a verdict, notes, evidence or actions, so it cannot be deleted."))
     history.delete(stored, by, on=stored.audit)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from audits.actions.models import Action
 from audits.campaigns.models import Finding
 from audits.campaigns.models.findings import FindingQuerySet
-from audits.office.writer import Column, Link, Sheet, Value
+from audits.office.writer import CellLink, Column, Sheet, Value
 
 
 def register_sheet(findings: FindingQuerySet, site: str) -> Sheet:
@@ -36,7 +36,7 @@ def register_sheet(findings: FindingQuerySet, site: str) -> Sheet:
 def _row(finding: Finding, site: str) -> list[Value]:
     actions: list[Action] = finding.listed_actions  # type: ignore[attr-defined]
     return [
-        Link(finding.number, site + finding.get_absolute_url()),
+        CellLink(finding.number, site + finding.get_absolute_url()),
         finding.raised_on,
         finding.get_source_display(),
         str(finding.department or ""),

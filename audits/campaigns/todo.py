@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Finding, Item, Session
 from audits.campaigns.models.findings import Stage
-from audits.common.todo import MOST, NOTICE, Todo
+from audits.common.todos import MOST, NOTICE, Todo
 
 
 def todo(user: User) -> Iterator[Todo]:

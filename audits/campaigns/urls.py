@@ -1,6 +1,6 @@
 from django.urls import path
 
-from audits.campaigns.views import audits, checklist, findings, programme
+from audits.campaigns.views import audits, checklist, checklist_files, findings, paperwork, programme
 
 app_name = "campaigns"
 urlpatterns = [
@@ -28,6 +28,11 @@ urlpatterns = [
     path("audits/<int:pk>/checklist/", checklist.rows, name="checklist"),
     path("audits/<int:pk>/checklist/live/", checklist.live, name="live"),
     path("audits/<int:pk>/checklist/add/", checklist.add_question, name="add_question"),
+    path("audits/<int:pk>/checklist/export/", checklist_files.export, name="export_checklist"),
+    path("audits/<int:pk>/checklist/import/", checklist_files.upload, name="import_checklist"),
+    path("audits/<int:pk>/paperwork/", paperwork.index, name="paperwork"),
+    path("audits/<int:pk>/paperwork/all/", paperwork.archive, name="paperwork_archive"),
+    path("audits/<int:pk>/paperwork/distribution/", paperwork.distribution, name="distribution"),
     path("audits/<int:pk>/findings/", findings.of_audit, name="audit_findings"),
     path("audits/rows/<int:pk>/", checklist.item, name="item"),
     path("audits/rows/<int:pk>/save/", checklist.save, name="save"),

@@ -2,10 +2,10 @@ from typing import Any
 
 from django import forms
 from django.db.models import BLANK_CHOICE_DASH, QuerySet
-from django.forms.renderers import DjangoTemplates
+from django.forms.renderers import TemplatesSetting
 
 
-class Renderer(DjangoTemplates):
+class Renderer(TemplatesSetting):
     form_template_name = "common/fields.html"
     field_template_name = "common/field.html"
 

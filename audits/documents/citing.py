@@ -35,7 +35,7 @@ def cited_by(holders: Sequence[Holder]) -> dict[int, list[Section]]:
 
 @transaction.atomic
 def cite(holder: Holder, by: User, section: Section) -> None:
-    history.locked(holder).check_attach(by)
+    history.locked(holder).check_may_edit(by)
     _add(holder, by, section)
 
 

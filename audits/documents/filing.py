@@ -14,10 +14,10 @@ from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.documents import citing, mentions, mirror
 from audits.documents.models import Document, Mention, Revision, Section, Upload
-from audits.documents.reading import Part, Reading, front_of, identify
+from audits.documents.reading import DocumentContents, Part, front_of, identify
 from audits.documents.reading.sections import DUTIES, plain
-from audits.extraction.numbers import NUMERAL, numeral_value
-from audits.standards.search.text import fold, pairs
+from audits.text.numerals import NUMERAL, numeral_value
+from audits.text.tokens import fold, pairs
 
 Outcome = Upload.Outcome
 ALIKE = 0.5  # the share of their pairs of characters that two versions have in common
@@ -26,7 +26,7 @@ A_DEPARTMENT = re.compile("(?<![内外全局])部(?![门分署])|办公室|(?<!�
 
 @transaction.atomic
 def file_reading(
-    reading: Reading, by: User, *, file: str, filename: str, document: Document | None = None
+    reading: DocumentContents, by: User, *, file: str, filename: str, document: Document | None = None
 ) -> tuple[Revision, Outcome]:
     """Store what was read: as a version of `document` or of the one that it is recognised as, or else as new."""
     require(by.can_manage)
@@ -50,7 +50,7 @@ def _key(text: str) -> str:
     return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", fold(text)))
 
 
-def _recognise(reading: Reading) -> tuple[Document | None, Outcome]:
+def _recognise(reading: DocumentContents) -> tuple[Document | None, Outcome]:
     """Two of code, title and text must agree: a procedure made from a copy of another often keeps its code."""
     code, title, clash = _key(reading.code), plain(reading.title), False
     namesakes = []
@@ -70,7 +70,7 @@ def _recognise(reading: Reading) -> tuple[Document | None, Outcome]:
     return None, Outcome.CLASH if clash else Outcome.NEW
 
 
-def _version_of(current: Revision, reading: Reading) -> tuple[Document, Outcome]:
+def _version_of(current: Revision, reading: DocumentContents) -> tuple[Document, Outcome]:
     return current.document, Outcome.OLDER if _precedes(reading.label, current.label) else Outcome.NEWER
 
 
@@ -91,7 +91,7 @@ def _precedes(label: str, other: str) -> bool:
     return bool(first) and all(type(a) is type(b) for a, b in zip(first, second, strict=False)) and first < second
 
 
-def _owner(reading: Reading) -> Department | None:
+def _owner(reading: DocumentContents) -> Department | None:
     """The department that the cover names, itself or through one of its people; else the first with a duty.
 
     Where that one is not among the site's, there is none: the next would be a wrong guess.

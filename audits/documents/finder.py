@@ -4,7 +4,7 @@ from typing import Any
 
 from audits.documents.mirror import INDEX, document_tag
 from audits.documents.models import Document, Section, quotable
-from audits.standards.search import Query
+from audits.search import Query
 
 
 class Hits:

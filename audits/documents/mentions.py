@@ -9,10 +9,10 @@ from django.db.models import Q, QuerySet
 
 from audits.documents.mirror import INDEX
 from audits.documents.models import Mention, Section
+from audits.search import Query
 from audits.standards.models import Standard
 from audits.standards.outlines.catalog import outline_for, outlines
-from audits.standards.search import Query
-from audits.standards.search.text import CHINESE, fold
+from audits.text.tokens import CHINESE, fold
 
 YEAR = r"(?:19|20)\d\d"
 DASH = r"[-‐‑‒–—―−~_一:∶]"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from audits.documents.models import Revision, Section
-from audits.standards.numbering import prefixes
-from audits.standards.search import Entry, Index, tag
+from audits.search import Index, SearchEntry, tag
+from audits.text.clause_numbers import prefixes
 
 INDEX = Index("documents_search")
 
@@ -13,16 +13,16 @@ def document_tag(pk: int) -> str:
     return tag("document", pk)
 
 
-def entries(sections: Iterable[Section]) -> Iterator[Entry]:
+def entries(sections: Iterable[Section]) -> Iterator[SearchEntry]:
     for section in sections:
         document = section.revision.document
         title = section.title if section.position else str(document)
-        yield Entry(
+        yield SearchEntry(
             section.pk, section.number, title, section.body, prefixes(section.number), [document_tag(document.pk)]
         )
 
 
-def all_entries() -> Iterator[Entry]:
+def all_entries() -> Iterator[SearchEntry]:
     return entries(Section.objects.current().named().iterator())
 
 

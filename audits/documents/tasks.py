@@ -17,7 +17,7 @@ from audits.jobs import queue
 from audits.jobs.models import Job
 from audits.jobs.registry import task
 from audits.standards.importing import refusal_for
-from audits.standards.search.vocabulary import segmenter
+from audits.text.vocabulary import segmenter
 
 MAX_FILES = 100  # at a time: Django's own limit on a request
 

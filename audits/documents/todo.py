@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common.todo import Todo
+from audits.common.todos import Todo
 from audits.documents.mentions import superseded
 
 

@@ -148,7 +148,7 @@ def _search_page(request: Request, template: str, **context: Any) -> HttpRespons
     if document and "q" not in asked:
         found = Section.objects.current().named().filter(revision__document=document)
     context |= {"asked": asked, "page": page_of(request, found, HITS_A_PAGE)}
-    if "HX-Request" in request.headers:
+    if request.htmx:
         return render(request, "documents/finder.html#hits", context)
     documents = Document.objects.visible_to(request.user).values_list("pk", "code", "title")
     options = (  # a template's loop is slow over hundreds
@@ -166,7 +166,7 @@ def search(request: Request) -> HttpResponse:
 @vary_on_headers("HX-Request")
 def choose(request: Request, model: str, pk: int) -> HttpResponse:
     holder = visible_holder(request, model, pk)
-    holder.check_attach(request.user)
+    holder.check_may_edit(request.user)
     return _search_page(request, "documents/choose.html", holder=holder, model=model)
 
 

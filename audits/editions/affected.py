@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from audits.comparison.coverage import Source, sources_of
 from audits.documents.mentions import sections_citing
 from audits.documents.models import Document, Mention
 from audits.editions.models import Comparison, Link
+from audits.gaps.coverage import Source, sources_of
 from audits.standards.tree import with_parents
 
 

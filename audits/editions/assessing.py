@@ -11,11 +11,11 @@ from audits.campaigns.checklist import GRAVEST_FIRST
 from audits.campaigns.models import Audit, Citation
 from audits.common import history
 from audits.common.errors import require
-from audits.comparison import matches
-from audits.comparison.assessing import start_assessment
 from audits.editions.linking import up_to_date
 from audits.editions.models import Comparison, Link
 from audits.editions.showing import Shown, shown
+from audits.gaps import matches
+from audits.gaps.assessing import start_assessment
 from audits.standards.checklist import Verdict
 from audits.standards.models import Standard
 

@@ -14,9 +14,9 @@ from audits.accounts.models import User
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite, require
 from audits.editions.alignment.passages import change_of, wording
-from audits.editions.maps.catalog import map_between
 from audits.editions.models import Basis, Change, Comparison, Link
 from audits.editions.proposing import Editions, Proposal, editions_of
+from audits.standards.edition_maps.catalog import map_between
 from audits.standards.models import Clause, Standard
 
 DERIVED = ["old", "new", "old_names", "new_names", "change", "basis", "state", "digest", "position", "moved", "version"]

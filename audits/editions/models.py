@@ -11,7 +11,7 @@ from audits.campaigns.models import Audit
 from audits.common.addresses import address
 from audits.common.language import short_language
 from audits.common.models import Record
-from audits.editions.maps.catalog import Map, map_between
+from audits.standards.edition_maps.catalog import Map, map_between
 from audits.standards.models import Standard
 
 LINKS_A_PAGE = 20

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from audits.editions.alignment.content import align
 from audits.editions.alignment.order import reading_order
 from audits.editions.alignment.passages import Passage, change_of
-from audits.editions.maps.catalog import Entry, map_between
 from audits.editions.models import Basis
+from audits.standards.edition_maps.catalog import MapEntry, map_between
 from audits.standards.models import Clause, Standard
 
 FIELDS = ["standard", "parent", "number", "title", "translations", "body", "kind", "page", "position"]
@@ -130,7 +130,7 @@ class Editions:
         if self.map:
             entries, basis = self.map.entries, Basis.MAP
         elif outline and outline == self.new.standard.outline and not self.have_text:
-            entries, basis = [Entry((n,), (n,), same=True) for n in old if n and n in new], Basis.NUMBER
+            entries, basis = [MapEntry((n,), (n,), same=True) for n in old if n and n in new], Basis.NUMBER
         else:
             return
         for entry in entries:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common.todo import Todo
+from audits.common.todos import Todo
 from audits.editions.models import Comparison, Link
 
 

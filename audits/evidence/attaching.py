@@ -16,14 +16,14 @@ MAX_BYTES = 100 * 2**20
 
 
 def may_attach(holder: Holder, user: User) -> bool:
-    return passes(holder.check_attach, user)
+    return passes(holder.check_may_edit, user)
 
 
 def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **values: Any) -> Evidence:
     """Add an upload. One sent again with the same `token` is added once."""
     if token and (earlier := holder.evidence.filter(token=token).first()):
         return earlier
-    holder.check_attach(by)
+    holder.check_may_edit(by)
     if not 0 < file.size <= MAX_BYTES:
         limits = {"name": file.name, "limit": MAX_BYTES // 2**20}
         raise Refusal(_("“%(name)s” is empty or larger than %(limit)s MB.") % limits)
@@ -32,13 +32,13 @@ def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **
     found = {"filename": (file.name or "")[-255:], "size": file.size, "is_picture": is_picture, "dated": taken}
     evidence = Evidence(file=storage.store(file), added_by=by, token=token, **found | values)
     with transaction.atomic():
-        history.locked(holder).check_attach(by)
+        history.locked(holder).check_may_edit(by)
         return (token and Evidence.objects.filter(token=token, added_by=by).first()) or _add(evidence, holder, by)
 
 
 @transaction.atomic
 def reuse(evidence: Evidence, holder: Holder, by: User) -> None:
-    history.locked(holder).check_attach(by)
+    history.locked(holder).check_may_edit(by)
     carry_over([evidence], holder, by)
 
 

@@ -59,13 +59,13 @@ class Holder(Record):
     def get_absolute_url(self) -> str:
         raise NotImplementedError
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         """Raise PermissionDenied or Refusal unless the user may add evidence now."""
         raise NotImplementedError
 
     def check_alter(self, user: User, evidence: Evidence) -> None:
         """Likewise, for describing or removing a file that it has."""
-        self.check_attach(user)
+        self.check_may_edit(user)
 
     def reusable_evidence(self, user: User) -> QuerySet[Evidence]:
         """What to offer from neighbouring records."""

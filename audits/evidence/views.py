@@ -41,7 +41,7 @@ def visible_evidence(request: Request, pk: int) -> tuple[Evidence, Holder]:
 def upload(request: Request, model: str, pk: int) -> JsonResponse:
     holder = visible_holder(request, model, pk)
     if not (file := request.FILES.get("file")):
-        holder.check_attach(request.user)
+        holder.check_may_edit(request.user)
         raise Refusal(_("Choose a file first."))
     attaching.attach(holder, request.user, file, token=request.POST.get("token", "")[:64] or None)
     return JsonResponse({"files": render_to_string("evidence/files.html", {"files": holder.evidence.all()})})

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from .numbers import LAW, NUMERAL, chinese_numeral, numeral_value
+from audits.text.numerals import LAW, NUMERAL, chinese_numeral, numeral_value
+
 from .result import Problem, ProblemKind
 
 DECIMAL = re.compile(r"(?:(\w+(?:\.\d+)*)\.)?(\d{1,4})")

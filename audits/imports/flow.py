@@ -16,10 +16,10 @@ from audits.common import storage
 from audits.common.errors import Refusal
 from audits.imports.importer import Importer
 from audits.imports.models import Upload
-from audits.imports.plan import Plan, State
+from audits.imports.plan import Plan, RowState
 from audits.office import limits
 from audits.office.grids import Grid, read_grids
-from audits.office.tables import Layout, Table
+from audits.office.tables import Layout, SheetTable
 
 MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
 
@@ -79,11 +79,11 @@ def layouts_of(upload: Upload) -> dict[str, Layout]:
     }
 
 
-def tables_of(upload: Upload, importer: Importer) -> list[Table]:
+def tables_of(upload: Upload, importer: Importer) -> list[SheetTable]:
     return importer.read(grids_of(upload), layouts_of(upload))
 
 
-def plan_of(upload: Upload, importer: Importer, tables: list[Table]) -> Plan:
+def plan_of(upload: Upload, importer: Importer, tables: list[SheetTable]) -> Plan:
     importer.plan(tables, plan := Plan(upload.answers))
     return plan
 
@@ -113,9 +113,9 @@ def apply(upload: Upload, importer: Importer, fingerprint: str, ticked_since: Co
         plan = plan_of(upload, importer, tables)
         if plan.fingerprint(ticked_since) != fingerprint:
             raise Refusal(_("The records or your choices have changed since the preview. Check it again."))
-        if plan.having(State.UNSETTLED, State.CONFLICT):
+        if plan.having(RowState.UNSETTLED, RowState.CONFLICT):
             raise Refusal(_("Some rows are still to be settled or left out."))
-        importer.apply(plan.having(State.NEW, State.CHANGED), upload.filename)
+        importer.apply(plan.having(RowState.NEW, RowState.CHANGED), upload.filename)
         discard(upload)
     return plan
 

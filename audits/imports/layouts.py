@@ -12,7 +12,7 @@ from audits.common.language import short_language
 from audits.imports.importer import Importer
 from audits.office.cells import text_of
 from audits.office.grids import Grid
-from audits.office.tables import Layout, Table
+from audits.office.tables import Layout, SheetTable
 
 SAMPLE_ROWS = 12
 
@@ -35,7 +35,7 @@ class LayoutForm(Form):
         required=False,
     )
 
-    def __init__(self, data: Any, importer: Importer, grid: Grid, table: Table | None, layout: Layout) -> None:
+    def __init__(self, data: Any, importer: Importer, grid: Grid, table: SheetTable | None, layout: Layout) -> None:
         super().__init__(data)
         self.grid, self.layout = grid, layout
         self.initial["header_row"] = table.header_row if table else layout.header_row

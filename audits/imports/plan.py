@@ -19,7 +19,7 @@ T = TypeVar("T")
 LEAVE_OUT = "leave-out"  # an answer to any question, and the mark of a row left out
 
 
-class State(TextChoices):
+class RowState(TextChoices):
     UNSETTLED = "unsettled", pgettext_lazy("import", "To settle")
     CONFLICT = "conflict", pgettext_lazy("import", "Conflict")
     NEW = "new", pgettext_lazy("import", "New")
@@ -33,7 +33,7 @@ def key_of(*subject: object) -> str:
 
 
 @dataclass
-class Question:
+class OpenQuestion:
     key: str
     text: str
     choices: Mapping[str, Any] | None  # None: the answer is typed
@@ -41,7 +41,7 @@ class Question:
     conflict: Conflict | None = None
     error: str = ""
     suggestion: str = ""  # stands in the box until the person sends it or types another
-    entries: list["Entry"] = field(default_factory=list, repr=False)
+    entries: list["PlannedRow"] = field(default_factory=list, repr=False)
 
     @property
     def is_open(self) -> bool:
@@ -49,7 +49,7 @@ class Question:
 
 
 @dataclass(eq=False)
-class Entry:
+class PlannedRow:
     """One row of the file. It counts as changed once it has `changes`."""
 
     plan: "Plan" = field(repr=False)
@@ -60,7 +60,7 @@ class Entry:
     write: Callable[[], object] | None = None
     changes: list[tuple[str, str, str]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # whatever else the person should know will happen
-    questions: list[Question] = field(default_factory=list)
+    questions: list[OpenQuestion] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -80,16 +80,16 @@ class Entry:
         return any(question.is_open or question.answer == LEAVE_OUT for question in self.questions)
 
     @property
-    def state(self) -> State:
-        return State.LEFT_OUT if self.is_ticked_out else self.unticked_state
+    def state(self) -> RowState:
+        return RowState.LEFT_OUT if self.is_ticked_out else self.unticked_state
 
     @property
-    def unticked_state(self) -> State:
+    def unticked_state(self) -> RowState:
         if any(question.answer == LEAVE_OUT for question in self.questions):
-            return State.LEFT_OUT
+            return RowState.LEFT_OUT
         if waiting := [question for question in self.questions if question.is_open]:
-            return State.CONFLICT if any(question.conflict for question in waiting) else State.UNSETTLED
-        return State.NEW if self.new else State.CHANGED if self.changes else State.UNCHANGED
+            return RowState.CONFLICT if any(question.conflict for question in waiting) else RowState.UNSETTLED
+        return RowState.NEW if self.new else RowState.CHANGED if self.changes else RowState.UNCHANGED
 
     def change(self, label: object, before: object, after: object) -> None:
         """Show a field's old and new value, if they differ."""
@@ -161,11 +161,11 @@ class Entry:
         question.conflict = conflict
         return question.answer
 
-    def _ask(self, subject: object, text: str, choices: Mapping[str, Any] | None) -> Question:
+    def _ask(self, subject: object, text: str, choices: Mapping[str, Any] | None) -> OpenQuestion:
         if (key := key_of("question", subject)) not in self.plan.questions:
             answer = self.plan.answers.get(key, "")
             known = choices is None or answer in choices or answer == LEAVE_OUT
-            self.plan.questions[key] = Question(key, text, choices, answer if known else "")
+            self.plan.questions[key] = OpenQuestion(key, text, choices, answer if known else "")
         question = self.plan.questions[key]
         if question.entries[-1:] != [self]:
             question.entries.append(self)
@@ -193,13 +193,13 @@ def _worded(conflict: Conflict) -> dict[str, str]:
 class Plan:
     def __init__(self, answers: Mapping[str, str]) -> None:
         self.answers = answers
-        self.entries: list[Entry] = []
-        self.questions: dict[str, Question] = {}
-        self.options: dict[str, Question] = {}
+        self.entries: list[PlannedRow] = []
+        self.questions: dict[str, OpenQuestion] = {}
+        self.options: dict[str, OpenQuestion] = {}
         self.remarks: list[str] = []  # about the file as a whole
 
-    def add(self, sheet: str, row: int, label: object, *, new: bool = False) -> Entry:
-        self.entries.append(Entry(self, sheet, row, str(label), new))
+    def add(self, sheet: str, row: int, label: object, *, new: bool = False) -> PlannedRow:
+        self.entries.append(PlannedRow(self, sheet, row, str(label), new))
         return self.entries[-1]
 
     def option(self, name: str, label: str, choices: Mapping[str, Any]) -> str:
@@ -207,13 +207,13 @@ class Plan:
         if name not in self.options:
             answer = self.answers.get(key := key_of("option", name))
             chosen = answer if answer is not None and answer in choices else next(iter(choices))
-            self.options[name] = Question(key, label, choices, chosen)
+            self.options[name] = OpenQuestion(key, label, choices, chosen)
         return self.options[name].answer
 
-    def having(self, *states: str) -> list[Entry]:
+    def having(self, *states: str) -> list[PlannedRow]:
         return [entry for entry in self.entries if entry.state in states]
 
-    def counts(self) -> Counter[State]:
+    def counts(self) -> Counter[RowState]:
         return Counter(entry.state for entry in self.entries)
 
     def fingerprint(self, ticked_since: Collection[str] = ()) -> str:
@@ -221,6 +221,6 @@ class Plan:
         shown = hashlib.blake2s()
         for entry in self.entries:
             state = entry.unticked_state if entry.key in ticked_since else entry.state
-            if state not in (State.UNCHANGED, State.LEFT_OUT):
+            if state not in (RowState.UNCHANGED, RowState.LEFT_OUT):
                 shown.update(repr((entry.key, state.value, entry.label, entry.changes, entry.remarks)).encode())
         return shown.hexdigest()

@@ -13,9 +13,9 @@ from audits.imports import flow
 from audits.imports.importer import Importer
 from audits.imports.layouts import LayoutForm, field_titles
 from audits.imports.models import Upload
-from audits.imports.plan import LEAVE_OUT, Plan, State
+from audits.imports.plan import LEAVE_OUT, Plan, RowState
 from audits.office.errors import MissingColumn
-from audits.office.tables import Layout, Table
+from audits.office.tables import Layout, SheetTable
 
 QUESTIONS_SHOWN = 50
 ASIDES_SHOWN = 100
@@ -79,7 +79,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
     return render(request, "imports/preview.html", context)
 
 
-def _sheets(upload: Upload, importer: Importer, tables: list[Table]) -> list[tuple[str, list]]:
+def _sheets(upload: Upload, importer: Importer, tables: list[SheetTable]) -> list[tuple[str, list]]:
     """Each sheet's tables, and what each of their columns was taken for."""
     titles = field_titles(importer)
     sheets: dict[str, list] = {grid.name: [] for grid in flow.grids_of(upload)}
@@ -92,20 +92,24 @@ def _sheets(upload: Upload, importer: Importer, tables: list[Table]) -> list[tup
 def _shown(request: Request, plan: Plan) -> dict[str, Any]:
     counts, state = plan.counts(), request.GET.get("state")
     asked = [each for each in plan.questions.values() if not all(entry.is_ticked_out for entry in each.entries)]
-    waiting = [each for each in asked if each.is_open and any(entry.state != State.LEFT_OUT for entry in each.entries)]
+    waiting = [
+        each for each in asked if each.is_open and any(entry.state != RowState.LEFT_OUT for entry in each.entries)
+    ]
     answered = [each for each in asked if not each.is_open]
-    entries = plan.having(state) if state in State.values else plan.having(*set(State) - {State.UNCHANGED})
-    page = page_of(request, sorted(entries, key=lambda entry: entry.state not in (State.UNSETTLED, State.CONFLICT)))
+    entries = plan.having(state) if state in RowState.values else plan.having(*set(RowState) - {RowState.UNCHANGED})
+    page = page_of(
+        request, sorted(entries, key=lambda entry: entry.state not in (RowState.UNSETTLED, RowState.CONFLICT))
+    )
     # Every answer can be changed: those past the first show when their rows do.
     nearby = {question.key for entry in page for question in entry.questions}
     return {
         "plan": plan,
-        "figures": [(each, counts[each]) for each in State if counts[each]],
+        "figures": [(each, counts[each]) for each in RowState if counts[each]],
         "state": state,
         "waiting": waiting[:QUESTIONS_SHOWN],
         "further": max(0, len(waiting) - QUESTIONS_SHOWN),
         "answered": [each for index, each in enumerate(answered) if index < QUESTIONS_SHOWN or each.key in nearby],
-        "written": counts[State.NEW] + counts[State.CHANGED],
+        "written": counts[RowState.NEW] + counts[RowState.CHANGED],
         "page": page,
     }
 
@@ -119,10 +123,14 @@ def _answer(request: Request, upload: Upload, importer: Importer) -> HttpRespons
     try:
         if "leave_out_rest" in posted:
             plan = flow.plan_of(upload, importer, flow.tables_of(upload, importer))
-            flow.settle(upload, {entry.key: LEAVE_OUT for entry in plan.having(State.UNSETTLED, State.CONFLICT)})
+            flow.settle(upload, {entry.key: LEAVE_OUT for entry in plan.having(RowState.UNSETTLED, RowState.CONFLICT)})
         elif "apply" in posted:
             counts = flow.apply(upload, importer, posted["apply"], ticked).counts()
-            figures = {"new": counts[State.NEW], "changed": counts[State.CHANGED], "out": counts[State.LEFT_OUT]}
+            figures = {
+                "new": counts[RowState.NEW],
+                "changed": counts[RowState.CHANGED],
+                "out": counts[RowState.LEFT_OUT],
+            }
             done = _("Imported: %(new)s new, %(changed)s changed, %(out)s left out.") % figures
             messages.success(request, f"{done} {importer.aftermath}".strip())
             return redirect(importer.back)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from django.utils.module_loading import autodiscover_modules
+from audits.common.rooms import modules_named
 
 Work = Callable[..., str | None]
 
@@ -41,5 +41,5 @@ def task(
 
 @cache
 def tasks() -> dict[str, Task]:
-    autodiscover_modules("tasks")
+    modules_named("tasks")  # importing them declares them
     return _declared

@@ -30,7 +30,7 @@ def index(request: Request) -> HttpResponse:
 
 def detail(request: Request, pk: int) -> HttpResponse:
     job = own_job(request, pk)
-    polled = "HX-Request" in request.headers
+    polled = bool(request.htmx)
     if job.result_url:
         return HttpResponseClientRedirect(job.result_url) if polled else redirect(job.result_url)
     return render(request, "jobs/detail.html#status" if polled else "jobs/detail.html", {"job": job})

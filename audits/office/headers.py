@@ -17,7 +17,7 @@ _STANDARD = re.compile(r"(?:iso|gb/?t)\s*\d{4,5}(?:\s*[-:]\s*\d{4})?")
 
 
 @dataclass(frozen=True)
-class Field:
+class TableField:
     key: str
     names: Sequence[str]  # titles in Chinese and English, the most telling first
     required: bool = False
@@ -52,7 +52,7 @@ def _count_up(texts: list[str]) -> bool:
 
 
 class HeaderFinder:
-    def __init__(self, fields: Sequence[Field]) -> None:
+    def __init__(self, fields: Sequence[TableField]) -> None:
         self.fields = {field.key: field for field in fields}
         self.names: dict[str, tuple[int, str]] = {}
         for field in fields:

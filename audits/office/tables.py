@@ -13,10 +13,10 @@ from audits.office.asides import Aside, asks, is_form_line, is_label, is_signed
 from audits.office.cells import Cell, fold, plain, text_of, verbatim
 from audits.office.errors import MissingColumn, quoted
 from audits.office.grids import Grid, read_grids
-from audits.office.headers import PART, Field, Header, HeaderFinder
+from audits.office.headers import PART, Header, HeaderFinder, TableField
 from audits.office.values import has_decimal_comma
 
-__all__ = ["Field", "Layout", "Row", "Source", "Table", "read_tables"]
+__all__ = ["Layout", "SheetRow", "SheetTable", "Source", "TableField", "read_tables"]
 
 HEADER_SEARCH_ROWS = 60
 
@@ -32,12 +32,12 @@ class Layout:
 
 
 @dataclass
-class Table:
+class SheetTable:
     sheet: str
     header_row: int
     labels: dict[int, tuple[str, ...]]
     mapping: dict[int, str]
-    rows: list["Row"] = field(default_factory=list)
+    rows: list["SheetRow"] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     elsewhere: list[str] = field(default_factory=list)  # the first lines of sheets with no table, such as instructions
     delimiter: str = ""
@@ -62,8 +62,8 @@ class Table:
 
 
 @dataclass
-class Row:
-    table: Table = field(repr=False, compare=False)
+class SheetRow:
+    table: SheetTable = field(repr=False, compare=False)
     number: int
     cells: dict[int, Cell]
     inherited: set[int]  # columns whose value comes from a row above
@@ -90,7 +90,9 @@ class Row:
         return {column: value for column, value in self.cells.items() if column not in self.table.mapping}
 
 
-def read_tables(source: Source, fields: Sequence[Field], mapping: Mapping[str, Layout] | None = None) -> list[Table]:
+def read_tables(
+    source: Source, fields: Sequence[TableField], mapping: Mapping[str, Layout] | None = None
+) -> list[SheetTable]:
     """The tables of every visible sheet that has the required fields. `mapping` goes by sheet name."""
     finder = HeaderFinder(fields)
     grids = read_grids(source) if isinstance(source, bytes) else source
@@ -109,7 +111,7 @@ def read_tables(source: Source, fields: Sequence[Field], mapping: Mapping[str, L
     return tables
 
 
-def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[Table]:
+def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[SheetTable]:
     if layout.columns is not None and not layout.columns:
         return []
     header = _first_header(grid, finder, layout)
@@ -131,7 +133,7 @@ def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[Table]
             header = repeat
         else:
             above = merged.get(number, {})
-            row = Row(table, number, dict(sorted({**above, **cells}.items())), set(above))
+            row = SheetRow(table, number, dict(sorted({**above, **cells}.items())), set(above))
             row.exported = any(wanted.identity and row.text(key).isalnum() for key, wanted in finder.fields.items())
             if not row.exported and (aside := _as_aside(row, finder, spans)):
                 table.asides.append(aside)
@@ -158,12 +160,12 @@ def _first_header(grid: Grid, finder: HeaderFinder, layout: Layout) -> Header | 
     return best or (max(candidates, key=lambda header: header.score) if layout.columns else None)
 
 
-def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: HeaderFinder) -> Table:
+def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: HeaderFinder) -> SheetTable:
     for key, wanted in finder.fields.items():
         if wanted.required and key not in mapping.values():
             message = _("No column is chosen for “%(field)s” in sheet “%(sheet)s”.")
             raise MissingColumn(message % {"field": wanted.names[0], "sheet": quoted(grid.name or "CSV")})
-    return Table(grid.name, header.rows.start, header.labels, mapping, delimiter=grid.delimiter)
+    return SheetTable(grid.name, header.rows.start, header.labels, mapping, delimiter=grid.delimiter)
 
 
 def _titles(header: Header) -> dict[int, str]:
@@ -200,7 +202,7 @@ def _merged_from_above(grid: Grid, first_row: int) -> dict[int, dict[int, Cell]]
     return lent
 
 
-def _as_aside(row: Row, finder: HeaderFinder, spans: dict[tuple[int, int], int]) -> Aside | None:
+def _as_aside(row: SheetRow, finder: HeaderFinder, spans: dict[tuple[int, int], int]) -> Aside | None:
     own = {column: value for column, value in row.cells.items() if column not in row.inherited and text_of(value)}
     mapping = row.table.mapping
     required = [column for column, key in mapping.items() if finder.fields[key].required] or list(mapping)[:1]
@@ -222,7 +224,7 @@ def _as_aside(row: Row, finder: HeaderFinder, spans: dict[tuple[int, int], int])
     return None
 
 
-def _fill_down(table: Table, finder: HeaderFinder) -> None:
+def _fill_down(table: SheetTable, finder: HeaderFinder) -> None:
     fields = [finder.fields[key] for key in dict.fromkeys(table.mapping.values())]
     if any(mapped.identity for mapped in fields):
         return

@@ -16,7 +16,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell, xl_rowcol_to_cell_fast
 from xlsxwriter.worksheet import CellBlankTuple, CellRichStringTuple, CellStringTuple, Worksheet
 
 from audits.office.errors import OfficeError
-from audits.office.writer import Column, Link, Sheet, Value
+from audits.office.writer import CellLink, Column, Sheet, Value
 
 FONT_SIZES = (10, 9, 8, 7, 6)  # a text too tall for a row steps down through these
 MAX_ROW_POINTS = 409
@@ -88,11 +88,11 @@ class _Book:
             elif isinstance(value, int | float | Decimal):
                 page.write_number(row, index, float(value), self.style("number"))
             else:
-                text = str(value.text if isinstance(value, Link) else value)
+                text = str(value.text if isinstance(value, CellLink) else value)
                 size, height = (FONT_SIZES[0], 0.0) if column.hidden else _fit(text, column.width)
                 tallest = max(tallest, height)
                 kind = "header" if row == 0 else "long" if len(text) > 255 else "text"
-                if isinstance(value, Link) and value.url and page.hlink_count < MAX_LINKS:
+                if isinstance(value, CellLink) and value.url and page.hlink_count < MAX_LINKS:
                     kind = "link"
                     page.write_url(row, index, value.url if "://" in value.url else f"external:{value.url}", None, text)
                 _write_text(page, row, index, text, self.style(kind, size))

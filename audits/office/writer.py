@@ -21,12 +21,12 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Link:
+class CellLink:
     text: str
     url: str  # absolute, or a percent-encoded or plain path from the workbook's folder
 
 
-Value = str | int | float | Decimal | date | Link | None
+Value = str | int | float | Decimal | date | CellLink | None
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,13 @@ def write_csv(sheet: Sheet) -> bytes:
     """UTF-8 with a byte-order mark. CSV has no hyperlinks, so each column of links adds a last column of addresses."""
     rows = [[*row, *[None] * (len(sheet.columns) - len(row))] for row in sheet.rows]
     titles = [str(column.title) for column in sheet.columns]
-    linked = [index for index in range(len(titles)) if any(isinstance(row[index], Link) for row in rows)]
+    linked = [index for index in range(len(titles)) if any(isinstance(row[index], CellLink) for row in rows)]
     titles += [_("%(column)s (link)") % {"column": titles[index]} for index in linked]
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(map(defuse, titles))
     for row in rows:
-        addresses = [cell.url if isinstance(cell := row[index], Link) else None for index in linked]
+        addresses = [cell.url if isinstance(cell := row[index], CellLink) else None for index in linked]
         writer.writerow(map(_csv_text, [*row, *addresses]))
     return out.getvalue().encode("utf-8-sig")
 
@@ -67,4 +67,4 @@ def _csv_text(value: Value) -> str:
         return f"{value:f}"
     if isinstance(value, int | float | date):
         return str(value)
-    return defuse(str(value.text if isinstance(value, Link) else value))
+    return defuse(str(value.text if isinstance(value, CellLink) else value))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import User
 from audits.actions.models import Action
 from audits.campaigns.models import Finding
-from audits.charts import Bars, Columns, HeatMap, Series
+from audits.reports.charts import Bars, Columns, HeatMap, Series
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import chapters_of, with_parents
 

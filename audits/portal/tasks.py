@@ -5,11 +5,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
-from audits.common.todo import Todo
+from audits.common.todos import Todo
+from audits.jobs.mail.letters import tell
 from audits.jobs.models import Job
 from audits.jobs.registry import task
-from audits.mail.letters import tell
-from audits.portal.example import company
 from audits.portal.todos import todos
 
 SOON = timedelta(days=7)
@@ -23,9 +22,3 @@ def _due_soon(user: User) -> list[Todo]:
 def mail_digests(job: Job) -> None:
     for user in User.objects.staff().exclude(email=""):
         tell(user, partial(_due_soon, user), key=f"digest {user.pk} {timezone.localdate()}")
-
-
-@task(_("Build the example company"))
-def build_example(job: Job) -> str:
-    company.build()
-    return "/"

@@ -4,7 +4,7 @@ from datetime import date
 
 from audits.accounts.models import User
 from audits.common.rooms import modules_named
-from audits.common.todo import Todo
+from audits.common.todos import Todo
 
 
 def todos(user: User) -> list[Todo]:

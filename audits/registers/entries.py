@@ -10,12 +10,12 @@ from audits.accounts.models import User
 from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
-from audits.registers.models import Entry, Objective
+from audits.registers.models import Objective, RegisterEntry
 
 YEARS = range(1950, 2200)
 
 
-def check_days(entry: Entry, first: str, last: str) -> None:
+def check_days(entry: RegisterEntry, first: str, last: str) -> None:
     """Refuse a mistyped year, and an end before the start."""
     for field in entry._meta.concrete_fields:
         if isinstance(day := getattr(entry, field.attname), date):
@@ -31,7 +31,7 @@ def check_year(day: date, field: str) -> None:
 
 
 @transaction.atomic
-def mark_reviewed(entry: Entry, by: User, *, review_on: date, note: str = "") -> Entry:
+def mark_reviewed(entry: RegisterEntry, by: User, *, review_on: date, note: str = "") -> RegisterEntry:
     """Record that someone checked it and found it still right, and when to look again."""
     require(entry.may_review(by))
     if review_on <= timezone.localdate():
@@ -44,7 +44,7 @@ def mark_reviewed(entry: Entry, by: User, *, review_on: date, note: str = "") ->
 
 
 @transaction.atomic
-def delete(entry: Entry, by: User) -> None:
+def delete(entry: RegisterEntry, by: User) -> None:
     """For an entry made by mistake. One that has ended keeps its place, so that past figures stay right."""
     require(by.can_audit)
     if isinstance(entry, Objective) and (entry.readings.exists() or entry.actions.exists()):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common.todo import MOST, NOTICE, Todo
+from audits.common.todos import MOST, NOTICE, Todo
 from audits.registers.models import Aspect, Objective, Obligation, Reading
 from audits.registers.periods import DAY, MONTHS, Span, period_ends, period_name
 

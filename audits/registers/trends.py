@@ -1,10 +1,10 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from audits.charts import Columns, Line, Series
 from audits.registers.models import Objective
 from audits.registers.periods import Span, period_ends, period_name
 from audits.registers.results import Values
+from audits.reports.charts import Columns, LineChart, Series
 
 
 def trend(objective: Objective, values: Values, span: Span) -> Columns | None:
@@ -18,10 +18,10 @@ def trend(objective: Objective, values: Values, span: Span) -> Columns | None:
         return Columns(str(objective), labels, series, unit=objective.unit)
     targets = [objective.target_on(day) for day in days]
     if len(set(targets)) == 1 and not (targets[0] and targets[0].lowest is not None):
-        return Line(
+        return LineChart(
             str(objective), labels, series, unit=objective.unit, target=targets[0].value if targets[0] else None
         )
     series.append(Series(_("Target or limit"), [each.value if each else None for each in targets], "bad"))
     if any(each and each.lowest is not None for each in targets):
         series.append(Series(_("Lower limit"), [each.lowest if each else None for each in targets], "warn"))
-    return Line(str(objective), labels, series, unit=objective.unit)
+    return LineChart(str(objective), labels, series, unit=objective.unit)

@@ -183,7 +183,7 @@ class Input(Holder):
     def may_write(self, user: User) -> bool:
         return self.review.may_lead(user) or (user.can_write and user.pk == self.owner_id)
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         require(self.may_write(user))
         self.review.check_open()
 

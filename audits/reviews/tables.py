@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
-from audits.binder.layout import Field, Table
-from audits.binder.values import Excerpt, Link
 from audits.campaigns.words import WORDS
+from audits.reports.layout import Field, Table
+from audits.reports.values import Excerpt, PrintedLink
 from audits.reviews.compiling.source import chart_from
 from audits.reviews.models import Input
 
@@ -68,16 +68,16 @@ TABLES = [
 ]
 
 
-def record_link(reader: User, text: str, url: str) -> Link | str:
-    return Link(text, url) if reader.sees_everything else text
+def record_link(reader: User, text: str, url: str) -> PrintedLink | str:
+    return PrintedLink(text, url) if reader.sees_everything else text
 
 
 def compiled(part: Input, digest: dict[str, Any], reader: User, most: int | None = None) -> dict[str, Any]:
     """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
     url = part.get_absolute_url()
 
-    def counted(key: str, number: int | None) -> Link | str:
-        return "–" if number is None else Link(number, f"{url}{key}/" if number else "")
+    def counted(key: str, number: int | None) -> PrintedLink | str:
+        return "–" if number is None else PrintedLink(number, f"{url}{key}/" if number else "")
 
     figures = [
         {

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common.todo import MOST, NOTICE, Todo
+from audits.common.todos import MOST, NOTICE, Todo
 from audits.registers.periods import shifted
 from audits.reviews import compiling, workflow
 from audits.reviews.models import Input, Review

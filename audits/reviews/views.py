@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
-from audits.binder.page import Page
 from audits.campaigns.forms.audits import ReasonForm
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
-from audits.reviews import compiling, forms, papers, workflow
+from audits.reports.page import Page
+from audits.reviews import compiling, forms, printed_forms, workflow
 from audits.reviews.compiling.source import rows_of
 from audits.reviews.models import Input, Review
 from audits.reviews.tables import FIGURES, TABLES, compiled
@@ -86,7 +86,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
 def archive(request: Request, pk: int) -> StreamingHttpResponse:
     review = _visible(request, pk)
     require(review.may_read(request.user))
-    return papers.bundle(review, request.user).download(f"{review}.zip")
+    return printed_forms.bundle(review, request.user).download(f"{review}.zip")
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
@@ -164,7 +164,7 @@ def one_input(request: Request, pk: int) -> HttpResponse:
         context["needs_words"] = part.topic in compiling.SOURCES and not compiling.is_answered(part)
     if request.method == "GET" and (review.is_approved or not part.may_write(user)):
         return render(request, "reviews/input.html", context)
-    part.check_attach(user)
+    part.check_may_edit(user)
 
     def save(**values: Any) -> Any:
         workflow.write_input(part, user, **values)

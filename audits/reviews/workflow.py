@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import User
 from audits.actions import workflow as actions
 from audits.actions.models import Action
-from audits.binder import issuing
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.registers.entries import check_year
 from audits.registers.periods import shifted
+from audits.reports import issuing
 from audits.reviews import compiling
 from audits.reviews.models import Input, Listing, Review
 from audits.reviews.topics import Topic
@@ -87,7 +87,7 @@ def assign_inputs(review: Review, by: User, *, owners: Mapping[str, User | None]
 @transaction.atomic
 def write_input(part: Input, by: User, *, text: str, version: int | None = None) -> Input:
     history.locked(part.review)
-    history.locked(part).check_attach(by)
+    history.locked(part).check_may_edit(by)
     return history.save(part, by, version=version, text=text)
 
 

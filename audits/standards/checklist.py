@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from audits.common.addresses import address
 from audits.common.language import list_of
-from audits.office.writer import Column, Link, Sheet
+from audits.office.writer import CellLink, Column, Sheet
 from audits.standards.models import Clause, Question, Standard, is_untelling
 from audits.standards.requirements import auditable, evidence_for
 
@@ -67,8 +67,8 @@ def checklist_columns(verdicts: Collection[Verdict] = AUDIT_VERDICTS) -> list[Co
     ]
 
 
-def source_link(clause_id: int, page: int | None, site: str) -> Link | None:
-    return Link(str(page), site + address("standards:source", clause_id)) if page else None
+def source_link(clause_id: int, page: int | None, site: str) -> CellLink | None:
+    return CellLink(str(page), site + address("standards:source", clause_id)) if page else None
 
 
 def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ()) -> Sheet:

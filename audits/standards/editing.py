@@ -14,9 +14,9 @@ from audits.common.models import Change
 from audits.standards.filling import PLACE, WORDING
 from audits.standards.importing import check_code
 from audits.standards.models import Clause, Question, Standard
-from audits.standards.numbering import tidy
 from audits.standards.outlines.install import install_outlines
 from audits.standards.tree import rearrange
+from audits.text.clause_numbers import tidy
 
 
 @transaction.atomic

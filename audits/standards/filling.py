@@ -10,10 +10,10 @@ from django.db.models import CASCADE
 from audits import extraction
 from audits.accounts.models import User
 from audits.common import history
-from audits.extraction.numbers import LAW
 from audits.standards.mirror import mirror
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import rearrange
+from audits.text.numerals import LAW
 
 WORDING = ["number", "title", "body", "kind", "ocr", "doubtful"]
 PLACE = ["page", "last_page", "boxes"]

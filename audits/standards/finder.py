@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from audits.common.addresses import address
+from audits.search import Query, tag
+from audits.search.snippets import Highlighter
 from audits.standards.mirror import INDEX, standard_tag
 from audits.standards.models import Clause, Standard
-from audits.standards.numbering import tidy, typed_numbers
-from audits.standards.search import Query, tag
-from audits.standards.search.snippets import Highlighter
+from audits.text.clause_numbers import tidy, typed_numbers
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from audits.common.errors import Refusal, require
 from audits.extraction import Cause, Extraction, ExtractionError, Problem
 from audits.standards.filling import fill
 from audits.standards.models import Draft, Standard
-from audits.standards.numbering import code_key
 from audits.standards.outlines.catalog import outline_for
 from audits.standards.outlines.install import install
-from audits.standards.search.vocabulary import segmenter
+from audits.text.clause_numbers import code_key
+from audits.text.vocabulary import segmenter
 
 CAUSES = {
     Cause.UNREADABLE: gettext_lazy("The file does not exist or cannot be opened."),

@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
+from audits.search import Index, SearchEntry, tag
 from audits.standards.models import Clause, Standard
-from audits.standards.numbering import prefixes
-from audits.standards.search import Entry, Index, tag
+from audits.text.clause_numbers import prefixes
 
 INDEX = Index("standards_search")
 
@@ -17,14 +17,14 @@ def standard_tag(pk: int) -> str:
     return tag("standard", pk)
 
 
-def entries(clauses: Sequence[Clause]) -> Iterator[Entry]:
+def entries(clauses: Sequence[Clause]) -> Iterator[SearchEntry]:
     loaded = {clause.pk: clause for clause in clauses}
     for clause in clauses:
         if clause.parent_id in loaded:
             clause.parent = loaded[clause.parent_id]
         within = [*prefixes(clause.number), *(ancestor.number for ancestor in clause.ancestors())]
         title = " | ".join([clause.title, *sorted(clause.translations.values())])
-        yield Entry(
+        yield SearchEntry(
             clause.pk,
             clause.number,
             title,
@@ -35,7 +35,7 @@ def entries(clauses: Sequence[Clause]) -> Iterator[Entry]:
         )
 
 
-def all_entries() -> Iterator[Entry]:
+def all_entries() -> Iterator[SearchEntry]:
     for standard in Standard.objects.only("pk"):
         yield from entries(list(standard.clauses.all()))
 

@@ -13,8 +13,8 @@ from audits.common.errors import Refusal
 from audits.common.language import short_language
 from audits.common.models import Record
 from audits.jobs.models import Job
-from audits.standards.numbering import code_key
 from audits.standards.outlines.catalog import Outline, outlines
+from audits.text.clause_numbers import code_key
 
 USUAL = "ISO 14001:2015"
 UNTELLING = {"总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from audits.extraction.numbers import NUMERAL
 from audits.standards.models import Clause
+from audits.text.numerals import NUMERAL
 
 REFERENCE = re.compile(
     rf"""(?<![A-Za-z\d./—–-])(?P<decimal>(?:[A-Z]{{1,2}}|\d{{1,2}})(?:\.\d{{1,3}})+)(?!\.?\d)

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from audits.extraction.numbers import LAW
 from audits.standards.mirror import mirror
 from audits.standards.models import Clause
-from audits.standards.numbering import contains
+from audits.text.clause_numbers import contains
+from audits.text.numerals import LAW
 
 
 def rearrange(clauses: Sequence[Clause]) -> None:

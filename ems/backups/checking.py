@@ -7,13 +7,14 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.files import File
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection
 from django.utils.translation import gettext_lazy as _
 
 from audits.common import storage
 from audits.common.errors import Refusal
 from audits.common.rooms import modules_named
 from audits.common.sql import run
+from audits.search.upkeep import rebuild_search
 from ems.backups import archive, shelf
 
 KINDS = {
@@ -32,14 +33,6 @@ class Problem:
 
     def __str__(self) -> str:
         return KINDS[self.kind] % {"subject": self.subject} + "".join(f" · {record}" for record in self.cited_by)
-
-
-@transaction.atomic
-def rebuild_search() -> None:
-    for mirror in modules_named("mirror"):
-        mirror.INDEX.drop()  # rather than emptied: it may be the damaged part
-        mirror.INDEX.create()
-        mirror.INDEX.rebuild(mirror.all_entries())
 
 
 def fault(name: str) -> str | None:

@@ -16,6 +16,7 @@ from audits.common import storage
 from audits.common.errors import Refusal
 from audits.common.sql import run
 from audits.jobs import queue
+from audits.search.upkeep import rebuild_search
 from ems.backups import archive, checking, records, shelf
 from ems.backups.archive import Archive
 from ems.backups.schema import Schema, sqlite_file, using
@@ -74,7 +75,7 @@ def _stage(backup: Archive, staged: Path) -> None:
         with transaction.atomic():
             queue.cancel_all()
             if for_sqlite:
-                checking.rebuild_search()
+                rebuild_search()
 
 
 def _keep_present_site() -> tuple[Path | None, bool]:
@@ -142,7 +143,7 @@ def _replace_postgres(staged: Path, aside: Path | None) -> None:
                 run(f'DROP TABLE "{table}" CASCADE')
         Schema().migrate()
         records.copy_rows(source, apps)
-        checking.rebuild_search()
+        rebuild_search()
         run("ANALYZE")
         if aside:
             aside.mkdir(mode=0o700)

@@ -11,7 +11,6 @@ from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
-from audits.common.rooms import modules_named
 from audits.common.sql import run
 
 Names = list[tuple[str, str]]  # of migrations
@@ -47,23 +46,9 @@ class Schema:
         # SQLite changes a table by making it anew, which needs foreign keys off and forgets how far its keys had got.
         with connection.constraint_checks_disabled(), transaction.atomic():
             reached = last_keys()
-            if self.applied or targets:
-                self.executor.migrate(targets or self.loader.graph.leaf_nodes())
-            else:
-                self._create()
+            self.executor.migrate(targets or self.loader.graph.leaf_nodes())
             call_command("createcachetable", verbosity=0)
             keep_keys_past(reached)
-
-    def _create(self) -> None:
-        """An empty database gets its tables straight from the models: replaying every migration takes seconds."""
-        with connection.schema_editor() as editor:
-            for model in apps.get_models():
-                if model._meta.can_migrate(connection):
-                    editor.create_model(model)
-        for mirror in modules_named("mirror"):
-            mirror.INDEX.create()
-        for migration in self.loader.graph.nodes.values():
-            self.executor.record_migration(migration)  # type: ignore[call-arg]  # the stubs are Django 6's
 
 
 def _settle(event: str, *details: Any) -> None:

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common.todo import Todo
+from audits.common.todos import Todo
 from audits.jobs.models import Job
 from ems.backups.tasks import back_up, back_up_daily
 

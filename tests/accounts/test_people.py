@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from audits.accounts.models import Department, Organisation, User
-from audits.portal.tokens import issue_token
+from audits.api.tokens import issue_token
 from tests.support import PASSWORD, form_values, picture
 
 

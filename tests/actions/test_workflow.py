@@ -5,8 +5,8 @@ from audits.actions import workflow
 from audits.actions.todo import todo
 from audits.campaigns import recording
 from audits.common.errors import Refusal
-from audits.comparison.assessing import start_assessment
 from audits.evidence import attaching
+from audits.gaps.assessing import start_assessment
 from tests.campaigns.builders import DUE, answer, department_audit, raised_finding
 from tests.support import form_values, picture
 

@@ -1,10 +1,11 @@
 from django.core.files.base import ContentFile
 
+from audits.api.tokens import issue_token
 from audits.campaigns import findings
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.standards.tasks import start_import
 from tests.campaigns.builders import answer, department_audit, raised_finding
-from tests.routes import ANYONE, AUDITORS, CONCERNED, MANAGERS, SIGNED_IN, Route
+from tests.routes import ANYONE, AUDITORS, CONCERNED, MANAGERS, SIGNED_IN, Route, form
 from tests.standards.builders import sample_pdf
 from tests.support import picture, run_jobs
 
@@ -28,7 +29,10 @@ def routes(cast):
         model.__name__.lower(): model.objects.create(name="x", department=cast.workshop)
         for model in (Aspect, Obligation, Objective)
     }
+    issue_token(cast.member, "ledger")
     return [
+        form("api:tokens", [], SIGNED_IN),
+        Route("api:revoke_token", [cast.member.tokens.get().pk], post=frozenset({"member"})),
         *(call(name, get=ANYONE) for name in ("openapi-json", "openapi-view")),
         call("api-root", get=frozenset()),
         *(call(name, get=SIGNED_IN) for name in ("me", "users", "departments", "standards", "search", "actions")),

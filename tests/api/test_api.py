@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from audits.accounts.models import User
-from audits.portal.tokens import issue_token
+from audits.api.tokens import issue_token
 from audits.registers.aspects import set_rule
 from tests.campaigns.builders import answer, do_actions, raised_finding
 from tests.standards.builders import sample_pdf

@@ -7,7 +7,7 @@ from tests.server import Site
 FILL = """
 from allauth.mfa.totp.internal.auth import TOTP
 from audits.accounts.models import Department
-from audits.portal.models import Token
+from audits.api.models import Token
 from tests.campaigns.builders import raised_finding
 from tests.cast import create_cast
 from tests.standards.builders import import_clauses

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.backups.sites import contents
-from tests.server import Site, refusal
+from tests.server import refusal
 from tests.support import ROOT
 
 MIGRATION = """
@@ -67,25 +67,3 @@ def test_an_older_backup_is_migrated_and_a_newer_one_refused(empty, original, in
 def test_commands_that_start_together_on_an_empty_folder_all_succeed(empty):
     with ThreadPoolExecutor() as pool:
         assert len(set(pool.map(lambda _: empty.run("search", "相关方", "--json"), range(4)))) == 1
-
-
-TABLES = """
-import json
-from django.db import connection
-from audits.common.sql import run
-from ems.backups.schema import Schema
-schema, look = Schema(), connection.introspection
-schema.migrate(%s)
-def described(table):
-    columns = [(each.name, each.type_code, each.null_ok) for each in look.get_table_description(cursor, table)]
-    rules = [sorted(rule.items()) for rule in look.get_constraints(cursor, table).values()]
-    return sorted(map(str, columns + rules)), run(f"SELECT count(*) FROM {table}")
-with connection.cursor() as cursor:
-    tables = set(look.table_names()) - {"auth_group_permissions"}  # unused; Django migrates it with a wider key
-    print(json.dumps({table: described(table) for table in tables}))
-"""
-
-
-def test_a_new_site_has_the_tables_that_the_migrations_make(empty, tmp_path):
-    with Site(tmp_path / "replayed").stopped() as replayed:
-        assert empty.python(TABLES % "") == replayed.python(TABLES % "schema.loader.graph.leaf_nodes()")

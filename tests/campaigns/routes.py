@@ -15,6 +15,7 @@ def routes(cast):
     findings.confirm(observation, cast.member)
     unraised = recording.record(audit.items.filter(verdict="").first(), cast.auditor, verdict="nonconforming")
     gap = department_audit(cast, kind="gap").items.first().pk
+    whole = department_audit(cast).pk
     planned = programme.save_programme(Programme(year=2026), cast.manager, months=[])
     one, row = [audit.pk], [audit.items.last().pk]
 
@@ -51,5 +52,10 @@ def routes(cast):
         ),
         *each("dispute_finding answer_finding act_finding", finding, get=ANSWERERS, post=ANSWERERS),
         Route("campaigns:confirm_finding", finding, post=ANSWERERS),
+        Route("campaigns:export_checklist", [whole], get=SIGNED_IN),
+        form("campaigns:import_checklist", one, AUDITORS),
+        Route("campaigns:paperwork", one, get=CONCERNED),
+        Route("campaigns:paperwork_archive", one, get=CONCERNED),
+        Route("campaigns:distribution", one, get=READERS),
         form("campaigns:close_finding", [observation.pk], AUDITORS),
     ]

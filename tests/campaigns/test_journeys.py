@@ -10,8 +10,10 @@ from tests.support import picture
 IN_SITE = """
 import json
 from types import SimpleNamespace
-from audits.accounts.models import Department, User
-from audits.campaigns.models import Finding, Item
+from audits.accounts.models import Department
+from audits.accounts.models import User
+from audits.campaigns.models import Finding
+from audits.campaigns.models import Item
 from tests.campaigns.builders import *
 cast = SimpleNamespace(**{user.username: user for user in User.objects.all()})
 cast.workshop, cast.store, cast.office = Department.objects.all()

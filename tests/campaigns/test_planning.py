@@ -205,7 +205,7 @@ def test_no_department_is_taken_out_where_the_report_would_not_say_so(cast, as_u
 
 def test_a_department_whose_paper_checklist_is_filed_stays(cast, as_user):
     audit = department_audit(cast)
-    url = reverse("binder:file_scan", args=["audit-checklist", audit.pk], query={"department": cast.store.pk})
+    url = reverse("reports:file_scan", args=["audit-checklist", audit.pk], query={"department": cast.store.pk})
     as_user(cast.auditor).post(url, {"files": picture("手写.png")})
     with pytest.raises(Refusal, match="must stay"):
         planning.remove_department(audit, cast.manager, cast.store)

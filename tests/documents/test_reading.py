@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audits.common.errors import Refusal
-from audits.documents.reading import Reading, legacy
+from audits.documents.reading import DocumentContents, legacy
 from tests.documents.builders import numbered, paragraph, parts_of, read, run, table, text_box, word, zipped
 
 
@@ -229,7 +229,7 @@ def mutated(chance):
 def test_mutated_files_are_read_or_refused():
     chance = random.Random(6)
     results = [read(mutated(chance)) for _ in range(400)]
-    assert 100 < sum(isinstance(each, Reading) for each in results) < 400
+    assert 100 < sum(isinstance(each, DocumentContents) for each in results) < 400
     assert all(str(each) for each in results if isinstance(each, Refusal))
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from audits.common.errors import Refusal
-from audits.editions.maps.catalog import map_between
+from audits.standards.edition_maps.catalog import map_between
 from audits.standards.models import Clause
 from audits.standards.outlines.catalog import outlines
 from tests.editions.builders import CARBON, DRILL, DRUMS, LEDGER, NOISE, WATER

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.binder.reading import docx_text
 from tests.browser import screenshot
+from tests.reports.reading import docx_text
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])

@@ -4,20 +4,20 @@ import re
 import pytest
 from django.urls import reverse
 
-from audits.binder.copies import Copy
 from audits.campaigns import recording
 from audits.campaigns.programme import matrix_of, set_responsibilities
-from audits.comparison import coverage
 from audits.documents.filing import file_reading
-from audits.documents.reading.result import Part, Reading
+from audits.documents.reading.result import DocumentContents, Part
 from audits.editions import carrying
 from audits.editions.assessing import start_transition
-from audits.editions.papers import HANDOUT
+from audits.editions.printed_forms import HANDOUT
+from audits.gaps import coverage
+from audits.reports.copies import Copy
 from audits.standards.editing import save_question
 from audits.standards.models import Question
-from tests.binder.reading import docx_tables, docx_text
 from tests.campaigns.builders import department_audit
 from tests.editions.builders import outlines_compared, relink, rules_compared
+from tests.reports.reading import docx_tables, docx_text
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_documents_that_name_the_old_edition_or_answer_a_changed_clause_are_affe
     texts = {"管理手册": "依据GB/T24001—2016编写。", "运行控制程序": "外包方进厂先培训。", "培训程序": "每年培训。"}
     sections = {}
     for title, body in texts.items():
-        reading = Reading("", title, "A/0", "", [Part("1", "要求", body)])
+        reading = DocumentContents("", title, "A/0", "", [Part("1", "要求", body)])
         revision, _ = file_reading(reading, cast.manager, file=title, filename=f"{title}.docx")
         sections[title] = revision.sections.last()
     for number, title in (("8.1", "运行控制程序"), ("7.2", "培训程序")):

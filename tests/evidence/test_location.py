@@ -51,7 +51,7 @@ def test_a_photo_leaves_with_its_pixels_and_without_its_position(cast, as_user, 
     assert (after.getexif().get_ifd(GPS), after.getexif()[0x010F]) == ({}, "Phone")
     assert after.tobytes() == before.tobytes()
     assert (evidence.sha256, evidence.size) == (hashlib.sha256(kept).hexdigest(), len(kept))
-    bundle = client.get(reverse("exchange:export", args=[item.audit_id]), {"format": "zip"}).getvalue()
+    bundle = client.get(reverse("campaigns:export_checklist", args=[item.audit_id]), {"format": "zip"}).getvalue()
     archive = zipfile.ZipFile(io.BytesIO(bundle))
     assert [archive.read(name) for name in archive.namelist() if name.endswith(kind)] == [kept]
 

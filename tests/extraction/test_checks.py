@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audits.extraction import Clause, check
-from audits.extraction.numbers import chinese_numeral, numeral_value
+from audits.text.numerals import chinese_numeral, numeral_value
 
 
 def tree(outline):

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from audits.exchange.importer import ChecklistImporter
+from audits.campaigns.checklist_files.importer import ChecklistImporter
 from audits.imports import flow
 from tests.campaigns.builders import department_audit
 from tests.routes import Route, form

@@ -17,16 +17,16 @@ from audits.imports.importer import Importer
 from audits.imports.models import Upload
 from audits.imports.views import upload_page
 from audits.jobs import queue
-from audits.office.tables import Field
+from audits.office.tables import TableField
 from audits.office.values import parse_date
 from ems import urls
-from tests.exchange.sheets import own_form
+from tests.campaigns.checklist_files.sheets import own_form
 from tests.imports.driver import Import
 from tests.support import run_jobs
 
 
 class Departments(Importer):
-    fields = (Field("name", ["名称", "Name"], required=True), Field("since", ["成立日期", "Since"]))
+    fields = (TableField("name", ["名称", "Name"], required=True), TableField("since", ["成立日期", "Since"]))
     title, back = "Departments", "/actions/"
 
     def plan(self, tables, plan):

@@ -10,16 +10,16 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from audits.campaigns.checklist_files.reading.references import parse_references
+from audits.campaigns.checklist_files.reading.rows import read_checklist
+from audits.campaigns.checklist_files.reading.verdicts import parse_verdict, read_legend
 from audits.office import limits
-from audits.office.checklists import read_checklist
 from audits.office.errors import OfficeError
-from audits.office.references import parse_references
 from audits.office.values import parse_date, parse_number
-from audits.office.verdicts import parse_verdict, read_legend
+from tests.campaigns.checklist_files.test_layouts import LAYOUTS
 from tests.office.forms import as_csv, as_xlsx
-from tests.office.test_checklist_layouts import LAYOUTS
 
-SAMPLES = Path(__file__).parent / "checklists"
+SAMPLES = Path(__file__).parents[1] / "campaigns" / "checklist_files" / "checklists"
 HEAD = "条款,审核要点\n".encode()
 
 

@@ -6,14 +6,14 @@ import pytest
 
 from audits.office.errors import MissingColumn
 from audits.office.grids import read_grids
-from audits.office.tables import Field, Layout, read_tables
+from audits.office.tables import Layout, TableField, read_tables
 from audits.office.values import parse_number
 from tests.office.forms import as_csv, as_xlsx
 
 FIELDS = [
-    Field("department", ["部门", "Department"], fill_down=True),
-    Field("activity", ["活动", "Activity"], fill_down=True),
-    Field("aspect", ["环境因素", "Aspect"], required=True),
+    TableField("department", ["部门", "Department"], fill_down=True),
+    TableField("activity", ["活动", "Activity"], fill_down=True),
+    TableField("aspect", ["环境因素", "Aspect"], required=True),
 ]
 HEADER = ["部门|活动/产品/服务|环境因素|评分|", "|||频次|程度"]
 FORM = [

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audits.campaigns.checklist_files.reading.references import parse_references
+from audits.campaigns.checklist_files.reading.verdicts import parse_verdict, read_legend
 from audits.office.errors import OfficeError
-from audits.office.references import parse_references
 from audits.office.values import parse_date, parse_number
-from audits.office.verdicts import parse_verdict, read_legend
 
 
 def cases(text):

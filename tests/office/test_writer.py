@@ -9,11 +9,11 @@ from django.utils import translation
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from audits.office.checklists import read_checklist
+from audits.campaigns.checklist_files.reading.references import ClauseRef
+from audits.campaigns.checklist_files.reading.rows import read_checklist
 from audits.office.errors import OfficeError
 from audits.office.grids import read_grids
-from audits.office.references import ClauseRef
-from audits.office.writer import Column, Link, Sheet, write_csv, write_xlsx
+from audits.office.writer import CellLink, Column, Sheet, write_csv, write_xlsx
 
 TITLES = {
     "zh-hans": "条款号,条款标题,审核要点,证据类型,结论,备注,原文页码,部门,等级,证据,行编号,版本",
@@ -44,7 +44,7 @@ def export(kind, language, rows):
 @given(st.sampled_from(list(TITLES)), st.lists(st.tuples(texts, texts, texts), min_size=1, max_size=25))
 @example("en", [("_x000D_x000A_", "_x0041\x0b", ""), ("Question", "Notes", "Department"), ("<r>x</r>", " ", "\r\n")])
 def test_an_unchanged_export_comes_back_identical(kind, language, typed):
-    page, file = Link("3", "http://ems.test/3"), Link("a.jpg", "证据/a.jpg")
+    page, file = CellLink("3", "http://ems.test/3"), CellLink("a.jpg", "证据/a.jpg")
     rows = [["3.10", "t", q, "e", None, n, page, d, None, file, i, 1] for i, (q, n, d) in enumerate(typed)]
     read = read_checklist(export(kind, language, rows))
     assert [(row.question, row.notes, row.department) for row in read] == typed
@@ -70,7 +70,7 @@ def test_an_export_filled_in_offline(kind):
 
 def test_the_workbook_is_ready_to_use_and_print():
     columns = [Column("A", 10, ["是", "否"]), Column("B", 20, ["a,b", "c"]), Column("C", 9, hidden=True)]
-    rows = [["3.10", "=1+1", Decimal("1.5")], [Link("p", "http://ems.test/a#page=3"), "长" * 100, date(2026, 2, 5)]]
+    rows = [["3.10", "=1+1", Decimal("1.5")], [CellLink("p", "http://ems.test/a#page=3"), "长" * 100, date(2026, 2, 5)]]
     data = write_xlsx([Sheet("a/b", columns, iter(rows)), Sheet("A:B", columns[:1], [])])
     workbook = openpyxl.load_workbook(io.BytesIO(data))
     page = workbook.active
@@ -88,7 +88,7 @@ def test_the_workbook_is_ready_to_use_and_print():
 
 
 def test_csv_keeps_formulas_text_and_links_in_a_column_of_their_own():
-    sheet = Sheet("", [Column("A", 9), Column("B", 9)], [[Link("3", "http://ems.test/"), "=1+1"], [-2, "-2"]])
+    sheet = Sheet("", [Column("A", 9), Column("B", 9)], [[CellLink("3", "http://ems.test/"), "=1+1"], [-2, "-2"]])
     assert write_csv(sheet) == b"\xef\xbb\xbfA,B,A (link)\r\n3,'=1+1,http://ems.test/\r\n-2,'-2,\r\n"
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from audits.campaigns import findings, recording
+from audits.example import company
 from audits.portal.dashboard import Dashboard
-from audits.portal.example import company
 from audits.portal.todos import todos
 from tests.campaigns.builders import answer, department_audit, do_actions, raised_finding, schedule
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import translation
 
 from audits.campaigns.models import Audit
-from audits.portal.example import company
+from audits.example import company
 
 KINDS = {
     "内部审核": ("/audits/", "未审核"),

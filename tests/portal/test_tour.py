@@ -12,7 +12,8 @@ from tests.support import ems
 from tests.visitor import Visitor, is_page
 
 JOIN_THE_EXAMPLE = """
-from audits.accounts.models import Department, User
+from audits.accounts.models import Department
+from audits.accounts.models import User
 from tests.standards.builders import import_sample
 User.objects.filter(username="member").update(department=Department.objects.get(name__startswith="仓储"))
 import_sample()

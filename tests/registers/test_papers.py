@@ -3,8 +3,8 @@ from django.urls import reverse
 
 from audits.accounts.models import Organisation
 from audits.registers import objectives, obligations
-from tests.binder.reading import docx_tables, docx_text, fetch
 from tests.registers.builders import aspect, day, objective, obligation, on, rule
+from tests.reports.reading import docx_tables, docx_text, fetch
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_the_running_objectives_with_their_values_and_actions(cast, paper):
 
 
 def test_a_department_member_gets_no_form_of_the_whole_firm(cast, as_user):
-    url = reverse("binder:read", args=["register-aspects", Organisation.current().pk])
+    url = reverse("reports:read", args=["register-aspects", Organisation.current().pk])
     for user, status in [(cast.member, 404), (cast.guest, 200)]:
         assert as_user(user).get(url).status_code == status
         assert (url in as_user(user).get(reverse("registers:index")).text) == (status == 200)
@@ -62,7 +62,7 @@ def test_a_department_member_gets_no_form_of_the_whole_firm(cast, as_user):
 @pytest.mark.parametrize(("name", "add"), [("aspects", aspect), ("obligations", obligation), ("objectives", objective)])
 def test_a_long_register_is_shortened_on_its_page_and_prints_whole(cast, as_user, name, add):
     client, firm = as_user(cast.guest), Organisation.current()
-    url = reverse("binder:read", args=[f"register-{name}", firm.pk])
+    url = reverse("reports:read", args=[f"register-{name}", firm.pk])
     for number in range(20):
         add(cast, name=f"条目{number}")
     assert "data-print" in client.get(url).text

@@ -14,8 +14,8 @@ from audits.evidence.attaching import attach
 from audits.registers import aspects, entries, objectives, obligations
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.reviews import workflow
-from tests.binder.reading import docx_tables, docx_text
 from tests.registers.builders import aspect, day, objective, obligation, on, rule, scores
+from tests.reports.reading import docx_tables, docx_text
 from tests.reviews.builders import answered, approved, planned
 from tests.support import picture
 
@@ -227,11 +227,11 @@ def review(cast, iso14001, settings):
 
 
 def word_report(client, review):
-    return client.get(reverse("binder:word", args=["review-report", review.pk])).content
+    return client.get(reverse("reports:word", args=["review-report", review.pk])).content
 
 
 def page_report(client, review):
-    return client.get(reverse("binder:read", args=["review-report", review.pk])).context["paper"]
+    return client.get(reverse("reports:read", args=["review-report", review.pk])).context["paper"]
 
 
 def listings(client, review):
@@ -313,7 +313,7 @@ def test_an_approved_review_is_unchanged_by_later_edits(cast, as_user, review, i
 
     workflow.reopen(review, cast.manager, reason="补录了一项不符合")
     assert "Nonconformities raised | 5 | 2" in docx_text(word_report(clients[0], review))
-    first_issue = clients[0].get(reverse("binder:word", args=["review-report", review.pk]), {"issue": 1})
+    first_issue = clients[0].get(reverse("reports:word", args=["review-report", review.pk]), {"issue": 1})
     assert first_issue.content == before[0][0]
 
 

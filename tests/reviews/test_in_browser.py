@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.binder.reading import docx_text
 from tests.browser import screenshot
+from tests.reports.reading import docx_text
 from tests.support import picture
 
 RECORDS = """

@@ -6,9 +6,9 @@ from django.urls import reverse
 from audits.campaigns import findings
 from audits.evidence.attaching import attach
 from audits.reviews import workflow
-from tests.binder.reading import docx_text, fetch, read
 from tests.campaigns.builders import department_audit, raised_finding
 from tests.registers.builders import day, objective, obligation, on
+from tests.reports.reading import docx_text, fetch, read
 from tests.reviews.builders import approved, planned
 from tests.support import form_values, picture
 

@@ -11,15 +11,15 @@ from audits.reviews import compiling, workflow
 from audits.reviews.models import Review
 from audits.reviews.todo import todo
 from audits.reviews.topics import OUTPUTS
-from tests.binder.reading import docx_text
 from tests.campaigns.builders import department_audit, raised_finding
 from tests.registers.builders import day, objective, obligation, on
+from tests.reports.reading import docx_text
 from tests.reviews.builders import answered, approved, planned
 from tests.support import form_values, picture
 
 
 def paper(client, key, review):
-    return client.get(reverse("binder:word", args=[f"review-{key}", review.pk]))
+    return client.get(reverse("reports:word", args=[f"review-{key}", review.pk]))
 
 
 def test_approval_needs_every_input_and_output(cast):
@@ -173,7 +173,7 @@ def test_every_link_in_the_papers_opens_for_the_chair(cast, as_user, chair):
     workflow.decide(review, cast.manager, description="车间的决定", owner=cast.member, due=day("2099-01-01"))
     client = as_user(approved(review, cast).chair)
     papers = (
-        client.get(reverse("binder:read", args=[key, review.pk])) for key in ("review-report", "review-follow-up")
+        client.get(reverse("reports:read", args=[key, review.pk])) for key in ("review-report", "review-follow-up")
     )
     links = {link for page in papers for link in re.findall('href="([^"]+)"', page.context["paper"])}
     assert (finding.get_absolute_url() in links) == (chair == "admin")

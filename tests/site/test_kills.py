@@ -30,7 +30,8 @@ from audits.common.models import Change
 from audits.evidence.models import Evidence
 from audits.jobs.models import Job
 from audits.campaigns.models import Item
-from audits.standards.models import Draft, Standard
+from audits.standards.models import Draft
+from audits.standards.models import Standard
 imported = Standard.objects.exclude(file="")
 print(json.dumps({
     "notes": [change.values["notes"][1] for change in Change.objects.all() if "notes" in change.values],

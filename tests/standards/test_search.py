@@ -3,10 +3,10 @@ from django.db import connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from audits.search import index
 from audits.standards.finder import Hits
 from audits.standards.mirror import INDEX, all_entries
 from audits.standards.models import Clause
-from audits.standards.search import index
 from tests.standards.builders import import_clauses
 
 ROWS = [

@@ -13,8 +13,8 @@ from audits.campaigns.models import Finding, FindingCitation
 from audits.campaigns.models.findings import FindingQuerySet, Stage
 from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause
-from audits.standards.numbering import tidy
 from audits.standards.picker import ClausesField
+from audits.text.clause_numbers import tidy
 
 ALL = ("", _("All"))
 

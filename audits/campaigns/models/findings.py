@@ -191,7 +191,7 @@ class Finding(Holder):
         workers = {each.pk for each in self.answered_by.all()}.union(*(action.workers for action in self.actions.all()))
         return user.can_audit and user.pk not in workers
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         """Auditors keep the evidence of the fact and of its verification; the department's goes on its actions."""
         require(user.can_audit)
         if self.is_finished:

@@ -104,7 +104,7 @@ class Item(Holder):
         """The requirement as audited; until it has been, as the standard has it now."""
         return self.requirement or wording_of(self.clauses.all())
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         require(self.audit.may_record(user))
         self.audit.check_open()
         if self.department_id and self.department_id in self.audit.barred_departments(user):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -20,7 +21,7 @@ register = template.Library()
 def _groups_template() -> Any:
     import jinja2
 
-    loader = jinja2.PackageLoader("audits.campaigns")
+    loader = jinja2.FileSystemLoader(settings.TEMPLATES_DIR)
     engine = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return engine.get_template("campaigns/groups.jinja")
 

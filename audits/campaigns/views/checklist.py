@@ -132,7 +132,7 @@ def delete_question(request: Request, pk: int) -> HttpResponse:
 
 def raise_finding(request: Request, pk: int) -> HttpResponse:
     item = visible_item(request, pk)
-    item.check_attach(request.user)
+    item.check_may_edit(request.user)
     if raised := item.findings.standing().first():
         return redirect(raised)
     closing = resolve_url("campaigns:close", item.audit_id) if "closing" in request.GET else None

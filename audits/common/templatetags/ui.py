@@ -8,16 +8,24 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from audits.common import history as changes
 from audits.common.language import list_of
+from audits.common.rooms import templates_for_slot
 
 register = template.Library()
 SHOWN_CHANGES = 200
 
 register.filter("listed", list_of)
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str, **values: object) -> SafeString:
+    """What the rooms above add to this place of a page: see `common.rooms`."""
+    with context.push(values):
+        return mark_safe("".join(part.render(context) for part in templates_for_slot(name)))
 
 
 @register.simple_tag

@@ -10,18 +10,18 @@ from django.utils.translation import gettext as _
 from audits.common.errors import Refusal
 from audits.documents.reading import legacy
 from audits.documents.reading.identity import identify
-from audits.documents.reading.result import MAX_CHARACTERS, MAX_SECTIONS, Part, Reading, too_long
+from audits.documents.reading.result import MAX_CHARACTERS, MAX_SECTIONS, DocumentContents, Part, too_long
 from audits.documents.reading.sections import split
 from audits.extraction import Kind, Reason
 from audits.office import limits
 from audits.standards import importing
 
-__all__ = ["Part", "Reading", "front_of", "identify", "read_all"]
+__all__ = ["DocumentContents", "Part", "front_of", "identify", "read_all"]
 
 COVER_LINES = 60
 
 
-def read_all(files: Sequence[tuple[Path, str]]) -> Iterator[Reading | Refusal]:
+def read_all(files: Sequence[tuple[Path, str]]) -> Iterator[DocumentContents | Refusal]:
     """For each path and file name, what it holds or why it cannot be read. Contents tell the format, not names."""
     formats = [_format(path) for path, _name in files]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -60,7 +60,7 @@ def _format(path: Path) -> str | Refusal:
     return Refusal(_("The file is not a Word document or a PDF.") if data else _("The file is empty."))
 
 
-def _read(path: Path, filename: str, kind: str, converted: bool) -> Reading:
+def _read(path: Path, filename: str, kind: str, converted: bool) -> DocumentContents:
     if kind == "doc" and not converted:
         if legacy.libreoffice():
             raise Refusal(_("LibreOffice could not open this .doc file. Open it in Word or WPS and save it as .docx."))
@@ -72,7 +72,7 @@ def _read(path: Path, filename: str, kind: str, converted: bool) -> Reading:
         raise Refusal(_("The document has no text. If it holds only pictures of pages, save it as a PDF."))
     cover, front = parts[0], front_of(parts, margins)
     cover.body = "\n".join([cover.body, *(line for line in margins if line not in cover.body)]).strip()
-    return Reading(*identify(front, filename), parts)
+    return DocumentContents(*identify(front, filename), parts)
 
 
 def front_of(parts: Sequence[Any], margins: Sequence[str] = ()) -> list[str]:

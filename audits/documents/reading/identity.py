@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import PurePath
 
-from audits.standards.search.text import CHINESE, HAN, fold
+from audits.text.tokens import CHINESE, HAN, fold
 
 GENRE = re.compile(
     r"(?:程序|手册|制度|规定|办法|规程|规范|指导书|预案|方案|细则|准则|守则|方针|标准|流程|计划)$"

@@ -29,7 +29,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Reading:
+class DocumentContents:
     code: str
     title: str
     label: str  # the version, as the firm writes it

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from audits.documents.reading.result import Paragraph, Part
-from audits.extraction.numbers import LAW, NUMERAL
 from audits.standards.references import QUANTITY_AFTER
-from audits.standards.search.text import fold
+from audits.text.numerals import LAW, NUMERAL
+from audits.text.tokens import fold
 
 PURPOSE = r"(?:编制)?目的|(?:目的[和与及])?(?:适用)?范围|purpose(?:andscope)?|scope|objectives?|introduction"
 DUTIES = r"职责(?:[和与及]?权限)?|权责|responsibilit(?:y|ies)"

@@ -8,8 +8,8 @@ from itertools import accumulate, groupby
 from rapidfuzz.distance import Indel
 
 from audits.editions.alignment.passages import wording
-from audits.standards.search.text import CHINESE, HAN
-from audits.standards.search.vocabulary import segmenter
+from audits.text.tokens import CHINESE, HAN
+from audits.text.vocabulary import segmenter
 
 PHRASE = re.compile(r".+?(?:[。，；;：\n]|[.,]\s|\Z)", re.DOTALL)
 TOKEN = re.compile(f"[{HAN}]+|\\d+(?:\\.\\d+)*|[^\\W\\d{HAN}]+|\\S")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from operator import add
 
-from audits.standards.search.text import HAN, fold, stem
+from audits.text.tokens import HAN, fold, stem
 
 CHINESE_RUN = re.compile(f"[{HAN}]+")
 SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}])\\s+(?=[{HAN}])")

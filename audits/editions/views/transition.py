@@ -6,12 +6,12 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.common.pages import page_of
-from audits.comparison import matches
 from audits.documents.models import Document
 from audits.editions import carrying
 from audits.editions.affected import affected_documents
 from audits.editions.assessing import start_transition
 from audits.editions.views.comparing import visible_comparison
+from audits.gaps import matches
 
 
 def transition(request: Request, pk: int) -> HttpResponse:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from audits.text.numerals import LAW_RANKS, NUMERAL, numeral_value, roman_value
+
 from ..layout.lines import Line, Role
-from ..numbers import LAW_RANKS, NUMERAL, numeral_value, roman_value
 from ..text import HAN, HAS_HAN, SENTENCE_END, squeezed, width
 from .heading import ANNEX_BASE, Form, Heading
 

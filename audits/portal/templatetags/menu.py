@@ -22,7 +22,7 @@ def origin_of(context: Any, audit: Audit) -> dict[str, str]:
         return {"url": reverse("campaigns:index"), "label": _("Audits")}
     if comparison := Comparison.objects.filter(assessment=audit).values_list("pk", flat=True).first():
         return {"url": reverse("editions:transition", args=[comparison]), "label": _("Editions")}
-    return {"url": reverse("comparison:index"), "label": _("Gap analysis")}
+    return {"url": reverse("gaps:index"), "label": _("Gap analysis")}
 
 
 @register.simple_tag(takes_context=True)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
 from audits.common.forms import FilterForm, Form, ModelForm
-from audits.common.todo import NOTICE
+from audits.common.todos import NOTICE
 from audits.registers.periods import shifted
 
 ALL = ("", _("All"))

@@ -14,7 +14,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.common.language import list_of
 from audits.common.models import Record
-from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.models.entries import EntryQuerySet, RegisterEntry
 from audits.registers.models.objectives import digits
 
 TENSES = {
@@ -97,7 +97,7 @@ class AspectQuerySet(EntryQuerySet):
         return self.filter(Q(retired_on=None) | Q(retired_on__gt=timezone.localdate()))
 
 
-class Aspect(Entry):
+class Aspect(RegisterEntry):
     class Override(models.TextChoices):
         SIGNIFICANT = "yes", _("Significant")
         NOT_SIGNIFICANT = "no", _("Not significant")

@@ -23,7 +23,7 @@ class EntryQuerySet(QuerySet):
         raise NotImplementedError
 
 
-class Entry(Holder):
+class RegisterEntry(Holder):
     """A line of a register."""
 
     department = models.ForeignKey(
@@ -64,5 +64,5 @@ class Entry(Holder):
         """Add evidence, values and actions."""
         return self.may_review(user) or (user.can_write and self.department_id in user.department_ids)
 
-    def check_attach(self, user: User) -> None:
+    def check_may_edit(self, user: User) -> None:
         require(self.may_contribute(user))

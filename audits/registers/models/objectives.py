@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.actions.models import Action
-from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.models.entries import EntryQuerySet, RegisterEntry
 from audits.registers.periods import Frequency, Span, period_end, period_name
 
 PLACES = 6
@@ -56,7 +56,7 @@ class ObjectiveQuerySet(EntryQuerySet):
         return self.filter(Q(due=None) | Q(due__gte=span.first), starts_on__lte=span.last)
 
 
-class Objective(Entry):
+class Objective(RegisterEntry):
     """Something measured against a target: an objective, or a monitored value with its limit."""
 
     class Kind(models.TextChoices):

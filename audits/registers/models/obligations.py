@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.campaigns.models import Item
-from audits.registers.models.entries import Entry, EntryQuerySet
+from audits.registers.models.entries import EntryQuerySet, RegisterEntry
 from audits.registers.periods import Span
 from audits.standards.models import Clause, Standard
 
@@ -39,7 +39,7 @@ class ObligationQuerySet(EntryQuerySet):
         return self.current().filter(coming if state == "coming" else ~coming)
 
 
-class Obligation(Entry):
+class Obligation(RegisterEntry):
     name = models.CharField(_("Name"), max_length=300)
     number = models.CharField(_("Document number"), max_length=200, blank=True)
     category = models.CharField(

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy
 from audits.common.errors import Refusal
 from audits.office.cells import Cell, fold, plain
 from audits.office.errors import quoted
-from audits.office.tables import Field
+from audits.office.tables import TableField
 from audits.office.values import parse_number
 from audits.office.writer import Value
 from audits.registers import aspects
@@ -27,7 +27,7 @@ VERDICTS = {
 class Score(Part):
     def __init__(self, factor: str, rule: ScoringRule) -> None:
         super().__init__(f"score:{factor}", "", 9)
-        self.factor, self.rule, self.field = factor, rule, Field(self.key, [factor, factor])
+        self.factor, self.rule, self.field = factor, rule, TableField(self.key, [factor, factor])
 
     def text(self, record: Any) -> str:
         return digits(record.scores.get(self.factor))
@@ -79,7 +79,7 @@ class AspectTable(RegisterTable):
     model = Aspect
     identity = ("department", "activity", "name")
     extra_fields = [
-        Field(
+        TableField(
             "scores", ["评分", "Scores", "评价", "打分", "评价因子", "评分法", "Score", "Rating", "Scoring"], many=True
         )
     ]

@@ -18,25 +18,25 @@ from audits.imports import baseline
 from audits.imports.importer import Importer
 from audits.imports.plan import Plan
 from audits.office.cells import fold, text_of
-from audits.office.tables import Field, Row, Table
+from audits.office.tables import SheetRow, SheetTable, TableField
 from audits.office.writer import Column, Sheet, Value
-from audits.registers.models import Entry
+from audits.registers.models import RegisterEntry
 from audits.registers.tables.parts import BLANK, Day, Line, Part, Shown
 from audits.registers.tables.people import OwnerPart
 
 BOOKKEEPING = [
-    Field("row_id", ["行标识", "Row ID"], identity=True),
-    Field("stamp", ["导出校验", "Export stamp"]),
-    Field("serial", ["序号", "No.", "项次", "Item no."]),
+    TableField("row_id", ["行标识", "Row ID"], identity=True),
+    TableField("stamp", ["导出校验", "Export stamp"]),
+    TableField("serial", ["序号", "No.", "项次", "Item no."]),
 ]
 
 
 class RegisterTable:
     """A subclass gives its columns, and may add to a row what no single column says."""
 
-    model: ClassVar[type[Entry]]
+    model: ClassVar[type[RegisterEntry]]
     identity: ClassVar[tuple[str, ...]]  # the fields by which a row of a firm's own file finds its entry
-    extra_fields: ClassVar[list[Field]] = []
+    extra_fields: ClassVar[list[TableField]] = []
 
     def __init__(self, user: User) -> None:
         self.user = user
@@ -94,12 +94,12 @@ class RegisterTable:
 
         return Sheet(str(self.model._meta.verbose_name_plural), columns, rows())
 
-    def texts(self, record: Entry) -> dict[str, str]:
+    def texts(self, record: RegisterEntry) -> dict[str, str]:
         return {key: part.text(record) for key, part in self.parts.items()}
 
     # Import
 
-    def plan(self, tables: list[Table], plan: Plan) -> None:
+    def plan(self, tables: list[SheetTable], plan: Plan) -> None:
         rows = [row for table in tables for row in table.rows]
         self.by_id = {record.pk: record for record in self.loaded(self.model.objects.all())}
         self.by_identity = defaultdict(list)
@@ -111,7 +111,7 @@ class RegisterTable:
         for row in rows:
             self._plan_row(Line(row, plan.add(row.sheet, row.number, "")))
 
-    def _row_id(self, row: Row) -> int | None:
+    def _row_id(self, row: SheetRow) -> int | None:
         return baseline.read_row_id(row.text("row_id"), self.model.__name__)
 
     def _plan_row(self, line: Line) -> None:
@@ -158,7 +158,7 @@ class RegisterTable:
             remarks = line.row.text("remarks") if "remarks" not in texts else texts["remarks"]
             texts["remarks"] = "\n".join([remarks, *(each for each in line.kept if each not in remarks)]).strip()
 
-    def _find(self, line: Line, texts: dict[str, str]) -> Entry | None:
+    def _find(self, line: Line, texts: dict[str, str]) -> RegisterEntry | None:
         """Rows that read alike take the entries that read alike, in order."""
         alike = self.by_identity[tuple(fold(texts[key]) for key in self.identity)]
         record = next((each for each in alike if self.fits(each, line, texts)), None)
@@ -178,7 +178,7 @@ class RegisterTable:
                 message = _("“%(column)s” may have %(limit)s characters at most.")
                 line.entry.refuse(message % {"column": self.parts[key].title, "limit": self._longest[key]})
 
-    def _write(self, record: Entry, values: dict[str, Any]) -> None:
+    def _write(self, record: RegisterEntry, values: dict[str, Any]) -> None:
         if "department" in values:
             values = values | {"department": self._department(values["department"])}
         self.save(record, **values)
@@ -209,7 +209,7 @@ class RegisterImporter(Importer):
         history.locked(Organisation.current())  # one import at a time
         list(self.table.model.objects.select_for_update().order_by().values_list("pk"))
 
-    def plan(self, tables: list[Table], plan: Plan) -> None:
+    def plan(self, tables: list[SheetTable], plan: Plan) -> None:
         self.table.plan(tables, plan)
 
     def apply(self, entries: list[Any], filename: str) -> None:

@@ -13,7 +13,7 @@ from audits.common.errors import Refusal
 from audits.imports.plan import Plan
 from audits.office.cells import fold, plain
 from audits.office.errors import OfficeError, quoted
-from audits.office.tables import Field, Table
+from audits.office.tables import SheetTable, TableField
 from audits.office.writer import Sheet, Value
 from audits.registers import objectives, results
 from audits.registers.models import Objective
@@ -87,7 +87,7 @@ class TargetPart(Part):
             line.keep(self.title, source)
         return answer if answer in Direction.values else ""
 
-    def is_limit(self, table: Table) -> bool:
+    def is_limit(self, table: SheetTable) -> bool:
         titles = (fold(table.title(column)) for column in table.columns(self.key))
         return any(re.search(r"限值|标准值|limit", title) and not re.search("目标|target", title) for title in titles)
 
@@ -101,7 +101,7 @@ class ObjectiveTable(RegisterTable):
     model = Objective
     identity = ("department", "name", "indicator")
     extra_fields = [
-        Field(
+        TableField(
             "values",
             [
                 "各期数值",
@@ -169,7 +169,7 @@ class ObjectiveTable(RegisterTable):
         ordered = sorted(cells, key=lambda period: (Frequency.values.index(period[0]), period[1]))
         return self.sheet(listed, {period_name(end, frequency): cells[frequency, end] for frequency, end in ordered})
 
-    def plan(self, tables: list[Table], plan: Plan) -> None:
+    def plan(self, tables: list[SheetTable], plan: Plan) -> None:
         if not any(table.columns("name") or table.columns("indicator") for table in tables):
             raise Refusal(_("No column names the objective or its indicator. Choose the columns by hand."))
         self.periods = {id(table): readings.period_columns(table) for table in tables}

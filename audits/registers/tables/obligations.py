@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from audits.imports.plan import Plan
 from audits.office.cells import fold
-from audits.office.tables import Table
+from audits.office.tables import SheetTable
 from audits.registers import obligations
 from audits.registers.models import Obligation
 from audits.registers.models.obligations import STATES
@@ -17,7 +17,7 @@ from audits.registers.tables.base import RegisterImporter, RegisterTable
 from audits.registers.tables.parts import Choice, Day, Line, Part
 from audits.registers.tables.people import DepartmentPart
 from audits.standards.models import Clause, Standard
-from audits.standards.numbering import code_key
+from audits.text.clause_numbers import code_key
 
 STATE_WORDS = {
     "in_force": "现行|有效|现行有效|在用|适用|最新|是|√|in force|current|valid|active|yes",
@@ -91,7 +91,7 @@ class ObligationTable(RegisterTable):
         related = super().loaded(records).select_related("replaced_by")
         return related.prefetch_related(ticked, Prefetch("standard", Standard.objects.only("code")))
 
-    def plan(self, tables: list[Table], plan: Plan) -> None:
+    def plan(self, tables: list[SheetTable], plan: Plan) -> None:
         rows = [(row.text("name"), row.text("number")) for table in tables for row in table.rows]
         self.nameable = set().union(*(spellings(*each) for each in [*rows, *self._names().values()]))
         self.successions: list[tuple[Line, Obligation, str]] = []

@@ -13,7 +13,7 @@ from audits.common.language import short_language
 from audits.imports import plan
 from audits.office.cells import Cell, fold, plain, text_of
 from audits.office.errors import quoted
-from audits.office.tables import Field, Row
+from audits.office.tables import SheetRow, TableField
 from audits.office.values import TWO_WAY_NUMBER, parse_date
 from audits.office.writer import Column, Value
 from audits.registers.models.objectives import digits
@@ -29,8 +29,8 @@ MONTH = re.compile(r"(\d{4})\s*(?:[-./年]\s*(\d{1,2})\s*月?|年(?=[底末]))[�
 class Line:
     """A row of the file on its way into a register."""
 
-    row: Row
-    entry: plan.Entry
+    row: SheetRow
+    entry: plan.PlannedRow
     kept: list[str] = field(default_factory=list)  # what has no field of its own, for the remarks
     used: set[int] = field(default_factory=set)  # columns that a part has taken, besides its own
 
@@ -57,7 +57,7 @@ class Part:
 
     def __init__(self, key: str, names: str, width: float = 14, **options: bool) -> None:
         self.key, self.width = key, width
-        self.field = Field(key, names.split("|"), **options)
+        self.field = TableField(key, names.split("|"), **options)
 
     @cached_property
     def title(self) -> str:

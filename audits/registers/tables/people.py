@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import Department, User
 from audits.office.cells import fold, plain, text_of
 from audits.office.errors import quoted
-from audits.office.tables import Row
+from audits.office.tables import SheetRow
 from audits.registers.tables.parts import Line, Part
 
 WHOLE_FIRM = re.compile(
@@ -50,7 +50,7 @@ class DepartmentPart(Part):
             line.keep(self.title, typed)
         return name
 
-    def _from_above(self, row: Row) -> str:
+    def _from_above(self, row: SheetRow) -> str:
         for aside in reversed(row.table.asides):
             if aside.number < row.number:
                 cells = [*map(plain, aside.cells), ""]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from audits.office.cells import Cell, plain
 from audits.office.errors import quoted
-from audits.office.tables import Table
+from audits.office.tables import SheetTable
 from audits.registers.models.objectives import digits
 from audits.registers.periods import MONTHS, Frequency, period_end, period_name
 from audits.registers.tables import typed
@@ -26,7 +26,7 @@ class Filed:
     since: date  # a day of the first such period that the form has a column for, filled or not
 
 
-def period_columns(table: Table) -> Periods:
+def period_columns(table: SheetTable) -> Periods:
     free = (column for column in table.labels if table.mapping.get(column, "values") == "values")
     periods = {column: period for column in free if (period := typed.parse_period(table.labels[column]))}
     days = [day for frequency, _year, day in periods.values() if frequency == Frequency.DAY]

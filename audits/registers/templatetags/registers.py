@@ -9,7 +9,7 @@ from django.utils.html import format_html_join
 from django.utils.safestring import mark_safe
 
 from audits.accounts.models import Department, with_subunits
-from audits.registers.models import Aspect, Entry
+from audits.registers.models import Aspect, RegisterEntry
 from audits.registers.models.objectives import digits
 
 register = template.Library()
@@ -39,7 +39,7 @@ def _by_department() -> tuple[dict[int | None, list[Any]], dict[int, int | None]
 
 
 @register.simple_tag
-def fact(entry: Entry, *names: str) -> str:
+def fact(entry: RegisterEntry, *names: str) -> str:
     """A term and its value for each of these fields that is filled in."""
     fields: list[Any] = [entry._meta.get_field(name) for name in names if getattr(entry, name)]
     values = ((field.verbose_name, getattr(entry, field.name), dict(field.flatchoices)) for field in fields)

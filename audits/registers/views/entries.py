@@ -14,16 +14,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Organisation, Request
-from audits.binder.copies import Copy
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
-from audits.common.todo import NOTICE
+from audits.common.todos import NOTICE
 from audits.imports.views import upload_page
 from audits.office.downloads import sheet_download
-from audits.registers import entries, papers
+from audits.registers import entries, printed_forms
 from audits.registers.forms.entries import EntryFilters, EntryForm, ReviewedForm
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.registers.tables.base import RegisterImporter
+from audits.reports.copies import Copy
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def index(request: Request) -> HttpResponse:
 
     firm, coming = Organisation.current(), Q(effective_on__gt=timezone.localdate())
     context = {
-        "copies": [Copy(form, firm) for form in papers.FORMS],
+        "copies": [Copy(form, firm) for form in printed_forms.FORMS],
         "aspects": counts(Aspect, significant=Q(significant=True), undecided=Q(undecided=True)),
         "obligations": counts(Obligation, in_force=~coming, coming=coming),
         "objectives": counts(Objective, **{kind: Q(kind=kind) for kind in Objective.Kind.values}),

@@ -17,7 +17,7 @@ from audits.registers.forms import obligations as forms
 from audits.registers.models import Evaluation, Obligation
 from audits.registers.tables.obligations import ObligationImporter
 from audits.registers.views.entries import Register, visible
-from audits.standards.search.vocabulary import SYNONYMS
+from audits.text.vocabulary import SYNONYMS
 
 SHOWN = 50
 

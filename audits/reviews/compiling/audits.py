@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.campaigns.models import Audit, Finding, Item
-from audits.charts import Bars, Chart, Series
 from audits.common.language import list_of
 from audits.registers.models import Evaluation, Obligation
 from audits.registers.periods import Span
+from audits.reports.charts import Bars, Chart, Series
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 
 from audits.actions.models import Action
 from audits.campaigns.models import Audit, Finding
-from audits.charts import Chart, Columns, Series
 from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
+from audits.reports.charts import Chart, Columns, Series
 from audits.reviews.compiling.decisions import Past, Standing
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
 

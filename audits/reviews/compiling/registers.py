@@ -7,14 +7,14 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audits.binder.values import lines
-from audits.charts import Chart
 from audits.common.language import list_of
 from audits.registers import results
 from audits.registers.models import Aspect, Objective, Obligation, Reading
 from audits.registers.periods import DAY, MONTHS, Span, period_end, period_name
 from audits.registers.results import Outcome, Result
 from audits.registers.trends import trend
+from audits.reports.charts import Chart
+from audits.reports.values import lines
 from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
 
 MOST_TRENDS = 8

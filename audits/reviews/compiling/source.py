@@ -8,11 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audits import charts
 from audits.actions.models import Action
 from audits.campaigns.models import Audit, Finding, Item
 from audits.registers.models import Aspect, Objective, Obligation, Reading
 from audits.registers.periods import Span
+from audits.reports import charts
 from audits.reviews.compiling.records import Records
 
 MOST_ROWS = 100  # of a table in the report; its figure lists them all

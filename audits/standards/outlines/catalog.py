@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from audits.standards.numbering import code_key
+from audits.text.clause_numbers import code_key
 
 Texts = dict[str, str]  # by language: zh, en
 

@@ -15,7 +15,7 @@ from audits.office.downloads import sheet_download
 from audits.standards import editing, forms
 from audits.standards.checklist import blank_checklist
 from audits.standards.models import Clause, Question, Standard
-from audits.standards.numbering import tidy
+from audits.text.clause_numbers import tidy
 
 
 def checklist(request: Request, pk: int) -> HttpResponse:

@@ -26,7 +26,7 @@ def search(request: Request) -> HttpResponse:
     }
     if len(hits) < HITS_A_PAGE and (apart := hits.matches.query.taken_apart()):
         context |= {"apart": apart, "wider": len(Hits(apart, *within))}
-    if "HX-Request" in request.headers:
+    if request.htmx:
         return render(request, "standards/search.html#hits", context)
     return render(request, "standards/search.html", context | {"standards": Standard.objects.values_list("pk", "code")})
 

@@ -17,7 +17,7 @@ from audits.accounts import setup
 from audits.common import commands
 from audits.jobs.processes import PARENT
 from audits.jobs.worker import Worker
-from audits.standards.search.vocabulary import segmenter
+from audits.text.vocabulary import segmenter
 from ems import addresses
 
 THREADS = 20  # an upload or download holds one for as long as a phone's connection takes

@@ -1,0 +1,148 @@
+from datetime import date
+from typing import Any, Literal
+
+from ninja import ModelSchema, Router, Status
+
+from audits.accounts.models import Request
+from audits.api.base import InputSchema, Reason, checked, strictly
+from audits.api.evidence import EvidenceOut
+from audits.api.paging import Ids, paged_with
+from audits.campaigns import lifecycle, planning, recording
+from audits.campaigns.forms import audits as forms
+from audits.campaigns.models import Audit, Item
+from audits.campaigns.views.getters import led_audit, visible_audit, visible_item
+from audits.standards.checklist import Verdict
+
+router = Router(tags=["audits"])
+
+
+class AuditOut(ModelSchema):
+    standards: Ids
+    team: Ids
+    conclusion: str
+
+    class Meta:
+        model = Audit
+        fields = ["id", "version", "kind", "title", "state", "starts_on", "ends_on", "objectives", "scope", "leader"]
+
+    @staticmethod
+    def resolve_conclusion(audit: Audit, context: Any) -> str:
+        return audit.conclusion if context["request"].user.sees_everything else ""
+
+
+class AuditIn(InputSchema):
+    title: str
+    standards: list[int] = []
+    start: planning.Start = planning.Start.WHOLE
+    departments: list[int] = []
+    earlier: int | None = None
+
+
+class PlanIn(InputSchema):
+    version: int
+    title: str = ""
+    starts_on: date | None = None
+    ends_on: date | None = None
+    objectives: str = ""
+    scope: str = ""
+    other_criteria: str = ""
+    standards: list[int] = []
+    leader: int | None = None
+    team: list[int] = []
+
+
+class ReportIn(InputSchema):
+    summary: str = ""
+    conclusion: str = ""
+    disagreements: str = ""
+    distribution: str = ""
+
+
+class RowOut(ModelSchema):
+    clauses: Ids
+    evidence: list[EvidenceOut]
+
+    class Meta:
+        model = Item
+        fields = [
+            *("id", "version", "audit", "department", "reference", "title", "question", "evidence_type"),
+            *("notes", "verdict", "recorded_by", "recorded_at"),
+        ]
+
+
+class QuestionIn(InputSchema):
+    question: str
+    clauses: list[int] = []
+    department: int | None = None
+    evidence_type: str = ""
+
+
+class RecordIn(InputSchema):
+    version: int
+    notes: str = ""
+    verdict: Verdict | Literal[""] = ""
+
+
+@router.get("/audits", response=list[AuditOut])
+@paged_with("standards", "team")
+def audits(request: Request) -> Any:
+    return Audit.objects.visible_to(request.user)
+
+
+@router.post("/audits", response={201: AuditOut}, url_name="audits")
+def create_audit(request: Request, payload: AuditIn) -> Any:
+    return Status(201, planning.create_audit(request.user, **checked(forms.NewAuditForm, payload)))
+
+
+@router.get("/audits/{int:pk}", response=AuditOut)
+def audit(request: Request, pk: int) -> Any:
+    return visible_audit(request, pk)
+
+
+@router.post("/audits/{int:pk}/plan", response=AuditOut)
+def plan_audit(request: Request, pk: int, payload: PlanIn) -> Any:
+    """Change the fields that are given."""
+    record = led_audit(request, pk)
+    return planning.edit_audit(record, request.user, **checked(forms.AuditForm, payload, instance=record))
+
+
+@router.post("/audits/{int:pk}/close", response=AuditOut)
+def close_audit(request: Request, pk: int, payload: ReportIn) -> Any:
+    record = led_audit(request, pk)
+    return lifecycle.close(record, request.user, **checked(forms.ReportForm, payload, instance=record))
+
+
+@router.post("/audits/{int:pk}/approve", response=AuditOut)
+def approve_audit(request: Request, pk: int) -> Any:
+    return lifecycle.approve(visible_audit(request, pk), request.user)
+
+
+@router.post("/audits/{int:pk}/reopen", response=AuditOut)
+def reopen_audit(request: Request, pk: int, payload: Reason) -> Any:
+    return lifecycle.reopen(visible_audit(request, pk), request.user, **checked(forms.ReasonForm, payload))
+
+
+@router.get("/audits/{int:pk}/rows", response=list[RowOut])
+@paged_with("clauses", "evidence")
+def rows(request: Request, pk: int, department: int | None = None, verdict: str = "", q: str = "") -> Any:
+    """`verdict=open` gives the rows that have none."""
+    filters = strictly(forms.RowFilters(request.GET, visible_audit(request, pk), request.user))
+    return filters.items()
+
+
+@router.post("/audits/{int:pk}/rows", response={201: RowOut}, url_name="rows")
+def add_row(request: Request, pk: int, payload: QuestionIn) -> Any:
+    return Status(
+        201, recording.add_question(visible_audit(request, pk), request.user, **checked(forms.QuestionForm, payload))
+    )
+
+
+@router.get("/rows/{int:pk}", response=RowOut)
+def row(request: Request, pk: int) -> Any:
+    return visible_item(request, pk)
+
+
+@router.post("/rows/{int:pk}", response=RowOut, url_name="row")
+def record(request: Request, pk: int, payload: RecordIn) -> Any:
+    """Write the notes, the verdict or both. A stale `version` gives 409, with both texts."""
+    return recording.record(visible_item(request, pk), request.user, **payload.dict(exclude_unset=True))

@@ -1,0 +1,182 @@
+from datetime import date
+from typing import Any
+
+from ninja import ModelSchema, Query, Router, Schema, Status
+
+from audits.accounts.models import Request
+from audits.actions import forms as action_forms
+from audits.actions import workflow
+from audits.actions.models import Action
+from audits.actions.views import visible_action
+from audits.api.base import InputSchema, Reason, checked, strictly
+from audits.api.evidence import EvidenceOut
+from audits.api.paging import Ids, paged_with
+from audits.campaigns import findings
+from audits.campaigns.forms import findings as forms
+from audits.campaigns.models import Finding
+from audits.campaigns.views.findings import STEPS, Step
+from audits.campaigns.views.getters import visible_finding, visible_item
+
+router = Router(tags=["findings"])
+
+
+class ActionOut(ModelSchema):
+    evidence: list[EvidenceOut]
+
+    class Meta:
+        model = Action
+        fields = [
+            *("id", "version", "description", "owner", "due", "department", "origin", "state"),
+            *("result", "done_by", "done_on", "verification", "verified_by", "verified_on"),
+        ]
+
+
+class FindingOut(ModelSchema):
+    number: str
+    stage: str
+    clauses: Ids
+    actions: Ids
+    evidence: list[EvidenceOut]
+
+    class Meta:
+        model = Finding
+        fields = [
+            *("id", "version", "kind", "grade", "source", "audit", "item", "department", "reference", "requirement"),
+            *("fact", "raised_by", "raised_on", "due", "dispute", "ruling", "correction", "cause", "similar_cases"),
+            *("method", "verification", "closed_by", "closed_on"),
+        ]
+
+
+class FindingFilters(Schema):
+    q: str = ""
+    stage: str = ""
+    department: int | None = None
+    audit: int | None = None
+    clause: str = ""
+    raised_on__gte: date | None = None
+    raised_on__lte: date | None = None
+
+
+class RaisingIn(InputSchema):
+    fact: str | None = None
+    grade: Finding.Grade = Finding.Grade.MINOR
+    department: int | None = None
+    due: date | None = None
+    requirement: str | None = None
+
+
+class FindingIn(RaisingIn):
+    source: Finding.Source
+    fact: str
+    kind: Finding.Kind = Finding.Kind.NONCONFORMITY
+    clauses: list[int] = []
+    raised_on: date | None = None
+
+
+class AnswerIn(InputSchema):
+    version: int
+    correction: str = ""
+    cause: str = ""
+    similar_cases: str = ""
+
+
+class ActionIn(InputSchema):
+    description: str
+    owner: int
+    due: date
+
+
+class ExtensionIn(Reason):
+    due: date
+
+
+class DoneIn(InputSchema):
+    result: str
+
+
+class ClosingIn(InputSchema):
+    verification: str
+
+
+class VerificationIn(ClosingIn):
+    effective: bool
+
+
+class FindingVerificationIn(VerificationIn):
+    method: Finding.Method
+
+
+@router.get("/findings", response=list[FindingOut], url_name="findings")
+@paged_with("clauses", "actions", "evidence")
+def list_findings(request: Request, filters: Query[FindingFilters]) -> Any:
+    return strictly(forms.FindingFilters(request.GET)).findings(request.user)
+
+
+@router.post("/findings", response={201: FindingOut}, url_name="findings")
+def raise_finding(request: Request, payload: FindingIn) -> Any:
+    return Status(201, findings.raise_finding(request.user, **checked(forms.FindingForm, payload)))
+
+
+@router.post("/rows/{int:pk}/finding", response={201: FindingOut})
+def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Any:
+    """`fact` starts as the row's notes. `department` is for a row that has none, and `grade` for a nonconformity."""
+    item = visible_item(request, pk)
+    item.check_may_edit(request.user)
+    values = checked(forms.RaisingForm, payload, instance=findings.proposed(item))
+    return Status(201, findings.raise_from_row(item, request.user, **values))
+
+
+@router.get("/findings/{int:pk}", response=FindingOut)
+def finding(request: Request, pk: int) -> Any:
+    return visible_finding(request, pk)
+
+
+@router.post("/findings/{int:pk}/confirm", response=FindingOut)
+def confirm_finding(request: Request, pk: int) -> Any:
+    return findings.confirm(visible_finding(request, pk), request.user)
+
+
+def _offer(name: str, step: Step, schema: Any) -> None:
+    @router.post(
+        f"/findings/{{int:pk}}/{name}",
+        response=FindingOut,
+        url_name=f"{name}_finding",
+        operation_id=name,
+        summary=name.title(),
+    )
+    def take(request: Request, pk: int, payload: schema) -> Any:
+        record = visible_finding(request, pk)
+        return step.take(record, request.user, **checked(step.form_for(record, request.user), payload))
+
+
+INPUTS = {
+    "answer": AnswerIn,
+    "act": ActionIn,
+    "extend": ExtensionIn,
+    "verify": FindingVerificationIn,
+    "close": ClosingIn,
+}
+for _name, _step in STEPS.items():
+    _offer(_name, _step, INPUTS.get(_name, Reason))
+
+
+@router.get("/actions", response=list[ActionOut])
+@paged_with("evidence")
+def actions(request: Request, state: Action.State | None = None) -> Any:
+    found = Action.objects.visible_to(request.user)
+    return found.filter(state=state) if state else found
+
+
+@router.get("/actions/{int:pk}", response=ActionOut)
+def action(request: Request, pk: int) -> Any:
+    return visible_action(request, pk)
+
+
+@router.post("/actions/{int:pk}/done", response=ActionOut)
+def report_done(request: Request, pk: int, payload: DoneIn) -> Any:
+    return workflow.report_done(visible_action(request, pk), request.user, **checked(action_forms.DoneForm, payload))
+
+
+@router.post("/actions/{int:pk}/verify", response=ActionOut)
+def verify_action(request: Request, pk: int, payload: VerificationIn) -> Any:
+    return workflow.verify(visible_action(request, pk), request.user, **checked(action_forms.VerificationForm, payload))

@@ -1,0 +1,37 @@
+from typing import Any
+
+from ninja import ModelSchema, Router
+
+from audits.accounts.models import Department, Request, User
+from audits.api.paging import paged
+
+router = Router(tags=["people"])
+
+
+class UserOut(ModelSchema):
+    class Meta:
+        model = User
+        fields = ["id", "name", "role", "department"]
+
+
+class DepartmentOut(ModelSchema):
+    class Meta:
+        model = Department
+        fields = ["id", "name", "parent", "head"]
+
+
+@router.get("/me", response=UserOut)
+def me(request: Request) -> Any:
+    return request.user
+
+
+@router.get("/users", response=list[UserOut])
+@paged
+def users(request: Request) -> Any:
+    return User.objects.all()
+
+
+@router.get("/departments", response=list[DepartmentOut])
+@paged
+def departments(request: Request) -> Any:
+    return Department.objects.all()

@@ -1,0 +1,92 @@
+from datetime import date
+from typing import Any
+
+from ninja import ModelSchema, Router, Status
+from ninja.orm import create_schema
+
+from audits.accounts.models import Request
+from audits.api.base import InputSchema, checked, strictly
+from audits.api.paging import paged
+from audits.common.errors import require
+from audits.registers import objectives
+from audits.registers.models import Objective, Reading
+from audits.registers.views.aspects import ASPECTS
+from audits.registers.views.entries import Register, visible
+from audits.registers.views.objectives import OBJECTIVES
+from audits.registers.views.obligations import OBLIGATIONS
+
+router = Router(tags=["registers"])
+
+
+class EntryIn(InputSchema):
+    version: int | None = None  # needed to change an entry
+
+
+class AspectIn(EntryIn):
+    scores: dict[str, float] | None = None  # by the names of the scoring rule's factors
+
+
+class ReadingOut(ModelSchema):
+    class Meta:
+        model = Reading
+        fields = ["day", "value", "note"]
+
+
+class ValuesIn(InputSchema):
+    version: int
+    values: dict[date, float | None]
+
+
+def _offer(register: Register, base: type[EntryIn], derived: list[str]) -> None:
+    """List, add, read and change, with the fields of the register's own form."""
+    model, name = register.model, register.name
+    editable = [field for field in register.form._meta.fields or () if field not in register.form.declared_fields]
+    entry_out: Any = create_schema(model, name=f"{model.__name__}Out", fields=["id", "version", *editable, *derived])
+    entry_in: Any = create_schema(
+        model, name=f"{model.__name__}In", fields=editable, optional_fields=editable, base_class=base
+    )
+    entry_in.model_config["populate_by_name"] = True
+    entry_in.model_rebuild(force=True)
+
+    def save(request: Request, entry: Any, payload: Any) -> Any:
+        require(request.user.can_audit)
+        values = checked(register.form, payload, "scores", "version", instance=entry)
+        scores = {"scores": payload.scores} if getattr(payload, "scores", None) is not None else {}
+        return register.save(entry, request.user, **values | scores)
+
+    @router.get(f"/{name}s", response=list[entry_out], url_name=f"{name}s", operation_id=f"list_{name}s")
+    @paged
+    def entries(request: Request, q: str = "", department: int | None = None) -> Any:
+        return strictly(register.filters(request.GET)).entries(model.objects.visible_to(request.user))
+
+    @router.post(f"/{name}s", response={201: entry_out}, url_name=f"{name}s", operation_id=f"add_{name}")
+    def add(request: Request, payload: entry_in) -> Any:
+        return Status(201, save(request, model(), payload))
+
+    @router.get(f"/{name}s/{{int:pk}}", response=entry_out, url_name=name, operation_id=name)
+    def entry(request: Request, pk: int) -> Any:
+        return visible(request, model, pk)
+
+    @router.post(f"/{name}s/{{int:pk}}", response=entry_out, url_name=name, operation_id=f"change_{name}")
+    def change(request: Request, pk: int, payload: entry_in) -> Any:
+        """Change the fields that are given."""
+        payload.version = payload.version  # marks it as given, so that the form asks for one that is missing
+        return save(request, visible(request, model, pk), payload)
+
+
+_offer(ASPECTS, AspectIn, ["scores", "total", "significant"])
+_offer(OBLIGATIONS, EntryIn, ["ended_on", "replaced_by"])
+_offer(OBJECTIVES, EntryIn, [])
+
+
+@router.get("/objectives/{int:pk}/values", response=list[ReadingOut])
+@paged
+def values(request: Request, pk: int) -> Any:
+    return visible(request, Objective, pk).readings.order_by("day")
+
+
+@router.post("/objectives/{int:pk}/values", response=list[ReadingOut], url_name="values")
+def record_values(request: Request, pk: int, payload: ValuesIn) -> Any:
+    """Any day stands for its period; null takes a value away."""
+    objective = objectives.record_values(visible(request, Objective, pk), request.user, **payload.dict())
+    return objective.readings.order_by("day")

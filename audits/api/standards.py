@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from ninja import File, ModelSchema, Query, Router, Schema, Status, UploadedFile
+
+from audits.accounts.models import Request
+from audits.api.base import InputSchema, checked
+from audits.api.paging import Paging, paged
+from audits.common.errors import require
+from audits.jobs.models import Job
+from audits.standards import importing, quality
+from audits.standards.finder import Hits
+from audits.standards.forms import AcceptForm
+from audits.standards.models import Clause, Draft, Standard
+from audits.standards.outlines.catalog import outline_for
+from audits.standards.tasks import read_standard, start_import
+
+router = Router(tags=["standards"])
+
+
+class StandardOut(ModelSchema):
+    pages: int
+
+    class Meta:
+        model = Standard
+        fields = ["id", "code", "title", "translations", "language", "system", "outline"]
+
+
+class ClauseOut(ModelSchema):
+    class Meta:
+        model = Clause
+        fields = [
+            "id",
+            "standard",
+            "parent",
+            "number",
+            "level",
+            "title",
+            "translations",
+            "body",
+            "page",
+            "kind",
+            "doubtful",
+        ]
+
+
+class HitOut(Schema):
+    id: int
+    standard: str
+    number: str
+    title: str
+    page: int | None
+    snippet: str
+
+
+class HitsOut(Schema):
+    items: list[HitOut]
+    count: int
+
+
+class ImportOut(Schema):
+    id: int
+    state: str
+    cause: str = ""
+    proposal: dict | None = None
+    report: dict | None = None
+
+
+class AcceptIn(InputSchema):
+    code: str = ""
+    title: str = ""
+    target: int | None = None
+    keep_edits: bool = True
+
+
+@router.get("/standards", response=list[StandardOut])
+@paged
+def standards(request: Request) -> Any:
+    return Standard.objects.all()
+
+
+@router.get("/standards/{int:pk}/clauses", response=list[ClauseOut])
+@paged
+def clauses(request: Request, pk: int, number: str = "") -> Any:
+    """In reading order."""
+    found = get_object_or_404(Standard, pk=pk).clauses.defer("boxes")
+    return found.filter(number=number) if number else found
+
+
+@router.get("/clauses/{int:pk}", response=ClauseOut)
+def clause(request: Request, pk: int) -> Any:
+    return get_object_or_404(Clause, pk=pk)
+
+
+@router.get("/search", response=HitsOut)
+def search(request: Request, q: str, paging: Query[Paging], standard: str = "", scope: str = "") -> Any:
+    """Best first. `standard` is a code, and `scope` a clause number."""
+    hits = Hits(q, Standard.objects.by_code(standard) if standard else None, scope)
+    shown = hits[paging.offset : paging.offset + paging.limit]
+    return {"items": [hit.as_json() | {"id": hit.clause.pk} for hit in shown], "count": len(hits)}
+
+
+@router.post("/imports", response={202: ImportOut})
+def start(request: Request, file: File[UploadedFile]) -> Any:
+    """Upload a PDF. Ask for the import until its state is `done`, then accept it."""
+    return Status(202, _progress(start_import(file, file.name or "", request.user).job))
+
+
+@router.get("/imports/{int:pk}", response=ImportOut)
+def progress(request: Request, pk: int) -> Any:
+    return _progress(_import_job(request, pk))
+
+
+@router.post("/imports/{int:pk}/accept", response=StandardOut)
+def accept(request: Request, pk: int, payload: AcceptIn) -> Any:
+    """Store it. What is left out is taken from the proposal."""
+    draft = get_object_or_404(Draft, job=_import_job(request, pk), extraction__isnull=False)
+    found = importing.extraction_of(draft)
+    values = checked(AcceptForm, payload, initial=importing.proposal(draft, found))
+    return importing.accept(found, request.user, file=str(draft.file), filename=draft.filename, **values)
+
+
+def _import_job(request: Request, pk: int) -> Job:
+    """An import goes by its job, which outlives a refused file."""
+    require(request.user.can_manage)
+    return get_object_or_404(Job, pk=pk, name=read_standard.name)
+
+
+def _progress(job: Any) -> dict[str, Any]:
+    state = {"id": job.pk, "state": job.state, "cause": job.cause}
+    if draft := Draft.objects.filter(job=job, extraction__isnull=False).first():
+        found = importing.extraction_of(draft)
+        proposal = importing.proposal(draft, found)
+        state["report"] = quality.of_extraction(found, outline_for(proposal["code"])).as_json()
+        state["proposal"] = proposal | {"target": proposal["target"] and proposal["target"].pk}
+    return state

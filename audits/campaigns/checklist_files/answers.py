@@ -1,0 +1,70 @@
+"""What a file's row says about its verdict, and what else was typed in it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from django.utils.translation import gettext as _
+
+from audits.campaigns.checklist_files.reading.columns import is_link
+from audits.campaigns.checklist_files.reading.rows import ChecklistRow
+from audits.campaigns.models import Audit, Finding
+from audits.imports.baseline import digest
+from audits.imports.plan import PlannedRow
+from audits.office.cells import fold
+from audits.standards.checklist import Verdict
+from audits.text.tokens import CHINESE
+
+_RUNNING_NUMBER = re.compile(r"(?:序号|序|编号|项次|no|sn|item|serial)*")
+
+
+def verdict_label(code: str) -> str:
+    return str(Verdict(code).label) if code else ""
+
+
+def grade_label(code: str) -> str:
+    return str(Finding.Grade(code).label) if code else ""
+
+
+def is_clear(row: ChecklistRow, audit: Audit) -> bool:
+    return not row.verdict_ask and row.verdict in (None, *audit.verdicts)
+
+
+def judgement_of(row: ChecklistRow, audit: Audit, entry: PlannedRow) -> tuple[str, str] | None:
+    """The verdict and the grade, or None until a person has said which they are."""
+    if is_clear(row, audit):
+        return row.verdict or "", row.grade or ""
+    text = row.verdict_ask or _("“%(verdict)s” is not a verdict of this kind of audit.") % {
+        "verdict": verdict_label(row.verdict or "")
+    }
+    choices = {verdict.value: str(verdict.label) for verdict in audit.verdicts}
+    if audit.raises_findings:
+        graded = f"{Verdict.NONCONFORMING.label} · {{}}".format
+        choices |= {f"{Verdict.NONCONFORMING.value} {grade.value}": graded(grade.label) for grade in Finding.Grade}
+    choices["none"] = audit.words["unjudged"]
+    subject = ("verdict", row.sheet, row.typed.get("verdict"), row.typed.get("grade"))
+    chosen = entry.choose(subject, text, choices | {"each": _("Ask for each row")})
+    if chosen == "each":
+        chosen = entry.choose((subject, row.row), text, choices)
+    if not chosen:
+        return None
+    verdict, _space, grade = chosen.partition(" ")
+    return "" if verdict == "none" else verdict, grade
+
+
+def spare_columns(row: ChecklistRow) -> Iterator[str]:
+    """The cells of columns that no field took, but for running numbers and an export's addresses."""
+    for title, text in row.extra.items():
+        if not is_link(title) and not (_RUNNING_NUMBER.fullmatch(fold(title)) and re.fullmatch(r"[\d.]+", text)):
+            yield f"{title}：{text}" if CHINESE.search(title) else f"{title}: {text}"  # the same for every reader
+
+
+def typed_into(row: ChecklistRow, key: str, shown: str, exported: Mapping[str, str]) -> str:
+    """The lines that a person added to a cell which the site fills."""
+    if digest(typed := row.typed.get(key, "")) == exported.get(key):
+        return ""
+    return added_lines(shown, typed.removeprefix(shown).lstrip(" ;；\n"))
+
+
+def added_lines(known: str, text: str) -> str:
+    lines = {digest(line) for line in ["", *known.splitlines()]}
+    return "\n".join(line for line in text.splitlines() if digest(line) not in lines)

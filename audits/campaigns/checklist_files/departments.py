@@ -1,0 +1,53 @@
+"""The department of a file's row: by its own cell or the form's head, by its sheet's name, or as a person says."""
+
+import re
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department
+from audits.campaigns.checklist_files.reading.rows import ChecklistRow
+from audits.imports.plan import PlannedRow
+from audits.office.cells import fold
+from audits.office.errors import quoted
+
+NONE = "none"
+_FORM_WORDS = re.compile(r"^\d+|(?:内审|内部审核|审核)?(?:检查|查检|审核|稽核)(?:表|清单|记录)|(?:audit)?checklist")
+
+
+def sole_department(departments: Iterable[Department | None]) -> Department | None:
+    """The one that all these rows belong to, if there is one."""
+    distinct = set(departments)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+class DepartmentFinder:
+    def __init__(self) -> None:
+        departments = list(Department.objects.all())
+        self.by_choice = {str(each.pk): each for each in departments}
+        self.choices = {str(each.pk): each.name for each in departments} | {NONE: _("No department")}
+        self.by_name: dict[str, list[Department]] = {}
+        for department in departments:
+            self.by_name.setdefault(fold(department.name), []).append(department)
+
+    def find(
+        self, row: ChecklistRow, entry: PlannedRow, *, needed: bool, usual: Department | None = None
+    ) -> Department | None:
+        """None for no department, or while the entry waits for an answer. Unless `needed`, none is asked for."""
+        if typed := row.department.strip():
+            if department := self._named(typed):
+                return department
+            subject, text = ("name", fold(typed)), _("There is no department “%(name)s”. Which is meant?")
+        elif not (needed and self.by_choice):
+            return None
+        elif department := self._named(row.sheet) or self._named(_FORM_WORDS.sub("", fold(row.sheet))) or usual:
+            return department
+        else:
+            subject = ("sheet", row.sheet)
+            text = _("These rows name no department. Which are they for?")
+        chosen = entry.choose(("department", subject), text % {"name": quoted(typed)}, self.choices)
+        return self.by_choice.get(chosen or NONE)
+
+    def _named(self, name: str) -> Department | None:
+        alike = self.by_name.get(fold(name), [])
+        return alike[0] if len(alike) == 1 else next((each for each in alike if each.name == name), None)

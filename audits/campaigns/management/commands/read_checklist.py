@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from audits.campaigns.checklist_files.reading.rows import ChecklistRow, read_checklist
+from audits.common import commands
+from audits.office.limits import MAX_BYTES
+
+KEYS = ("sheet", "row", "clauses", "question", "notes", "verdict", "grade", "ask")
+
+
+class Command(commands.Command):
+    help = "Show how a checklist in xlsx, xls or CSV is read. Stores nothing."
+    prepares_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--json", action="store_true", help="print only JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with options["file"].open("rb") as file:
+            rows = read_checklist(file.read(MAX_BYTES + 1))
+        if options["json"]:
+            self.print_json([{key: values[key] for key in KEYS} for values in map(_values, rows)])
+        else:
+            self.stdout.write("\n".join(map(_line, rows)))
+
+
+def _values(row: ChecklistRow) -> dict[str, Any]:
+    return asdict(row) | {"ask": row.ask}
+
+
+def _line(row: ChecklistRow) -> str:
+    clauses = "; ".join(f"{clause.system or ''} {clause.number}".strip() for clause in row.clauses)
+    verdict = " ".join(filter(None, [row.verdict, row.grade])) or "-"
+    place = f"{row.sheet}:{row.row}".lstrip(":")
+    return "\t".join([place, clauses, verdict, " ".join(row.question.split()), row.ask or ""]).rstrip()

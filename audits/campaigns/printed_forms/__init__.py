@@ -1,0 +1,11 @@
+from audits.campaigns.printed_forms.checklist import CHECKLISTS
+from audits.campaigns.printed_forms.distribution import DISTRIBUTION
+from audits.campaigns.printed_forms.matrix import MATRIX
+from audits.campaigns.printed_forms.nonconformity import NONCONFORMITY
+from audits.campaigns.printed_forms.planning import ATTENDANCE, PLAN, PROGRAMME
+from audits.campaigns.printed_forms.report import AUDIT_REPORT, COMPLIANCE_REPORT
+from audits.reports.registry import register
+
+PLANS = (MATRIX, PROGRAMME, PLAN, ATTENDANCE)
+for form in (*PLANS, *CHECKLISTS, NONCONFORMITY, DISTRIBUTION, AUDIT_REPORT, COMPLIANCE_REPORT):
+    register(form)

@@ -1,0 +1,76 @@
+"""Facts that several of an audit's forms state, and who may read those forms."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Department, User
+from audits.campaigns.models import Audit, Item, Programme, Session
+from audits.common.language import list_of
+from audits.reports.layout import Data
+from audits.reports.values import lines
+from audits.standards.checklist import Verdict
+from audits.standards.models import Clause, Standard
+
+
+def whole_audits(*kinds: str) -> Callable[[User], QuerySet[Audit]]:
+    """For a form that shows every department's results."""
+    return lambda user: Audit.objects.filter(kind__in=kinds if user.sees_everything else [])
+
+
+def departments_in(audit: Audit) -> list[Department]:
+    """Those with a checklist or a visit."""
+    own = {"audit": audit, "department": OuterRef("pk")}
+    taking_part = Exists(Item.objects.filter(**own)) | Exists(Session.objects.filter(**own))
+    return list(Department.objects.filter(taking_part).select_related("head"))
+
+
+def judged_rows(audit: Audit) -> QuerySet[Item]:
+    """A department or a clause was audited only if a row of it has a verdict."""
+    return audit.items.exclude(verdict="")
+
+
+def bare_observations(audit: Audit) -> QuerySet[Item]:
+    """Until closing, an observation may have no finding yet, and still belongs in the draft report."""
+    raised = audit.findings.standing().exclude(item=None).values("item")
+    return audit.items.filter(verdict=Verdict.OBSERVATION).exclude(pk__in=raised)
+
+
+def clause_line(clause: Clause) -> str:
+    return f"{clause.number} {clause.full_title}".strip() or str(clause)
+
+
+def name_of(department: Department | None) -> str:
+    return department.name if department else _("Whole firm")
+
+
+def verdict_name(audit: Audit, verdict: str) -> str:
+    return str(Verdict(verdict).label if verdict else audit.words["unjudged"])
+
+
+def span(days: Iterable[date]) -> str:
+    ordered = sorted(set(days))
+    return f"{ordered[0]} – {ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
+
+
+def _code_and_title(standard: Standard) -> str:
+    """A law is known by its title alone."""
+    return standard.code if standard.heading in standard.code else f"{standard.code} {standard.heading}"
+
+
+def criteria(record: Audit | Programme) -> str:
+    return lines(*map(_code_and_title, record.standards.all()), record.other_criteria)
+
+
+def audit_facts(audit: Audit) -> Data:
+    return {
+        "subject": audit.title,
+        "objectives": audit.objectives,
+        "scope": audit.scope,
+        "criteria": criteria(audit),
+        "dates": span([audit.starts_on, audit.ends_on]),
+        "leader": audit.leader,
+        "team": list_of(audit.team.exclude(pk=audit.leader_id)) or audit.leader,
+    }

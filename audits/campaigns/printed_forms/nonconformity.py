@@ -1,0 +1,159 @@
+"""One finding, from the fact to its verification."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.campaigns.models import Finding
+from audits.campaigns.printed_forms.facts import clause_line, name_of
+from audits.common.language import list_of
+from audits.documents.citing import cited_by
+from audits.documents.models import Section
+from audits.evidence.models import Evidence
+from audits.reports.layout import Data, Facts, Field, Heading, Table, When
+from audits.reports.registry import PrintedForm
+from audits.reports.values import Picture, PrintedLink, lines
+from audits.standards.models import Clause
+
+CLAUSES = Prefetch("clauses", Clause.objects.select_related("standard", "parent"))
+NO_ACTION_YET = dict.fromkeys(["what", "owner", "due", "result"])
+
+
+def own_findings(user: User) -> QuerySet[Finding]:
+    """Owning one action of another department's finding does not open the other actions and their evidence."""
+    return Finding.objects.all() if user.sees_everything else Finding.objects.filter(department__in=user.department_ids)
+
+
+def stated(finding: Finding, sections: Sequence[Section]) -> Data:
+    """What the auditor found. The audit report lists the same."""
+    return {
+        "number": PrintedLink(finding.number, finding.get_absolute_url()),
+        "department": name_of(finding.department),
+        "grade": finding.get_grade_display() or finding.get_kind_display(),
+        "clauses": lines(*(f"{each.standard} {clause_line(each)}" for each in finding.clauses.all()))
+        or finding.reference,
+        "requirement": finding.requirement,
+        "stage": finding.stage_label,
+        "documents": lines(*sections),
+        "fact": finding.fact,
+        **shown_evidence(finding.evidence.all()),
+        "due": finding.due,
+    }
+
+
+def finding_data(finding: Finding) -> Data:
+    actions = list(finding.actions.select_related("owner").prefetch_related("evidence"))
+    proof = [evidence for action in actions for evidence in action.evidence.all()]
+    verified = finding.state == Finding.State.CLOSED
+    return {
+        **stated(finding, cited_by([finding])[finding.pk]),
+        "title": _("Observation report") if finding.is_observation else _("Nonconformity report"),
+        "subject": f"{finding.number} · {name_of(finding.department)}",
+        "source": finding.audit or finding.get_source_display(),
+        "raised_on": finding.raised_on,
+        "auditor": finding.raised_by,
+        "dispute": finding.dispute,
+        "ruling": finding.ruling,
+        "confirmed_by": finding.confirmed_by,
+        "confirmed_on": finding.confirmed_on,
+        "correction": finding.correction,
+        "is_nonconformity": not finding.is_observation,
+        "is_observation": finding.is_observation,
+        "cause": finding.cause,
+        "similar_cases": finding.similar_cases,
+        "actions": [_action(action) for action in actions] or ([] if finding.is_observation else [NO_ACTION_YET]),
+        **shown_evidence(proof, "proof_"),
+        "method": "   ".join(f"{'■' if finding.method == each else '□'} {each.label}" for each in Finding.Method),
+        "verification": lines(finding.verification, finding.verification and not verified and _("(Not closed yet.)")),
+        "closed_by": finding.closed_by,
+        "closed_on": finding.closed_on,
+        "prepared_by": finding.raised_by,
+        "prepared_on": finding.raised_on,
+    }
+
+
+def _action(action: Action) -> dict[str, Any]:
+    result = lines(action.result, f"{action.done_on or ''} {action.get_state_display()}".strip())
+    return {"what": action.description, "owner": action.owner, "due": action.due, "result": result}
+
+
+def shown_evidence(evidence: Iterable[Evidence], prefix: str = "") -> Data:
+    """Photos are shown, and other files named."""
+    evidence = list(evidence)
+    files = list_of(each for each in evidence if not each.is_picture)
+    return {f"{prefix}photos": Picture.all_of(evidence), f"{prefix}files": files}
+
+
+def optional(key: str, label: Any) -> Field:
+    return Field(key, label, wide=True, optional=True)
+
+
+ACTIONS = Table(
+    Field("actions", _("Actions")),
+    Field("what", _("Corrective action"), width=3, lines=3),
+    Field("owner", _("Owner"), centred=True),
+    Field("due", _("Due date"), centred=True),
+    Field("result", _("What was done"), width=2.5),
+)
+PROOF = [optional("proof_photos", _("Photos of the result")), optional("proof_files", _("Records of the result"))]
+CLOSING = [
+    Field("verification", _("Verification"), wide=True, lines=3),
+    Field("closed_by", _("Verified by")),
+    Field("closed_on", _("Closed on")),
+]
+NONCONFORMITY = PrintedForm(
+    key="nonconformity",
+    name=_("Nonconformity report"),
+    code="EMS-IA-05",
+    model=Finding,
+    records=own_findings,
+    data=finding_data,
+    layout=[
+        Facts(
+            Field("number", _("Number")),
+            Field("source", _("Source")),
+            Field("department", _("Department responsible")),
+            Field("raised_on", _("Date")),
+            Field("auditor", _("Auditor")),
+            Field("grade", _("Grade")),
+            Field("due", _("Close by")),
+            Field("stage", _("Status")),
+        ),
+        Heading(_("The finding and its confirmation")),
+        Facts(
+            Field("fact", _("What was found"), wide=True, lines=3),
+            Field("clauses", _("Clause"), wide=True),
+            optional("requirement", _("Requirement")),
+            optional("documents", _("Own documents")),
+            optional("photos", _("Photos")),
+            optional("files", _("Other evidence")),
+            optional("dispute", _("The department’s objection")),
+            optional("ruling", _("The auditor’s reply")),
+            Field("confirmed_by", _("Confirmed for the department by")),
+            Field("confirmed_on", _("Confirmed on")),
+        ),
+        When(
+            "is_nonconformity",
+            Heading(_("Correction and corrective action")),
+            Facts(
+                Field("correction", _("Correction"), wide=True, lines=3),
+                Field("cause", _("Cause"), wide=True, lines=3),
+                Field("similar_cases", _("Similar cases"), wide=True, lines=2),
+            ),
+            ACTIONS,
+            Heading(_("Verification")),
+            Facts(*PROOF, Field("method", _("How it was verified"), wide=True), *CLOSING),
+        ),
+        When(
+            "is_observation",
+            Heading(_("Response and closing")),
+            Facts(Field("correction", _("The department’s response"), wide=True, lines=3)),
+            When("actions", ACTIONS),
+            Facts(*PROOF, *CLOSING),
+        ),
+    ],
+)

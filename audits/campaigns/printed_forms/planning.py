@@ -1,0 +1,195 @@
+"""The forms made before an audit: the year's programme, the audit plan and the attendance sheet."""
+
+import re
+from collections import defaultdict
+
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.campaigns.models import Audit, Programme, Session
+from audits.campaigns.printed_forms.facts import audit_facts, criteria, departments_in, span, whole_audits
+from audits.campaigns.programme import progress
+from audits.campaigns.rows import reference_of
+from audits.common.language import list_of
+from audits.reports.layout import Data, Facts, Field, Table, Text, When
+from audits.reports.registry import PrintedForm
+from audits.reports.values import lines, named
+
+MONTHS = range(1, 13)
+PLANNED, HELD = "○", "●"
+
+
+def programme_data(programme: Programme) -> Data:
+    rows = [
+        {"department": row.department}
+        | {f"month{month}": PLANNED * planned + HELD * bool(audit) for month, planned, audit in row.months}
+        for row in progress(programme.year)
+    ]
+    return {
+        "subject": _("Year %(year)s") % {"year": programme.year},
+        "purpose": programme.purpose,
+        "scope": programme.scope,
+        "criteria": criteria(programme),
+        "team": list_of(programme.team.all()),
+        "departments": rows,
+        **{name: getattr(programme, name) for name in ("prepared_by", "prepared_on", "approved_by", "approved_on")},
+    }
+
+
+PROGRAMME = PrintedForm(
+    key="audit-programme",
+    name=_("Annual internal audit programme"),
+    code="EMS-IA-01",
+    model=Programme,
+    records=lambda user: Programme.objects.all() if user.sees_everything else Programme.objects.none(),
+    data=programme_data,
+    layout=[
+        Facts(
+            Field("purpose", _("Purpose"), wide=True, lines=2),
+            Field("scope", _("Audit scope"), wide=True, lines=2),
+            Field("criteria", _("Audit criteria"), wide=True, lines=2),
+            Field("team", _("Audit team"), wide=True),
+        ),
+        Table(
+            Field("departments", _("Departments")),
+            Field("department", _("Department by month"), width=4),
+            *(Field(f"month{month}", str(month), centred=True) for month in MONTHS),
+            compact=True,
+        ),
+        Text(_("○ planned   ● carried out")),
+    ],
+)
+
+
+def plan_copies(audit: Audit, user: User) -> list[Department | None]:
+    """The whole plan; or, for a member of a department, its part."""
+    return (
+        [None] if user.sees_everything else [each for each in departments_in(audit) if each.pk in user.department_ids]
+    )
+
+
+def plan_data(audit: Audit, department: Department | None) -> Data:
+    standards = list(audit.standards.all())
+    listed = defaultdict(list)
+    for owner, reference in audit.items.values_list("department", "reference"):
+        listed[owner].append(reference)
+    sessions = audit.sessions.select_related("department", "auditor").prefetch_related("clauses")
+    if department:
+        sessions = sessions.filter(Q(department=None) | Q(department=department))
+
+    def row(session: Session) -> Data:
+        chosen = [reference_of([clause], standards) for clause in session.clauses.all()]
+        return {
+            "day": session.day,
+            "time": f"{session.starts:%H:%M}–{session.ends:%H:%M}",
+            "department": lines(session.department, session.activity),
+            "clauses": list_of(chosen or (listed[session.department_id] if session.department_id else [])),
+            "auditor": session.auditor,
+            "escort": session.escort,
+        }
+
+    schedule = [row(session) for session in sessions]
+    visited = {session.department_id for session in sessions}
+    for each in [department] if department else departments_in(audit):
+        if each.pk not in visited:  # its time is still to be agreed, and can be written in by hand
+            unscheduled = {"department": each.name, "clauses": list_of(listed[each.pk])}
+            schedule.append(dict.fromkeys(["day", "time", "auditor", "escort"]) | unscheduled)
+    return {
+        **audit_facts(audit),
+        "subject": f"{audit} · {department}" if department else audit.title,
+        "schedule": schedule,
+        "exemptions": "" if department else exemptions(audit),
+        "prepared_by": audit.leader,
+    }
+
+
+def exemptions(audit: Audit) -> str:
+    return lines(*(named(each, each.reason) for each in audit.exemptions.select_related("auditor", "department")))
+
+
+EXEMPTIONS = When("exemptions", Facts(Field("exemptions", _("Auditing one’s own department"), wide=True)))
+PLAN = PrintedForm(
+    key="audit-plan",
+    name=_("Audit plan"),
+    code="EMS-IA-02",
+    model=Audit,
+    records=lambda user: Audit.objects.visible_to(user).filter(kind=Audit.Kind.INTERNAL),
+    departments=plan_copies,
+    data=plan_data,
+    layout=[
+        Facts(
+            Field("objectives", _("Audit objectives"), wide=True, lines=2),
+            Field("scope", _("Audit scope"), wide=True, lines=2),
+            Field("criteria", _("Audit criteria"), wide=True, lines=2),
+            Field("dates", _("Audit dates")),
+            Field("leader", _("Audit leader")),
+            Field("team", _("Audit team"), wide=True),
+        ),
+        Table(
+            Field("schedule", _("Schedule")),
+            Field("day", _("Date"), width=1.25, centred=True),
+            Field("time", _("Time"), width=1.35, centred=True),
+            Field("department", _("Department or activity"), width=1.7),
+            Field("clauses", _("Clauses"), width=3),
+            Field("auditor", _("Auditor"), width=1.2, centred=True),
+            Field("escort", _("Escort"), width=1.2, centred=True),
+        ),
+        EXEMPTIONS,
+    ],
+)
+
+
+def _escorts(audit: Audit, listed: set[str]) -> list[tuple[str, Department | None, str]]:
+    """A visit's escorts are typed, perhaps several in one box."""
+    departments = {
+        name.strip(): visit.department
+        for visit in audit.sessions.exclude(escort="").select_related("department")
+        for name in re.split("[、，,；;/]", visit.escort)
+    }
+    return [(name, department, "") for name, department in departments.items() if name and name not in listed]
+
+
+def attendance_data(audit: Audit) -> Data:
+    heads = [each.head_id for each in departments_in(audit) if each.head_id]
+    people = User.objects.filter(pk__in={*audit.team_ids, *heads}).select_related("department")
+    ordered = sorted(people, key=lambda user: (user.pk != audit.leader_id, user.pk not in audit.team_ids))
+    meetings = audit.sessions.filter(department=None, clauses=None)
+    expected = [(user.name, user.department, user.post) for user in ordered]
+    return {
+        "subject": audit.title,
+        "prepared_by": audit.leader,
+        "dates": span([audit.starts_on, audit.ends_on]),
+        "leader": audit.leader,
+        "meetings": lines(*meetings),
+        "people": [
+            {"name": name, "department": department, "post": post, "opening": "", "closing": ""}
+            for name, department, post in [*expected, *_escorts(audit, {user.name for user in ordered})]
+        ],
+    }
+
+
+ATTENDANCE = PrintedForm(
+    key="audit-attendance",
+    name=_("Attendance at the opening and closing meetings"),
+    code="EMS-IA-03",
+    model=Audit,
+    records=whole_audits(Audit.Kind.INTERNAL),
+    data=attendance_data,
+    layout=[
+        Facts(
+            Field("dates", _("Audit dates")),
+            Field("leader", _("Audit leader")),
+            Field("meetings", _("Meetings"), wide=True, lines=2),
+        ),
+        Table(
+            Field("people", _("People expected")),
+            Field("name", _("Full name"), centred=True),
+            Field("department", _("Department"), centred=True),
+            Field("post", _("Post"), centred=True),
+            Field("opening", _("Signature, opening meeting"), width=1.2, lines=2),
+            Field("closing", _("Signature, closing meeting"), width=1.2, lines=2),
+            spare=5,
+        ),
+    ],
+)

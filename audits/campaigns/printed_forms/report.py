@@ -1,0 +1,189 @@
+"""The report of an audit or a compliance evaluation. Summary and conclusion are a person's words, or absent."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Organisation
+from audits.campaigns.models import Audit, Finding
+from audits.campaigns.printed_forms import results
+from audits.campaigns.printed_forms.distribution import COUNTS, distribution, finding_counts
+from audits.campaigns.printed_forms.facts import audit_facts, bare_observations, name_of, verdict_name, whole_audits
+from audits.campaigns.printed_forms.nonconformity import CLAUSES, optional, shown_evidence, stated
+from audits.campaigns.printed_forms.planning import EXEMPTIONS, exemptions
+from audits.campaigns.words import WORDS
+from audits.common.language import list_of
+from audits.documents.citing import cited_by
+from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.registry import PrintedForm
+from audits.reports.values import lines, named
+
+QUOTED = 120  # characters of a requirement; the evaluation table has it whole
+
+
+def report_data(audit: Audit) -> Data:
+    prefetch_related_objects([audit], "standards")
+    standing = audit.findings.standing().with_stage().order_by("year", "serial")
+    findings = list(standing.select_related("department").prefetch_related("evidence", CLAUSES))
+    sections, observed, rows = cited_by(findings), _observed(audit), results.rows_of(audit)
+    counts, by_department = finding_counts(findings, len(observed)), results.by_department(rows)
+    listed = [
+        (
+            finding.is_observation,
+            {
+                **stated(finding, sections[finding.pk]),
+                "heading": _heading(finding.number, finding.department, finding.reference),
+            },
+        )
+        for finding in findings
+    ]
+    disputed = [named(each.number, each.dispute) for each in findings if each.state == Finding.State.DISPUTED]
+    return {
+        **audit_facts(audit),
+        **counts,
+        "departments": list_of(results.audited(by_department)) or "–",
+        "representative": Organisation.objects.values_list("representative", flat=True).first(),
+        "exemptions": exemptions(audit),
+        "summary": audit.summary,
+        "verdicts": results.as_table(audit, by_department),
+        "chart": results.as_chart(audit, results.by_chapter(audit)),
+        "distribution": distribution(audit, findings, every_clause=False) if counts["nonconformity_count"] else None,
+        "nonconformities": [data for is_observation, data in listed if not is_observation],
+        "observations": [data for is_observation, data in listed if is_observation] + observed,
+        "rows": _evaluated(audit) if audit.kind == Audit.Kind.COMPLIANCE else [],
+        "not_covered": results.not_covered(audit, rows),
+        "disagreements": lines(audit.disagreements, *disputed),
+        "conclusion": audit.conclusion,
+        "recipients": audit.distribution,
+        "prepared_by": audit.closed_by or audit.leader,
+        "prepared_on": audit.closed_on,
+        "approved_by": audit.approved_by,
+        "approved_on": audit.approved_on,
+    }
+
+
+def _heading(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _observed(audit: Audit) -> list[Data]:
+    items = list(bare_observations(audit).select_related("department").prefetch_related("evidence"))
+    sections = cited_by(items)
+    return [
+        {
+            "heading": _heading(name_of(item.department), item.reference),
+            "fact": item.notes,
+            "clauses": f"{item.reference} {item.title}",
+            "requirement": "",
+            "documents": lines(*sections[item.pk]),
+            "stage": _("No report raised yet"),
+            **shown_evidence(item.evidence.all()),
+        }
+        for item in items
+    ]
+
+
+def _evaluated(audit: Audit) -> list[Data]:
+    return [
+        {
+            "requirement": lines(item.reference, item.title, Truncator(item.question).chars(QUOTED)),
+            "department": name_of(item.department),
+            "seen": item.notes,
+            "verdict": verdict_name(audit, item.verdict),
+        }
+        for item in audit.items.select_related("department")
+    ]
+
+
+def _findings(key: str, label: Any, *more: Field) -> When:
+    facts = Facts(
+        Field("fact", _("What was found"), wide=True),
+        Field("clauses", _("Clause"), wide=True),
+        optional("requirement", _("Requirement")),
+        optional("documents", _("Own documents")),
+        *more,
+        Field("stage", _("Status when reported"), wide=True),
+        optional("photos", _("Photos")),
+        optional("files", _("Other evidence")),
+    )
+    return When(key, Heading(label), Each(Field(key, label), Heading(Field("heading", _("Number")), level=2), facts))
+
+
+def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] = (), **naming: Any) -> PrintedForm:
+    words = WORDS[kind]
+    objectives, scope, criteria, team = (
+        Field(key, words[key], wide=True) for key in ("objectives", "scope", "criteria", "team")
+    )
+    when, who = Field("dates", dates), Field("leader", words["leader"])
+    return PrintedForm(
+        **naming,
+        model=Audit,
+        records=whole_audits(kind),
+        frozen=lambda audit: audit.state == Audit.State.APPROVED,
+        data=report_data,
+        layout=[
+            Facts(
+                *(objectives, scope, criteria, when, who, team),
+                Field("departments", departments, wide=True),
+                optional("representative", _("Management representative")),
+            ),
+            EXEMPTIONS,
+            When("summary", Heading(words["summary"]), Text(Field("summary", words["summary"]))),
+            Heading(_("Results")),
+            Facts(*COUNTS),
+            Figure(Field("verdicts", _("Checklist rows by department"))),
+            Figure(Field("chart", _("Checklist rows by chapter"))),
+            *detail,
+            When(
+                "distribution",
+                Heading(_("Nonconformities by clause and department")),
+                Figure(Field("distribution", _("Nonconformities by clause and department"))),
+            ),
+            _findings("nonconformities", _("Nonconformities"), Field("grade", _("Grade")), Field("due", _("Close by"))),
+            _findings("observations", _("Observations")),
+            Heading(_("What was not covered")),
+            Text(Field("not_covered", _("What was not covered")), empty=_("Every checklist row has a verdict.")),
+            Text(
+                _(
+                    "The findings rest on samples of the information available at the time. "
+                    "There may be nonconformities that the samples did not show."
+                )
+            ),
+            Heading(_("Unresolved disagreements")),
+            Text(Field("disagreements", _("Unresolved disagreements")), empty=_("None recorded.")),
+            Heading(words["conclusion"]),
+            Text(Field("conclusion", words["conclusion"]), empty=_("(Not written yet.)")),
+            When("recipients", Heading(_("Distribution list")), Text(Field("recipients", _("Distribution list")))),
+        ],
+    )
+
+
+AUDIT_REPORT = _report(
+    Audit.Kind.INTERNAL,
+    key="audit-report",
+    name=_("Internal audit report"),
+    code="EMS-IA-07",
+    dates=_("Audit dates"),
+    departments=_("Department audited"),
+)
+COMPLIANCE_REPORT = _report(
+    Audit.Kind.COMPLIANCE,
+    key="compliance-report",
+    name=_("Compliance evaluation report"),
+    code="EMS-CE-01",
+    dates=_("Dates of the evaluation"),
+    departments=_("Departments"),
+    detail=[
+        Heading(_("Each requirement’s result")),
+        Table(
+            Field("rows", _("Checklist rows")),
+            Field("requirement", _("Requirement"), width=4),
+            Field("department", _("Department"), width=1.3),
+            Field("seen", WORDS[Audit.Kind.COMPLIANCE]["notes"], width=3),
+            Field("verdict", _("Verdict"), width=1.7, centred=True),
+        ),
+    ],
+)

@@ -1,0 +1,65 @@
+"""The example factory's procedures, written as Word files and filed like any upload."""
+
+import io
+
+from django.core.files.base import ContentFile
+
+from audits.campaigns.models import Finding
+from audits.common import storage
+from audits.common.errors import Refusal
+from audits.documents import citing, filing
+from audits.documents.models import Document, Revision
+from audits.documents.reading import read_all
+from audits.example.document_texts import PROCEDURES, REVISED_DRILLS
+from audits.example.firm import Firm, say
+
+EMERGENCIES, WASTE = "EX-EP-06", "EX-EP-05"
+
+
+def build(firm: Firm) -> None:
+    """Each copy after the first is a plant that has three of the procedures under codes of its own."""
+    chosen = [PROCEDURES[(firm.copy + step) % len(PROCEDURES)] for step in range(3)] if firm.copy else PROCEDURES
+    if Document.objects.filter(code__in=[_code(firm, each[0]) for each in chosen]).exists():
+        return
+    with firm.on(340):
+        filed = {code: _file(firm, code, "A/0") for code, *_rest in chosen}
+    own = Finding.objects.filter(department=firm.departments["store"]) if not firm.copy else []
+    for finding in [each for each in own if not each.is_finished][:1]:
+        citing.cite(finding, firm.manager, filed[WASTE].sections.get(number="3.1"))
+
+
+def revise(firm: Firm) -> None:
+    """Drills become more frequent."""
+    _file(firm, EMERGENCIES, "A/1", say(*REVISED_DRILLS))
+
+
+def _code(firm: Firm, code: str) -> str:
+    return f"{code}-{firm.copy}" if firm.copy else code
+
+
+def _file(firm: Firm, code: str, label: str, last_step: str = "") -> Revision:
+    import docx
+
+    owner, title, purpose, both = next(each[1:] for each in PROCEDURES if each[0] == code)
+    code = _code(firm, code)
+    steps, department = [say(*step) for step in both], firm.departments[owner]
+    steps[-1] = last_step or steps[-1]
+    word, data = docx.Document(), io.BytesIO()
+    word.add_heading(say(*title), 0)
+    for line in [
+        say(f"文件编号：{code}", f"Document no.: {code}"),
+        say(f"版本：{label}", f"Version: {label}"),
+        say("1 目的", "1 Purpose"),
+        say(*purpose),
+        say("2 职责", "2 Responsibilities"),
+        say(f"{department}归口管理。", f"Kept by {department}."),
+        say("3 工作程序", "3 Procedure"),
+        *(f"3.{place} {step}" for place, step in enumerate(steps, 1)),
+    ]:
+        word.add_paragraph(line)
+    word.save(data)
+    file, filename = storage.store(ContentFile(data.getvalue())), f"{code} {say(*title)}.docx"
+    [reading] = read_all([(storage.local_path(file), filename)])
+    if isinstance(reading, Refusal):
+        raise reading
+    return filing.file_reading(reading, firm.manager, file=file, filename=filename)[0]

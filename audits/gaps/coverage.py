@@ -1,0 +1,185 @@
+"""How far our documents cover each clause: what the product proposes, and what a person has confirmed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef, QuerySet, Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common import history
+from audits.common.addresses import address
+from audits.common.errors import Refusal, require
+from audits.documents.models import Section
+from audits.gaps.models import WEAK, Basis, Confirmation, Match
+from audits.standards.models import Clause
+
+Status = Confirmation.Status
+
+
+class State(models.TextChoices):
+    RECHECK = "recheck", _("Documents changed: check again")
+    PROPOSED = "proposed", _("Passage found, to confirm")
+    NOTHING = "nothing", _("None found, to confirm")
+    COVERED = Status.COVERED.value, Status.COVERED.label
+    PARTLY = Status.PARTLY.value, Status.PARTLY.label
+    MISSING = Status.MISSING.value, Status.MISSING.label
+
+
+LOOKS: dict[str, tuple[str, str]] = {
+    State.RECHECK: ("warn", "↻"),
+    State.PROPOSED: ("info", "?"),
+    State.NOTHING: ("", "–"),
+    State.COVERED: ("good", "✓"),
+    State.PARTLY: ("warn", "◐"),
+    State.MISSING: ("bad", "✕"),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    section: Section
+    confirmed: bool
+
+
+@dataclass
+class Coverage:
+    clause: Clause
+    state: State
+    confirmation: Confirmation | None = None
+    basis: list[Section] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
+
+    def get_absolute_url(self) -> str:
+        return address("gaps:clause", self.clause.pk)
+
+    @property
+    def name(self) -> str:
+        return f"{self.clause.number} {self.clause.full_title}"
+
+    @property
+    def tone(self) -> str:
+        return LOOKS[self.state][0]
+
+    @property
+    def symbol(self) -> str:
+        return LOOKS[self.state][1]
+
+    @property
+    def sources(self) -> list[Source]:
+        """A person's word replaces the proposals."""
+        if self.confirmation:
+            return [Source(section, True) for section in self.basis]
+        return [Source(match.section, False) for match in self.matches if not match.is_weak]
+
+
+def current_matches() -> QuerySet[Match]:
+    return Match.objects.filter(section__revision__is_current=True)
+
+
+def rewritten() -> QuerySet[Basis]:
+    """Those whose words no longer stand in the current version of their document."""
+    kept = Section.objects.current().filter(
+        revision__document=OuterRef("section__revision__document"), digest=OuterRef("section__digest")
+    )
+    return Basis.objects.filter(~Exists(kept), section__revision__is_current=False)
+
+
+def to_recheck(confirmations: QuerySet[Confirmation]) -> set[int]:
+    """The clauses whose basis was rewritten, or that were short of cover and now have a new passage proposed."""
+    found = set(rewritten().filter(confirmation__in=confirmations).values_list("confirmation__clause", flat=True))
+    short = confirmations.exclude(status=Status.COVERED)
+    seen = {clause: (at, offered) for clause, at, offered in short.values_list("clause", "at", "offered")}
+    proposed = current_matches().filter(clause__in=short.values("clause"), score__gte=WEAK)
+    for clause, digest, added in proposed.values_list("clause", "section__digest", "section__revision__added_at"):
+        if added > seen[clause][0] and digest not in seen[clause][1]:
+            found.add(clause)
+    return found
+
+
+def states(clauses: Collection[int]) -> dict[int, State]:
+    confirmations = Confirmation.objects.standing().filter(clause__in=clauses)
+    proposed = current_matches().filter(clause__in=clauses, score__gte=WEAK).values_list("clause", flat=True)
+    return (
+        dict.fromkeys(clauses, State.NOTHING)
+        | dict.fromkeys(proposed, State.PROPOSED)
+        | {clause: State(status) for clause, status in confirmations.values_list("clause", "status")}
+        | dict.fromkeys(to_recheck(confirmations), State.RECHECK)
+    )
+
+
+def coverage_of(
+    clauses: Sequence[Clause], known: dict[int, State] | None = None, most: int | None = None
+) -> list[Coverage]:
+    """`known` is their `states`, if the caller has them; `most` limits the matches of each."""
+    state = known or states([clause.pk for clause in clauses])
+    found = {clause.pk: Coverage(clause, state[clause.pk]) for clause in clauses}
+    for confirmation in Confirmation.objects.standing().filter(clause__in=found).select_related("by"):
+        found[confirmation.clause_id].confirmation = confirmation
+    bases = list(Basis.objects.filter(confirmation__clause__in=found).values_list("confirmation__clause", "section"))
+    matches = current_matches().filter(clause__in=found)
+    if most:
+        matches = matches.alias(place=Window(RowNumber(), partition_by="clause", order_by="id")).filter(place__lte=most)
+    sections = _sections({section for _clause, section in bases} | {match.section_id for match in matches})
+    for clause, section in sorted(bases):
+        found[clause].basis.append(sections[section])
+    for match in matches:
+        match.section = sections[match.section_id]
+        found[match.clause_id].matches.append(match)
+    return list(found.values())
+
+
+def sources_of(clauses: Collection[int]) -> dict[int, list[Source]]:
+    """By clause id, the `sources` of those that have any, without the cost of each clause's state."""
+    judged = Confirmation.objects.standing().filter(clause__in=clauses)
+    proposed = current_matches().filter(clause__in=clauses, score__gte=WEAK)
+    pairs = {
+        True: sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section")),
+        False: list(proposed.exclude(clause__in=judged.values("clause")).values_list("clause", "section")),
+    }
+    sections = _sections({section for each in pairs.values() for _clause, section in each})
+    found = defaultdict(list)
+    for confirmed, each in pairs.items():
+        for clause, section in each:
+            found[clause].append(Source(sections[section], confirmed))
+    return found
+
+
+def _sections(ids: set[int]) -> dict[int, Section]:
+    return Section.objects.named().in_bulk(ids)
+
+
+@transaction.atomic
+def confirm(
+    clause: Clause,
+    by: User,
+    *,
+    status: str,
+    sections: Collection[Section] = (),
+    note: str = "",
+    version: int | None = None,
+) -> Confirmation:
+    """`version` is that of the confirmation that was read, or 0 if there was none."""
+    require(by.can_audit)
+    history.locked(clause)
+    sections = [] if status == Status.MISSING else list(sections)
+    if status != Status.MISSING and not sections:
+        raise Refusal(_("Tick at least one passage, or search for the right one."), "sections")
+    if any(not section.revision.is_current for section in sections):
+        raise Refusal(_("One of these documents has a newer version. Choose the passage again."), "sections")
+    values: dict[str, Any] = {"status": status, "sections": sections, "note": note, "by": by, "at": timezone.now()}
+    values["offered"] = list(current_matches().filter(clause=clause).values_list("section__digest", flat=True))
+    if not (stored := Confirmation.objects.filter(clause=clause).first()):
+        return history.create(Confirmation(clause=clause), by, **values)
+    return history.save(stored, by, version=version, **values)
+
+
+@transaction.atomic
+def withdraw(confirmation: Confirmation, by: User) -> None:
+    require(by.can_audit)
+    history.update(confirmation, by, status="", sections=[], note="")

@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common.forms import FilterForm, Form
+from audits.documents.models import Section
+from audits.gaps.coverage import State
+from audits.gaps.models import Confirmation
+from audits.standards.models import Standard
+
+
+class AssessmentForm(Form):
+    standard = forms.ModelChoiceField(Standard.objects.only("code"), label=_("Standard"), empty_label=None)
+    title = forms.CharField(label=_("Name"), max_length=200)
+    team = forms.ModelMultipleChoiceField(
+        User.objects.none(), label=_("Assessing with you"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, *args: Any, leader: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("team", User.objects.auditors().exclude(pk=leader.pk))
+
+
+class ConfirmationForm(Form):
+    """The page draws the passages' boxes and the status buttons itself."""
+
+    status = forms.ChoiceField(choices=Confirmation.Status.choices)
+    sections = forms.ModelMultipleChoiceField(Section.objects.named(), required=False)
+    note = forms.CharField(label=_("Remarks"), required=False, max_length=5000, widget=forms.Textarea)
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class CoverageFilters(FilterForm):
+    state = forms.ChoiceField(choices=State.choices)

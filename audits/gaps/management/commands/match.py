@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from audits.common import commands
+from audits.common.errors import Refusal
+from audits.documents.reading import read_all
+from audits.gaps.matching.needs import needs_of
+from audits.gaps.matching.ranking import Library
+from audits.standards.models import Standard
+
+
+class Command(commands.Command):
+    help = "For each clause of a standard, the passages of these documents that may answer it. Stores nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("code", metavar="CODE")
+        parser.add_argument(
+            "files", metavar="FILE", nargs="+", help=".docx, .pdf, or .doc where LibreOffice is on PATH"
+        )
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, code: str, files: list[str], **options: Any) -> None:
+        standard, files = Standard.objects.by_code(code), list(dict.fromkeys(files))
+        documents = []
+        for file, reading in zip(files, read_all([(Path(file), Path(file).name) for file in files]), strict=True):
+            if isinstance(reading, Refusal):
+                raise Refusal(f"{file}: {reading}")
+            documents.append((reading.title, reading.parts))
+        library, clauses = Library(documents), list(standard.clauses.defer("boxes"))
+        rows: list[dict[str, Any]] = []
+        for clause, need in zip(clauses, needs_of(standard, clauses), strict=True):
+            candidates = []
+            for each in library.candidates(need):
+                part = documents[each.document][1][each.passage.position]
+                text = " ".join(dict.fromkeys(filter(None, [part.number, part.title, each.passage.text])))
+                candidates.append({"file": files[each.document], "passage": text, "score": each.score})
+            rows.append({"number": clause.number, "candidates": candidates})
+        if options["json"]:
+            self.print_json(rows)
+            return
+        for clause, row in zip(clauses, rows, strict=True):
+            lines = [
+                f"{each['score']:.2f}  {each['file']}  {' '.join(each['passage'].split())[:60]}"
+                for each in row["candidates"]
+            ]
+            self.stdout.write("\n    ".join([str(clause), *(lines or [_("Nothing in our documents fits.")])]))

@@ -1,0 +1,71 @@
+"""Stored matches: made by a job, and made again when a document, the standard or its questions change."""
+
+from django.db import transaction
+from django.db.models import Count, Max, Sum
+
+from audits.documents.models import Document, Revision, quotable
+from audits.gaps.matching.needs import needs_of
+from audits.gaps.models import Match, Matching
+from audits.jobs import queue
+from audits.jobs.registry import tasks
+from audits.standards.checklist import Topic, topics
+from audits.standards.models import Question, Standard
+
+
+def requirements(standard: Standard) -> list[Topic]:
+    """What a checklist would ask about; for a standard with no "shall" and no questions, its innermost clauses."""
+    return topics(standard) or [
+        Topic(clause, []) for clause in standard.clauses.filter(children=None).exclude(number="")
+    ]
+
+
+def _stamp(standard: Standard) -> str:
+    """Changes with every upload, edit and deletion, since versions only rise and keys are never used again."""
+    tables = (Document.objects.all(), standard.clauses.all(), Question.objects.filter(clauses__standard=standard))
+    sums = [table.aggregate(Count("pk"), Max("pk"), Sum("version")).values() for table in tables]
+    return " ".join(str(figure) for figures in [*sums, [standard.version]] for figure in figures)
+
+
+def request(standard: Standard) -> Matching:
+    """Queue the matching if it is out of date and not yet under way."""
+    stamp = _stamp(standard)
+    matching, _new = Matching.objects.select_related("job").get_or_create(standard=standard)
+    if stamp != matching.requested or (matching.is_behind and not matching.job):
+        with transaction.atomic():
+            matching.requested = stamp
+            if matching.is_behind:
+                matching.job = queue.enqueue(tasks()["match_documents"], subject=standard.code, standard=standard.pk)
+            matching.save(update_fields=["requested", "job"])
+    return matching
+
+
+def refresh(standard: Standard) -> None:
+    """Match now, unless the stored matches are up to date."""
+    from audits.gaps.matching.ranking import Library
+
+    stamp = _stamp(standard)
+    if Matching.objects.filter(standard=standard, stamp=stamp).update(requested=stamp):
+        return
+    versions = Revision.objects.filter(is_current=True).select_related("document").prefetch_related("sections")
+    documents = [(each.document.title, list(each.sections.all())) for each in versions.order_by("id")]
+    library, clauses = Library(documents), list(standard.clauses.defer("boxes"))
+    needs = dict(zip(clauses, needs_of(standard, clauses), strict=True))
+    wanted = [topic.clause for topic in requirements(standard) if topic.clause in needs]
+    found = [
+        Match(
+            clause=clause,
+            section=documents[each.document][1][each.passage.position],
+            score=each.score,
+            passage=quotable(each.passage.text),
+            shared=each.shared,
+        )
+        for clause in wanted
+        for each in library.candidates(needs[clause])
+    ]
+    with transaction.atomic():
+        state = {"stamp": stamp, "requested": stamp, "requirements": [clause.pk for clause in wanted]}
+        Matching.objects.update_or_create(standard=standard, defaults=state)
+        Match.objects.filter(clause__standard=standard).delete()
+        # A document may have been deleted meanwhile. The stamp then differs, and the next visit matches again.
+        remaining = set(Revision.objects.values_list("pk", flat=True))
+        Match.objects.bulk_create(each for each in found if each.section.revision_id in remaining)

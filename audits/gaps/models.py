@@ -1,0 +1,104 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.common.models import Record
+from audits.documents.models import Section
+from audits.jobs.models import Job
+from audits.standards.models import Clause, Standard
+
+WEAK = 0.1  # below this, a passage is shown only as the nearest there is
+
+
+class Matching(models.Model):
+    """The state of a standard's stored matches. They can always be made again."""
+
+    standard = models.OneToOneField(Standard, models.CASCADE, related_name="+")
+    stamp = models.CharField(max_length=200, blank=True)  # of the documents and clauses that were matched
+    requested = models.CharField(max_length=200, blank=True)  # the stamp that `job` was queued for
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    requirements = models.JSONField(default=list)  # clause ids, in order
+
+    def __str__(self) -> str:
+        return str(self.standard)
+
+    @property
+    def is_behind(self) -> bool:
+        return self.stamp != self.requested
+
+
+class Match(models.Model):
+    """A passage that the product proposes for a clause. It decides nothing."""
+
+    clause = models.ForeignKey(Clause, models.CASCADE, related_name="+")
+    section = models.ForeignKey(Section, models.CASCADE, related_name="+")
+    score = models.FloatField()
+    passage = models.TextField()
+    shared = models.JSONField()  # terms
+
+    class Meta:
+        ordering = ["id"]  # best first
+
+    def __str__(self) -> str:
+        return f"{self.clause} → {self.section}"
+
+    @property
+    def is_weak(self) -> bool:
+        return self.score < WEAK
+
+
+class ConfirmationQuerySet(models.QuerySet["Confirmation"]):
+    def standing(self) -> "ConfirmationQuerySet":
+        return self.exclude(status="")
+
+
+def protect_standing(collector: Any, field: Any, confirmations: models.QuerySet, using: str) -> None:
+    """A withdrawn confirmation goes with its clause: nobody could remove it otherwise."""
+    (models.PROTECT if confirmations.exclude(status="").exists() else models.CASCADE)(
+        collector, field, confirmations, using
+    )
+
+
+class Confirmation(Record):
+    """What a person says of how far our documents cover a clause. Withdrawn, it has no status and keeps its history."""
+
+    class Status(models.TextChoices):
+        COVERED = "covered", _("Covered")
+        PARTLY = "partly", _("Partly covered")
+        MISSING = "missing", _("Missing")
+
+    clause = models.OneToOneField(Clause, protect_standing, related_name="+", editable=False)
+    status = models.CharField(_("Coverage in our documents"), max_length=10, choices=Status)
+    sections = models.ManyToManyField(
+        Section, through="Basis", blank=True, related_name="+", verbose_name=_("Based on")
+    )
+    note = models.TextField(_("Remarks"), blank=True)
+    offered = models.JSONField(default=list, editable=False)  # the digests of the sections proposed at the time
+    by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
+    at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = ConfirmationQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("Confirmed coverage")
+
+    def __str__(self) -> str:
+        return str(self.clause)
+
+    def get_absolute_url(self) -> str:
+        return reverse("gaps:clause", args=[self.clause_id])
+
+
+class Basis(models.Model):
+    confirmation = models.ForeignKey(Confirmation, models.CASCADE, related_name="+")
+    section = models.ForeignKey(Section, models.PROTECT, related_name="+")
+
+    class Meta:
+        verbose_name = _("Confirmed coverage")
+
+    def __str__(self) -> str:
+        return str(self.section)

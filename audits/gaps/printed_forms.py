@@ -1,0 +1,130 @@
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import User
+from audits.campaigns.models import Audit
+from audits.common.language import list_of
+from audits.gaps.exports import gap_rows
+from audits.gaps.readiness import Readiness, earlier_assessments, label_of
+from audits.reports.layout import Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.registry import PrintedForm, register
+
+CLAUSE = Field("clause", _("Clause"), width=2.8)
+STATUS = Field("status", _("Status"), width=2.9, centred=True)
+
+
+def assessments(user: User) -> QuerySet[Audit]:
+    """Readiness is the whole firm's, so it is for those who see every department."""
+    return Audit.objects.filter(kind=Audit.Kind.GAP) if user.sees_everything else Audit.objects.none()
+
+
+def report_data(audit: Audit) -> dict[str, Any]:
+    readiness = Readiness(audit, earlier_assessments(audit).first())
+    earlier = readiness.earlier
+    gap_keys = ("status", "gap", "action", "owner", "due", "progress")
+    return {
+        "subject": audit.title,
+        "prepared_by": audit.closed_by or audit.leader,
+        "prepared_on": audit.closed_on,
+        "approved_by": audit.approved_by,
+        "approved_on": audit.approved_on,
+        "standards": list_of(audit.standards.all()),
+        "days": " – ".join(dict.fromkeys(map(str, [audit.starts_on, audit.ends_on]))),
+        "team": list_of([audit.leader, *audit.team.all()]),
+        "scope": audit.scope,
+        "readiness": readiness.total.ready,
+        "counts": list_of(f"{label} {count}" for _verdict, label, count in readiness.total.figures),
+        "chart": readiness.chart,
+        "gaps": [
+            {"clause": f"{number} {title}", **dict(zip(gap_keys, rest, strict=True))}
+            for number, title, *rest in gap_rows(readiness)
+        ],
+        "earlier": earlier and _since(earlier, readiness),
+        "shifts": [
+            {"clause": str(each.clause), "before": each.labels[0], "now": each.labels[1], "trend": each.direction}
+            for each in readiness.shifts
+        ],
+        "rows": [
+            {"clause": f"{each.reference} {each.title}", "status": label_of(each.verdict), "notes": each.notes}
+            for each in audit.items.all()
+        ],
+        "conclusion": "\n".join(filter(None, [audit.summary, audit.conclusion])),
+    }
+
+
+def _since(earlier: Readiness, now: Readiness) -> str:
+    facts = {
+        "audit": earlier.audit,
+        "day": earlier.audit.starts_on,
+        "then": earlier.total.ready,
+        "now": now.total.ready,
+    }
+    return gettext("Since “%(audit)s” (%(day)s), readiness has gone from %(then)s to %(now)s.") % facts
+
+
+REPORT = register(
+    PrintedForm(
+        key="gap-report",
+        name=_("Gap analysis report"),
+        code="EMS-GA-01",
+        model=Audit,
+        data=report_data,
+        records=assessments,
+        frozen=lambda audit: audit.state == Audit.State.APPROVED,
+        layout=[
+            Facts(
+                Field("standards", _("Standards")),
+                Field("days", _("Date")),
+                Field("team", _("Assessed by")),
+                Field("readiness", _("Readiness")),
+                Field("counts", _("In figures"), wide=True),
+                Field("scope", _("Assessment scope"), wide=True, optional=True),
+            ),
+            Heading(_("Readiness")),
+            Figure(Field("chart", _("Readiness by chapter"))),
+            Text(
+                _(
+                    "Readiness is the share of applicable requirements that are fully met. "
+                    "Those not assessed count as not met."
+                )
+            ),
+            Heading(_("Gaps and actions")),
+            Table(
+                Field("gaps", _("Gaps and actions")),
+                CLAUSE,
+                STATUS,
+                Field("gap", _("The gap"), width=3.6),
+                Field("action", _("Action"), width=3.6),
+                Field("owner", _("Owner"), width=2.2),
+                Field("due", _("Due date"), width=2.7, centred=True),
+                Field("progress", _("Progress"), width=2.1, centred=True),
+                empty=_("No gap has been recorded."),
+            ),
+            When(
+                "earlier",
+                Heading(_("Since last time")),
+                Text(Field("earlier", _("Earlier assessment"))),
+                Table(
+                    Field("shifts", _("Since last time")),
+                    CLAUSE,
+                    Field("before", _("Last time"), centred=True),
+                    Field("now", _("This time"), centred=True),
+                    Field("trend", _("Trend"), centred=True),
+                    empty=_("No requirement assessed so far has changed its status."),
+                ),
+            ),
+            Heading(_("All requirements")),
+            Table(
+                Field("rows", _("All requirements")),
+                replace(CLAUSE, width=6),
+                STATUS,
+                Field("notes", _("Assessment notes"), width=10),
+            ),
+            When("conclusion", Heading(_("Conclusion")), Text(Field("conclusion", _("Conclusion")))),
+        ],
+    )
+)

@@ -1,0 +1,75 @@
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render, resolve_url
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import Request
+from audits.campaigns.models import Item
+from audits.campaigns.views.getters import audit_context
+from audits.common.errors import require
+from audits.common.pages import download, form_page, page_of
+from audits.documents.models import Document
+from audits.gaps.assessing import start_assessment
+from audits.gaps.exports import assessment_sheets
+from audits.gaps.forms import AssessmentForm
+from audits.gaps.models import Confirmation
+from audits.gaps.printed_forms import assessments
+from audits.gaps.readiness import Readiness, Tally, earlier_assessments
+from audits.office.writer import write_xlsx
+from audits.standards.models import Standard
+
+USUAL_STANDARD = "ISO 14001:2015"
+EARLIER_OFFERED = 20
+
+
+def index(request: Request) -> HttpResponse:
+    require(request.user.sees_everything)
+    page = page_of(request, assessments(request.user).prefetch_related("standards"), 10)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    items = Item.objects.filter(audit__in=list(page)).order_by()
+    for audit, verdict, count in items.values_list("audit", "verdict").annotate(Count("pk")):
+        counts[audit][verdict] = count
+    confirmed = dict(Confirmation.objects.standing().values_list("clause__standard").annotate(Count("pk")))
+    standards = Standard.objects.only("code", "title", "translations", "outline", "system")
+    begun_first = sorted(standards, key=lambda each: (each.pk not in confirmed, each.system != "E", not each.outline))
+    context = {
+        "page": page,
+        "rows": [(audit, Tally(counts=counts[audit.pk])) for audit in page],
+        "standards": [(each, confirmed.get(each.pk)) for each in begun_first],
+        "documents": Document.objects.exists(),
+    }
+    return render(request, "gaps/index.html", context)
+
+
+def new(request: Request) -> HttpResponse:
+    require(request.user.can_audit)
+
+    def start(**values: Any) -> str:
+        return resolve_url("campaigns:checklist", start_assessment(request.user, **values).pk)
+
+    initial = {
+        "standard": request.GET.get("standard") or Standard.objects.named(USUAL_STANDARD),
+        "title": _("Gap analysis, %(day)s") % {"day": timezone.localdate()},
+    }
+    intro = _("Each requirement gets a row, with what our documents say beside it. You give every verdict yourself.")
+    form = partial(AssessmentForm, leader=request.user, initial=initial)
+    context = {"intro": intro, "submit": _("Start assessing")}
+    title, done = _("New gap analysis"), _("The gap analysis has begun. Give each requirement a verdict.")
+    return form_page(request, form, start, title=title, back="gaps:index", done=done, context=context)
+
+
+def report(request: Request, pk: int) -> HttpResponse:
+    audit = get_object_or_404(assessments(request.user), pk=pk)
+    choices = list(earlier_assessments(audit)[:EARLIER_OFFERED])
+    asked = request.GET.get("earlier")
+    earlier = next((each for each in choices if asked in (None, str(each.pk))), None)
+    readiness = Readiness(audit, earlier)
+    if request.GET.get("format") == "xlsx":
+        return download(write_xlsx(assessment_sheets(readiness)), f"{audit.title}.xlsx")
+    context = {"readiness": readiness, "choices": choices, "earlier": earlier, "page": page_of(request, readiness.gaps)}
+    return render(request, "gaps/report.html", audit_context(request, audit) | context)

@@ -1,0 +1,49 @@
+"""What every form carries around its own content."""
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.accounts.models import Organisation
+from audits.reports.layout import Data, Field
+from audits.reports.models import FormSetting
+from audits.reports.registry import PrintedForm
+from audits.reports.values import Picture, named, plain
+
+CODE, REVISION = Field("form_code", _("Form code")), Field("form_version", _("Form version"))
+SIGNATURES = [
+    (Field("prepared_by", pgettext_lazy("signature", "Prepared by")), Field("prepared_on", _("Date"))),
+    (Field("reviewed_by", pgettext_lazy("signature", "Reviewed by")), Field("reviewed_on", _("Date"))),
+    (Field("approved_by", pgettext_lazy("signature", "Approved by")), Field("approved_on", _("Date"))),
+]
+FIELDS = [
+    Field("company", _("Company name")),
+    Field("logo", _("Logo")),
+    CODE,
+    REVISION,
+    Field("title", _("The form’s title")),
+    Field("subject", _("The line under the title")),
+    Field("status", _("“Draft” until it is approved, then the number of the issue")),
+    *(field for pair in SIGNATURES for field in pair),
+]
+
+
+def frame_data(form: PrintedForm) -> Data:
+    firm, setting = Organisation.objects.first() or Organisation(), FormSetting.of(form)
+    return dict.fromkeys(field.key for field in FIELDS) | {
+        "company": firm.name,
+        "logo": Picture(str(firm.logo), reverse("accounts:logo"), "logo.png", is_logo=True) if firm.logo else None,
+        "form_code": setting.code,
+        "form_version": setting.revision,
+        "title": form.name,
+    }
+
+
+def with_status(words: object, status: object) -> str:
+    """A full-width bracket brings its own space."""
+    first, second = plain(words), plain(status)
+    return f"{first}{'' if second.startswith('（') else ' '}{second}".strip()
+
+
+def labelled(field: Field, data: Data) -> str:
+    return named(field.label, data[field.key])

@@ -1,0 +1,114 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audits.accounts.models import Department, User
+from audits.common.errors import require
+from audits.common.language import short_language
+from audits.common.models import Record
+from audits.evidence.models import Evidence, Holder
+from audits.reports.registry import PrintedForm, forms
+
+
+def paper_language() -> str:
+    """The active language, as templates and issues are filed."""
+    return "zh-hans" if short_language() == "zh" else "en"
+
+
+class FormSetting(Record):
+    """What a firm has changed about a form. Until it does, there is no row."""
+
+    key = models.CharField(max_length=50, unique=True, editable=False)
+    code = models.CharField(_("Form code"), max_length=40)
+    revision = models.CharField(_("Form version"), max_length=20, default="A/0")
+
+    class Meta:
+        verbose_name = _("Form")
+
+    def __str__(self) -> str:
+        return f"{self.code} {self.revision}"
+
+    @classmethod
+    def of(cls, form: PrintedForm) -> "FormSetting":
+        return cls.objects.filter(key=form.key).first() or cls(key=form.key, code=form.code)
+
+
+class Template(models.Model):
+    """The firm's own Word file for a form, in one language."""
+
+    setting = models.ForeignKey(FormSetting, models.CASCADE, related_name="templates", editable=False)
+    language = models.CharField(_("Language"), max_length=10, choices=settings.LANGUAGES)
+    file = models.FileField(editable=False)
+    filename = models.CharField(_("File name"), max_length=255)
+
+    class Meta:
+        verbose_name = _("Word template")
+        constraints = [models.UniqueConstraint(fields=["setting", "language"], name="one_template_a_language")]
+
+    def __str__(self) -> str:
+        return self.filename
+
+
+class Issue(models.Model):
+    """A form as it was approved, in one language. Nothing ever writes to it again."""
+
+    key = models.CharField(max_length=50)
+    record_id = models.BigIntegerField()
+    number = models.PositiveSmallIntegerField()
+    language = models.CharField(max_length=10)
+    filename = models.CharField(max_length=255)
+    word = models.FileField()
+    page = models.FileField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-number"]
+        verbose_name = _("Issued report")
+        constraints = [models.UniqueConstraint(fields=["key", "record_id", "number", "language"], name="issued_once")]
+
+    def __str__(self) -> str:
+        return self.filename
+
+
+class FilingQuerySet(QuerySet["Filing"]):
+    def visible_to(self, user: User) -> "FilingQuerySet":
+        readable = Q(pk__in=[])
+        for form in forms().values():
+            own = Q(department__in=user.department_ids) if form.departments and not user.sees_everything else Q()
+            readable |= own & Q(key=form.key, record_id__in=form.visible_to(user).values("pk"))
+        return self.filter(readable)
+
+
+class Filing(Holder):
+    """The place beside a form where the scans of its signed paper are kept."""
+
+    key = models.CharField(max_length=50, editable=False)
+    record_id = models.BigIntegerField(editable=False)
+    department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+", editable=False)
+    issue = models.PositiveSmallIntegerField(default=0, editable=False)  # its number; 0 for a form not issued
+
+    objects = FilingQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("Signed copy")
+        indexes = [models.Index(fields=["key", "record_id"])]
+
+    def __str__(self) -> str:
+        return str(forms()[self.key].name)
+
+    def get_absolute_url(self) -> str:
+        query: dict[str, Any] = {"department": self.department_id, "issue": self.issue}
+        chosen = {name: value for name, value in query.items() if value}
+        return reverse("reports:read", args=[self.key, self.record_id], query=chosen)
+
+    def check_may_edit(self, user: User) -> None:
+        require(user.can_audit)
+
+    def check_alter(self, user: User, evidence: Evidence) -> None:
+        require(user.can_manage or (user.can_audit and user.pk == evidence.added_by_id))

@@ -1,0 +1,93 @@
+from functools import partial
+
+from django import forms as fields
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.common.errors import require
+from audits.common.forms import Form, ModelForm
+from audits.common.pages import download, form_page
+from audits.reports import customising, issuing
+from audits.reports.models import FormSetting, Template
+from audits.reports.registry import forms
+from audits.reports.views.reading import asked_language, declared
+from audits.reports.word import starter
+
+
+class SettingForm(ModelForm):
+    class Meta:
+        model = FormSetting
+        fields = ["code", "revision"]
+
+
+class TemplateForm(Form):
+    file = fields.FileField(label=_("Word template"), widget=fields.FileInput({"accept": ".docx"}))
+    language = fields.ChoiceField(label=_("For copies in"), choices=settings.LANGUAGES)
+
+
+def index(request: Request) -> HttpResponse:
+    require(request.user.can_manage)
+    changed = {each.key: each for each in FormSetting.objects.prefetch_related("templates")}
+    rows = [(form, changed.get(key) or FormSetting(code=form.code)) for key, form in forms().items()]
+    return render(request, "reports/index.html", {"rows": sorted(rows, key=lambda row: row[0].code)})
+
+
+def edit(request: Request, key: str) -> HttpResponse:
+    require(request.user.can_manage)
+    form = declared(key)
+    save = partial(customising.save_setting, form, request.user)
+    return form_page(request, SettingForm, save, instance=FormSetting.of(form), title=form.name, back="reports:index")
+
+
+def template(request: Request, key: str) -> HttpResponse:
+    require(request.user.can_manage)
+    form = declared(key)
+    context = {
+        "key": key,
+        "submit": _("Check and use this template"),
+        "templates": Template.objects.filter(setting__key=key),
+        "languages": settings.LANGUAGES,
+        "placeholders": starter.placeholders(starter.slots(form)),
+    }
+
+    def save(**values: object) -> str:
+        customising.set_template(form, request.user, **values)  # type: ignore[arg-type]
+        return request.path
+
+    return form_page(
+        request,
+        TemplateForm,
+        save,
+        initial={"language": translation.get_language()},
+        title=form.name,
+        back="reports:index",
+        template="reports/template.html",
+        context=context,
+    )
+
+
+def starting_template(request: Request, key: str) -> HttpResponse:
+    require(request.user.can_manage)
+    form = declared(key)
+    with translation.override(asked_language(request)):
+        return download(starter.starting_template(form), _("%(form)s (template)") % {"form": form.name} + ".docx")
+
+
+def own_template(request: Request, key: str, language: str) -> HttpResponse:
+    require(request.user.can_manage)
+    own = get_object_or_404(Template, setting__key=key, language=language)
+    return download(issuing.stored(own.file), own.filename.removesuffix(".docx") + ".docx")
+
+
+@require_POST
+def revert(request: Request, key: str, language: str) -> HttpResponse:
+    customising.remove_template(declared(key), request.user, language=language)
+    messages.success(request, _("The built-in layout is in use again."))
+    return redirect(reverse("reports:template", args=[key]))

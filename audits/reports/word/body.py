@@ -1,0 +1,158 @@
+"""A form's blocks as the body of a Word document."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from audits.reports.charts import Chart
+from audits.reports.layout import Block, Data, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, value_of
+from audits.reports.values import Matrix, Picture, Rich, figures_in, pictures_in, plain
+from audits.reports.word import markup
+from audits.reports.word.markup import cell, held_together, paragraph, row, run, table
+
+SHADE = "F2F2F2"
+HEAT = ["", "FCEAE8", "F6C5BF", "EC968C", "B93429"]
+LABEL_WIDTH, CELL_MARGINS = 1650, 190
+PHOTO, LOGO, CHART = (3600, 2700), (1700, 620), (8800, 12000)  # the largest width and height
+MOST_UNSPLIT_ROWS = 12
+MOST_UNSPLIT_LINES = 12  # Word cuts off a row that may not split and is taller than a page
+
+
+class Body:
+    """Writes for a page this wide, and gathers the pictures that it cites."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.media: dict[str, bytes] = {}
+        self.drawings = 0
+
+    def blocks(self, blocks: Iterable[tuple[Block | Tag, Data]]) -> str:
+        return "".join(self._block(block, data) for block, data in blocks)
+
+    def runs(self, value: Any, width: int, style: str = "") -> str:
+        if pictures := pictures_in(value):
+            return self._photos(pictures, width)
+        if isinstance(value, Rich):
+            return "".join(run(text, own or style) for own, text in value.pieces)
+        return run(None if value == [] else value, style)
+
+    def figures(self, value: Any) -> str:
+        return "".join(
+            self._chart(each) if isinstance(each, Chart) else self._matrix(each) for each in figures_in(value)
+        )
+
+    def _block(self, block: Block | Tag, data: Data) -> str:
+        match block:
+            case Heading():
+                return paragraph(run(value_of(block, data)), f"Heading{block.level}")
+            case Text():
+                value = value_of(block, data)
+                return "" if value in (None, "", []) else paragraph(self.runs(value, self.width), "BodyText")
+            case Facts():
+                return self._facts(block, data)
+            case Table():
+                return self._table(block, data)
+            case Figure():
+                value = data[block.field.key]
+                return paragraph(run(value)) if isinstance(value, Placeholder) else self.figures(value)
+        assert isinstance(block, Tag)
+        return paragraph(run(f"{{%p {block.statement} %}}"), "Instruction")
+
+    def _cell(self, value: Any, width: int, *, centred: bool = False, style: str = "", **look: Any) -> str:
+        runs = self.runs(value, width - CELL_MARGINS, style)
+        return cell(paragraph(runs, "Cell", "center" if centred else ""), width, **look)
+
+    def _label(self, words: Any, width: int) -> str:
+        return cell(paragraph(run(words), "Label"), width, fill=SHADE)
+
+    def _facts(self, facts: Facts, data: Data) -> str:
+        half = self.width // 2 - LABEL_WIDTH
+        laid_out = [(fields, half if len(fields) == 2 else 2 * half + LABEL_WIDTH) for fields in facts.rows(data)]
+        rows = []
+        for fields, width in laid_out:
+            tall = any(_is_tall(data[field.key], width) for field in fields)
+            span = 1 if len(fields) == 2 else 3
+            cells = [
+                self._label(field.label, LABEL_WIDTH) + self._cell(data[field.key], width, span=span)
+                for field in fields
+            ]
+            written = row(cells, lines=max(field.lines for field in fields), tall=tall)
+            if isinstance(value := data[fields[0].key], Placeholder) and fields[0].optional:
+                opening, closing = (_instruction(each, self.width, 4) for each in (f"if {value.name}", "endif"))
+                written = opening + written + closing
+            rows.append(written)
+        return table(held_together(rows, whole=True), [LABEL_WIDTH, half] * 2) if rows else ""
+
+    def _table(self, block: Table, data: Data) -> str:
+        widths = self._widths([column.width for column in block.columns])
+        columns: list[tuple[Field, int]] = list(zip(block.columns, widths, strict=True))
+        lines = max(column.lines for column in block.columns)
+        rows = [row((self._label(column.label, width) for column, width in columns), head=True)]
+        for item in block.rows(data):
+            if isinstance(item, Tag):
+                rows.append(_instruction(item.statement, sum(widths), len(widths)))
+                continue
+            cells = (self._cell(item[column.key], width, centred=column.centred) for column, width in columns)
+            rows.append(row(cells, lines=lines, tall=any(_is_tall(item[each.key], width) for each, width in columns)))
+        return table(held_together(rows, whole=block.compact and len(rows) <= MOST_UNSPLIT_ROWS), widths)
+
+    def _matrix(self, matrix: Matrix) -> str:
+        written = paragraph(run(matrix.title), "Caption") if matrix.title else ""
+        for part in matrix.parts():
+            columns = list(zip(part, self._widths(list(part.values())), strict=True))
+            rows = [row((self._label(matrix.head[n], width) for n, width in columns), head=True)]
+            for index in range(len(matrix.rows)):
+                rows.append(row(self._matrix_cell(matrix, index, n, width) for n, width in columns))
+            written += table(
+                held_together(rows, whole=len(rows) <= MOST_UNSPLIT_ROWS), [width for _n, width in columns]
+            )
+        return written
+
+    def _matrix_cell(self, matrix: Matrix, index: int, column: int, width: int) -> str:
+        heat, is_total = matrix.heat.get((index, column), 0), matrix.is_total(index, column)
+        style = "b" if is_total else "white" if heat == len(HEAT) - 1 else ""
+        fill = SHADE if is_total else HEAT[heat]
+        return self._cell(matrix.rows[index][column], width, centred=column > 0, style=style, fill=fill)
+
+    def _widths(self, shares: Sequence[float]) -> list[int]:
+        return [int(self.width * share / sum(shares)) for share in shares]
+
+    def _chart(self, chart: Chart) -> str:
+        shown = run(_("No data yet.")) if chart.is_empty else self._image(chart.png(), CHART, self.width, chart.caption)
+        return paragraph(run(chart.caption), "Caption") + paragraph(shown, "Figure")
+
+    def _photos(self, pictures: list[Picture], width: int) -> str:
+        """Side by side as far as they fit, and their captions below in the same order."""
+        images = [self._image(each.jpeg(), LOGO if each.is_logo else PHOTO, width, each.caption) for each in pictures]
+        return run(" ").join(images) + "".join(run(f"\n{caption}") for caption in _captions(pictures))
+
+    def _image(self, content: bytes, box: tuple[int, int], room: int, description: str) -> str:
+        from PIL import Image
+
+        image = Image.open(io.BytesIO(content), formats=["JPEG", "PNG"])
+        name = f"ems{hashlib.sha256(content).hexdigest()[:16]}.{str(image.format).lower()}"
+        self.media[name] = content
+        self.drawings += 1
+        scale = min(min(box[0], room) / image.width, box[1] / image.height)
+        return markup.drawing(name, 5000 + self.drawings, image.width * scale, image.height * scale, description)
+
+
+def _captions(pictures: list[Picture]) -> list[str]:
+    numbered = len(pictures) > 1
+    return [f"({n}) {each.caption}" if numbered else each.caption for n, each in enumerate(pictures, 1) if each.caption]
+
+
+def _instruction(statement: str, width: int, span: int) -> str:
+    return row([cell(paragraph(run(f"{{%tr {statement} %}}"), "Instruction"), width, span=span)], lines=0, tall=True)
+
+
+def _is_tall(value: Any, width: int) -> bool:
+    if isinstance(value, Placeholder):  # it may become any length
+        return True
+    if pictures := pictures_in(value):
+        return len(pictures) > 2
+    text = plain(value)
+    return text.count("\n") + len(text) * 210 / width > MOST_UNSPLIT_LINES

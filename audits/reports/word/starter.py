@@ -1,0 +1,106 @@
+"""What follows from a form's layout alone: a template to start from, and the placeholders that it may use."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from audits.reports import frame
+from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, When
+from audits.reports.registry import PrintedForm
+from audits.reports.word import package
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A key of the data: a value, a figure, a list whose items have `parts`, or just something to ask about."""
+
+    field: Field
+    kind: str = "value"
+    parts: Sequence["Slot"] = ()
+
+
+def slots(form: PrintedForm) -> list[Slot]:
+    return _merged([*map(Slot, frame.FIELDS), *_slots(form.layout)])
+
+
+def placeholders(among: Sequence[Slot], depth: int = 0) -> Iterator[tuple[int, str, Field]]:
+    """What to type for each slot, and how deep in lists it lies."""
+    for slot in among:
+        name = _name(slot.field.key, depth)
+        if slot.kind == "list":
+            yield depth, f"{{%tr for {_item(depth + 1)} in {name} %}}", slot.field
+            yield from placeholders(slot.parts, depth + 1)
+        elif slot.kind != "condition":
+            yield depth, str(Placeholder(name, slot.kind == "figure")), slot.field
+
+
+def starting_template(form: PrintedForm) -> bytes:
+    data = {field.key: Placeholder(field.key) for field in frame.FIELDS}
+    return package.document(_tagged(form.layout, 0), data, form.landscape)
+
+
+def _slots(blocks: Sequence[Block]) -> Iterator[Slot]:
+    for block in blocks:
+        match block:
+            case Heading(words=Field() as field) | Text(words=Field() as field):
+                yield Slot(field)
+            case Facts():
+                yield from map(Slot, block.fields)
+            case Figure():
+                yield Slot(block.field, "figure")
+            case Table():
+                yield Slot(block.field, "list", [Slot(column) for column in block.columns])
+            case Each():
+                yield Slot(block.field, "list", _merged(list(_slots(block.blocks))))
+            case When():
+                yield Slot(Field(block.key, ""), "condition")
+                yield from _slots(block.blocks)
+
+
+def _merged(found: Sequence[Slot]) -> list[Slot]:
+    """A key may be used in several blocks."""
+    merged: dict[str, Slot] = {}
+    for slot in found:
+        known = merged.get(slot.field.key)
+        if not known or known.kind == "condition":
+            merged[slot.field.key] = slot
+        else:
+            merged[slot.field.key] = Slot(known.field, known.kind, _merged([*known.parts, *slot.parts]))
+    return list(merged.values())
+
+
+def _tagged(blocks: Sequence[Block], depth: int) -> Iterator[tuple[Block | Tag, Data]]:
+    """The blocks with placeholders for data, and tags for what repeats or may be left out."""
+    for block in blocks:
+        match block:
+            case Each():
+                loop = f"for {_item(depth + 1)} in {_name(block.field.key, depth)}"
+                yield from [(Tag(loop), {}), *_tagged(block.blocks, depth + 1), (Tag("endfor"), {})]
+            case When():
+                yield from _if(_name(block.key, depth), list(_tagged(block.blocks, depth)))
+            case Table():
+                name = _name(block.field.key, depth)
+                cells = {column.key: Placeholder(_name(column.key, depth + 1)) for column in block.columns}
+                table = (block, {block.field.key: [Tag(f"for {_item(depth + 1)} in {name}"), cells, Tag("endfor")]})
+                yield from _if(name, [table], str(block.empty)) if block.empty else [table]
+            case Text(words=Field() as field):
+                name = _name(field.key, depth)
+                yield from _if(name, [(block, {field.key: Placeholder(name)})], str(block.empty))
+            case _:
+                own = _slots([block])
+                yield (
+                    block,
+                    {each.field.key: Placeholder(_name(each.field.key, depth), each.kind == "figure") for each in own},
+                )
+
+
+def _if(condition: str, blocks: list, otherwise: str = "") -> list[tuple[Block | Tag, Data]]:
+    alternative: list = [(Tag("else"), {}), (Text(otherwise), {})] if otherwise else []
+    return [(Tag(f"if {condition}"), {}), *blocks, *alternative, (Tag("endif"), {})]
+
+
+def _item(depth: int) -> str:
+    return "item" if depth == 1 else f"item{depth}"
+
+
+def _name(key: str, depth: int) -> str:
+    return f"{_item(depth)}.{key}" if depth else key

@@ -1,0 +1,238 @@
+"""The plan, the sign-in sheet, the report and the follow-up table.
+
+A paper is the same for all its readers, so it links only to what the chair can open.
+"""
+
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.common.language import list_of
+from audits.evidence.archive import Archive
+from audits.reports.bundling import add_forms
+from audits.reports.copies import Copy
+from audits.reports.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.registry import PrintedForm, register
+from audits.reports.values import Picture, PrintedLink
+from audits.reviews import compiling
+from audits.reviews.compiling.records import Records
+from audits.reviews.models import Input, Review
+from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
+
+HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_lazy("meeting", "Place"))
+CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
+PURPOSE, ATTENDEES = Field("purpose", _("Purpose"), wide=True), Field("attendees", _("Attendees"), wide=True)
+ABSENT = Field("absent", _("Absent"))
+SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.75, centred=True)
+
+
+def _head(review: Review) -> dict[str, Any]:
+    return {
+        "subject": review.title,
+        "held": f"{review.held_on} {review.held_at:%H:%M}" if review.held_at else str(review.held_on),
+        "place": review.place,
+        "chair": review.chair,
+        "period": str(review.period),
+        "purpose": review.purpose,
+        "prepared_by": review.prepared_by,
+    }
+
+
+def _plan(review: Review) -> dict[str, Any]:
+    return _head(review) | {
+        "prepared_on": review.prepared_on,
+        "attendees": list_of([*review.attendees.all(), *review.others]),
+        "inputs_due": str(review.inputs_due or review.held_on),
+        "inputs": [
+            {"serial": part.number, "name": part, "prompt": part.prompt, "owner": part.owner}
+            for part in review.inputs.select_related("owner").defer("frozen")
+        ],
+        "outputs": _("; ").join(name for name, _text in review.outputs),
+    }
+
+
+def _sign_in(review: Review) -> dict[str, Any]:
+    users = dict.fromkeys([review.chair, *review.attendees.select_related("department")])
+    people = [*((user.name, user.department, user.post) for user in users), *((n, "", "") for n in review.others)]
+    return _head(review) | {
+        "people": [
+            {"serial": serial, "name": name, "department": department, "post": post, "signature": ""}
+            for serial, (name, department, post) in enumerate(people, 1)
+        ]
+    }
+
+
+def _input(part: Input, records: Records, most: int | None) -> dict[str, Any]:
+    files, shown = list(part.evidence.all()), compiled(part, compiling.digest(part, records), part.review.chair, most)
+    return shown | {
+        "heading": f"({part.number}) {part}",
+        "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
+        "text": part.text if shown["figures"] or compiling.is_answered(part) else _("Not answered yet"),
+        # That the site has no records would seem to contradict a person who reports from records kept elsewhere.
+        "note": shown["note"] if shown["figures"] or not part.text.strip() else "",
+        "photos": Picture.all_of(files),
+        "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
+    }
+
+
+def _decision(serial: int, action: Action, chair: User) -> dict[str, Any]:
+    done = action.state != Action.State.OPEN
+    return {
+        "serial": serial,
+        "name": record_link(chair, action.description, action.get_absolute_url()),
+        "owner": action.owner,
+        "due": str(action.due),
+        "state": _("Overdue") if action.is_overdue else action.get_state_display(),
+        "result": f"{action.result}\n{action.done_on}" if done else "",
+        "verification": f"{action.verification}\n{action.verified_by} {action.verified_on}"
+        if action.verified_on
+        else "",
+    }
+
+
+def _decisions(review: Review) -> list[dict[str, Any]]:
+    actions = review.actions.prefetch_related("owner", "verified_by").order_by("id")
+    return [_decision(serial, action, review.chair) for serial, action in enumerate(actions, 1)]
+
+
+def _report(review: Review, most: int | None) -> dict[str, Any]:
+    prefetch_related_objects([review], "absent")
+    records, parts = Records(review), review.inputs.select_related("owner").prefetch_related("evidence")
+    inputs = [_input(part, records, most) for part in parts]
+    compared = any(isinstance(figure["before"], PrintedLink) for each in inputs for figure in each["figures"])
+    return _head(review) | {
+        "prepared_on": review.approved_on,
+        "approved_by": review.approved_by,
+        "approved_on": review.approved_on,
+        "attendees": list_of(review.present()),
+        "before": str(review.period.before) if compared else "–",
+        "absent": list_of(review.absent.all()) or "–",
+        "inputs": inputs,
+        "minutes": review.minutes,
+        "outputs": [{"heading": f"({n}) {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
+        "decisions": _decisions(review),
+    }
+
+
+def _follow_up(review: Review) -> dict[str, Any]:
+    return _head(review) | {"prepared_on": timezone.localdate(), "decisions": _decisions(review)}
+
+
+PLAN = register(
+    PrintedForm(
+        key="review-plan",
+        name=_("Management review plan"),
+        code="EMS-MR-01",
+        model=Review,
+        data=_plan,
+        layout=[
+            Facts(HELD, PLACE, CHAIR, PERIOD, PURPOSE, ATTENDEES, Field("inputs_due", _("Inputs due by"), wide=True)),
+            Heading(_("Review inputs")),
+            Table(
+                Field("inputs", _("Review inputs")),
+                SERIAL,
+                Field("name", _("Review input"), 3),
+                Field("prompt", _("To consider"), 4.8),
+                Field("owner", _("Reported by"), 1.8),
+            ),
+            Heading(_("Review outputs")),
+            Text(Field("outputs", _("Review outputs"))),
+        ],
+    )
+)
+SIGN_IN = register(
+    PrintedForm(
+        key="review-sign-in",
+        name=_("Management review sign-in sheet"),
+        code="EMS-MR-02",
+        model=Review,
+        data=_sign_in,
+        layout=[
+            Facts(HELD, PLACE, CHAIR, PERIOD),
+            Table(
+                Field("people", _("Attendees")),
+                SERIAL,
+                Field("name", _("Full name"), 2),
+                Field("department", _("Department"), 2),
+                Field("post", _("Post"), 1.6),
+                Field("signature", _("Signature"), 2.2, lines=2),
+                spare=4,
+            ),
+        ],
+    )
+)
+REPORT = register(
+    PrintedForm(
+        key="review-report",
+        name=_("Management review report"),
+        code="EMS-MR-03",
+        model=Review,
+        data=_report,
+        records=lambda user: Review.objects.readable_by(user).select_related("chair", "prepared_by"),
+        can_be_abridged=True,
+        frozen=lambda review: review.is_approved,
+        layout=[
+            Facts(HELD, PLACE, PERIOD, Field("before", _("Period before")), CHAIR, ABSENT, ATTENDEES, PURPOSE),
+            Heading(_("Review inputs")),
+            Each(
+                Field("inputs", _("Review inputs")),
+                Heading(Field("heading", _("Name")), level=2),
+                Text(Field("owner", _("Reported by"))),
+                Text(Field("text", pgettext_lazy("review input", "Report"))),
+                Text(Field("note", _("Remarks"))),
+                When("figures", FIGURES),
+                *(When(table.field.key, Heading(table.field.label, level=3), table) for table in TABLES),
+                Figure(Field("charts", _("Charts"))),
+                Text(Field("files", _("Attachments"))),
+                Text(Field("photos", _("Photos"))),
+            ),
+            When("minutes", Heading(_("Minutes")), Text(Field("minutes", _("Minutes")))),
+            Heading(_("Review outputs")),
+            Each(
+                Field("outputs", _("Review outputs")),
+                Heading(Field("heading", _("Name")), level=2),
+                Text(Field("text", _("Text")), empty=_("Not answered yet")),
+            ),
+            Heading(_("Decisions to follow up")),
+            Table(Field("decisions", _("Decisions to follow up")), SERIAL, *DECISION, empty=_("None.")),
+        ],
+    )
+)
+FOLLOW_UP = register(
+    PrintedForm(
+        key="review-follow-up",
+        name=_("Management review follow-up table"),
+        code="EMS-MR-04",
+        model=Review,
+        data=_follow_up,
+        records=Review.objects.readable_by,
+        landscape=True,
+        layout=[
+            Facts(HELD, CHAIR),
+            Table(
+                Field("decisions", _("Decisions to follow up")),
+                SERIAL,
+                *DECISION,
+                STATE,
+                Field("result", _("What was done"), 3, lines=2),
+                Field("verification", _("Verification"), 3, lines=2),
+                empty=_("None."),
+            ),
+        ],
+    )
+)
+
+
+def bundle(review: Review, user: User) -> Archive:
+    """For someone who may read the whole review."""
+    archive = Archive()
+    add_forms(archive, [Copy(form, review) for form in (PLAN, SIGN_IN, REPORT, FOLLOW_UP)], user)
+    for part in review.inputs.defer("frozen").prefetch_related("evidence"):
+        for evidence in part.evidence.all():
+            archive.add_evidence(evidence, str(_("Evidence")), f"{part.number:02} {part}")
+    return archive

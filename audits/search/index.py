@@ -1,0 +1,139 @@
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django.db import connection
+
+from audits.common.sql import run
+from audits.search import postgres, sqlite
+from audits.search.expression import EVERYTHING, WEIGHTS, AllOf, AnyOf, Expression, Without, tag, tagged
+from audits.search.query import Query, Reading
+from audits.search.snippets import Highlighter
+from audits.text import tokens as text
+
+STUB = tagged(tag("stub"))
+BLOCK = 2000  # matches ranked against each other at a time: ranking all those of 环境 would take most of the time
+
+
+@dataclass(frozen=True)
+class SearchEntry:
+    id: int
+    number: str
+    title: str
+    body: str
+    within: Iterable[str] = ()  # the numbers of the passages that contain it
+    tags: Iterable[str] = ()
+    is_stub: bool = False  # a mere heading of an outline, which would outrank real text by being short
+
+    def row(self) -> tuple:
+        scopes = sorted({tag("in", text.fold(number)) for number in [self.number, *self.within] if number})
+        tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags, *STUB.tokens * self.is_stub]
+        return (self.id, *map(text.tokens, (self.number, self.title, self.body)), " ".join(tags))
+
+
+def _backend() -> Any:
+    return sqlite if connection.vendor == "sqlite" else postgres
+
+
+@dataclass(frozen=True)
+class Index:
+    """A table that mirrors passages as tokens."""
+
+    table: str
+
+    def create(self) -> None:
+        for statement in _backend().create(self.table):
+            run(statement)
+
+    def drop(self) -> None:
+        run(f"DROP TABLE {self.table}")
+
+    def put(self, entries: Iterable[SearchEntry]) -> None:
+        rows = [entry.row() for entry in entries]
+        self.remove(row[0] for row in rows)
+        columns = ", ".join([_backend().KEY, *WEIGHTS])
+        with connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {self.table} ({columns}) VALUES (%s, %s, %s, %s, %s)", rows)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"DELETE FROM {self.table} WHERE {_backend().KEY} = %s", [(pk,) for pk in ids])
+
+    def rebuild(self, entries: Iterable[SearchEntry]) -> None:
+        run(f"DELETE FROM {self.table}")
+        remaining = iter(entries)
+        while batch := list(islice(remaining, BLOCK)):
+            self.put(batch)
+
+    def drift(self, entries: Iterable[SearchEntry]) -> set[int]:
+        """The ids that are missing, out of date or left over, against these entries."""
+        key = _backend().KEY
+        unclaimed = {pk for (pk,) in run(f"SELECT {key} FROM {self.table}")}
+        wrong = set()
+        for entry in entries:
+            unclaimed.discard(entry.id)
+            stored = run(f"SELECT {key}, {', '.join(WEIGHTS)} FROM {self.table} WHERE {key} = %s", entry.id)
+            if stored != [entry.row()]:
+                wrong.add(entry.id)
+        return wrong | unclaimed
+
+    def search(self, query: Query, *filters: Sequence[str]) -> "Matches":
+        """Each filter is a list of tags, of which a match must have one."""
+        return Matches(self.table, query, [AnyOf(tuple(map(tagged, tags or [tag("none")]))) for tags in filters])
+
+
+class Matches:
+    """The ids that a query finds, best first, as a sequence that can be counted and sliced."""
+
+    def __init__(self, table: str, query: Query, filters: list[AnyOf]) -> None:
+        self.table, self.query, self.filters = table, query, filters
+        self.reading = Reading.SYNONYMS
+        self.total = self._count()
+        if not self.total:
+            self.reading = Reading.LOOSE
+            self.total = self._count()
+        self.highlighter = Highlighter(query.wordings(self.reading), open_end=self.is_loose)
+
+    @property
+    def is_loose(self) -> bool:
+        return self.reading is Reading.LOOSE
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __getitem__(self, part: slice) -> list[int]:
+        return list(islice(self._ranked(), *part.indices(self.total)))
+
+    def _expression(self, reading: Reading) -> Expression | None:
+        expression = self.query.expression(reading)
+        return AllOf((expression, *self.filters)) if expression and self.filters else expression
+
+    def _count(self) -> int:
+        if not (expression := self._expression(self.reading)):
+            return 0
+        where, parameters = _backend().condition(self.table, expression)
+        return run(f"SELECT count(*) FROM {self.table} WHERE {where}", *parameters)[0][0]
+
+    def _ranked(self) -> Iterator[int]:
+        """In turn: the clause named, headings if there are too many to rank at once, the typed words, synonyms."""
+        tiers = {Reading.NUMBER: self.query.names_a_clause, Reading.HEADING: self.total > BLOCK}
+        readings = [*(reading for reading, wanted in tiers.items() if wanted), Reading.TYPED, self.reading]
+        earlier: tuple[Expression, ...] = ()
+        for expression in dict.fromkeys(filter(None, map(self._expression, readings))):
+            yield from self._in_blocks(Without(expression, AnyOf((STUB, *earlier))))
+            stubs = AllOf((STUB, expression))
+            yield from self._in_blocks(Without(stubs, AnyOf(earlier)) if earlier else stubs)
+            earlier += (expression,)
+
+    def _in_blocks(self, expression: Expression) -> Iterator[int]:
+        key = _backend().KEY
+        where, parameters = _backend().condition(self.table, expression)
+        rank, rank_parameters = _backend().rank(self.table, expression)
+        sql = f"SELECT {rank}, {key} FROM {self.table} WHERE {where} AND {key} > %s ORDER BY {key} LIMIT {BLOCK}"
+        after = 0
+        while rows := run(sql, *rank_parameters, *parameters, after):
+            yield from (pk for _, pk in sorted(rows))
+            if len(rows) < BLOCK:
+                return
+            after = rows[-1][1]

@@ -1,0 +1,1 @@
+"""Plain Python for text: folding, tokens, clause numbers and likeness."""

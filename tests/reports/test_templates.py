@@ -1,0 +1,125 @@
+import io
+import zipfile
+
+import docx
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from audits.accounts import people
+from audits.campaigns import lifecycle
+from audits.common.errors import Refusal
+from audits.reports.models import Template
+from audits.reports.registry import forms
+from audits.reports.word import starter, templates
+from tests.campaigns.builders import answer, department_audit, do_actions, raised_finding
+from tests.reports.reading import docx_pictures, docx_text, fetch, opened
+from tests.support import picture
+
+AWKWARD = "<b>&{{x}} {_{ {% if %}\v=1+1"
+
+
+def word_file(*paragraphs):
+    """Each paragraph is a text, or the runs into which Word has split it."""
+    document, out = docx.Document(), io.BytesIO()
+    for runs in paragraphs:
+        paragraph = document.add_paragraph()
+        for text in [runs] if isinstance(runs, str) else runs:
+            paragraph.add_run(text)
+    document.save(out)
+    return out.getvalue()
+
+
+def with_part(content, name, part):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(out, "w") as target:
+        for member, data in ({each: source.read(each) for each in source.namelist()} | {name: part}).items():
+            target.writestr(member, data)
+    return out.getvalue()
+
+
+def upload(client, key, content, language="en"):
+    file = SimpleUploadedFile("自己的.docx", content)
+    return client.post(reverse("reports:template", args=[key]), {"file": file, "language": language})
+
+
+@pytest.mark.parametrize("key", sorted(forms()))
+def test_every_starting_template_is_accepted(key):
+    template = starter.starting_template(forms()[key])
+    templates.check(forms()[key], template)
+    listed = [typed for _depth, typed, _field in starter.placeholders(starter.slots(forms()[key])) if "{{" in typed]
+    assert all(typed in docx_text(template) for typed in listed)
+
+
+def test_the_starting_template_gives_the_built_in_form(cast, as_user):
+    people.save_organisation(cast.admin, name="绿源", new_logo=picture("logo.png", "red"))
+    client, audit = as_user(cast.manager), department_audit(cast)
+    finding = do_actions(answer(raised_finding(cast, audit, notes=AWKWARD), cast), cast)
+    raised_finding(cast, audit, "observation")
+    lifecycle.write_report(audit, cast.manager, summary=AWKWARD)
+    for key, record in (("audit-report", audit), ("nonconformity", finding)):
+        built_in = fetch(client, key, record)
+        assert (
+            upload(client, key, client.get(reverse("reports:starting_template", args=[key])).content).status_code == 302
+        )
+        own = fetch(client, key, record)
+        assert own != built_in
+        assert docx_text(own).split() == docx_text(built_in).split()
+        assert sorted(docx_pictures(own)) == sorted(docx_pictures(built_in))
+        assert opened(own).sections[0].header.part.rels
+
+
+def test_a_firms_own_file_is_used_for_its_language_until_it_is_removed(cast, as_user):
+    client, finding = as_user(cast.manager), answer(raised_finding(cast, notes=AWKWARD), cast)
+    loop = ["{%p for each in actions %}", "{{ loop.index }}. {{ each.what }}", "{%p endfor %}"]
+    upload(client, "nonconformity", word_file(["Ours: {", "{ fa", "ct }}"], *loop, "{{ photos }}"))
+
+    own = fetch(client, "nonconformity", finding)
+    assert docx_text(own) == "Ours: <b>&{{x}} {_{ {% if %}\n=1+1\n1. 入库时核对标签"
+    assert len(opened(own).inline_shapes) == len(docx_pictures(own)) == 1
+    assert "Ours" not in docx_text(fetch(client, "nonconformity", finding, lang="zh-hans"))
+    client.post(reverse("reports:revert", args=["nonconformity", "en"]))
+    assert "Ours" not in docx_text(fetch(client, "nonconformity", finding))
+
+
+BROKEN = {
+    "unknown": (word_file("{{ facts }}"), "does not have: facts"),
+    "in a rare branch": (word_file("{% if grade == 'Major' %}{{ 事实 }}{% endif %}"), "does not have: 事实"),
+    "outside its list": (word_file("{{ owner }}"), "does not have: owner"),
+    "unclosed": (word_file("Fact: {{ fact }", "More"), "Look near: Fact: {{ fact }"),
+    "no end": (word_file("{%p for each in actions %}"), "mistyped or not closed"),
+    "full width": (word_file("{{ fact }}", "｛｛ cause ｝｝"), "full-width brackets"),
+    "no placeholders": (word_file("A form"), "no placeholders"),
+    "a list as text": (word_file("{{ actions }}"), "cannot be worked out"),
+    "text as a chart": (word_file("{{p fact }}"), "break the document"),
+    "arithmetic": (word_file("{{ fact|int / 0 }}"), "division by zero"),
+    "internals": (word_file("{{ fact['__class__'] }}"), "may not do"),
+    "a call": (word_file("{{ fact['upper']() }}"), "may not do"),
+    "another file": (word_file("{% include 'base.html' %}"), "may not do"),
+    "unescaped": (word_file("{{ fact|safe }}"), "safe"),
+    "macros": (with_part(word_file("{{ fact }}"), "word/vbaProject.bin", b"0"), "macros"),
+    "damaged": (with_part(word_file("{{ fact }}"), "word/document.xml", b"<w:doc"), "damaged"),
+    "cut short": (word_file("{{ fact }}")[:2000], "damaged"),
+    "an old .doc": (b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as .docx"),
+}
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_broken_template_is_refused_with_its_cause(name, cast, as_user):
+    content, cause = BROKEN[name]
+    assert cause in upload(as_user(cast.manager), "nonconformity", content).context["form"].errors["file"][0]
+    assert not Template.objects.exists()
+
+
+def test_a_template_that_would_not_end_is_stopped(monkeypatch):
+    monkeypatch.setattr(templates, "MAX_SECONDS", 1)
+    endless = word_file("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
+    with pytest.raises(Refusal, match="takes too long"):
+        templates.check(forms()["nonconformity"], endless)
+
+
+def test_a_template_that_fails_on_a_record_says_which_form_to_mend(cast, as_user):
+    client, finding = as_user(cast.manager), raised_finding(cast)
+    upload(client, "nonconformity", word_file("{% if grade == 'Minor' %}{{ 1 / 0 }}{% endif %}"))
+    response = client.get(reverse("reports:word", args=["nonconformity", finding.pk]))
+    assert response.status_code == 422 and "Your template for “Nonconformity report”" in response.text
