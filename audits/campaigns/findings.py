@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy
 from audits.accounts.models import Organisation, User
 from audits.actions import workflow
 from audits.actions.models import Action
-from audits.campaigns import recording, rows
+from audits.campaigns import checklist_building as rows
+from audits.campaigns import recording
 from audits.campaigns.models import Finding, Item
 from audits.campaigns.models.findings import Stage
 from audits.campaigns.models.items import has_text, wording_of

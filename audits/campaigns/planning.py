@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.campaigns import rows
+from audits.campaigns import checklist_building as rows
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
 from audits.common.errors import Refusal, require

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.actions import workflow
-from audits.campaigns import rows
+from audits.campaigns import checklist_building as rows
 from audits.campaigns.models import Audit, Finding, Item
 from audits.common import history
 from audits.common.errors import Conflict, Refusal, StaleWrite, require

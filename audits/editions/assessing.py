@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.campaigns.checklist import GRAVEST_FIRST
+from audits.campaigns.checklist_page import GRAVEST_FIRST
 from audits.campaigns.models import Audit, Citation
 from audits.common import history
 from audits.common.errors import require

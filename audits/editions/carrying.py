@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import F
 
 from audits.accounts.models import User
+from audits.campaigns.matrix import Cell, matrix_of, set_responsibilities
 from audits.campaigns.models import Responsibility
-from audits.campaigns.programme import Cell, matrix_of, set_responsibilities
 from audits.common import history
 from audits.common.errors import require
 from audits.editions.linking import up_to_date

@@ -7,7 +7,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department
-from audits.campaigns.programme import matrix_of
+from audits.campaigns.matrix import matrix_of
 from audits.common.language import list_of
 from audits.editions.linking import up_to_date
 from audits.editions.models import Change, Comparison, Link

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.campaigns import planning, rows
+from audits.campaigns import checklist_building as rows
+from audits.campaigns import planning
 from audits.campaigns.models import Audit
 from audits.common.errors import Refusal, require
 from audits.documents.models import Document

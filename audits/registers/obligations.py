@@ -9,7 +9,8 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Organisation, User
-from audits.campaigns import planning, rows
+from audits.campaigns import checklist_building as rows
+from audits.campaigns import planning
 from audits.campaigns.models import Audit, Item
 from audits.common import history
 from audits.common.errors import Refusal, require

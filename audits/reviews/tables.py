@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
-from audits.campaigns.words import WORDS
+from audits.campaigns.words_by_kind import WORDS
 from audits.reports.layout import Field, Table
 from audits.reports.values import Excerpt, PrintedLink
 from audits.reviews.compiling.source import chart_from

@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from audits.accounts.models import Department
 from audits.campaigns import lifecycle, planning, programme, recording
-from audits.campaigns.coverage import coverage
 from audits.campaigns.models import Audit, Programme
+from audits.campaigns.plan_coverage import coverage
 from audits.common.errors import Refusal, StaleWrite
 from audits.standards.editing import save_question
 from audits.standards.models import Clause, Question, Standard

@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from audits.campaigns import recording
-from audits.campaigns.programme import matrix_of, set_responsibilities
+from audits.campaigns.matrix import matrix_of, set_responsibilities
 from audits.documents.filing import file_reading
 from audits.documents.reading.result import DocumentContents, Part
 from audits.editions import carrying

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from audits.campaigns.checklist_building import audit_topics, labels, reference_of
 from audits.campaigns.checklist_files.reading.references import ClauseRef, parse_references
 from audits.campaigns.checklist_files.reading.rows import ChecklistRow
-from audits.campaigns.rows import audit_topics, labels, reference_of
 from audits.common.errors import Refusal
 from audits.common.language import list_of, short_language
 from audits.imports.plan import PlannedRow

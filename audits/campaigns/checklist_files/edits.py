@@ -9,6 +9,7 @@ from django.utils.translation import pgettext
 
 from audits.accounts.models import Department, User
 from audits.campaigns import findings, recording
+from audits.campaigns.checklist_building import requirement_row
 from audits.campaigns.checklist_files import answers
 from audits.campaigns.checklist_files.clauses import ClauseFinder
 from audits.campaigns.checklist_files.departments import DepartmentFinder
@@ -17,7 +18,6 @@ from audits.campaigns.checklist_files.pairing import NAMING, Lookalikes
 from audits.campaigns.checklist_files.reading.rows import ChecklistRow
 from audits.campaigns.checklist_files.reading.verdicts import parse_grade
 from audits.campaigns.models import Audit, Finding, Item
-from audits.campaigns.rows import requirement_row
 from audits.common.errors import passes
 from audits.common.language import labelled
 from audits.imports.baseline import digest

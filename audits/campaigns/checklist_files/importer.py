@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import User
-from audits.campaigns import recording, rows
+from audits.campaigns import checklist_building as rows
+from audits.campaigns import recording
 from audits.campaigns.checklist_files.clauses import ClauseFinder
 from audits.campaigns.checklist_files.departments import DepartmentFinder, sole_department
 from audits.campaigns.checklist_files.edits import Edit, Setting

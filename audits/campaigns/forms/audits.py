@@ -3,17 +3,15 @@ from collections.abc import Collection
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.models import Audit, Citation, Item, Programme, Session
-from audits.campaigns.models.items import ItemQuerySet
+from audits.campaigns.forms.checklist import QuestionForm, RowFilters  # noqa: F401
+from audits.campaigns.models import Audit, Citation, Session
 from audits.campaigns.planning import Start
 from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause, Standard
-from audits.standards.picker import ClausesField
 
 Ticks = forms.CheckboxSelectMultiple
 OTHER_CRITERIA = _("Laws, permits and your own documents.")
@@ -155,90 +153,9 @@ class ReasonForm(Form):
     reason = forms.CharField(label=_("Reason"), widget=forms.Textarea)
 
 
-class QuestionForm(ModelForm):
-    clauses = ClausesField(label=_("Clauses"), required=False)
-
-    class Meta:
-        model = Item
-        fields = ["question", "clauses", "department", "evidence_type"]
-        widgets = {"evidence_type": forms.TextInput}
-
-
-class ProgrammeForm(ModelForm):
-    months = forms.TypedMultipleChoiceField(required=False, widget=forms.MultipleHiddenInput)
-
-    class Meta:
-        model = Programme
-        fields = ["purpose", "scope", "standards", "other_criteria", "team"]
-        widgets = {"standards": Ticks, "team": Ticks}
-        help_texts = {"other_criteria": OTHER_CRITERIA}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.offer("team", User.objects.auditors())
-        self.departments = list(Department.objects.all())
-        cells = {f"{each.pk}-{month}": (each.pk, month) for each in self.departments for month in range(1, 13)}
-        months: Any = self.fields["months"]
-        months.choices, months.coerce = [(cell, cell) for cell in cells], cells.get
-        if self.instance.pk:
-            self.initial["months"] = [f"{each.department_id}-{each.month}" for each in self.instance.months.all()]
-
-    @property
-    def grid(self) -> list[tuple[Department, list[tuple[int, bool]]]]:
-        ticked = set(self["months"].value() or ())
-        return [
-            (each, [(month, f"{each.pk}-{month}" in ticked) for month in range(1, 13)]) for each in self.departments
-        ]
-
-
 class AuditFilters(FilterForm):
     title__icontains = forms.CharField(label=_("Search"))
     kind = forms.ChoiceField(label=_("Kind"), choices=[("", _("All")), *Audit.Kind.choices])
     state = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Audit.State.choices])
     starts_on__gte = forms.DateField(label=_("From"))
     starts_on__lte = forms.DateField(label=_("Until"))
-
-
-class RowFilters(FilterForm):
-    department = forms.TypedChoiceField(label=_("Department"), coerce=int)
-    verdict = forms.ChoiceField(label=_("Verdict"))
-    q = forms.CharField(label=_("Search"))
-    mine = forms.BooleanField(label=_("Mine"))
-
-    def __init__(self, data: Any, audit: Audit, user: User) -> None:
-        super().__init__(data)
-        self.audit, self.user = audit, user
-        self.visible = Item.objects.filter(audit=audit).visible_to(user)
-        self.departments = dict(
-            Department.objects.filter(pk__in=self.visible.values("department")).values_list("pk", "name")
-        )
-        verdicts = [
-            *((each.value, each.label) for each in audit.verdicts),
-            ("unsupported", _("Lacks notes or evidence")),
-        ]
-        self.fields["verdict"].choices = [("", _("All")), ("open", audit.words["unjudged"]), *verdicts]  # type: ignore[attr-defined]
-        self.fields["department"].choices = [("", _("All")), *self.departments.items()]  # type: ignore[attr-defined]
-        if not self.departments:
-            del self.fields["department"]
-        if not user.can_audit:
-            del self.fields["mine"]
-
-    def in_view(self) -> ItemQuerySet:
-        """The rows whose progress is shown: one's own or one department's, whatever their verdicts."""
-        items = self.visible.assigned_to(self.user, self.audit) if "mine" in self.chosen else self.visible
-        return items.filter(department=self.chosen["department"]) if "department" in self.chosen else items
-
-    def items(self) -> ItemQuerySet:
-        items = self.in_view()
-        if (verdict := self.chosen.get("verdict")) == "unsupported":
-            items = items.unsupported()
-        elif verdict:
-            items = items.filter(verdict="" if verdict == "open" else verdict)
-        for word in self.chosen.get("q", "").split()[:10]:
-            items = items.filter(
-                Q(notes__icontains=word)
-                | Q(question__icontains=word)
-                | Q(reference__icontains=word)
-                | Q(title__icontains=word)
-            )
-        return items

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.words import WORDS
+from audits.campaigns.words_by_kind import WORDS
 from audits.common.addresses import address
 from audits.common.errors import Refusal
 from audits.common.models import Record

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.printed_forms.facts import name_of, span, verdict_name
-from audits.campaigns.words import WORDS
+from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.reports.layout import Data, Facts, Field, Table

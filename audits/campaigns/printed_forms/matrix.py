@@ -5,9 +5,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
+from audits.campaigns.matrix import matrix_of
 from audits.campaigns.models import Responsibility
 from audits.campaigns.printed_forms.facts import clause_line
-from audits.campaigns.programme import matrix_of
 from audits.reports.layout import Data, Field, Figure, Text
 from audits.reports.registry import PrintedForm
 from audits.reports.values import Matrix

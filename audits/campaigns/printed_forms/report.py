@@ -14,7 +14,7 @@ from audits.campaigns.printed_forms.distribution import COUNTS, distribution, fi
 from audits.campaigns.printed_forms.facts import audit_facts, bare_observations, name_of, verdict_name, whole_audits
 from audits.campaigns.printed_forms.nonconformity import CLAUSES, optional, shown_evidence, stated
 from audits.campaigns.printed_forms.planning import EXEMPTIONS, exemptions
-from audits.campaigns.words import WORDS
+from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from audits.campaigns.coverage import coverage
+from audits.campaigns.checklist_building import labels
 from audits.campaigns.models import Audit, Citation
+from audits.campaigns.plan_coverage import coverage
 from audits.campaigns.printed_forms.facts import name_of, verdict_name
-from audits.campaigns.rows import labels
 from audits.common.language import list_of
 from audits.reports.charts import MOST_BARS, Bars, Series
 from audits.reports.values import Matrix, lines, named

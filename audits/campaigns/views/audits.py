@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Department, Request
-from audits.campaigns import lifecycle, planning, programme, rows
-from audits.campaigns.coverage import coverage
+from audits.campaigns import checklist_building as rows
+from audits.campaigns import lifecycle, planning, programme
 from audits.campaigns.forms import audits as forms
 from audits.campaigns.models import Audit, Item, Programme, Responsibility, Session
 from audits.campaigns.models.items import AUDITED
+from audits.campaigns.plan_coverage import coverage
 from audits.campaigns.planning import Start
 from audits.campaigns.views.getters import audit_context, led_audit, visible_audit
 from audits.common.errors import require

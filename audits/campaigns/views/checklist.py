@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.actions.forms import ActionForm
-from audits.campaigns import checklist, findings, recording
-from audits.campaigns.forms.audits import QuestionForm, RowFilters
+from audits.campaigns import checklist_page as checklist
+from audits.campaigns import findings, recording
+from audits.campaigns.forms.checklist import QuestionForm, RowFilters
 from audits.campaigns.forms.findings import RaisingForm
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.models.items import SYMBOLS

@@ -7,7 +7,7 @@ from audits.campaigns.checklist_files.departments import sole_department
 from audits.campaigns.checklist_files.export import Export
 from audits.campaigns.checklist_files.importer import ChecklistImporter
 from audits.campaigns.checklist_files.lines import lines_of
-from audits.campaigns.forms.audits import RowFilters
+from audits.campaigns.forms.checklist import RowFilters
 from audits.campaigns.views.getters import visible_audit
 from audits.common.pages import download, site_url
 from audits.imports.views import upload_page

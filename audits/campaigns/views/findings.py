@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from audits.accounts.models import Department, Request, User
 from audits.actions.forms import ActionForm
 from audits.campaigns import findings
+from audits.campaigns.findings_export import register_sheet
 from audits.campaigns.forms import findings as forms
 from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Finding
 from audits.campaigns.models.findings import Stage
-from audits.campaigns.register import register_sheet
 from audits.campaigns.views.getters import audit_context, visible_audit, visible_finding
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of, site_url

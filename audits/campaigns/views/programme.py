@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Department, Organisation, Request
 from audits.campaigns import programme
-from audits.campaigns.forms.audits import ProgrammeForm
+from audits.campaigns.forms.programme import ProgrammeForm
+from audits.campaigns.matrix import matrix_of, set_responsibilities
 from audits.campaigns.models import Programme, Responsibility
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
@@ -55,14 +56,14 @@ def matrix(request: Request) -> HttpResponse:
     require(request.user.sees_everything)
     chosen = request.GET.get("standard", "")
     standard = get_object_or_404(Standard, pk=chosen) if chosen.isdecimal() else Standard.objects.by_code(USUAL)
-    departments, cells = list(Department.objects.all()), programme.matrix_of(standard)
+    departments, cells = list(Department.objects.all()), matrix_of(standard)
     page = page_of(request, [topic.clause for topic in topics(standard)], 100)
     shown = {f"{clause.pk}-{each.pk}": (clause.pk, each.pk) for clause in page for each in departments}
     if request.method == "POST":
         # Only cells that this person changed are posted, so two people's work never overwrites each other's.
         roles = {cell: request.POST[name] for name, cell in shown.items() if name in request.POST}
         valid = {cell: role for cell, role in roles.items() if role in ("", *Responsibility.Role.values)}
-        programme.set_responsibilities(standard, request.user, valid)
+        set_responsibilities(standard, request.user, valid)
         messages.success(request, _("Saved."))
         return redirect(request.get_full_path())
     context = {

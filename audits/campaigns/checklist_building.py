@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Max, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
+from audits.campaigns.matrix import duties_under
 from audits.campaigns.models import Audit, Citation, Item
-from audits.campaigns.programme import duties_under
 from audits.common.errors import Refusal
 from audits.common.language import list_of
 from audits.common.sql import insert_rows

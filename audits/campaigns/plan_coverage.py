@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from audits.accounts.models import Department, User
+from audits.campaigns.checklist_building import audit_topics, reference_of
+from audits.campaigns.matrix import duties_under
 from audits.campaigns.models import Audit, Citation, Session
-from audits.campaigns.programme import duties_under
-from audits.campaigns.rows import audit_topics, reference_of
 from audits.standards.models import Clause
 
 
