@@ -5,7 +5,7 @@ import sys
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from audits.jobs.processes import stop_with_parent
+from audits.common.processes import stop_with_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ems.settings")
 stop_with_parent()

@@ -1,50 +1,59 @@
 """The worker runs each job in a process of its own, and holds it to the task's time and memory."""
 
 import logging
+import sys
 import time
 
 from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from audits.jobs import processes, queue
+from audits.common.processes import Limit, LimitedProcess, lower_priority
+from audits.jobs import queue
 from audits.jobs.models import Job
 
 TICK = 0.1
 HEARTBEAT = 1
 CHORES = 5
 DAILY_CHORES = 60  # also after the start, whose first minute belongs to people
+SHORT_JOB = 4  # seconds of CPU. Someone waits for a short job; once a job proves long, pages come first.
+RUN_JOB = [sys.executable, "-P", "-m", "ems", "run_job"]
+LIMIT_CAUSES = {
+    Limit.TIME: _("It ran past its time limit and was stopped."),
+    Limit.MEMORY: _("It went over its memory limit and was stopped."),
+}
 
 
-class Run:
+class RunningJob:
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.process = processes.start("run_job", str(job.pk))
-        self.started = self.last_beat = time.monotonic()
+        command = [*RUN_JOB, str(job.pk)]
+        self.child = LimitedProcess(command, seconds=job.task.minutes * 60, megabytes=job.task.megabytes)
+        self.last_beat = time.monotonic()
 
     def goes_on(self) -> bool:
-        task, now = self.job.task, time.monotonic()
-        if self.process.poll() is not None:
+        """Check on the job, and stop its process if it has exceeded a limit or was cancelled."""
+        if self.child.has_ended():
             queue.fail(self.job, _("Its process ended unexpectedly."))  # no effect if the job has ended by itself
             return False
-        if now - self.started > task.minutes * 60:
-            queue.fail(self.job, _("It ran past its time limit and was stopped."))
-        elif processes.megabytes(self.process) > task.megabytes:
-            queue.fail(self.job, _("It went over its memory limit and was stopped."))
-        elif now - self.last_beat < HEARTBEAT:
+        if limit := self.child.exceeded_limit():
+            self.child.stop()
+            queue.fail(self.job, LIMIT_CAUSES[limit])
+            return False
+        if time.monotonic() - self.last_beat < HEARTBEAT:
             return True
-        elif self.job.while_running().update(heartbeat=timezone.now()):
-            self.last_beat = now
-            processes.give_way(self.process)
-            return True
-        processes.kill(self.process)
-        self.process.wait()
-        return False
+        still_wanted = self.job.while_running().update(heartbeat=timezone.now())
+        if not still_wanted:
+            self.child.stop()
+            return False
+        self.last_beat = time.monotonic()
+        lower_priority(self.child.process, after_cpu_seconds=SHORT_JOB)
+        return True
 
 
 class Worker:
     def __init__(self) -> None:
-        self.runs: list[Run] = []
+        self.runs: list[RunningJob] = []
         self.next_chores = 0.0
         self.next_daily_chores = time.monotonic() + DAILY_CHORES
 
@@ -57,7 +66,7 @@ class Worker:
             queue.enqueue_daily()
             self.next_daily_chores = time.monotonic() + DAILY_CHORES
         if job := queue.claim({run.job.name for run in self.runs}):
-            self.runs.append(Run(job))
+            self.runs.append(RunningJob(job))
 
     def work(self) -> None:
         while True:

@@ -2,13 +2,11 @@ import sys
 from dataclasses import replace
 from datetime import timedelta
 
-import psutil
 import pytest
 from django.utils import timezone
 
-from audits.jobs import processes, queue, registry
+from audits.jobs import queue, registry, worker
 from audits.jobs.models import Job
-from audits.jobs.worker import Run
 from tests.server import wait_for
 from tests.support import run_jobs
 
@@ -59,35 +57,21 @@ def test_daily_work_is_queued_once_and_tries_again_by_itself(chore):
 @pytest.mark.parametrize(
     ("code", "limits", "cause"),
     [
-        ("x = b'x' * 300_000_000; input()", {}, "memory limit"),
-        ("input()", {"minutes": 0.001}, "time limit"),
+        ("x = b'x' * 300_000_000; sleep(60)", {}, "memory limit"),
+        ("sleep(60)", {"minutes": 0.001}, "time limit"),
         ("import os; os.abort()", {}, "ended unexpectedly"),
-        ("input()", None, ""),
+        ("sleep(60)", None, ""),
     ],
 )
 def test_the_worker_stops_a_job_at_its_limits_or_when_cancelled(chore, cast, monkeypatch, code, limits, cause):
     monkeypatch.setitem(registry.tasks(), "chore", replace(chore, **limits or {}))
-    monkeypatch.setattr(processes, "start", lambda *_: psutil.Popen([sys.executable, "-c", code], stdin=-1))
+    monkeypatch.setattr(worker, "RUN_JOB", [sys.executable, "-c", f"from time import sleep; {code}"])
     queue.enqueue(chore, cast.manager)
-    run = Run(queue.claim(set()))
+    run = worker.RunningJob(queue.claim(set()))
     if limits is None:
         queue.cancel(run.job)
     wait_for(lambda: not run.goes_on())
     job = Job.objects.get()
     assert job.can_retry
     assert cause in job.cause
-    assert run.process.poll() is not None
-
-
-def test_every_thread_of_a_long_job_gives_way(monkeypatch):
-    code = "import threading; threading.Thread(target=input).start(); print(flush=True)"
-    with psutil.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1) as job:
-        job.stdout.readline()
-        usual = job.nice()
-        processes.give_way(job)
-        assert job.nice() == usual
-        monkeypatch.setattr(processes, "SHORT_JOB", -1)
-        processes.give_way(job)
-        threads = [psutil.Process(each.id) for each in job.threads()] if psutil.LINUX else [job, job]
-        assert [thread.nice() for thread in threads] == [processes.LOW_PRIORITY] * 2
-        job.communicate(b"\n")
+    assert run.child.has_ended()

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from audits.jobs import processes
+from audits.common import processes
 from tests.server import free_port, wait_for
 
 

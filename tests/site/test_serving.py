@@ -10,7 +10,7 @@ import psutil
 import pytest
 import requests
 
-from audits.jobs import processes
+from audits.common import processes
 from ems import addresses
 from tests.server import Site, is_alive, refusal, wait_for
 from tests.support import PASSWORD, ROOT, ems

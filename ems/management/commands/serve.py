@@ -15,7 +15,7 @@ from granian.log import LogLevels
 
 from audits.accounts import setup
 from audits.common import commands
-from audits.jobs.processes import PARENT
+from audits.common.processes import PARENT
 from audits.jobs.worker import Worker
 from audits.text.vocabulary import segmenter
 from ems import addresses

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from audits.common import commands
+from audits.common.processes import stop_with_parent
 from audits.jobs import queue
 from audits.jobs.models import Job
-from audits.jobs.processes import stop_with_parent
 
 
 class Command(commands.Command):

@@ -2,7 +2,7 @@ from contextlib import suppress
 from typing import Any
 
 from audits.common import commands
-from audits.jobs.processes import stop_with_parent
+from audits.common.processes import stop_with_parent
 from audits.jobs.worker import Worker
 
 
