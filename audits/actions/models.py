@@ -94,3 +94,26 @@ class Action(Holder):
     def check_may_edit(self, user: User) -> None:
         require(self.may_do(user))
         self.check_open()
+
+
+class ActionOrigin(models.Model):
+    """A record that actions are assigned for.
+
+    It has a many-to-many field `actions`, and its manager has `visible_to(user)`.
+    """
+
+    actions: "models.ManyToManyField[Action, Any]"  # each subclass has its own link table
+
+    class Meta:
+        abstract = True
+
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError
+
+    def department_for_actions(self) -> Department | None:
+        """With None, each action belongs to its owner's department."""
+        return None
+
+    def allows_deleting_actions(self) -> bool:
+        """False once the record is approved with its actions as a part of it."""
+        return True

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
-from audits.actions.models import Action
+from audits.actions.models import Action, ActionOrigin
 from audits.actions.todo import to_report
 from audits.common import history
 from audits.common.errors import Refusal, require
@@ -20,6 +20,8 @@ State = Action.State
 @transaction.atomic
 def assign(origin: Any, by: User, *, owner: User, department: Department | None = None, **values: Any) -> Action:
     """Add an action to `origin.actions`. The caller has checked that `by` may add to that record."""
+    if isinstance(origin, ActionOrigin):
+        department = origin.department_for_actions()
     action = Action(origin=str(origin)[:300], origin_url=origin.get_absolute_url(), created_by=by)
     history.create(action, by, owner=owner, department=department or owner.department, **values)
     origin.actions.add(action)

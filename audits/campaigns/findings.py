@@ -217,9 +217,7 @@ def answer(finding: Finding, by: User, **values: Any) -> Finding:
 def add_action(finding: Finding, by: User, **values: Any) -> Finding:
     require(finding.may_answer(by))
     _at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
-    workflow.assign(
-        finding, by, department=finding.department, verified_with_origin=not finding.is_observation, **values
-    )
+    workflow.assign(finding, by, verified_with_origin=not finding.is_observation, **values)
     return finding
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.matrix import set_responsibilities  # noqa: F401
+from audits.campaigns.matrix import set_responsibilities as set_responsibilities
 from audits.campaigns.models import Audit, Item, PlannedMonth, Programme
 from audits.common import history
 from audits.common.errors import Refusal, require

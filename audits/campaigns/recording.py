@@ -162,5 +162,5 @@ def may_assign(item: Item, user: User) -> bool:
 
 def assign_action(item: Item, by: User, **values: Any) -> Item:
     require(may_assign(item, by))
-    workflow.assign(item, by, department=item.department, **values)
+    workflow.assign(item, by, **values)
     return item

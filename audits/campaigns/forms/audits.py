@@ -7,7 +7,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.forms.checklist import QuestionForm, RowFilters  # noqa: F401
+from audits.campaigns.forms.checklist import QuestionForm as QuestionForm
+from audits.campaigns.forms.checklist import RowFilters as RowFilters
 from audits.campaigns.models import Audit, Citation, Session
 from audits.campaigns.planning import Start
 from audits.common.forms import FilterForm, Form, ModelForm

@@ -11,13 +11,16 @@ from audits.common.forms import FilterForm, ModelForm
 from audits.standards.picker import ClausesField
 
 
-class QuestionForm(ModelForm):
+class RowQuestionForm(ModelForm):
     clauses = ClausesField(label=_("Clauses"), required=False)
 
     class Meta:
         model = Item
         fields = ["question", "clauses", "department", "evidence_type"]
         widgets = {"evidence_type": forms.TextInput}
+
+
+QuestionForm = RowQuestionForm
 
 
 class RowFilters(FilterForm):

@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
-from audits.actions.models import Action
+from audits.actions.models import Action, ActionOrigin
 from audits.campaigns.models.audits import Audit
 from audits.campaigns.models.items import Item
 from audits.common.addresses import address
@@ -59,7 +59,7 @@ class FindingQuerySet(QuerySet["Finding"]):
         )
 
 
-class Finding(Holder):
+class Finding(Holder, ActionOrigin):
     class Kind(models.TextChoices):  # the same values as the row's verdict
         NONCONFORMITY = Verdict.NONCONFORMING.value, _("Nonconformity")
         OBSERVATION = Verdict.OBSERVATION.value, _("Observation")
@@ -190,6 +190,9 @@ class Finding(Holder):
             return user.can_audit
         workers = {each.pk for each in self.answered_by.all()}.union(*(action.workers for action in self.actions.all()))
         return user.can_audit and user.pk not in workers
+
+    def department_for_actions(self) -> Department | None:
+        return self.department
 
     def check_may_edit(self, user: User) -> None:
         """Auditors keep the evidence of the fact and of its verification; the department's goes on its actions."""

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.actions.models import Action
+from audits.actions.models import Action, ActionOrigin
 from audits.campaigns.models.audits import Audit
 from audits.common.errors import Refusal, require
 from audits.evidence.models import Evidence, Holder
@@ -55,7 +55,7 @@ class ItemQuerySet(QuerySet["Item"]):
         return {verdict: counts.get(verdict, 0) for verdict in Verdict.values} | sums
 
 
-class Item(Holder):
+class Item(Holder, ActionOrigin):
     """A row of a checklist. It keeps the wording that was audited, whatever becomes of the standard."""
 
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="items", editable=False)
@@ -103,6 +103,9 @@ class Item(Holder):
     def wording(self) -> str:
         """The requirement as audited; until it has been, as the standard has it now."""
         return self.requirement or wording_of(self.clauses.all())
+
+    def department_for_actions(self) -> Department | None:
+        return self.department
 
     def check_may_edit(self, user: User) -> None:
         require(self.audit.may_record(user))
