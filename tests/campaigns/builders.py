@@ -1,7 +1,7 @@
 from datetime import date, time
 
 from audits.actions import workflow
-from audits.campaigns import findings, lifecycle, planning, programme, recording
+from audits.campaigns import findings, lifecycle, matrix, planning, recording
 from audits.campaigns.models import Session
 from audits.evidence.attaching import attach
 from audits.standards.models import Standard
@@ -15,7 +15,7 @@ def department_audit(cast, **values):
     standard = Standard.objects.by_code("ISO 14001:2015")
     duties = [("8.1", cast.workshop), ("8.2", cast.workshop), ("8.1", cast.store)]
     cells = {(standard.clauses.get(number=number).pk, department.pk): "owns" for number, department in duties}
-    programme.set_responsibilities(standard, cast.manager, cells)
+    matrix.set_responsibilities(standard, cast.manager, cells)
     values = {"title": "内审", "start": "matrix", "team": [cast.auditor, cast.second_auditor]} | values
     return planning.create_audit(cast.manager, standards=[standard], **values)
 

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from audits.accounts.models import Department
-from audits.campaigns import lifecycle, planning, programme, recording
+from audits.campaigns import lifecycle, matrix, planning, programme, recording
 from audits.campaigns.models import Audit, Programme
 from audits.campaigns.plan_coverage import coverage
 from audits.common.errors import Refusal, StaleWrite
@@ -44,7 +44,7 @@ def test_saving_the_matrix_touches_only_the_cells_posted(cast, as_user, iso14001
     client = as_user(cast.manager)
     client.post("/audits/matrix/", {f"{first}-{cast.store.pk}": "owns", f"{second}-{cast.store.pk}": "owns"})
     client.post("/audits/matrix/", {f"{first}-{cast.office.pk}": "supports", f"{second}-{cast.store.pk}": ""})
-    assert programme.matrix_of(iso14001) == {(first, cast.store.pk): "owns", (first, cast.office.pk): "supports"}
+    assert matrix.matrix_of(iso14001) == {(first, cast.store.pk): "owns", (first, cast.office.pk): "supports"}
 
 
 def test_a_copy_has_last_year_s_questions_and_none_of_its_answers(cast):
@@ -71,7 +71,7 @@ def test_a_question_on_three_systems_is_asked_once(cast):
 
 def test_coverage_names_what_nobody_covers(cast, iso14001):
     audit = department_audit(cast)
-    programme.set_responsibilities(
+    matrix.set_responsibilities(
         iso14001, cast.manager, {(iso14001.clauses.get(number="7.3").pk, cast.store.pk): "supports"}
     )
     schedule(
