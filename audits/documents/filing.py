@@ -16,6 +16,7 @@ from audits.documents import citing, mentions, mirror
 from audits.documents.models import Document, Mention, Revision, Section, Upload
 from audits.documents.reading import DocumentContents, Part, front_of, identify
 from audits.documents.reading.sections import DUTIES, plain
+from audits.imports.names import NameMatcher
 from audits.text.numerals import NUMERAL, numeral_value
 from audits.text.tokens import fold, pairs
 
@@ -96,14 +97,15 @@ def _owner(reading: DocumentContents) -> Department | None:
 
     Where that one is not among the site's, there is none: the next would be a wrong guess.
     """
-    departments = {plain(each.name): each for each in Department.objects.all()}
-    people = {plain(each.name): each.department for each in User.objects.select_related("department")}
-    duties = (text for part, text in _wholes(reading.parts) if re.fullmatch(DUTIES, plain(part.title)))
-    for text, names in ((plain(reading.owner), people | departments), (plain(next(duties, "")), departments)):
-        if named := [name for name in names if name and name in text and names[name]]:
-            first = min(named, key=lambda name: (text.index(name), -len(name)))
-            return None if A_DEPARTMENT.search(text, 0, text.index(first)) else names[first]
-    return None
+    departments = list(Department.objects.all())
+    people = list(User.objects.exclude(department=None).select_related("department"))
+    duties = next((text for part, text in _wholes(reading.parts) if re.fullmatch(DUTIES, plain(part.title))), "")
+    named, before = NameMatcher[Department | User]([*departments, *people]).first_in(reading.owner)
+    if not named:
+        named, before = NameMatcher(departments).first_in(duties)
+    if A_DEPARTMENT.search(before):
+        return None
+    return named.department if isinstance(named, User) else named
 
 
 def _wholes(parts: Sequence[Part]) -> Iterator[tuple[Part, str]]:

@@ -8,13 +8,12 @@ from pathlib import Path
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.common import storage
 from audits.common.errors import Refusal
-from audits.imports.importer import Importer
+from audits.imports.importer import Importer, importers
 from audits.imports.models import Upload
 from audits.imports.plan import Plan, RowState
 from audits.office import limits
@@ -28,7 +27,7 @@ def start(importer: Importer, file: File) -> Upload:
     """Keep a file that can be read as a table."""
     grids = read_grids(file.read(limits.MAX_BYTES + 1))
     upload = Upload.objects.create(
-        importer=_path(importer),
+        importer=_key_of(importer),
         target=importer.target,
         by=importer.user,
         file=storage.store(file),
@@ -40,18 +39,19 @@ def start(importer: Importer, file: File) -> Upload:
     return upload
 
 
-def _path(importer: Importer) -> str:
-    return f"{type(importer).__module__}.{type(importer).__name__}"
+def _key_of(importer: Importer) -> str:
+    keys = {importer_class: key for key, importer_class in importers().items()}
+    return keys[type(importer)]
 
 
 def waiting(importer: Importer) -> list[Upload]:
     """The person's unfinished imports of this kind."""
     own = Upload.objects.visible_to(importer.user).defer("answers")
-    return list(own.filter(importer=_path(importer), target=importer.target).order_by("-touched_at"))
+    return list(own.filter(importer=_key_of(importer), target=importer.target).order_by("-touched_at"))
 
 
 def importer_of(upload: Upload, user: User) -> Importer:
-    return import_string(upload.importer)(user, upload.target)
+    return importers()[upload.importer](user, upload.target)
 
 
 def grids_of(upload: Upload) -> list[Grid]:
@@ -115,7 +115,9 @@ def apply(upload: Upload, importer: Importer, fingerprint: str, ticked_since: Co
             raise Refusal(_("The records or your choices have changed since the preview. Check it again."))
         if plan.having(RowState.UNSETTLED, RowState.CONFLICT):
             raise Refusal(_("Some rows are still to be settled or left out."))
-        importer.apply(plan.having(RowState.NEW, RowState.CHANGED), upload.filename)
+        entries = plan.having(RowState.NEW, RowState.CHANGED)
+        importer.prepare(entries)
+        importer.apply(entries, upload.filename)
         discard(upload)
     return plan
 

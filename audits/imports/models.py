@@ -14,7 +14,7 @@ class UploadQuerySet(QuerySet["Upload"]):
 class Upload(models.Model):
     """A spreadsheet and what a person has settled about it, until they import or discard it."""
 
-    importer = models.CharField(max_length=100)  # the class's dotted path
+    importer = models.CharField(max_length=100)  # its key in a room's importers.py
     target = models.BigIntegerField(null=True)
     by = models.ForeignKey(User, models.CASCADE, related_name="+")
     file = models.FileField()

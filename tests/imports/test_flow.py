@@ -13,7 +13,7 @@ from audits.accounts.models import Department
 from audits.common import history
 from audits.common.errors import Refusal
 from audits.imports import flow, tasks
-from audits.imports.importer import Importer
+from audits.imports.importer import Importer, importers
 from audits.imports.models import Upload
 from audits.imports.views import upload_page
 from audits.jobs import queue
@@ -43,6 +43,11 @@ class Departments(Importer):
 
 urlpatterns = [path("in/", lambda request: upload_page(request, Departments(request.user))), *urls.urlpatterns]
 pytestmark = pytest.mark.urls(__name__)
+
+
+@pytest.fixture(autouse=True)
+def declared(monkeypatch):
+    monkeypatch.setitem(importers(), "departments", Departments)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department
 from audits.campaigns.checklist_files.reading.rows import ChecklistRow
+from audits.imports.names import NameMatcher
 from audits.imports.plan import PlannedRow
 from audits.office.cells import fold
 from audits.office.errors import quoted
@@ -26,21 +27,19 @@ class DepartmentFinder:
         departments = list(Department.objects.all())
         self.by_choice = {str(each.pk): each for each in departments}
         self.choices = {str(each.pk): each.name for each in departments} | {NONE: _("No department")}
-        self.by_name: dict[str, list[Department]] = {}
-        for department in departments:
-            self.by_name.setdefault(fold(department.name), []).append(department)
+        self.names = NameMatcher(departments)
 
     def find(
         self, row: ChecklistRow, entry: PlannedRow, *, needed: bool, usual: Department | None = None
     ) -> Department | None:
         """None for no department, or while the entry waits for an answer. Unless `needed`, none is asked for."""
         if typed := row.department.strip():
-            if department := self._named(typed):
+            if department := self.names.find(typed):
                 return department
             subject, text = ("name", fold(typed)), _("There is no department “%(name)s”. Which is meant?")
         elif not (needed and self.by_choice):
             return None
-        elif department := self._named(row.sheet) or self._named(_FORM_WORDS.sub("", fold(row.sheet))) or usual:
+        elif department := self._of_sheet(row.sheet) or usual:
             return department
         else:
             subject = ("sheet", row.sheet)
@@ -48,6 +47,6 @@ class DepartmentFinder:
         chosen = entry.choose(("department", subject), text % {"name": quoted(typed)}, self.choices)
         return self.by_choice.get(chosen or NONE)
 
-    def _named(self, name: str) -> Department | None:
-        alike = self.by_name.get(fold(name), [])
-        return alike[0] if len(alike) == 1 else next((each for each in alike if each.name == name), None)
+    def _of_sheet(self, sheet: str) -> Department | None:
+        """The sheet may be named 生产部, or 3生产部内审检查表."""
+        return self.names.find(sheet) or self.names.find(_FORM_WORDS.sub("", fold(sheet)))

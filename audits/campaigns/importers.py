@@ -1,0 +1,3 @@
+from audits.campaigns.checklist_files.importer import ChecklistImporter
+
+IMPORTERS = {"checklist": ChecklistImporter}
