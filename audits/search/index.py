@@ -29,7 +29,7 @@ class SearchEntry:
     def row(self) -> tuple:
         scopes = sorted({tag("in", text.fold(number)) for number in [self.number, *self.within] if number})
         tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags, *STUB.tokens * self.is_stub]
-        return (self.id, *map(text.tokens, (self.number, self.title, self.body)), " ".join(tags))
+        return (self.id, *map(text.index_tokens, (self.number, self.title, self.body)), " ".join(tags))
 
 
 def _backend() -> Any:

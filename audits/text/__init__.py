@@ -1,1 +1,1 @@
-"""Plain Python for text: folding, tokens, clause numbers and likeness."""
+"""Plain Python for text: characters, folding, tokens, likeness, highlighting and clause numbers."""

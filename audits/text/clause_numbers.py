@@ -1,30 +1,44 @@
-"""Clause numbers: as people type them, and which contains which."""
+"""Clause numbers as people type them, and which clause contains which."""
 
 import re
 import unicodedata
 
-from audits.text.numerals import LAW, LAW_RANKS, chinese_numeral
+from audits.text.characters import without_spaces
+from audits.text.numbering import (
+    ANNEX_LETTERS,
+    ANNEX_WORD,
+    CHINESE_LAW,
+    DECIMAL,
+    LAWS,
+    SUBLEVEL,
+    read_number,
+)
+from audits.text.numerals import chinese_numeral
 
-DECIMAL = re.compile(r"(?:\d{1,3}|[A-Z]{1,2})(?:\.\d{1,3})*")
-TYPED = re.compile(r"(?:第|条款|附录)?((?:\d{1,4}|[a-z](?=\.\d))(?:\.\d{1,3})*)\.?(分编|[编章节条]|条款)?")
+STORED_DECIMAL = re.compile(rf"{DECIMAL}|[A-Z]{{1,2}}{SUBLEVEL}*")
+TYPED_ANNEX = re.compile(rf"{ANNEX_WORD}(?P<letters>{ANNEX_LETTERS})")
+TYPED_DECIMAL = re.compile(
+    rf"(?:第|条款|附录)?(?P<number>\d{{1,4}}{SUBLEVEL}*|{ANNEX_LETTERS}{SUBLEVEL}+)\.?(?P<unit>分编|[编章节条]|条款)?"
+)
 
 
 def tidy(typed: str) -> str:
     """A number as it is stored: half-width, and with dots where the input method gave full stops."""
-    return "".join(unicodedata.normalize("NFKC", typed).split()).replace("。", ".").strip(".").upper()
+    return without_spaces(unicodedata.normalize("NFKC", typed)).replace("。", ".").strip(".").upper()
 
 
 def typed_numbers(typed: str) -> list[str]:
     """The clauses that a text such as ８．１, 第8章 or 第12条 may name, in lower case; none for other text."""
-    number = tidy(typed).lower()
-    if LAW.fullmatch(number) and not re.search(r"\d", number):
-        return [number]
-    if annex := re.fullmatch(r"(?:附录|annex)([a-z]{1,2})", number):
-        return [annex[1]]
-    if not (match := TYPED.fullmatch(number)):
-        return []
-    digits, unit = match.groups()
-    return [digits, f"第{chinese_numeral(int(digits))}{unit}"] if unit and digits.isdigit() else [digits]
+    number = tidy(typed)
+    if match := TYPED_ANNEX.fullmatch(number):
+        return [match["letters"].lower()]
+    if match := TYPED_DECIMAL.fullmatch(number):
+        digits, unit = match["number"].lower(), match["unit"]
+        if unit and digits.isdecimal():
+            return [digits, f"第{chinese_numeral(int(digits))}{unit}"]
+        return [digits]
+    law = read_number(number, CHINESE_LAW)
+    return [number] if law and law.end == len(number) else []
 
 
 def prefixes(number: str) -> list[str]:
@@ -34,14 +48,16 @@ def prefixes(number: str) -> list[str]:
 
 def contains(outer: str, inner: str) -> bool | None:
     """Whether the first number's clause contains the second's, or None where the numbers alone cannot tell."""
-    if DECIMAL.fullmatch(outer) and DECIMAL.fullmatch(inner):
+    if STORED_DECIMAL.fullmatch(outer) and STORED_DECIMAL.fullmatch(inner):
         return inner.startswith(outer + ".")
-    if (first := LAW.match(outer)) and (second := LAW.match(inner)):
-        return LAW_RANKS.index(first[2]) < LAW_RANKS.index(second[2])
+    first, second = read_number(outer, LAWS), read_number(inner, LAWS)
+    if first and second:
+        return first.rank < second.rank
     return None
 
 
 def code_key(code: str) -> str:
     """A standard's code without the ways people vary it: GB/T 24001—2016, gbt24001-2016, IS014001."""
     folded = unicodedata.normalize("NFKC", code).upper().replace("IS0", "ISO")
-    return re.sub(r"(?!(?<=\d)\.\d{1,3}(?!\d))[\W_]", "", folded)  # but GB 1556.2 is not GB 15562
+    dot_of_a_part = r"(?<=\d)\.\d{1,3}(?!\d)"  # it stays: GB 1556.2 is not GB 15562
+    return re.sub(rf"(?!{dot_of_a_part})[\W_]", "", folded)

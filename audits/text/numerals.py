@@ -1,32 +1,54 @@
-"""Clause numbers as values: 6.1.2, A.3, 第十二条."""
+"""Numerals and their values: 十二, XII, and letters that count."""
 
 import re
 
 DIGITS = "零一二三四五六七八九"
 UNITS = {"十": 10, "百": 100, "千": 1000}
+ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
+
 NUMERAL = "[〇零一二三四五六七八九十百千两]+"
+SMALL_NUMERAL = "[一二三四五六七八九十]{1,3}"  # 1 to 99, as lists count
+ROMAN_NUMERAL = "[IVXL]{1,7}"
+
+# Until their users read numbers with `numbering`:
 LAW_RANKS = ("编", "分编", "章", "节", "条")
 LAW = re.compile(rf"第({NUMERAL}|\d{{1,4}})({'|'.join(LAW_RANKS)})")
 
 
 def numeral_value(numeral: str) -> int:
+    """12, for 十二 and for "12"."""
     if numeral.isdecimal():
         return int(numeral)
     total = digit = 0
     for char in numeral.replace("〇", "零").replace("两", "二"):
         if char in UNITS:
-            total, digit = total + (digit or 1) * UNITS[char], 0
+            total += (digit or 1) * UNITS[char]
+            digit = 0
         else:
             digit = digit * 10 + DIGITS.index(char)
     return total + digit
 
 
 def chinese_numeral(value: int) -> str:
-    places = zip(f"{value:04}"[-4:], ("千", "百", "十", ""), strict=True)
-    text = "".join(DIGITS[int(digit)] + unit if digit != "0" else "零" for digit, unit in places)
-    return re.sub("^一十", "十", re.sub("零+", "零", text).strip("零"))
+    """十二, for 12."""
+    text = ""
+    for digit, unit in zip(f"{value:04}"[-4:], ("千", "百", "十", ""), strict=True):
+        text += "零" if digit == "0" else DIGITS[int(digit)] + unit
+    text = re.sub("零+", "零", text).strip("零")
+    return re.sub("^一十", "十", text)
 
 
 def roman_value(numeral: str) -> int:
-    values = [{"I": 1, "V": 5, "X": 10, "L": 50}[letter] for letter in numeral]
-    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+    values = [ROMAN_DIGITS[letter] for letter in numeral]
+    total = 0
+    for value, following in zip(values, [*values[1:], 0], strict=True):
+        total += -value if value < following else value
+    return total
+
+
+def letters_value(letters: str) -> int:
+    """1 for A, 26 for Z, 27 for AA."""
+    total = 0
+    for letter in letters:
+        total = total * 26 + ord(letter) - ord("A") + 1
+    return total

@@ -1,79 +1,95 @@
-"""Text to tokens, in one way for the index and for queries.
+"""The tokeniser: Chinese is cut into overlapping pairs of characters, and other words to their stems.
 
-Chinese is indexed as overlapping pairs of characters, so any stretch of it can be found; Latin words by stem.
-Chinese words, as jieba cuts them, only add to the rank: it cuts the same characters differently in different sentences.
+`index_tokens` gives them in order, for the search index. `terms` gives them for comparing two texts.
+Chinese words, as jieba cuts them, only add to a search's rank: it cuts the same characters differently in different
+sentences.
 """
 
 import re
 import threading
-import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
-import opencc
 import snowballstemmer
 
-VERSION = 1  # raise it with any change to what `tokens` returns: the search tables are then rebuilt at start
-HAN = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-CHINESE = re.compile(f"[{HAN}]")
-RUN = re.compile(f"(?:[^\\W_]|[{HAN}])+")
-WORD = re.compile(f"(?<![a-z])[a-z](?:\\.\\d+)+|\\d+(?:\\.\\d+)*|[^\\W\\d_{HAN}]+")
+from audits.text.characters import CHINESE, HAN, LATIN_WORD, without_spaces
+from audits.text.folding import fold
+from audits.text.numbering import DOTTED_DIGITS
+from audits.text.vocabulary import chinese_words
+
+__all__ = ["CHINESE", "HAN", "fold"]  # until their users import them from `characters` and `folding`
+
+VERSION = 1  # raise it with any change to what `index_tokens` returns: the search tables are then rebuilt at start
+# In folded text: an annex's clause such as a.6.1, a number, or a word that is not Chinese.
+WORD = re.compile(rf"(?<![a-z])[a-z]\.{DOTTED_DIGITS}|{DOTTED_DIGITS}|{LATIN_WORD.pattern}")
 WORD_MARK = "_"  # keeps the word "ph" apart from the pair "ph"
+RUN = re.compile(f"(?:[^\\W_]|[{HAN}])+")
+CHINESE_RUN = re.compile(f"[{HAN}](?: *[{HAN}])*")  # PDFs put spaces anywhere in Chinese
+BRITISH_ISE = re.compile("(?<=...)is(?=e[sd]?$|ing$|ation)")
 
 _stemmer = snowballstemmer.stemmer("english")
 _stemmer_in_use = threading.Lock()
 
 
-@cache
-def _simplifier() -> Any:
-    return opencc.OpenCC("t2s")
-
-
-class _Folds(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        invisible = unicodedata.category(char) in ("Cf", "Cs", "Mn")
-        folded = "" if invisible else unicodedata.normalize("NFKC", char).casefold()
-        if CHINESE.search(folded):
-            folded = _simplifier().convert(folded)
-        self[code] = folded
-        return folded
-
-
-_folds = _Folds()
-
-
-def fold(text: str) -> str:
-    """Level width, case and Traditional forms, character by character: phrase rules depend on context and lose hits."""
-    return text.translate(_folds)
+class LocatedTerm(NamedTuple):
+    text: str
+    start: int
+    end: int
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    """The same for organise, organize and organizing."""
     with _stemmer_in_use:
-        return _stemmer.stemWord(re.sub("(?<=...)is(?=e[sd]?$|ing$|ation)", "iz", word))  # organise, organize
+        return _stemmer.stemWord(BRITISH_ISE.sub("iz", word))
 
 
 def stems(folded: str) -> list[str]:
+    """The index's token for each word and number."""
     return [WORD_MARK + stem(word) for word in WORD.findall(folded)]
 
 
 def runs(folded: str) -> list[str]:
-    """Stretches between punctuation. Spaces do not part them: PDFs put spaces anywhere in Chinese."""
-    return RUN.findall("".join(folded.split()))
+    """The stretches between punctuation marks, without their spaces."""
+    return RUN.findall(without_spaces(folded))
 
 
 def pairs(run: str) -> list[str]:
-    """One token for each character: itself and the next."""
+    """One token for each character: itself and the next. The last character stands alone."""
     return [run[start : start + 2] for start in range(len(run))]
 
 
-def tokens(text: str) -> str:
-    from audits.text.vocabulary import chinese_words
-
+def index_tokens(text: str) -> str:
+    """The text as the search index stores it."""
     folded = fold(text)
     found = stems(folded)
     if CHINESE.search(folded):
         found += [pair for run in runs(folded) for pair in pairs(run)]
         found += [WORD_MARK + word for word in chinese_words(folded)]
     return " ".join(found)
+
+
+def terms(text: str) -> frozenset[str]:
+    """What two texts are compared by."""
+    return frozenset(term.text for term in located_terms(fold(text)))
+
+
+def located_terms(folded: str) -> Iterator[LocatedTerm]:
+    """Pairs of Chinese characters; other words by stem, alone and with the word that directly follows."""
+    for run in CHINESE_RUN.finditer(folded):
+        if len(run[0]) == 1:
+            yield LocatedTerm(run[0], *run.span())
+        positions = (position for position in range(*run.span()) if folded[position] != " ")
+        for first, second in pairwise(positions):
+            yield LocatedTerm(folded[first] + folded[second], first, second + 1)
+    words = located_stems(folded)
+    yield from words
+    for word, following in pairwise(words):
+        if folded[word.end : following.start] in ("", " ", "-"):
+            yield LocatedTerm(f"{word.text} {following.text}", word.start, following.end)
+
+
+def located_stems(folded: str) -> list[LocatedTerm]:
+    return [LocatedTerm(stem(word[0]), *word.span()) for word in WORD.finditer(folded)]

@@ -1,12 +1,15 @@
-"""The words of the field."""
+"""The words of the field, and cutting Chinese into words."""
 
 import logging
 import re
+import tempfile
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
-from audits.common.storage import cache_path
-from audits.text.tokens import HAN
+from audits.text.characters import HAN
+
+if TYPE_CHECKING:
+    import jieba
 
 SYNONYMS = [
     ("合规义务", "合规性责任"),
@@ -32,13 +35,16 @@ TERMS = """
 
 
 @cache
-def segmenter() -> Any:
+def segmenter() -> "jieba.Tokenizer":
+    """Takes half a second the first time, so call it before a transaction that needs it."""
     import jieba
 
     jieba.setLogLevel(logging.ERROR)
     tokenizer = jieba.Tokenizer()
-    tokenizer.tmp_dir = cache_path()  # by default it would load its cache from the shared temporary folder
-    tokenizer.tmp_dir.mkdir(exist_ok=True)
+    # By default jieba trusts a cache in the shared temporary folder. It is nearly as quick without one.
+    with tempfile.TemporaryDirectory() as empty_folder:
+        tokenizer.tmp_dir = empty_folder
+        tokenizer.initialize()
     for term in [*TERMS.split(), *(name for names in SYNONYMS for name in names)]:
         tokenizer.add_word(term, 5000)
     return tokenizer

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+
+from audits.text import numbering
+from audits.text.clause_numbers import contains, typed_numbers
+from audits.text.numbering import ANNEXES, BRACKETED, COUNTED, LAWS, Rank, pattern_of, read_number
+
+SCHEMES = (*LAWS, COUNTED, BRACKETED, *ANNEXES)
+EXAMPLES = [
+    ("第一编 总则", "第一编", 1, Rank.BOOK),
+    ("第二分 编 大气", "第二分编", 2, Rank.SUB_BOOK),
+    ("第 8 章 运行", "第8章", 8, Rank.CHAPTER),
+    ("第三节 总则", "第三节", 3, Rank.SECTION),
+    ("第一千二百四十二条 本法", "第一千二百四十二条", 1242, Rank.ARTICLE),
+    ("第十二条之十一 本法", "第十二条之十一", 12, Rank.ARTICLE),
+    ("CHAPTER IV: Permits", "CHAPTER IV", 4, Rank.CHAPTER),
+    ("Artículo 5º.- Objeto", "Artículo 5", 5, Rank.ARTICLE),
+    ("十二、 总则", "十二", 12, Rank.CHAPTER),
+    ("（三） 总则", "(三)", 3, Rank.SECTION),
+    ("附 件 2： 清单", "附件2", 2, Rank.BOOK),
+    ("ANNEX II Limits", "ANNEX II", 2, Rank.BOOK),
+    ("Annex I Limits", "I", 9, Rank.BOOK),
+    ("附录NA 说明", "NA", 365, Rank.BOOK),
+]
+
+
+@pytest.mark.parametrize(("text", "stored", "value", "rank"), EXAMPLES)
+def test_a_number_is_read_up_to_its_title(text, stored, value, rank):
+    number = read_number(text, SCHEMES)
+    assert (number.text, number.value, number.rank) == (stored, value, rank)
+    assert text[number.end :].strip() == text.split()[-1]
+    assert re.match(pattern_of(SCHEMES), text, re.VERBOSE).end() == number.end
+
+
+def test_every_scheme_has_an_example():
+    assert {read_number(text, SCHEMES).scheme for text, *_ in EXAMPLES} == set(SCHEMES)
+
+
+@pytest.mark.parametrize("text", ["第三方", "Article 5.2", "Annex A.1", "Appendix of forms", "一般要求", "Chapter ix"])
+def test_what_only_begins_like_a_number_is_none(text):
+    assert read_number(text, SCHEMES) is None
+
+
+def test_patterns_add_no_groups_to_the_patterns_that_use_them():
+    patterns = [value for name, value in vars(numbering).items() if name.isupper() and isinstance(value, str)]
+    assert {re.compile(pattern).groups for pattern in [*patterns, pattern_of(SCHEMES)]} == {0}
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        ("８。１", ["8.1"]),
+        ("第12条", ["12", "第十二条"]),
+        ("第十二条之一", ["第十二条之一"]),
+        ("Appendix b", ["b"]),
+        ("na.1", ["na.1"]),
+        ("第十二条规定", []),
+        ("ph", []),
+    ],
+)
+def test_typed_numbers(typed, numbers):
+    assert typed_numbers(typed) == numbers
+
+
+def test_which_clause_contains_which():
+    assert [contains("6.1", inner) for inner in ("6.1.2", "6.10", "第一条")] == [True, False, None]
+    assert [contains(*pair) for pair in [("第一章", "第二条"), ("第二条", "第二条之一")]] == [True, False]
+    assert contains("Chapter I", "Article 2")
