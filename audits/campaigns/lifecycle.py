@@ -9,13 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.campaigns import approval
 from audits.campaigns.findings import raise_from_row
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change, check_days
 from audits.common import history
 from audits.common.errors import Refusal, require
-from audits.reports.issuing import issue
+from audits.reports import approving
 
 State = Audit.State
 
@@ -79,28 +80,14 @@ def write_report(audit: Audit, by: User, **report: Any) -> Audit:
     return history.save(audit, by, **report)
 
 
-@transaction.atomic
-def approve(audit: Audit, by: User) -> Audit:
-    require(by.can_manage)
-    stored = history.locked(audit)
-    if stored.state != State.CLOSED:
-        raise Refusal(_("Only a closed audit can be approved."))
-    if not stored.conclusion.strip():
-        raise Refusal(_("Write the conclusion first."))
-    history.update(stored, by, state=State.APPROVED, approved_by=by, approved_on=timezone.localdate())
-    issue(stored, by)
-    return stored
+def approve(audit: Audit, by: User, *, version: int | None = None) -> Audit:
+    """Returns once the report is issued, however long that takes. Pages use `approve_as_seen`, which starts a job."""
+    return approving.approve(audit, by, approving.Seen(version))
 
 
 def may_reopen(audit: Audit, user: User) -> bool:
-    return user.can_manage if audit.state == State.APPROVED else audit.may_lead(user)
+    return approval.may_reopen(audit, user)
 
 
-@transaction.atomic
-def reopen(audit: Audit, by: User, *, reason: str) -> Audit:
-    stored = history.locked(audit)
-    require(may_reopen(stored, by))
-    if not reason.strip():
-        raise Refusal(_("Give the reason."), "reason")
-    unsigned = dict.fromkeys(["closed_by", "closed_on", "approved_by", "approved_on"])
-    return history.save(audit, by, reason=reason, state=State.OPEN, **unsigned)
+def reopen(audit: Audit, by: User, *, reason: str, version: int | None = None) -> Audit:
+    return approving.reopen(audit, by, reason=reason, version=version)

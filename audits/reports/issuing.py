@@ -1,14 +1,14 @@
 """Approved forms are kept as they were issued, and the scans of signed paper beside them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.utils import translation
+from django.db.models import Model, Q, QuerySet
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
@@ -19,25 +19,60 @@ from audits.evidence.attaching import attach
 from audits.reports.copies import Copy, word_files
 from audits.reports.models import Filing, Issue, paper_language
 from audits.reports.registry import PrintedForm, forms
+from audits.reports.values import pictures_within
+
+Progress = Callable[[int, int], None]  # is told the steps done, and the steps in all
 
 
-@transaction.atomic
+def no_progress(done: int, total: int) -> None:
+    """For work that nobody watches."""
+
+
 def issue(record: Any, by: User) -> None:
-    """Store each form that is issued on this record's approval, in every language. The caller has just approved it."""
+    store_issues(record, by, make_issues(record, by, no_progress))
+
+
+def make_issues(record: Model, by: User, progress: Progress) -> list[Issue]:
+    """Write the files of each form that is issued on this record's approval, in every language. Saves no row."""
+    # The approver's own language first, so that a refusal is in it.
+    languages = [paper_language(), *(code for code, _name in settings.LANGUAGES if code != paper_language())]
+    issues = []
     for form in forms().values():
-        if not (form.frozen and form.is_for(record, by) and form.is_frozen(record)):
-            continue
-        number = issues_of(form, record).count() + 1
-        # The approver's own language first, so that a refusal is in it.
-        for language in sorted(dict(settings.LANGUAGES), key=lambda each: each != paper_language()):
-            with translation.override(language):
-                copy = Copy(form, record, issue=number)
-                word, page = (storage.store(ContentFile(content)) for content in (copy.word(), copy.html().encode()))
-                files = {"filename": copy.filename, "word": word, "page": page}
-            Issue.objects.create(key=form.key, record_id=record.pk, number=number, language=language, by=by, **files)
-        # Paper is often signed first and approved on the site afterwards.
-        Filing.objects.filter(key=form.key, record_id=record.pk, issue=0).update(issue=number)
-        history.note(issues_of(form, record)[0], by, Change.Kind.CREATED, on=record)
+        if form.is_for(record, by) and form.is_frozen(record):
+            number = issues_of(form, record).count() + 1
+            for language in languages:
+                with translation.override(language):
+                    issues.append(_make_issue(Copy(form, record, issue=number), by, progress))
+    return issues
+
+
+def _make_issue(copy: Copy, by: User, progress: Progress) -> Issue:
+    # Scaling the photos is what takes time. It is done once, and the other language finds them in the cache.
+    photos = list(pictures_within(copy.data))
+    for done, photo in enumerate(photos):
+        progress(done, len(photos))
+        photo.jpeg()
+    return Issue(
+        key=copy.form.key,
+        record_id=copy.record.pk,
+        number=copy.issue,
+        language=paper_language(),
+        by=by,
+        filename=copy.filename,
+        word=storage.store(ContentFile(copy.word())),
+        page=storage.store(ContentFile(copy.html().encode())),
+    )
+
+
+def store_issues(record: Model, by: User, issues: Sequence[Issue]) -> None:
+    """In the transaction that approves the record."""
+    for issue in issues:
+        issue.at = timezone.now()
+        issue.save()
+        if issue.language == paper_language():
+            # Paper is often signed first and approved on the site afterwards.
+            Filing.objects.filter(key=issue.key, record_id=record.pk, issue=0).update(issue=issue.number)
+            history.note(issue, by, Change.Kind.CREATED, on=record)
 
 
 def check_deletable(record: Any) -> None:

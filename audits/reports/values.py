@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -114,6 +114,17 @@ def named(label: object, value: object) -> str:
 def pictures_in(value: Any) -> list[Picture]:
     members = value if isinstance(value, list) else [value]
     return [member for member in members if isinstance(member, Picture)]
+
+
+def pictures_within(value: object) -> Iterator[Picture]:
+    """All the pictures in a form's data, however deep in its lists."""
+    if isinstance(value, Picture):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from pictures_within(list(value.values()))
+    elif isinstance(value, list):
+        for member in value:
+            yield from pictures_within(member)
 
 
 def figures_in(value: Any) -> Iterator[Chart | Matrix]:

@@ -1,28 +1,40 @@
-from typing import Any
-
 from django import template
+from django.db.models import Model
 from django.urls import reverse
+from django_stubs_ext import StrOrPromise
 
+from audits.common.models import Record
+from audits.reports.approving import Seen
 from audits.reports.copies import Copy
 from audits.reports.registry import forms
 
 register = template.Library()
 
 
+@register.inclusion_tag("reports/approve_button.html", takes_context=True)
+def approve_button(context: template.Context, route: str, record: Record, *, confirm: str) -> dict[str, object]:
+    """Posts how the record stands now to a view that calls `approve_as_seen`."""
+    url = reverse(route, args=[record.pk])
+    return {"url": url, "seen": Seen.now(record), "confirm": confirm, "csrf_token": context.get("csrf_token")}
+
+
 @register.inclusion_tag("reports/buttons.html", takes_context=True)
-def form_buttons(context: Any, key: str, record: Any, label: Any = "") -> dict:
+def form_buttons(context: template.Context, key: str, record: Model, label: StrOrPromise = "") -> dict[str, object]:
     """Buttons to read a form and to download it, for those who may."""
-    return copy_row(Copy(forms()[key], record), label) if forms()[key].is_for(record, context["user"]) else {}
+    form = forms()[key]
+    if not form.is_for(record, context["user"]):
+        return {}
+    return copy_row(Copy(form, record), label)
 
 
 @register.inclusion_tag("reports/row.html", takes_context=True)
-def form_row(context: Any, key: str, record: Any, label: Any = "") -> dict:
+def form_row(context: template.Context, key: str, record: Model, label: StrOrPromise = "") -> dict[str, object]:
     """The same, as an item of a list of class `rows`."""
     return form_buttons(context, key, record, label)
 
 
 @register.inclusion_tag("reports/row.html")
-def copy_row(copy: Copy, label: Any = "", excel: str = "") -> dict:
+def copy_row(copy: Copy, label: StrOrPromise = "", excel: str = "") -> dict[str, object]:
     """Such an item, for a copy that the view has found the user may read. `excel` is the address of its spreadsheet."""
     part = {"department": copy.department.pk} if copy.department else {}
 

@@ -1,0 +1,44 @@
+"""What is particular to approving and reopening an audit."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.campaigns.models import Audit
+from audits.common.errors import Refusal, require
+from audits.reports.approving import ApprovalRules, register
+
+# An audit with more of any of these is approved in a job.
+QUICK_ROWS, QUICK_FINDINGS, QUICK_PHOTOS = 300, 15, 8
+
+
+def may_reopen(audit: Audit, user: User) -> bool:
+    return user.can_manage if audit.state == Audit.State.APPROVED else audit.may_lead(user)
+
+
+@register
+class AuditApproval(ApprovalRules[Audit]):
+    model = Audit
+    approved_state = Audit.State.APPROVED
+    reopened_values = {"state": Audit.State.OPEN, "closed_by": None, "closed_on": None}
+
+    def check_may_approve(self, audit: Audit, by: User) -> None:
+        require(by.can_manage)
+        if audit.state != Audit.State.CLOSED:
+            raise Refusal(_("Only a closed audit can be approved."))
+        if not audit.conclusion.strip():
+            raise Refusal(_("Write the conclusion first."))
+
+    def check_may_reopen(self, audit: Audit, by: User) -> None:
+        require(may_reopen(audit, by))
+
+    def parts(self, audit: Audit) -> list[QuerySet]:
+        return [audit.findings.all(), audit.items.all(), Action.objects.filter(gaps__audit=audit)]
+
+    def is_slow(self, audit: Audit) -> bool:
+        return (
+            audit.items.count() > QUICK_ROWS
+            or audit.findings.count() > QUICK_FINDINGS
+            or audit.findings.filter(evidence__is_picture=True).count() > QUICK_PHOTOS
+        )
