@@ -33,6 +33,9 @@ class AuditApproval(ApprovalRules[Audit]):
     def check_may_reopen(self, audit: Audit, by: User) -> None:
         require(may_reopen(audit, by))
 
+    def page_of(self, audit: Audit) -> str:
+        return audit.get_absolute_url()
+
     def parts(self, audit: Audit) -> list[QuerySet]:
         return [audit.findings.all(), audit.items.all(), Action.objects.filter(gaps__audit=audit)]
 

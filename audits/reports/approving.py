@@ -42,6 +42,10 @@ class ApprovalRules(Generic[R]):
     def check_may_reopen(self, record: R, by: User) -> None:
         raise NotImplementedError
 
+    def page_of(self, record: R) -> str:
+        """Where the approver goes afterwards."""
+        raise NotImplementedError
+
     def parts(self, record: R) -> Iterable[QuerySet]:
         """The other records that are approved with it. A change to one of them is a change to what is approved."""
         return []

@@ -1,5 +1,4 @@
 from django.apps import apps
-from django.shortcuts import resolve_url
 from django.utils.translation import gettext_lazy as _
 
 from audits.common.errors import Refusal
@@ -17,4 +16,4 @@ def approve_and_issue(job: Job, model: str, record_id: int, version: int, last_c
     if by is None or not by.has_access:
         raise Refusal(_("The person who approved it can no longer sign in."))
     approving.approve(record, by, approving.Seen(version, last_change), job.progress)
-    return resolve_url(record)
+    return approving.rules_for(record).page_of(record)

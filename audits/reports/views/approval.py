@@ -5,7 +5,7 @@ from dataclasses import asdict
 from django import forms
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import redirect
 
 from audits.accounts.models import Request
 from audits.common import history
@@ -27,9 +27,10 @@ def approve_as_seen(request: Request, record: Record) -> HttpResponse:
     form = SeenForm(request.POST)
     # A number that cannot be read matches no version.
     seen = approving.Seen(**form.cleaned_data) if form.is_valid() else approving.Seen(version=0)
-    if not approving.rules_for(record).is_slow(record):
+    rules = approving.rules_for(record)
+    if not rules.is_slow(record):
         approving.approve(record, request.user, seen)
-        return redirect(resolve_url(record))
+        return redirect(rules.page_of(record))
 
     _stored, seen = approving.checked_for_approval(record, request.user, seen)
     arguments = {"model": record._meta.label_lower, "record_id": record.pk, **asdict(seen)}
