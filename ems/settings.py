@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import django_stubs_ext
@@ -11,37 +11,33 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from ems import environment as env
 from ems.datafolder import open_data_folder, private_file, site_secret
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-DATA_DIR = open_data_folder(Path(env.str("EMS_DATA_DIR", "") or platformdirs.user_data_dir("ems", appauthor=False)))
-if (DATA_DIR / "settings.env").exists():
-    env.read_env(DATA_DIR / "settings.env", encoding="utf-8-sig")
+DATA_DIR = open_data_folder(Path(env.text("EMS_DATA_DIR") or platformdirs.user_data_dir("ems", appauthor=False)))
+env.load_file(DATA_DIR / "settings.env")
 
-
-def number(name: str, default: int) -> int:
-    if not (text := env.str(name, "").strip() or str(default)).isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {text!r}")
-    return int(text)
-
-
-SECRET_IN_DATA_DIR = not env.str("EMS_SECRET_KEY", "")
-SECRET_KEY = site_secret(DATA_DIR) if SECRET_IN_DATA_DIR else env.str("EMS_SECRET_KEY")
-DEBUG = env.bool("EMS_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("EMS_ALLOWED_HOSTS", default=[])]
-BASE_URL = env.str("EMS_BASE_URL", "").rstrip("/")
-SERVED_URL = env.str("EMS_SERVED_URL", "http://127.0.0.1:8000")  # `serve` tells its children where it listens
-_base = urlsplit(BASE_URL)
+SECRET_IN_DATA_DIR = not env.text("EMS_SECRET_KEY")
+SECRET_KEY = env.text("EMS_SECRET_KEY") or site_secret(DATA_DIR)
+DEBUG = env.flag("EMS_DEBUG")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("EMS_ALLOWED_HOSTS").replace(",", " ").split()]
+# `serve` tells its children where it listens.
+SERVED_URL = env.text("EMS_SERVED_URL", "http://127.0.0.1:8000")
+# BASE_URL, BACKUP_DIR and MAIL_CONFIGURED hold only what the environment gives. An administrator can set the same on a
+# page, so read them through audits.common.configuration.
+BASE_URL = env.text("EMS_BASE_URL").strip().rstrip("/")
+_base = urlsplit("")
 if BASE_URL:
-    if _base.scheme not in ("http", "https") or not _base.hostname or _base.path:
-        raise ImproperlyConfigured(f"EMS_BASE_URL must be like https://ems.example.com, not {BASE_URL!r}")
+    _base = env.url("EMS_BASE_URL", schemes=("http", "https"), example="https://ems.example.com")
+    if not _base.hostname or _base.path:
+        raise ImproperlyConfigured("EMS_BASE_URL must be like https://ems.example.com, with no path")
     ALLOWED_HOSTS.append(f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname)
     CSRF_TRUSTED_ORIGINS = [BASE_URL]
 
-TLS_CERTIFICATE, TLS_KEY = env.str("EMS_TLS_CERTIFICATE", ""), env.str("EMS_TLS_KEY", "")
-ALLAUTH_TRUSTED_PROXY_COUNT = number("EMS_PROXIES", 0)
+TLS_CERTIFICATE, TLS_KEY = env.text("EMS_TLS_CERTIFICATE"), env.text("EMS_TLS_KEY")
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number("EMS_PROXIES", 0)
 if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https" or bool(TLS_CERTIFICATE)
@@ -136,10 +132,9 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "audits.common.forms.Renderer"
 
-if env.str("DATABASE_URL", ""):
-    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured("DATABASE_URL must be like postgres://user:password@host/database")
-    _database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
+if env.text("DATABASE_URL"):
+    _url = env.url("DATABASE_URL", schemes=("postgres", "postgresql"), example="postgres://user:password@host/database")
+    _database = environ.Env.db_url_config(_url.geturl()) | {"CONN_HEALTH_CHECKS": True}
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {}) | {"application_name": "ems"}
 else:
     _database = {"ENGINE": "ems.sqlite", "NAME": private_file(DATA_DIR / "ems.sqlite3")}
@@ -164,27 +159,28 @@ STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "audits.common.storage.DurableStorage", "OPTIONS": {"location": DATA_DIR / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if env.str("EMS_S3_BUCKET", ""):
+if env.text("EMS_S3_BUCKET"):
     STORAGES["default"] = {
         "BACKEND": "ems.s3.BucketStorage",
         "OPTIONS": {
-            "bucket_name": env.str("EMS_S3_BUCKET"),
-            "endpoint_url": env.str("EMS_S3_ENDPOINT"),
-            "access_key": env.str("EMS_S3_ACCESS_KEY"),
-            "secret_key": env.str("EMS_S3_SECRET_KEY"),
-            "region_name": env.str("EMS_S3_REGION", "us-east-1"),
-            "location": env.str("EMS_S3_PREFIX", "").strip("/"),
-            "addressing_style": env.str("EMS_S3_ADDRESSING", "path"),
+            "bucket_name": env.required("EMS_S3_BUCKET"),
+            "endpoint_url": env.required("EMS_S3_ENDPOINT"),
+            "access_key": env.required("EMS_S3_ACCESS_KEY"),
+            "secret_key": env.required("EMS_S3_SECRET_KEY"),
+            "region_name": env.text("EMS_S3_REGION", "us-east-1"),
+            "location": env.text("EMS_S3_PREFIX").strip("/"),
+            "addressing_style": env.text("EMS_S3_ADDRESSING", "path"),
         },
     }
-BACKUP_DIR = Path(env.str("EMS_BACKUP_DIR", "") or DATA_DIR / "backups")
-DAILY_BACKUPS = number("EMS_DAILY_BACKUPS", 7)
-MAX_UPLOAD_MB = number("EMS_MAX_UPLOAD_MB", 250)
+BACKUP_DIR = Path(env.text("EMS_BACKUP_DIR") or DATA_DIR / "backups")
+DAILY_BACKUPS = env.number("EMS_DAILY_BACKUPS", 7)
+MAX_UPLOAD_MB = env.number("EMS_MAX_UPLOAD_MB", 250)
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # the system's may be in memory
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = DEBUG
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # a firm brings a few hundred documents
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a responsibility matrix posts a field per clause and department
 
 AUTH_USER_MODEL = "accounts.User"
@@ -205,27 +201,34 @@ MFA_TOTP_ISSUER = "ems"
 MFA_TOTP_TOLERANCE = 1  # a server without internet has a clock that drifts
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
-OIDC_NAME = env.str("EMS_OIDC_NAME", "")
-OIDC_USERNAME_CLAIM = env.str("EMS_OIDC_USERNAME_CLAIM", "")
-OIDC_CONFIGURED = bool(env.str("EMS_OIDC_ISSUER", ""))
+OIDC_NAME = env.text("EMS_OIDC_NAME")
+OIDC_USERNAME_CLAIM = env.text("EMS_OIDC_USERNAME_CLAIM")
+OIDC_CONFIGURED = bool(env.text("EMS_OIDC_ISSUER"))
 SOCIALACCOUNT_ADAPTER = "audits.accounts.oidc.CompanyAdapter"
 SOCIALACCOUNT_LOGIN_ON_GET = True  # the content security policy lets no form lead to another host
 if OIDC_CONFIGURED:
     INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
     _provider = {
         "provider_id": "company",
-        "client_id": env.str("EMS_OIDC_CLIENT_ID"),
-        "secret": env.str("EMS_OIDC_CLIENT_SECRET"),
-        "settings": {"server_url": env.str("EMS_OIDC_ISSUER").rstrip("/"), "oauth_pkce_enabled": True},
+        "client_id": env.required("EMS_OIDC_CLIENT_ID"),
+        "secret": env.required("EMS_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": env.required("EMS_OIDC_ISSUER").rstrip("/"), "oauth_pkce_enabled": True},
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
-MAIL_CONFIGURED = bool(env.str("EMS_EMAIL_URL", ""))
+EMAIL_BACKEND = "audits.jobs.mail.backend.SiteMailBackend"
 EMAIL_TIMEOUT = 30
+EMAIL_SECURITY = "none"
+MAIL_CONFIGURED = bool(env.text("EMS_EMAIL_URL"))
 if MAIL_CONFIGURED:
-    _mail = env.email_url("EMS_EMAIL_URL")
-    globals().update(_mail)
-    DEFAULT_FROM_EMAIL = env.str("EMS_EMAIL_FROM", "") or _mail["EMAIL_HOST_USER"] or "ems@localhost"
+    _security = {"smtp": "none", "smtp+ssl": "ssl", "smtp+tls": "starttls", "smtps": "starttls"}
+    _mail = env.url("EMS_EMAIL_URL", schemes=tuple(_security), example="smtp+ssl://user:password@mail.example.com:465")
+    EMAIL_SECURITY = _security[_mail.scheme]
+    EMAIL_HOST = _mail.hostname or "localhost"
+    EMAIL_PORT = _mail.port or (465 if EMAIL_SECURITY == "ssl" else 25)
+    EMAIL_HOST_USER = unquote(_mail.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+    DEFAULT_FROM_EMAIL = env.text("EMS_EMAIL_FROM") or EMAIL_HOST_USER or "ems@localhost"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -240,7 +243,7 @@ CONTENT_SECURITY_POLICY = {
 
 LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
-TIME_ZONE = env.str("EMS_TIME_ZONE", "Asia/Shanghai")
+TIME_ZONE = env.text("EMS_TIME_ZONE", "Asia/Shanghai")
 try:
     ZoneInfo(TIME_ZONE)
 except (KeyError, ValueError, OSError) as error:

@@ -47,7 +47,7 @@ def test_a_port_in_use_gets_one_line(site):
         ({"EMS_BASE_URL": "ems.example.com"}, "EMS_BASE_URL must be like"),
         ({"EMS_PROXIES": "yes"}, "EMS_PROXIES must be a whole number"),
         ({"EMS_TIME_ZONE": "Beijing"}, "EMS_TIME_ZONE"),
-        ({"EMS_EMAIL_URL": "mail.example.com"}, "mail"),
+        ({"EMS_EMAIL_URL": "mail.example.com"}, "EMS_EMAIL_URL must be like"),
         ({"DATABASE_URL": "mysql://127.0.0.1/ems"}, "DATABASE_URL must be like"),
         ({"EMS_S3_BUCKET": "ems"}, "EMS_S3_ENDPOINT"),
     ],

@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.common import configuration
 from audits.common.language import labelled
 from audits.common.pages import site_url
 from audits.common.todos import Todo
@@ -18,7 +19,7 @@ from audits.jobs.models import Job
 
 def tell(user: User, todos: Callable[[], Iterable[Todo]], *, key: str | None = None) -> None:
     """Write to the user about these things, if there are any. `todos` is called in the user's own language."""
-    if not (settings.MAIL_CONFIGURED and user.email and user.has_access):
+    if not (user.email and user.has_access and configuration.mail_server()):
         return
     with translation.override(user.language or settings.LANGUAGE_CODE):
         if not (listed := list(todos())):

@@ -15,7 +15,7 @@ from granian.log import LogLevels
 
 from audits.accounts import setup
 from audits.common import commands
-from audits.common.processes import PARENT
+from audits.common.processes import PARENT, stop_with_parent
 from audits.jobs.worker import Worker
 from audits.text.vocabulary import segmenter
 from ems import addresses
@@ -33,6 +33,7 @@ class Command(commands.Command):
         parser.add_argument("--no-worker", action="store_true", help="leave jobs to `ems worker` elsewhere")
 
     def handle(self, *args: Any, host: str, port: int, processes: int, no_worker: bool, **options: Any) -> None:
+        stop_with_parent()
         address = addresses.free_address(host, port)
         names = addresses.reachable_names(address)
         secure, certified = {}, []
