@@ -1,10 +1,13 @@
 """Stored files are named by their SHA-256 and never change, so a name is also a checksum.
 
-A file that nothing cites any more is moved under `RELEASED`, where it can still be read until the daily sweep ends it:
+Every way to read one (`record.file.open()`, `vault.open`, `local_path`) checks that checksum first.
+
+A file that nothing cites any more is moved under `RELEASED`, and can be read there until the daily sweep deletes it:
 a backup under way may need it, and so may a record that cited the same bytes at the same moment.
 """
 
 import hashlib
+import logging
 import os
 import shutil
 import tempfile
@@ -12,15 +15,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.db import models, transaction
+from django.utils.translation import gettext as _
+
+from audits.common.errors import Refusal
 
 RELEASED = "released/"
+CHUNK = 2**20
+
+
+class AlteredFile(Refusal):
+    """A stored file no longer holds the bytes that were stored. A missing one raises FileNotFoundError."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "A stored file has been altered or damaged since it was saved, so it is not used. "
+                "The administrator can take it from a backup with “ems verify --repair”."
+            )
+        )
 
 
 @contextmanager
@@ -48,10 +68,20 @@ class Vault(Storage):
     """What the site needs of a storage, beyond Django's."""
 
     def open(self, name: str, mode: str = "rb") -> File:
+        """Open a file, having read it through against its checksum."""
+        file = self.open_unchecked(name)
+        if digest(file) != checksum(name):
+            file.close()
+            logging.error("A stored file has been altered: %s", name)
+            raise AlteredFile
+        file.seek(0)
+        return file
+
+    def open_unchecked(self, name: str) -> File:
         try:
-            return super().open(name, mode)
+            return super().open(name)
         except FileNotFoundError:
-            return super().open(RELEASED + name, mode)
+            return super().open(RELEASED + name)
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
@@ -60,7 +90,7 @@ class Vault(Storage):
         """Fail now, with the cause, if it cannot be reached."""
 
     def move(self, name: str, new_name: str) -> None:
-        """The file counts as written now."""
+        """Rename a file, and set its time of writing to now."""
         raise NotImplementedError
 
     def inventory(self) -> Iterator[tuple[str, datetime]]:
@@ -94,15 +124,18 @@ class DurableStorage(Vault, FileSystemStorage):
 vault: Vault = default_storage  # type: ignore[assignment]
 
 
-def digest(file: Any) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()
+def digest(file: IO[bytes] | File) -> str:
+    """The SHA-256 of the rest of an open file."""
+    found = hashlib.sha256()
+    while chunk := file.read(CHUNK):
+        found.update(chunk)
+    return found.hexdigest()
 
 
 def name_for(file: File) -> str:
-    found = hashlib.sha256()
-    for chunk in file.chunks():
-        found.update(chunk)
-    return f"{found.hexdigest()[:2]}/{found.hexdigest()}"
+    file.seek(0)
+    found = digest(file)
+    return f"{found[:2]}/{found}"
 
 
 def store(file: File) -> str:
@@ -114,7 +147,16 @@ def checksum(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def file_fields(registry: Any = apps) -> list[Any]:
+def fault(name: str) -> Literal["missing", "altered"] | None:
+    """What is wrong with a stored file, for those who go on without it."""
+    try:
+        with vault.open_unchecked(name) as file:
+            return None if digest(file) == checksum(name) else "altered"
+    except FileNotFoundError:
+        return "missing"
+
+
+def file_fields(registry: Apps = apps) -> list[Any]:
     fields = (field for model in registry.get_models() for field in model._meta.concrete_fields)
     return [field for field in fields if isinstance(field, models.FileField)]
 
@@ -147,6 +189,7 @@ def cache_path(*parts: str) -> Path:
 def local_path(name: str) -> Path:
     """Where a library that wants a path can read a stored file, wherever the storage is."""
     if isinstance(vault, FileSystemStorage) and vault.exists(name):
+        vault.open(name).close()  # checks it
         return Path(vault.path(name))
     copy = cache_path("files", name)
     if not copy.exists():

@@ -111,7 +111,7 @@ def _add_records(archive: zipfile.ZipFile, snapshot: Path) -> Manifest:
 
 def _add_file(archive: zipfile.ZipFile, name: str, manifest: Manifest) -> None:
     try:
-        source = storage.vault.open(name)
+        source = storage.vault.open_unchecked(name)
     except FileNotFoundError:
         manifest.missing.append(name)
         return

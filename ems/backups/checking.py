@@ -35,14 +35,6 @@ class Problem:
         return KINDS[self.kind] % {"subject": self.subject} + "".join(f" · {record}" for record in self.cited_by)
 
 
-def fault(name: str) -> str | None:
-    try:
-        with storage.vault.open(name) as file:
-            return None if storage.digest(file) == storage.checksum(name) else "altered"
-    except FileNotFoundError:
-        return "missing"
-
-
 def problems() -> Iterator[Problem]:
     if connection.vendor == "sqlite":
         yield from (Problem("database", line) for (line,) in run("PRAGMA integrity_check(5)") if line != "ok")
@@ -51,7 +43,7 @@ def problems() -> Iterator[Problem]:
         except IntegrityError as error:
             yield Problem("database", str(error))
     for name in archive.cited_files(apps):
-        if kind := fault(name):
+        if kind := storage.fault(name):
             yield Problem(kind, name, tuple(_citing(name)))
     for mirror in modules_named("mirror"):
         if wrong := mirror.INDEX.drift(mirror.all_entries()):

@@ -17,7 +17,7 @@ from audits.common.errors import Refusal
 from audits.common.sql import run
 from audits.jobs import queue
 from audits.search.upkeep import rebuild_search
-from ems.backups import archive, checking, records, shelf
+from ems.backups import archive, records, shelf
 from ems.backups.archive import Archive
 from ems.backups.schema import Schema, sqlite_file, using
 from ems.datafolder import exclusive
@@ -93,7 +93,7 @@ def _files_added(backup: Archive) -> Iterator[None]:
     wanted = [
         name
         for name in backup.names()
-        if not storage.vault.exists(name) or (name not in altered and checking.fault(name))
+        if not storage.vault.exists(name) or (name not in altered and storage.fault(name))
     ]
     if isinstance(storage.vault, storage.DurableStorage):
         archive.need_room(settings.DATA_DIR / "files", sum(map(backup.size, wanted)))

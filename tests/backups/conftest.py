@@ -1,5 +1,6 @@
 import pytest
 
+from audits.common import storage
 from tests.backups.sites import contents, filled
 from tests.server import Site
 from tests.site.services import bucket, s3  # noqa: F401
@@ -25,3 +26,11 @@ def copy(empty, original):
     """A stopped site, restored from the original."""
     empty.run("restore", original[0])
     return empty
+
+
+@pytest.fixture(params=["folder", "bucket"])
+def vault(request, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    if request.param == "bucket":
+        settings.STORAGES = settings.STORAGES | {"default": request.getfixturevalue("bucket").storage}
+    return storage.vault

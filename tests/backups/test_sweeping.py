@@ -28,14 +28,6 @@ def cite(name):
     Organisation.objects.update_or_create(pk=1, defaults={"logo": name})
 
 
-@pytest.fixture(params=["folder", "bucket"])
-def vault(request, settings, tmp_path):
-    settings.DATA_DIR = tmp_path
-    if request.param == "bucket":
-        settings.STORAGES = settings.STORAGES | {"default": request.getfixturevalue("bucket").storage}
-    return storage.vault
-
-
 def test_only_what_nothing_cites_is_swept_and_not_at_once(vault, cast):
     kept, unused = (storage.store(ContentFile(text)) for text in (b"kept", b"unused"))
     vault.save("notes/not ours.txt", ContentFile(b"x"))
