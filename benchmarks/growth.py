@@ -6,7 +6,7 @@ import time
 from functools import partial
 from itertools import count
 
-from audits.jobs import processes
+from audits.common import processes
 from benchmarks.audit import half_done_audit
 from benchmarks.timing import head, row
 from tests.server import Site

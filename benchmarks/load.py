@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import pymupdf
 
-from audits.jobs import processes
+from audits.common import processes
 from audits.standards.sample import sample_pdf
 from benchmarks.timing import head, row
 from tests.server import Site, wait_for

@@ -12,9 +12,18 @@ SIGNED_IN = STAFF | {"guest"}
 ANYONE = SIGNED_IN | {"anonymous"}
 
 
+NOBODY = frozenset()
+OUTSIDER = frozenset({"outsider"})  # for a record of the workshop, which the store's head cannot see
+MEMBERS = frozenset({"member", "outsider"})
+
+
 @dataclass
 class Route:
-    """Who may get and who may post. Everyone else must be refused; a method left out is not tried."""
+    """Who may get and who may post, and with which status. A method left out is not tried.
+
+    Of the others, those in `hidden` get 404, since they cannot see the record, and the rest 403. Someone who has not
+    signed in is sent to do so, or gets 401 from the API.
+    """
 
     name: str
     args: list = field(default_factory=list)
@@ -22,7 +31,11 @@ class Route:
     post: frozenset | None = None
     data: dict = field(default_factory=dict)  # a function in it is called for each request, to make a file
     json: bool = False  # post the data as JSON
+    hidden: frozenset = NOBODY
+    got: int | dict = 200  # the status for those who may, or one for each role
+    posted: int | dict = 302
 
 
-def form(name, args, who):
-    return Route(name, args, get=who, post=who)
+def form(name, args, who, **statuses):
+    """A page with a form. Posted empty, it is shown again with its errors."""
+    return Route(name, args, get=who, post=who, **{"posted": 200} | statuses)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import psutil
 import requests
 
-from audits.jobs import processes
+from audits.common import processes
 from tests.support import command_environment, ems
 
 POSTGRES = os.environ.get("DATABASE_URL")

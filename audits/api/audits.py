@@ -9,6 +9,7 @@ from audits.api.evidence import EvidenceOut
 from audits.api.paging import Ids, paged_with
 from audits.campaigns import lifecycle, planning, recording
 from audits.campaigns.forms import audits as forms
+from audits.campaigns.forms.checklist import RowFilters, RowQuestionForm
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.views.getters import led_audit, visible_audit, visible_item
 from audits.standards.checklist import Verdict
@@ -126,14 +127,14 @@ def reopen_audit(request: Request, pk: int, payload: Reason) -> Any:
 @paged_with("clauses", "evidence")
 def rows(request: Request, pk: int, department: int | None = None, verdict: str = "", q: str = "") -> Any:
     """`verdict=open` gives the rows that have none."""
-    filters = strictly(forms.RowFilters(request.GET, visible_audit(request, pk), request.user))
+    filters = strictly(RowFilters(request.GET, visible_audit(request, pk), request.user))
     return filters.items()
 
 
 @router.post("/audits/{int:pk}/rows", response={201: RowOut}, url_name="rows")
 def add_row(request: Request, pk: int, payload: QuestionIn) -> Any:
     return Status(
-        201, recording.add_question(visible_audit(request, pk), request.user, **checked(forms.QuestionForm, payload))
+        201, recording.add_question(visible_audit(request, pk), request.user, **checked(RowQuestionForm, payload))
     )
 
 

@@ -1,6 +1,4 @@
-from typing import Any
-
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -17,7 +15,7 @@ class TokenForm(ModelForm):
         model = Token
         fields = ["name"]
 
-    def __init__(self, user: User, data: Any = None) -> None:
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
         super().__init__(data)
         self.fields["password"] = OwnPasswordField(user)
 
@@ -26,7 +24,10 @@ def tokens(request: Request) -> HttpResponse:
     form = TokenForm(request.user, request.POST if request.method == "POST" else None)
     secret = issue_token(request.user, form.cleaned_data["name"]) if form.is_valid() else ""
     context = {"form": TokenForm(request.user) if secret else form, "secret": secret, "submit": _("Make a token")}
-    return render(request, "api/tokens.html", context)
+    response = render(request, "api/tokens.html", context)
+    if secret:
+        response["Content-Location"] = request.path  # so that reloading the page makes no second token
+    return response
 
 
 @require_POST

@@ -1,13 +1,36 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import BLANK_CHOICE_DASH, QuerySet
 from django.forms.renderers import TemplatesSetting
 
+from audits.common.models import Record
+
+NO_CHOICE = "—"
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "common/fields.html"
     field_template_name = "common/field.html"
+
+
+def _use_our_widget(field: forms.Field) -> None:
+    if isinstance(field, forms.DateField):
+        field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    elif isinstance(field, forms.TimeField):
+        field.widget = forms.TimeInput({"type": "time"}, format="%H:%M")
+    elif isinstance(field.widget, forms.Textarea) and field.widget.attrs["rows"] == "10":  # Django's default
+        field.widget.attrs["rows"] = 3
+    elif isinstance(field, forms.ModelChoiceField) and field.empty_label == "---------":
+        field.empty_label = NO_CHOICE
+    elif isinstance(field, forms.TypedChoiceField):
+        choices = list(field.widget.choices)
+        if choices[:1] == BLANK_CHOICE_DASH:
+            field.choices = [("", NO_CHOICE), *choices[1:]]
+
+
+def version_field(record: Record, *, required: bool = True) -> forms.IntegerField:
+    return forms.IntegerField(widget=forms.HiddenInput, initial=record.version, required=required)
 
 
 class Form(forms.Form):
@@ -19,31 +42,15 @@ class Form(forms.Form):
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
         for field in self.fields.values():
-            if field.widget.is_hidden:
-                continue
-            if type(field.widget) is forms.Select:
-                field.widget.template_name = "common/select.html"
-            elif type(field.widget) in (forms.RadioSelect, forms.CheckboxSelectMultiple):
-                field.widget.template_name = "common/choices.html"
-            if isinstance(field, forms.DateField):
-                field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-            elif isinstance(field, forms.TimeField):
-                field.widget = forms.TimeInput({"type": "time"}, format="%H:%M")
-            elif isinstance(field.widget, forms.Textarea) and field.widget.attrs["rows"] == "10":
-                field.widget.attrs["rows"] = 3
-            elif isinstance(field, forms.ModelChoiceField) and field.empty_label == "---------":
-                field.empty_label = "—"
-            elif isinstance(field, forms.TypedChoiceField) and BLANK_CHOICE_DASH[0] in (
-                choices := field.widget.choices
-            ):
-                field.choices = [("", "—"), *list(choices)[1:]]
+            if not field.widget.is_hidden:
+                _use_our_widget(field)
 
     def offer(self, name: str, choices: QuerySet) -> None:
         """Limit a field to these records, and those it already holds."""
-        field: Any = self.fields[name]
-        held = field.prepare_value(self.initial.get(name)) or []
-        held = held if isinstance(held, list) else [held]
-        field.queryset = choices | choices.model._default_manager.filter(pk__in=held)
+        field = cast(forms.ModelChoiceField, self.fields[name])
+        chosen = field.prepare_value(self.initial.get(name)) or []
+        chosen_keys = chosen if isinstance(chosen, list) else [chosen]
+        field.queryset = choices | choices.model._default_manager.filter(pk__in=chosen_keys)
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -58,8 +65,8 @@ class ModelForm(Form, forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if self.instance.pk and hasattr(self.instance, "version"):
-            self.fields["version"] = forms.IntegerField(widget=forms.HiddenInput, initial=self.instance.version)
+        if self.instance.pk and isinstance(self.instance, Record):
+            self.fields["version"] = version_field(self.instance)
 
 
 class FilterForm(Form):

@@ -10,8 +10,10 @@ def short_language() -> str:
 
 
 def list_of(things: Iterable[object]) -> str:
-    """The names in a row, each once, as the reader's language parts them."""
-    return ("、" if short_language() == "zh" else ", ").join(dict.fromkeys(filter(None, map(str, things))))
+    """Their names joined by the comma of the reader's language, without repeats or blanks."""
+    comma = "、" if short_language() == "zh" else ", "
+    names = dict.fromkeys(str(thing) for thing in things)
+    return comma.join(name for name in names if name)
 
 
 def labelled(label: object, text: object) -> str:

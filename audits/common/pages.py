@@ -1,18 +1,23 @@
 """What most views do: show a form, page through a list, send a file."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
-from audits.common.errors import Refusal, StaleWrite
+from audits.common import shown
+from audits.common.errors import StaleWrite, as_refusal
+from audits.common.forms import version_field
+from audits.common.models import Record
 
 PAGE_SIZE = 25
 CONTENT_TYPES = {
@@ -23,16 +28,21 @@ CONTENT_TYPES = {
 }
 
 
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
 def form_page(
     request: HttpRequest,
     form_class: Callable[..., forms.BaseForm],
-    save: Callable[..., Any],
+    save: Callable[..., object],
     *,
-    title: Any,
-    back: Any,
+    title: StrOrPromise | Model,
+    back: str | HasPage,
     template: str = "common/form_page.html",
     delete: str = "",
-    done: Any = None,
+    done: StrOrPromise | None = None,
+    acts_on: Record | None = None,
     context: dict[str, Any] | None = None,
     **form_arguments: Any,
 ) -> HttpResponse:
@@ -40,25 +50,46 @@ def form_page(
 
     A refusal appears beside its field and keeps what was typed. `delete` names the route that deletes the form's
     instance, and `done` is the message afterwards. The context may hold `intro` and `submit`.
+    `acts_on` is the record that a form without an instance is about: `save` then gets the `version` that was seen.
     """
-    posted = request.method == "POST"
-    form = form_class(request.POST.copy() if posted else None, request.FILES if posted else None, **form_arguments)
-    conflicts = []
-    record = form_arguments.get("instance")
-    stored = record if record and record.pk else None  # a refused save can leave a new record with a key
+
+    def new_form(data: QueryDict | None = None) -> forms.BaseForm:
+        form = form_class(data, None if data is None else request.FILES, **form_arguments)
+        if acts_on:
+            form.fields["version"] = version_field(acts_on, required=False)
+        return form
+
+    instance = form_arguments.get("instance")
+    record = instance if instance and instance.pk else None  # asked now: a refused save can leave it with a key
+    form = new_form(request.POST.copy() if request.method == "POST" else None)
+    page = {"record": record, "title": title, "back": resolve_url(back), "delete": delete}
     if form.is_valid():
         try:
             saved = save(**form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
-            if isinstance(refusal, StaleWrite):
-                # Having seen both texts, the person may save again on purpose.
-                form.data["version"], conflicts = refusal.version, refusal.conflicts  # type: ignore[index]
+        except Exception as error:
+            refusal = as_refusal(error)
+            if refusal is None:
+                raise
         else:
             messages.success(request, done or _("Saved."))
             return redirect(saved if isinstance(saved, str) or hasattr(saved, "get_absolute_url") else back)
-    shown = {"form": form, "record": stored, "title": title, "back": resolve_url(back), "delete": delete}
-    return render(request, template, shown | {"conflicts": conflicts} | (context or {}))
+        if isinstance(refusal, StaleWrite):
+            # The page now shows what changed, and the person may save again on purpose.
+            if record:
+                record.refresh_from_db()  # validation has put the typed values into it
+            data, conflicts = shown.rebase(form, new_form())
+            form = new_form(data)
+            page |= {"conflicts": conflicts, "changes": refusal.changes}
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+    if "version" in form.fields:
+        page["shown"] = form.data.get(shown.INPUT_NAME, "") if form.is_bound else shown.digests(form)
+    return render(request, template, page | {"form": form} | (context or {}))
+
+
+def seen_version(request: HttpRequest) -> int | None:
+    """The version that `{% post_button ... acts_on=record %}` carried."""
+    posted = request.POST.get("version", "")
+    return int(posted[:9]) if posted.isdecimal() else None
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
@@ -74,7 +105,9 @@ def download(content: bytes, filename: str) -> HttpResponse:
 def safe_filename(name: str) -> str:
     """A name that Windows and ZIP archives accept, and that cannot be a path."""
     cleaned = "".join(char if char.isprintable() and char not in '\\/:*?"<>|' else "_" for char in name).strip(" .")
-    return (cleaned if len(cleaned) <= 120 else f"{cleaned[:100]}…{cleaned[-15:]}") or "_"
+    if len(cleaned) > 120:
+        return f"{cleaned[:100]}…{cleaned[-15:]}"  # the end holds the extension
+    return cleaned or "_"
 
 
 def site_url(request: HttpRequest | None = None) -> str:

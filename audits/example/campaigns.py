@@ -5,7 +5,7 @@ from datetime import time
 from typing import Any
 
 from audits.actions import workflow
-from audits.campaigns import findings, lifecycle, planning, programme, recording
+from audits.campaigns import findings, lifecycle, matrix, planning, programme, recording
 from audits.campaigns.models import Audit, Finding, Item, Programme, Session
 from audits.evidence.attaching import attach
 from audits.example.campaign_texts import CASES, COMPLAINT, DUTIES, SAMPLED, SUPPORTS, Case
@@ -47,7 +47,7 @@ def _matrix(firm: Firm) -> None:
         for key, numbers in duties.items()
         for number in numbers.split()
     }
-    programme.set_responsibilities(firm.standard, firm.manager, cells)
+    matrix.set_responsibilities(firm.standard, firm.manager, cells)
 
 
 def _programme(firm: Firm) -> None:

@@ -16,6 +16,7 @@ function set(button, role, heading) {
   Object.assign(button, { value: role, heading });
   button.nextElementSibling?.remove();
   if (role !== button.dataset.stored) button.after(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: role }));
+  button.classList.toggle("changed", role !== button.dataset.stored);
   show(button);
   unsaved = true;
 }

@@ -13,7 +13,7 @@ from itertools import count, cycle, islice
 import psutil
 import requests
 
-from audits.jobs import processes
+from audits.common import processes
 from tests.server import is_alive, wait_for
 from tests.standards.builders import sample_pdf
 from tests.visitor import Visitor

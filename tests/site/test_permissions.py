@@ -25,10 +25,27 @@ def room_of(name):
 NAMES = set(route_names(get_resolver().url_patterns))
 
 
-def outcome(response):
-    if response.status_code in (401, 403, 404) or response.get("Location", "").startswith("/account/login/?next="):
-        return "refused"
-    return "let in" if response.status_code < 500 and response.status_code != 405 else response.status_code
+SIGN_IN = "sent to sign in"
+
+
+def expected_status(row, method, role):
+    if role in getattr(row, method):
+        status = row.got if method == "get" else row.posted
+        return status[role] if isinstance(status, dict) else status
+    if role in row.hidden:
+        return 404
+    if role == "anonymous":
+        return 401 if reverse(row.name, args=row.args).startswith("/api/") else SIGN_IN
+    return 403
+
+
+def actual_status(client, row, method):
+    data = {name: value() if callable(value) else value for name, value in row.data.items()}
+    encoding = {"content_type": "application/json"} if row.json and method == "post" else {}
+    with transaction.atomic():
+        response = getattr(client, method)(reverse(row.name, args=row.args), data, **encoding)
+        transaction.set_rollback(True)
+    return SIGN_IN if response.get("Location", "").startswith("/account/login/?next=") else response.status_code
 
 
 @pytest.mark.parametrize("room", sorted(set(map(room_of, NAMES))))
@@ -44,15 +61,11 @@ def test_each_role_reaches_what_the_table_says(room, cast):
         cookies = client.cookies.output(attrs=[], header="", sep=";")
         for row in rows:
             assert row.get is not None or row.post is not None
-            for method, allowed in (("get", row.get), ("post", row.post)):
-                if allowed is None:
+            for method in ("get", "post"):
+                if getattr(row, method) is None:
                     continue
-                data = {name: value() if callable(value) else value for name, value in row.data.items()}
-                encoding = {"content_type": "application/json"} if row.json and method == "post" else {}
-                with transaction.atomic():
-                    client.cookies.load(cookies)
-                    got = outcome(getattr(client, method)(reverse(row.name, args=row.args), data, **encoding))
-                    transaction.set_rollback(True)
-                if got != ("let in" if role in allowed else "refused"):
-                    wrong.append(f"{role} {method} {row.name}: {got}")
-    assert not wrong, "\n".join(wrong)
+                client.cookies.load(cookies)  # the request before may have signed out
+                actual, expected = actual_status(client, row, method), expected_status(row, method, role)
+                if actual != expected:
+                    wrong.append(f"{row.name} {method} as {role}: {actual}, not {expected}")
+    assert not wrong, "\n".join(sorted(wrong))

@@ -1,22 +1,23 @@
 from functools import cache
-from typing import Any
 
 from django import template
-from django.apps import apps
+from django.core.paginator import Paginator
 from django.db.models import Model
+from django.http import HttpRequest
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext as _
 
-from audits.common import history as changes
+from audits.common import shown
+from audits.common.history import changes_of
 from audits.common.language import list_of
+from audits.common.models import Record
 from audits.common.rooms import templates_for_slot
 
 register = template.Library()
-SHOWN_CHANGES = 200
+CHANGES_A_PAGE = 30
+NOT_TYPED = {"csrfmiddlewaretoken", shown.INPUT_NAME}
 
 register.filter("listed", list_of)
 
@@ -37,27 +38,48 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Any, route: str, label: str, *arguments: Any) -> SafeString:
+def tab(context: template.Context, route: str, label: str, *arguments: object) -> SafeString:
     url = reverse(route, args=arguments)
     current = "page" if context["request"].path == url else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 
 @register.inclusion_tag("common/post_button.html", takes_context=True)
-def post_button(context: Any, route: str, *arguments: Any, label: str, style: str = "", confirm: str = "") -> dict:
-    """A button that posts to a route, after a question if `confirm` is given."""
-    url = reverse(route, args=arguments)
-    return {"url": url, "label": label, "style": style, "confirm": confirm, "csrf_token": context.get("csrf_token")}
+def post_button(
+    context: template.Context,
+    route: str,
+    *arguments: object,
+    label: str,
+    style: str = "",
+    confirm: str = "",
+    acts_on: Record | None = None,
+) -> dict:
+    """A button that posts to a route, after a question if `confirm` is given, with the version of `acts_on`."""
+    return {
+        "url": reverse(route, args=arguments),
+        "label": label,
+        "style": style,
+        "confirm": confirm,
+        "acts_on": acts_on if isinstance(acts_on, Record) else None,
+        "csrf_token": context.get("csrf_token"),
+    }
 
 
-@register.inclusion_tag("common/history.html")
-def history(record: Model) -> dict:
-    """Worded here and not in the template, where a long history took longer than the rest of its page."""
-    verbs, system = {"created": _("created"), "changed": _("changed"), "deleted": _("deleted")}, _("System")
-    zone, entries = timezone.get_current_timezone(), []
-    for entry in changes.changes_of(record)[:SHOWN_CHANGES]:
-        model = apps.get_model(entry.part_model or entry.model)
-        what = verbs[entry.kind] + (f" {model._meta.verbose_name} “{entry.part[:80]}”" if entry.part else "")
-        when = f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M}"
-        entries.append((when, entry.by or system, what, entry.reason, changes.describe(model, entry.values)))
-    return {"entries": entries, "is_cut": len(entries) == SHOWN_CHANGES}
+@register.inclusion_tag("common/history.html", takes_context=True)
+def history(context: template.Context, record: Model) -> dict:
+    request = context["request"]
+    changes = Paginator(changes_of(record), CHANGES_A_PAGE).get_page(request.GET.get("history"))
+    return {"changes": changes, "request": request}
+
+
+@register.filter
+def typed_texts(request: HttpRequest) -> list[str]:
+    """The texts of a form that was posted to a record which is gone."""
+    if not request.resolver_match:  # no view was reached, so nothing has shown that the form is one of ours
+        return []
+    return [
+        text
+        for name, texts in request.POST.lists()
+        for text in texts
+        if text.strip() and not text.isdecimal() and name not in NOT_TYPED and "password" not in name
+    ]
