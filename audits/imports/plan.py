@@ -14,6 +14,7 @@ from django.utils.translation import pgettext_lazy
 from audits.common.errors import Conflict, Refusal
 from audits.common.language import labelled
 from audits.imports.baseline import digest
+from audits.office.sheets import CUT_MARK
 
 T = TypeVar("T")
 LEAVE_OUT = "leave-out"  # an answer to any question, and the mark of a row left out
@@ -139,6 +140,10 @@ class PlannedRow:
         """
         typed, stored = digest(file), digest(site)
         if typed in (stored, exported or digest("")):
+            return site
+        if site and CUT_MARK in file:  # the file holds only the start of a text that was too long for its cell
+            if not " ".join(site.split()).startswith(" ".join(file.partition(CUT_MARK)[0].split())):
+                self.remarks.append(_("%(field)s is too long for a cell. Change it on the site.") % {"field": label})
             return site
         if stored != (exported or digest("")):
             texts = {"site": site, "file": file, "both": f"{site}\n{file}"}

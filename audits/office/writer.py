@@ -2,60 +2,43 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
 from audits.office.formulas import defuse
+from audits.office.sheets import CellLink, Column, Sheet, Value
 
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    width: float  # in digits; a Chinese character takes two
-    choices: Sequence[str] = ()
-    hidden: bool = False
-
-
-@dataclass(frozen=True)
-class CellLink:
-    text: str
-    url: str  # absolute, or a percent-encoded or plain path from the workbook's folder
-
-
-Value = str | int | float | Decimal | date | CellLink | None
-
-
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    columns: Sequence[Column]
-    rows: Iterable[Sequence[Value]]
+__all__ = ["CellLink", "Column", "Sheet", "Value", "write_csv", "write_xlsx"]
 
 
 def write_xlsx(sheets: Iterable[Sheet]) -> bytes:
-    """A workbook ready to fill in and print. Raises OfficeError for a text longer than a cell can hold."""
-    from audits.office.workbook import build_workbook
+    """A workbook ready to fill in and print."""
+    from audits.office.workbook import build_workbook  # openpyxl loads numpy and Pillow, which slows every start
 
     return build_workbook(sheets)
 
 
 def write_csv(sheet: Sheet) -> bytes:
     """UTF-8 with a byte-order mark. CSV has no hyperlinks, so each column of links adds a last column of addresses."""
-    rows = [[*row, *[None] * (len(sheet.columns) - len(row))] for row in sheet.rows]
+    rows = list(sheet.rows)
     titles = [str(column.title) for column in sheet.columns]
-    linked = [index for index in range(len(titles)) if any(isinstance(row[index], CellLink) for row in rows)]
-    titles += [_("%(column)s (link)") % {"column": titles[index]} for index in linked]
+    link_columns = sorted({index for row in rows for index, cell in enumerate(row) if isinstance(cell, CellLink)})
+    link_titles = [_("%(column)s (link)") % {"column": titles[index]} for index in link_columns]
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(map(defuse, titles))
+    writer.writerow(map(defuse, titles + link_titles))
     for row in rows:
-        addresses = [cell.url if isinstance(cell := row[index], CellLink) else None for index in linked]
-        writer.writerow(map(_csv_text, [*row, *addresses]))
+        cells = list(row) + [None] * (len(titles) - len(row))
+        addresses = [_address(cells[index]) for index in link_columns]
+        writer.writerow(map(_csv_text, cells + addresses))
     return out.getvalue().encode("utf-8-sig")
+
+
+def _address(value: Value) -> Value:
+    return value.url if isinstance(value, CellLink) else None
 
 
 def _csv_text(value: Value) -> str:

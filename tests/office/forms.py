@@ -2,7 +2,7 @@
 
 import io
 
-import xlsxwriter
+from openpyxl import Workbook
 
 
 def as_csv(*rows):
@@ -11,13 +11,13 @@ def as_csv(*rows):
 
 def as_xlsx(*rows, merges=(), more=None):
     out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"in_memory": True}) as workbook:
-        for name, lines in {"Form": rows, **(more or {})}.items():
-            sheet = workbook.add_worksheet(name)
-            for number, row in enumerate(lines):
-                sheet.write_row(number, 0, row.split("|") if isinstance(row, str) else row)
-        # merge_range would write a blank into each of up to a million cells.
-        for merge in merges:
-            first, last = map(xlsxwriter.utility.xl_cell_to_rowcol, merge.split(":"))
-            workbook.worksheets()[0].merge.append([*first, *last])
+    workbook = Workbook()
+    workbook.remove(workbook.active)
+    for name, lines in {"Form": rows, **(more or {})}.items():
+        sheet = workbook.create_sheet(name)
+        for row in lines:
+            sheet.append(row.split("|") if isinstance(row, str) else row)
+    for merge in merges:  # `merge_cells` would make an object for each of up to a million cells
+        workbook["Form"].merged_cells.add(merge)
+    workbook.save(out)
     return out.getvalue()

@@ -1,4 +1,5 @@
 import io
+import tracemalloc
 import zipfile
 from datetime import date
 from decimal import Decimal
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 
 from audits.campaigns.checklist_files.reading.references import ClauseRef
 from audits.campaigns.checklist_files.reading.rows import read_checklist
-from audits.office.errors import OfficeError
 from audits.office.grids import read_grids
+from audits.office.sheets import CUT_MARK
 from audits.office.writer import CellLink, Column, Sheet, write_csv, write_xlsx
 
 TITLES = {
@@ -21,6 +22,7 @@ TITLES = {
 }
 PIECES = [
     *"=+-@'\",;\t\r\n \x00\x0b\x1f_<&😀",
+    "#N/A",
     "_x000D_",
     "_x0041",
     "x000A_",
@@ -84,7 +86,9 @@ def test_the_workbook_is_ready_to_use_and_print():
     assert page.column_dimensions["C"].hidden
     assert page["B3"].alignment.wrap_text
     assert page.row_dimensions[3].height >= 10 * 13
-    assert b"customHeight" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
+    xml = zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
+    assert b"customHeight" not in xml
+    assert xml.endswith(b'numberStoredAsText="1"/></ignoredErrors></worksheet>')
 
 
 def test_csv_keeps_formulas_text_and_links_in_a_column_of_their_own():
@@ -92,11 +96,34 @@ def test_csv_keeps_formulas_text_and_links_in_a_column_of_their_own():
     assert write_csv(sheet) == b"\xef\xbb\xbfA,B,A (link)\r\n3,'=1+1,http://ems.test/\r\n-2,'-2,\r\n"
 
 
-def test_a_text_too_long_for_a_cell_is_never_cut():
-    sheet = Sheet("", [Column("A", 9)], [["长" * 200_000]])
-    with pytest.raises(OfficeError, match="Cell A2"):
-        write_xlsx([sheet])
-    assert read_grids(write_csv(sheet))[0].rows[2] == {0: "长" * 200_000}
+@pytest.mark.parametrize("text", ["长" * 70_000, "a" + "😀" * 20_000], ids=["Chinese", "emoji"])
+def test_a_text_too_long_for_a_cell_goes_on_in_another_sheet(text):
+    sheet = Sheet("表", [Column("A", 9)], [[text], ["next"]])
+    table, rest = read_grids(write_xlsx([sheet]))
+    first, _mark, note = table.rows[2][0].partition(CUT_MARK)
+    _header, *pieces = rest.rows.values()
+    assert first + "".join(piece[1] for piece in pieces) == text
+    assert ({piece[0] for piece in pieces}, rest.name in note, table.rows[3][0]) == ({"表!A2"}, True, "next")
+    assert max(len(cell.encode("utf-16-le")) for cell in (table.rows[2][0], pieces[0][1])) <= 2 * 32_767
+    assert read_grids(write_csv(sheet))[0].rows[2] == {0: text}
+
+
+def test_escapes_do_not_count_against_the_length_of_a_cell():
+    text = "a\x0b" * 10_000
+    assert read_grids(write_xlsx([Sheet("表", [Column("A", 9)], [[text]])]))[0].rows[2] == {0: text}
+
+
+def test_memory_does_not_grow_with_the_rows():
+    def peak(count):
+        rows = ([f"{number} " + "是否点检？" * 40, number] for number in range(count))
+        tracemalloc.start()
+        write_xlsx([Sheet("表", [Column("A", 60), Column("B", 9)], rows)])
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(1)
+    assert peak(3000) < 1.5 * peak(500)
 
 
 @pytest.mark.parametrize(("columns", "repeated"), [(11, None), (12, "$A:$C")])
