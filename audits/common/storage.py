@@ -6,10 +6,12 @@ A file that nothing cites any more is moved under `RELEASED`, and can be read th
 a backup under way may need it, and so may a record that cited the same bytes at the same moment.
 """
 
+import errno
 import hashlib
 import logging
 import os
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,13 +24,15 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, Storage, default_storage
-from django.db import models, transaction
-from django.utils.translation import gettext as _
+from django.db import DatabaseError, models, transaction
+from django.utils.translation import gettext_lazy as _
 
 from audits.common.errors import Refusal
 
 RELEASED = "released/"
 CHUNK = 2**20
+LEAST_FREE = 10 * 2**20  # with less than this, a disk counts as full
+DISK_FULL = _("The server’s disk is full, so nothing can be saved. The administrator must free some space.")
 
 
 class AlteredFile(Refusal):
@@ -62,6 +66,37 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+@contextmanager
+def written_once(path: Path) -> Iterator[IO[bytes]]:
+    """`written_whole` for a cache file, which two requests may make at once, with the same content."""
+    is_written = False
+    try:
+        with written_whole(path) as file:
+            yield file
+            is_written = True
+    except PermissionError:  # Windows cannot replace the other request's file while that is being read
+        if not (is_written and path.exists()):
+            raise
+
+
+def free_space() -> int:
+    """Bytes, on the disk of the data folder."""
+    return shutil.disk_usage(settings.DATA_DIR).free
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Whether a full disk caused this error of a file or of the database."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if not isinstance(error, DatabaseError | sqlite3.Error):
+        return False
+    cause = error.__cause__ or error  # Django wraps the driver's error
+    if isinstance(cause, sqlite3.Error):
+        # A journal that cannot grow is reported as "disk I/O error" or "unable to open database file".
+        return getattr(cause, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL or free_space() < LEAST_FREE
+    return getattr(cause, "sqlstate", "") == "53100"  # PostgreSQL's disk_full
 
 
 class Vault(Storage):
@@ -193,6 +228,6 @@ def local_path(name: str) -> Path:
         return Path(vault.path(name))
     copy = cache_path("files", name)
     if not copy.exists():
-        with vault.open(name) as source, written_whole(copy) as target:
+        with vault.open(name) as source, written_once(copy) as target:
             shutil.copyfileobj(source, target)
     return copy

@@ -1,8 +1,10 @@
 """A small site with something of everything, and a way to tell whether two sites hold the same."""
 
+import zipfile
 from contextlib import contextmanager
+from pathlib import Path
 
-from tests.server import Site
+from tests.server import POSTGRES, Site
 
 FILL = """
 from allauth.mfa.totp.internal.auth import TOTP
@@ -31,6 +33,18 @@ for model in apps.get_models(include_auto_created=True):
         tables[model._meta.label] = hashlib.sha256(rows.encode()).hexdigest()
 print(json.dumps(tables))
 """
+MOVE_TO_POSTGRES = """
+from django.conf import settings
+from django.db import transaction
+from ems.backups import records
+from ems.backups.schema import Schema, sqlite_file, using
+with sqlite_file(settings.DATA_DIR / "ems.sqlite3") as released:
+    with using(released):
+        schema = Schema()
+    Schema().migrate(schema.latest)
+    with transaction.atomic():
+        records.copy_rows(released, schema.registry())
+"""
 
 
 def contents(site):
@@ -46,4 +60,15 @@ def filled(folder, **environment):
     with Site(folder, **environment).stopped() as site:
         site.run("verify")
         site.python(FILL)
+        yield site
+
+
+@contextmanager
+def released_site(folder, **environment):
+    """A stopped site as version 0.1.0 left it, on the suite's kind of database."""
+    with zipfile.ZipFile(Path(__file__).with_name("released-folder.zip")) as archive:
+        archive.extractall(folder)
+    with Site(folder, **environment).stopped() as site:
+        if POSTGRES and "DATABASE_URL" not in environment:
+            site.python(MOVE_TO_POSTGRES)
         yield site
