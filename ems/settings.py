@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "audits.accounts.middleware.SignedInMiddleware",
     "ems.middleware.LimitsMiddleware",
+    "audits.common.repeats.OnceMiddleware",
     "audits.common.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "ems.urls"
