@@ -3,20 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.db.models import Count, Q
 
-from audits.accounts.models import User
+from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Citation, Criterion, Finding, Item
 from audits.campaigns.models.items import has_text, wording_of
 from audits.evidence.models import Evidence
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
 
-LOOKED_BACK = 12  # earlier audits searched for last time's verdict
-EARLIER_SHOWN = 3
-FAULTS = Finding.Kind.values
+AUDITS_LOOKED_BACK = 12  # earlier audits searched for last time's verdict
+EARLIER_FINDINGS_SHOWN = 3
 GRAVEST_FIRST: list[str] = [
     Verdict.NONCONFORMING,
     Verdict.PARTIAL,
@@ -25,11 +23,19 @@ GRAVEST_FIRST: list[str] = [
     Verdict.NOT_APPLICABLE,
 ]
 
-Place = tuple[int | None, int]  # department, clause
+DepartmentAndClause = tuple[int | None, int]  # their ids; None is the whole firm
+
+
+@dataclass(frozen=True)
+class ShownRow:
+    item: Item
+    files: list[Evidence]
+    finding: Finding | None
+    action_count: int
 
 
 @dataclass
-class Group:
+class RowGroup:
     """Neighbouring rows of one department on the same clauses."""
 
     department_id: int | None
@@ -37,94 +43,114 @@ class Group:
     title: str
     clauses: list[Clause]
     wording: str
-    items: list[Any] = field(default_factory=list)
-    last_time: Verdict | None = None
+    department_name: str = ""
+    rows: list[ShownRow] = field(default_factory=list)
+    last_verdict: Verdict | None = None
     earlier_findings: list[Finding] = field(default_factory=list)
 
     @property
     def quotes_requirement(self) -> bool:
-        """An outline has no text to quote, and a row without a bank question asks the text itself."""
-        return has_text(self.wording, self.clauses) and not self.wording.endswith(self.items[0].question)
+        """An outline has no text to quote, and a row without a bank question already asks the text itself."""
+        return has_text(self.wording, self.clauses) and not self.wording.endswith(self.rows[0].item.question)
 
-
-def _around(items: Sequence[Item]) -> Q:
-    """Their audit's rows from the first of these to the last: much quicker to ask for than each by its id."""
-    ids = [item.pk for item in items]
-    return Q(item__audit=items[0].audit_id, item__pk__range=(min(ids), max(ids))) if items else Q(pk__in=[])
+    @property
+    def keys(self) -> list[DepartmentAndClause]:
+        return [(self.department_id, clause.pk) for clause in self.clauses]
 
 
 def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
-    """For rows of one audit."""
-    cited: dict[int, list[int]] = {item.pk: [] for item in items}
-    for item, clause in Citation.objects.filter(_around(items)).order_by("id").values_list("item", "clause"):
-        cited.get(item, []).append(clause)
-    wanted = Clause.objects.only("standard", "number", "title", "translations", "body", "page", "position")
-    clauses = wanted.order_by().in_bulk({pk for ids in cited.values() for pk in ids})
-    return {item: [clauses[pk] for pk in ids] for item, ids in cited.items()}
+    """The clauses that each row cites, by the row's id."""
+    cited: dict[int, list[Clause]] = {item.pk: [] for item in items}
+    citations = list(Citation.objects.filter(item__in=list(cited)).order_by("id").values_list("item", "clause"))
+    shown = Clause.objects.only("standard", "number", "title", "translations", "body", "page", "position")
+    clauses = shown.order_by().in_bulk({clause_id for _item_id, clause_id in citations})
+    for item_id, clause_id in citations:
+        cited[item_id].append(clauses[clause_id])
+    return cited
 
 
 def files_of(items: Sequence[Item]) -> dict[int, list[Evidence]]:
-    files = defaultdict(list)
-    for link in Item.evidence.through.objects.filter(_around(items)).select_related("evidence").order_by("id"):
+    """Each row's evidence, by the row's id."""
+    files: dict[int, list[Evidence]] = {item.pk: [] for item in items}
+    for link in Item.evidence.through.objects.filter(item__in=list(files)).select_related("evidence").order_by("id"):
         files[link.item_id].append(link.evidence)
     return files
 
 
-def _annotate(audit: Audit, items: Sequence[Any]) -> None:
-    """Give each row its `files`, `finding` and `action_count`."""
-    files, findings, actions = files_of(items), {}, {}
-    if not audit.raises_findings:
-        actions = dict(Item.actions.through.objects.filter(_around(items)).values_list("item").annotate(Count("pk")))
-    elif faulted := [item.pk for item in items if item.verdict in FAULTS]:
+def row_groups(audit: Audit, items: Sequence[Item], user: User) -> list[RowGroup]:
+    groups = _grouped(_shown_rows(audit, items))
+    departments = Department.objects.filter(pk__in={group.department_id for group in groups if group.department_id})
+    names: dict[int | None, str] = dict(departments.values_list("pk", "name"))
+    verdicts = _last_verdicts(audit)
+    findings = _earlier_findings(audit, {key for group in groups for key in group.keys}, user)
+    for group in groups:
+        group.department_name = names.get(group.department_id, "")
+        group.last_verdict = next((verdicts[key] for key in group.keys if key in verdicts), None)
+        earlier = [finding for key in group.keys for finding in findings.get(key, [])]
+        group.earlier_findings = list(dict.fromkeys(earlier))[:EARLIER_FINDINGS_SHOWN]
+    return groups
+
+
+def _shown_rows(audit: Audit, items: Sequence[Item]) -> list[ShownRow]:
+    files = files_of(items)
+    findings: dict[int | None, Finding] = {}
+    action_counts: dict[int, int] = {}
+    if audit.raises_findings:
+        faulted = [item.pk for item in items if item.verdict in Finding.Kind.values]
         raised = Finding.objects.standing().filter(item__in=faulted).only("item", "year", "serial")
-        findings = {each.item_id: each for each in raised}
-    for item in items:
-        item.files, item.finding, item.action_count = files[item.pk], findings.get(item.pk), actions.get(item.pk, 0)
+        findings = {finding.item_id: finding for finding in raised}
+    else:
+        links = Item.actions.through.objects.filter(item__in=[item.pk for item in items])
+        action_counts = dict(links.values_list("item").annotate(Count("pk")))
+    return [ShownRow(item, files[item.pk], findings.get(item.pk), action_counts.get(item.pk, 0)) for item in items]
 
 
-def groups(audit: Audit, items: Sequence[Item], user: User) -> list[Group]:
-    _annotate(audit, items)
-    cited = clauses_of(items)
-    found: list[Group] = []
-    current: dict[str, str] = {}
-    for item in items:
-        if item.reference not in current:
-            current[item.reference] = wording_of(cited[item.pk])
-        key = (item.department_id, item.reference, item.requirement or current[item.reference])
-        if not found or key != (found[-1].department_id, found[-1].reference, found[-1].wording):
-            found.append(Group(item.department_id, item.reference, item.title, cited[item.pk], key[2]))
-        found[-1].items.append(item)
-
-    places = {(group.department_id, clause.pk) for group in found for clause in group.clauses}
-    verdicts, findings = _last_verdicts(audit), _earlier_findings(audit, places, user)
-    for group in found:
-        own = [(group.department_id, clause.pk) for clause in group.clauses]
-        group.last_time = next((verdicts[place] for place in own if place in verdicts), None)
-        group.earlier_findings = list(dict.fromkeys(each for place in own for each in findings[place]))[:EARLIER_SHOWN]
-    return found
+def _grouped(rows: Sequence[ShownRow]) -> list[RowGroup]:
+    cited = clauses_of([row.item for row in rows])
+    groups: list[RowGroup] = []
+    previous_key = None
+    for row in rows:
+        item = row.item
+        wording = item.requirement or wording_of(cited[item.pk])
+        key = (item.department_id, item.reference, wording)
+        if key != previous_key:
+            groups.append(RowGroup(item.department_id, item.reference, item.title, cited[item.pk], wording))
+        groups[-1].rows.append(row)
+        previous_key = key
+    return groups
 
 
-def _last_verdicts(audit: Audit) -> dict[Place, Verdict]:
-    """The gravest verdict that the latest earlier audit gave at each place."""
+def _last_verdicts(audit: Audit) -> dict[DepartmentAndClause, Verdict]:
+    """For each department and clause, the gravest verdict of the latest earlier audit that gave one."""
     before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
     standards = Criterion.objects.filter(audit=audit).values("standard")
     alike = Audit.objects.filter(before, kind=audit.kind, standards__in=standards)
-    if not (earlier := list(alike.values_list("pk", flat=True).distinct()[:LOOKED_BACK])):
-        return {}
-    judged = Citation.objects.filter(item__audit__in=earlier, item__verdict__gt="")
+    latest_first = list(alike.values_list("pk", flat=True).distinct()[:AUDITS_LOOKED_BACK])
+    judged = Citation.objects.filter(item__audit__in=latest_first, item__verdict__gt="")
     rows = judged.values_list("item__audit", "item__verdict", "item__department", "clause").distinct()
-    best_last = sorted(rows, key=lambda row: (earlier.index(row[0]), GRAVEST_FIRST.index(row[1])), reverse=True)
-    latest = {(department, clause): verdict for _audit, verdict, department, clause in best_last}
-    return {place: Verdict(verdict) for place, verdict in latest.items()}
+
+    def latest_then_gravest(row: tuple[int, str, int | None, int]) -> tuple[int, int]:
+        audit_id, verdict, _department, _clause = row
+        return latest_first.index(audit_id), GRAVEST_FIRST.index(verdict)
+
+    verdicts: dict[DepartmentAndClause, Verdict] = {}
+    for _audit, verdict, department, clause in sorted(rows, key=latest_then_gravest):
+        if (department, clause) not in verdicts:
+            verdicts[department, clause] = Verdict(verdict)
+    return verdicts
 
 
-def _earlier_findings(audit: Audit, places: set[Place], user: User) -> dict[Place, list[Finding]]:
-    before = Finding.objects.visible_to(user).standing().filter(raised_on__lte=audit.ends_on).exclude(audit=audit)
-    cited = before.filter(citations__clause__in={clause for _, clause in places}).order_by("-raised_on", "-pk")
-    latest: dict[Place, list[int]] = defaultdict(list)
-    for department, clause, finding in cited.values_list("department", "citations__clause", "pk"):
-        for place in {(department, clause), (None, clause)} & places:  # the whole firm's row shows every department's
-            if len(latest[place]) < EARLIER_SHOWN:
-                latest[place].append(finding)
-    findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in latest.values() for pk in ids})
-    return defaultdict(list, {place: [findings[pk] for pk in ids] for place, ids in latest.items()})
+def _earlier_findings(
+    audit: Audit, keys: set[DepartmentAndClause], user: User
+) -> dict[DepartmentAndClause, list[Finding]]:
+    """The latest findings from outside this audit. A row of the whole firm shows every department's."""
+    earlier = Finding.objects.visible_to(user).standing().filter(raised_on__lte=audit.ends_on).exclude(audit=audit)
+    clause_ids = {clause for _department, clause in keys}
+    latest_first = earlier.filter(citations__clause__in=clause_ids).order_by("-raised_on", "-pk")
+    shown: dict[DepartmentAndClause, list[int]] = defaultdict(list)
+    for department, clause, finding_id in latest_first.values_list("department", "citations__clause", "pk"):
+        for key in {(department, clause), (None, clause)} & keys:
+            if len(shown[key]) < EARLIER_FINDINGS_SHOWN:
+                shown[key].append(finding_id)
+    findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in shown.values() for pk in ids})
+    return {key: [findings[pk] for pk in ids] for key, ids in shown.items()}

@@ -1,4 +1,4 @@
-"""A finding's path: raised, confirmed or disputed, answered, acted on, verified and closed or sent back."""
+"""The steps of a finding: raised, confirmed or disputed, answered, acted on, verified and closed or sent back."""
 
 from collections.abc import Collection
 from datetime import date, timedelta
@@ -9,12 +9,13 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Organisation, User
 from audits.actions import workflow
 from audits.actions.models import Action
-from audits.campaigns import checklist_building as rows
 from audits.campaigns import recording
+from audits.campaigns.checklist_building import reference_of
 from audits.campaigns.models import Finding, Item
 from audits.campaigns.models.findings import Stage
 from audits.campaigns.models.items import has_text, wording_of
@@ -37,9 +38,12 @@ def proposed(row: Item) -> Finding:
     if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
         raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
     finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
-    finding.fact, finding.reference, wording = row.notes, row.reference, row.wording
+    finding.fact = row.notes
+    finding.reference = row.reference
+    wording = row.wording
     finding.requirement = _quoted(wording, row.clauses.all()) if wording else row.question
-    finding.grade, finding.due = _grade(row.verdict, ""), timezone.localdate() + USUAL_TIME
+    finding.grade = _grade(row.verdict, "")
+    finding.due = timezone.localdate() + USUAL_TIME
     # An audit held in December and typed up in January keeps its own date.
     entered = history.changes_of(row.audit).last()
     if entered and row.audit.ends_on < timezone.localdate(entered.at):
@@ -50,7 +54,7 @@ def proposed(row: Item) -> Finding:
 @transaction.atomic
 def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
     """Raising it twice gives the same finding."""
-    row = recording.held(item)
+    row = recording.locked_row(item)
     row.check_may_edit(by)
     if earlier := row.findings.standing().first():
         return earlier
@@ -59,7 +63,7 @@ def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
         if not values.get("fact"):
             raise Refusal(_("Write down what was seen first: it becomes the finding’s fact."))
         recording.record(row, by, notes=values["fact"])
-    _register(finding, by, clauses=list(row.clauses.all()), **values)
+    _number_and_create(finding, by, clauses=list(row.clauses.all()), **values)
     carry_over(row.evidence.all(), finding, by)
     citing.carry_over(row, finding, by)
     return finding
@@ -69,32 +73,34 @@ def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
 def raise_finding(by: User, *, clauses: Collection[Clause] = (), requirement: str = "", **values: Any) -> Finding:
     """One that comes from no checklist: an external audit, a complaint, an incident."""
     require(by.can_audit)
-    finding = Finding(due=timezone.localdate() + USUAL_TIME, **_cited(clauses, requirement))
-    return _register(finding, by, clauses=clauses, **values)
+    finding = Finding(due=timezone.localdate() + USUAL_TIME, **_reference_and_requirement(clauses, requirement))
+    return _number_and_create(finding, by, clauses=clauses, **values)
 
 
-def _cited(clauses: Collection[Clause], requirement: str) -> dict[str, str]:
+def _reference_and_requirement(clauses: Collection[Clause], requirement: str) -> dict[str, str]:
     requirement = requirement or _quoted(wording_of(clauses), clauses)
-    return {"reference": rows.reference_of(clauses, []), "requirement": requirement}
+    return {"reference": reference_of(clauses, []), "requirement": requirement}
 
 
 def _quoted(wording: str, clauses: Collection[Clause]) -> str:
+    """Nothing if the clauses have only titles."""
     return wording if has_text(wording, clauses) else ""
 
 
-def _register(finding: Finding, by: User, **values: Any) -> Finding:
+def _number_and_create(finding: Finding, by: User, **values: Any) -> Finding:
     history.locked(Organisation.current())  # numbers are given out one at a time
     finding.year = values.get("raised_on", finding.raised_on).year
     finding.serial = Finding.objects.filter(year=finding.year).aggregate(last=Max("serial", default=0))["last"] + 1
     values["grade"] = _grade(values.get("kind", finding.kind), values.get("grade", ""))
     history.create(finding, by, raised_by=by, **values)
     _check_days(finding)
-    _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
+    _ask_for_confirmation(finding, by)
     return finding
 
 
 def _check_days(finding: Finding) -> None:
-    if not FIRST_YEAR <= finding.raised_on.year == finding.year or finding.raised_on > timezone.localdate():
+    year = finding.raised_on.year
+    if year < FIRST_YEAR or year != finding.year or finding.raised_on > timezone.localdate():
         raise Refusal(
             _("The date must not be in the future, and must stay in the year of the finding’s number."), "raised_on"
         )
@@ -102,24 +108,31 @@ def _check_days(finding: Finding) -> None:
         raise Refusal(_("The end must come after the start."), "due")
 
 
-def _tell(user: Any, step: Any, finding: Finding, by: User) -> None:
+def _ask_for_confirmation(finding: Finding, by: User) -> None:
+    if finding.department:
+        _tell(finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
+
+
+def _tell(user: User | None, step: StrOrPromise, finding: Finding, by: User) -> None:
     if user and user != by:
         tell(user, lambda: [Todo(str(step), str(finding), finding.get_absolute_url(), finding.due)])
 
 
 def _grade(kind: str, grade: str) -> str:
-    return "" if kind == Finding.Kind.OBSERVATION else grade or Finding.Grade.MINOR
+    if kind == Finding.Kind.OBSERVATION:
+        return ""
+    return grade or Finding.Grade.MINOR
 
 
-def _at(finding: Finding, *stages: Stage) -> Finding:
-    """The finding as stored and held, if it stands at one of these stages."""
+def _locked_at(finding: Finding, *stages: Stage) -> Finding:
+    """Lock the finding and return it as stored. Refuse unless it is at one of these stages."""
     stored = history.locked(finding)
     if stored.stage not in stages:
         raise Refusal(_("This step is not open: the finding’s status is “%(stage)s”.") % {"stage": stored.stage_label})
     return stored
 
 
-def _needs(text: str, field: str) -> str:
+def _required(text: str, field: str) -> str:
     if not text.strip():
         raise Refusal(_("Give the reason."), field)
     return text
@@ -132,35 +145,38 @@ def may_edit(finding: Finding, user: User) -> bool:
 @transaction.atomic
 def edit(finding: Finding, by: User, **values: Any) -> Finding:
     """Until the department has confirmed it. A row's finding has the row's kind, clauses and any department."""
-    row = recording.held(finding.item) if finding.item else None
-    stored = _at(finding, Stage.RAISED, Stage.DISPUTED)
+    row = recording.locked_row(finding.item) if finding.item else None
+    stored = _locked_at(finding, Stage.RAISED, Stage.DISPUTED)
     require(may_edit(stored, by))
-    if row and values.keys() & {
-        "kind",
-        "clauses",
-        "source",
-        "raised_on",
-        *(["department"] if row.department_id else []),
-    }:
+    if row and values.keys() & _fields_given_by(row):
         raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
     if "clauses" in values:
         typed = values.get("requirement", stored.requirement)
-        values |= _cited(values["clauses"], "" if typed == wording_of(stored.clauses.all()) else typed)
+        quotes_old_clauses = typed == wording_of(stored.clauses.all())
+        values |= _reference_and_requirement(values["clauses"], "" if quotes_old_clauses else typed)
     values["grade"] = _grade(values.get("kind", stored.kind), values.get("grade", stored.grade))
     history.update(finding, by, **values)
     _check_days(finding)
     if row and row.notes.startswith(stored.fact):
         history.update(row, by, notes=finding.fact + row.notes.removeprefix(stored.fact))
     if finding.department_id != stored.department_id:
-        _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
+        _ask_for_confirmation(finding, by)
     return finding
+
+
+def _fields_given_by(row: Item) -> set[str]:
+    """A row of the whole firm's checklist leaves the department open."""
+    fields = {"kind", "clauses", "source", "raised_on"}
+    if row.department_id:
+        fields.add("department")
+    return fields
 
 
 @transaction.atomic
 def extend(finding: Finding, by: User, *, due: date, reason: str) -> Finding:
     require(finding.may_rule(by))
-    _at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
-    history.update(finding, by, due=due, reason=_needs(reason, "reason"))
+    _locked_at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    history.update(finding, by, due=due, reason=_required(reason, "reason"))
     _check_days(finding)
     return finding
 
@@ -168,35 +184,36 @@ def extend(finding: Finding, by: User, *, due: date, reason: str) -> Finding:
 @transaction.atomic
 def confirm(finding: Finding, by: User) -> Finding:
     require(finding.may_answer(by))
-    _at(finding, Stage.RAISED, Stage.DISPUTED)
+    _locked_at(finding, Stage.RAISED, Stage.DISPUTED)
     return history.save(finding, by, state=State.CONFIRMED, confirmed_by=by, confirmed_on=timezone.localdate())
 
 
 @transaction.atomic
 def dispute(finding: Finding, by: User, *, reason: str) -> Finding:
     require(finding.may_answer(by))
-    _at(finding, Stage.RAISED)
+    _locked_at(finding, Stage.RAISED)
     _tell(finding.raised_by, gettext_lazy("Answer the objection"), finding, by)
-    return history.save(finding, by, state=State.DISPUTED, dispute=_needs(reason, "reason"), ruling="")
+    return history.save(finding, by, state=State.DISPUTED, dispute=_required(reason, "reason"), ruling="")
 
 
 @transaction.atomic
 def uphold(finding: Finding, by: User, *, reason: str) -> Finding:
     """The auditor answers an objection, and the department is asked again."""
     require(finding.may_rule(by))
-    _at(finding, Stage.DISPUTED)
-    _tell(finding.department and finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
-    return history.save(finding, by, state=State.RAISED, ruling=_needs(reason, "reason"))
+    _locked_at(finding, Stage.DISPUTED)
+    _ask_for_confirmation(finding, by)
+    return history.save(finding, by, state=State.RAISED, ruling=_required(reason, "reason"))
 
 
 @transaction.atomic
 def withdraw(finding: Finding, by: User, *, reason: str) -> Finding:
     """Its row, if it has one, loses its verdict and is audited again."""
     require(finding.may_rule(by))
-    row = recording.held(finding.item) if finding.item else None
-    if _at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING).actions.exists():
+    row = recording.locked_row(finding.item) if finding.item else None
+    stored = _locked_at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING)
+    if stored.actions.exists():
         raise Refusal(_("Actions have been assigned for this finding, so it cannot be withdrawn."))
-    history.update(finding, by, state=State.WITHDRAWN, ruling=_needs(reason, "reason"))
+    history.update(finding, by, state=State.WITHDRAWN, ruling=_required(reason, "reason"))
     if row:
         row.audit.check_open()
         history.update(row, by, verdict="", recorded_at=timezone.now(), reason=reason)
@@ -207,7 +224,7 @@ def withdraw(finding: Finding, by: User, *, reason: str) -> Finding:
 def answer(finding: Finding, by: User, **values: Any) -> Finding:
     """Save the correction, cause and similar cases, as far as they are known."""
     require(finding.may_answer(by))
-    _at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    _locked_at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
     if history.update(finding, by, **values):
         finding.answered_by.add(by)
     return finding
@@ -216,7 +233,7 @@ def answer(finding: Finding, by: User, **values: Any) -> Finding:
 @transaction.atomic
 def add_action(finding: Finding, by: User, **values: Any) -> Finding:
     require(finding.may_answer(by))
-    _at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    _locked_at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
     workflow.assign(finding, by, verified_with_origin=not finding.is_observation, **values)
     return finding
 
@@ -225,20 +242,21 @@ def add_action(finding: Finding, by: User, **values: Any) -> Finding:
 def verify(finding: Finding, by: User, *, effective: bool, verification: str, method: str) -> Finding:
     """Close a nonconformity, or send its actions back. Whoever did the work cannot verify it."""
     require(finding.may_close(by) and not finding.is_observation)
-    _at(finding, Stage.VERIFYING)
+    _locked_at(finding, Stage.VERIFYING)
     for action in finding.actions.filter(state=Action.State.DONE):
         workflow.record_verification(action, by, effective=effective, verification=verification)
-    return history.save(finding, by, verification=verification, method=method, **(_closed(by) if effective else {}))
+    closing = _closed(by) if effective else {}
+    return history.save(finding, by, verification=verification, method=method, **closing)
 
 
 @transaction.atomic
 def close_observation(finding: Finding, by: User, *, verification: str) -> Finding:
     require(finding.may_close(by) and finding.is_observation)
-    _at(finding, Stage.VERIFYING)
-    return history.save(finding, by, verification=_needs(verification, "verification"), **_closed(by))
+    _locked_at(finding, Stage.VERIFYING)
+    return history.save(finding, by, verification=_required(verification, "verification"), **_closed(by))
 
 
-def _closed(by: User) -> dict[str, Any]:
+def _closed(by: User) -> dict[str, object]:
     return {"state": State.CLOSED, "closed_by": by, "closed_on": timezone.localdate()}
 
 
@@ -248,22 +266,20 @@ def still_missing(finding: Finding) -> str:
         return list_of(action.description[:30] for action in finding.actions.filter(state=Action.State.OPEN))
     if finding.is_observation:
         return "" if finding.correction else _("The department’s response")
-    answers = {
+    parts = {
         _("Correction"): finding.correction,
         _("Cause"): finding.cause,
         _("Similar cases"): finding.similar_cases,
+        _("Corrective action"): finding.actions.exists(),
     }
-    parts = answers | {_("Corrective action"): finding.actions.exists()}
     return list_of(label for label, given in parts.items() if not given)
 
 
 def earlier_like(finding: Finding, user: User) -> QuerySet[Finding]:
     """Findings on the same clause and department, from before this one and outside its audit."""
-    same = (
-        Finding.objects.visible_to(user)
-        .standing()
-        .filter(department=finding.department_id, raised_on__lte=finding.raised_on)
-    )
-    same = same.exclude(audit=finding.audit_id) if finding.audit_id else same
-    same = same.exclude(raised_on=finding.raised_on, pk__gte=finding.pk)
-    return same.filter(clauses__in=finding.clauses.all()).distinct()
+    standing = Finding.objects.visible_to(user).standing()
+    earlier = standing.filter(department=finding.department_id, raised_on__lte=finding.raised_on)
+    earlier = earlier.exclude(raised_on=finding.raised_on, pk__gte=finding.pk)
+    if finding.audit_id:
+        earlier = earlier.exclude(audit=finding.audit_id)
+    return earlier.filter(clauses__in=finding.clauses.all()).distinct()

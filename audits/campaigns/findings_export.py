@@ -1,4 +1,4 @@
-"""The finding register as a table."""
+"""The list of findings as a spreadsheet."""
 
 from django.db.models import Prefetch
 from django.utils.translation import gettext as _
@@ -9,32 +9,33 @@ from audits.campaigns.models.findings import FindingQuerySet
 from audits.office.writer import CellLink, Column, Sheet, Value
 
 
-def register_sheet(findings: FindingQuerySet, site: str) -> Sheet:
-    widths = {
-        _("Number"): 10,
-        _("Date"): 11,
-        _("Source"): 10,
-        _("Department"): 12,
-        _("Clause"): 12,
-        _("Kind"): 10,
-        _("Grade"): 7,
-        _("What was found"): 36,
-        _("Correction"): 24,
-        _("Cause"): 24,
-        _("Similar cases"): 20,
-        _("Corrective action"): 32,
-        _("Close by"): 11,
-        _("Status"): 12,
-        _("Verification"): 24,
-        _("Closed on"): 11,
-    }
-    actions = Prefetch("actions", Action.objects.select_related("owner"), to_attr="listed_actions")
+def findings_sheet(findings: FindingQuerySet, site: str) -> Sheet:
+    columns = [
+        Column(_("Number"), 10),
+        Column(_("Date"), 11),
+        Column(_("Source"), 10),
+        Column(_("Department"), 12),
+        Column(_("Clause"), 12),
+        Column(_("Kind"), 10),
+        Column(_("Grade"), 7),
+        Column(_("What was found"), 36),
+        Column(_("Correction"), 24),
+        Column(_("Cause"), 24),
+        Column(_("Similar cases"), 20),
+        Column(_("Corrective action"), 32),
+        Column(_("Close by"), 11),
+        Column(_("Status"), 12),
+        Column(_("Verification"), 24),
+        Column(_("Closed on"), 11),
+    ]
+    actions = Prefetch("actions", Action.objects.select_related("owner"))
     loaded = findings.select_related("department").prefetch_related(actions).iterator(500)
-    return Sheet(_("Findings"), [Column(*each) for each in widths.items()], (_row(finding, site) for finding in loaded))
+    return Sheet(_("Findings"), columns, (_cells(finding, site) for finding in loaded))
 
 
-def _row(finding: Finding, site: str) -> list[Value]:
-    actions: list[Action] = finding.listed_actions  # type: ignore[attr-defined]
+def _cells(finding: Finding, site: str) -> list[Value]:
+    """In the order of the columns."""
+    actions = [f"{each} · {each.owner} · {each.due} · {each.get_state_display()}" for each in finding.actions.all()]
     return [
         CellLink(finding.number, site + finding.get_absolute_url()),
         finding.raised_on,
@@ -47,7 +48,7 @@ def _row(finding: Finding, site: str) -> list[Value]:
         finding.correction,
         finding.cause,
         finding.similar_cases,
-        "\n".join(f"{each} · {each.owner} · {each.due} · {each.get_state_display()}" for each in actions),
+        "\n".join(actions),
         finding.due,
         finding.stage_label,
         finding.verification,

@@ -1,13 +1,15 @@
+"""The responsibility matrix: which department owns or supports each clause."""
+
 from collections import defaultdict
 
 from django.db import transaction
 
-from audits.accounts.models import User
+from audits.accounts.models import Department, User
 from audits.campaigns.models import Responsibility
 from audits.common import history
-from audits.common.errors import require
+from audits.common.errors import Deleted, require
 from audits.common.models import Change
-from audits.standards.models import Standard
+from audits.standards.models import Clause, Standard
 
 Cell = tuple[int, int]  # clause, department
 
@@ -31,11 +33,27 @@ def set_responsibilities(standard: Standard, by: User, cells: dict[Cell, str]) -
     require(by.can_manage)
     history.locked(standard)
     before = matrix_of(standard)
-    for (clause, department), role in cells.items():
-        if role != (old := before.get((clause, department), "")):
-            cell, _created = Responsibility.objects.update_or_create(
-                clause_id=clause, department_id=department, defaults={"role": role}
-            )
-            history.note(cell, by, Change.Kind.CHANGED, {"role": [old, role]}, on=standard)
-            if not role:
-                cell.delete()
+    changed = {cell: role for cell, role in cells.items() if role != before.get(cell, "")}
+    clauses = Clause.objects.only("number").in_bulk({clause for clause, _department in changed})
+    departments = Department.objects.in_bulk({department for _clause, department in changed})
+    filled, notes = [], []
+    for (clause, department), role in changed.items():
+        if clause not in clauses or department not in departments:
+            raise Deleted
+        cell = Responsibility(clause=clauses[clause], department=departments[department], role=role)
+        values = {"role": [before.get((clause, department), ""), role]}
+        notes.append(history.new_note(cell, by, Change.Kind.CHANGED, values, on=standard))
+        if role:
+            filled.append(cell)
+    Responsibility.objects.bulk_create(
+        filled, update_conflicts=True, unique_fields=["clause", "department"], update_fields=["role"]
+    )
+    _clear(standard, {cell for cell, role in changed.items() if not role})
+    Change.objects.bulk_create(notes)
+
+
+def _clear(standard: Standard, cells: set[Cell]) -> None:
+    if cells:
+        stored = Responsibility.objects.filter(clause__standard=standard).values_list("pk", "clause", "department")
+        ids = [pk for pk, clause, department in stored if (clause, department) in cells]
+        Responsibility.objects.filter(pk__in=ids).delete()

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.campaigns import checklist_building as rows
+from audits.campaigns.checklist_building import add_rows, audit_topics, copied_rows, matrix_rows, question_rows
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
 from audits.common.errors import Refusal, require
@@ -21,6 +21,8 @@ from audits.standards.models import Standard
 
 
 class Start(models.TextChoices):
+    """Where a new audit's checklist comes from."""
+
     WHOLE = "whole", gettext_lazy("One checklist for the whole firm")
     MATRIX = "matrix", gettext_lazy("A checklist for each department, from the responsibility matrix")
     COPY = "copy", gettext_lazy("Copy the checklists of an earlier audit")
@@ -40,27 +42,29 @@ def create_audit(
     """`by` leads it unless `leader` says otherwise. `departments` narrows a start from the matrix."""
     require(by.can_audit)
     criteria = list(standards)
-    start = Start.COPY if earlier else start
+    if earlier:
+        start = Start.COPY
     if start == Start.COPY:
         if not earlier:
             raise Refusal(_("Choose the audit to copy."), "earlier")
         criteria = list(dict.fromkeys([*earlier.standards.all(), *criteria]))
-        values = {name: getattr(earlier, name) for name in ("objectives", "scope", "other_criteria")} | values
+        copied = {"objectives": earlier.objectives, "scope": earlier.scope, "other_criteria": earlier.other_criteria}
+        values = copied | values
     if not criteria:
         raise Refusal(_("Choose at least one standard."), "standards")
     audit = history.create(Audit(leader=by), by, standards=criteria, **values)
     check_days(audit)
     if start == Start.WHOLE:
-        rows.add_rows(audit, rows.question_rows(rows.audit_topics(criteria)), criteria)
+        add_rows(audit, question_rows(audit_topics(criteria)))
     elif start == Start.MATRIX:
         build_from_matrix(audit, by, departments)
-    elif start == Start.COPY and earlier:
-        rows.add_rows(audit, rows.copied_rows(earlier), criteria)
+    elif earlier:
+        add_rows(audit, copied_rows(earlier))
     return audit
 
 
 def begin_change(audit: Audit, by: User) -> None:
-    """Hold the audit for a change to its plan."""
+    """Lock the audit. Refuse unless this person may lead it and it is open."""
     require(audit.may_lead(by))
     history.locked(audit).check_open()
 
@@ -68,7 +72,8 @@ def begin_change(audit: Audit, by: User) -> None:
 @transaction.atomic
 def edit_audit(audit: Audit, by: User, **values: Any) -> Audit:
     begin_change(history.locked(audit), by)
-    for standard in set(audit.standards.all()) - set(values.get("standards", audit.standards.all())):
+    current = set(audit.standards.all())
+    for standard in current - set(values.get("standards", current)):
         if audit.items.filter(clauses__standard=standard).exists():
             raise Refusal(
                 _("Rows of this audit cite %(standard)s, so it must stay.") % {"standard": standard}, "standards"
@@ -90,9 +95,9 @@ def delete_audit(audit: Audit, by: User) -> None:
 @transaction.atomic
 def build_from_matrix(audit: Audit, by: User, departments: Collection[Department] = ()) -> Audit:
     begin_change(audit, by)
-    if not (new := rows.matrix_rows(audit, [department.pk for department in departments])):
+    if not (new := matrix_rows(audit, [department.pk for department in departments])):
         raise Refusal(_("The responsibility matrix has nothing to add for these standards. Fill it in first."))
-    rows.add_rows(audit, new)
+    add_rows(audit, new)
     reason = _("Added %(count)s rows from the responsibility matrix.") % {"count": len(new)}
     history.note(audit, by, Change.Kind.CHANGED, reason=reason)
     return audit
@@ -100,7 +105,10 @@ def build_from_matrix(audit: Audit, by: User, departments: Collection[Department
 
 @transaction.atomic
 def remove_department(audit: Audit, by: User, department: Department) -> Audit:
-    """With its checklist and visits. Only an internal audit's report names a missing department as not covered."""
+    """Take a department out, with its checklist and visits.
+
+    Only from an internal audit, because only that report names the departments that were not covered.
+    """
     require(audit.kind == Audit.Kind.INTERNAL)
     begin_change(audit, by)
     filed = signed_copies(audit).filter(department=department)
@@ -126,15 +134,25 @@ def save_session(session: Session, by: User, *, reason: str = "", **values: Any)
     if session.auditor and session.department and session.department_id in audit.barred_departments(session.auditor):
         excuse(audit, by, auditor=session.auditor, department=session.department, reason=reason)
     if session.auditor and session.auditor not in (by, earlier_auditor):
-        url = reverse("campaigns:checklist", args=[audit.pk]) + "?mine=on"
+        url = reverse("campaigns:checklist", args=[audit.pk], query={"mine": "on"})
         tell(session.auditor, lambda: [Todo(_("Go to the checklist"), f"{audit} · {session}", url, session.day)])
-    newcomers = [session.auditor] if session.auditor and session.auditor != audit.leader else []
-    days = [session.day, *([audit.starts_on, audit.ends_on] if _has_dates(audit) else [])]
-    return history.save(audit, by, team={*audit.team.all(), *newcomers}, starts_on=min(days), ends_on=max(days))
+    return _fit_plan_to(session, by)
 
 
-def _has_dates(audit: Audit) -> bool:
-    """A new audit merely bears the day on which it was made, until it is planned or begun."""
+def _fit_plan_to(session: Session, by: User) -> Audit:
+    """Add the session's auditor to the audit's team, and widen the audit's dates to include its day."""
+    audit = session.audit
+    team = set(audit.team.all())
+    if session.auditor and session.auditor != audit.leader:
+        team.add(session.auditor)
+    days = [session.day]
+    if _has_chosen_dates(audit):
+        days += [audit.starts_on, audit.ends_on]
+    return history.save(audit, by, team=team, starts_on=min(days), ends_on=max(days))
+
+
+def _has_chosen_dates(audit: Audit) -> bool:
+    """A new audit's dates are only the day on which it was made, until it is planned or has a verdict."""
     is_untouched = audit.version == 1 and audit.starts_on == audit.ends_on and audit.sessions.count() == 1
     return not is_untouched or audit.items.exclude(verdict="").exists()
 

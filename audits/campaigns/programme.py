@@ -1,4 +1,4 @@
-"""The responsibility matrix and the annual programme."""
+"""The annual programme, and how far it has been carried out."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -13,29 +13,46 @@ from audits.accounts.models import Department, User
 from audits.campaigns.matrix import set_responsibilities as set_responsibilities
 from audits.campaigns.models import Audit, Item, PlannedMonth, Programme
 from audits.common import history
-from audits.common.errors import Refusal, require
+from audits.common.errors import Deleted, Refusal, require
+from audits.common.models import Change
 
 YEARS = range(1996, 2201)
+MONTHS = range(1, 13)
 
 
 @transaction.atomic
 def save_programme(programme: Programme, by: User, *, months: Collection[tuple[int, int]], **values: Any) -> Programme:
     """`months` holds (department, month) for every planned audit. A programme that changes needs approving again."""
     require(by.can_manage)
-    read = history.locked(programme).version if programme.pk else None
-    planned = {(each.department_id, each.month): each for each in programme.months.all()} if programme.pk else {}
+    version_before = history.locked(programme).version if programme.pk else None
+    stored_months = list(programme.months.select_related("department")) if programme.pk else []
+    planned = {(each.department_id, each.month): each for each in stored_months}
     if programme.pk and planned.keys() != set(months):
         history.claim(programme, values.pop("version", None))
     history.save(programme, by, **values)
-    if programme.version != read:
+    if programme.version != version_before:
         signed = {"prepared_by": by, "prepared_on": timezone.localdate(), "approved_by": None, "approved_on": None}
         Programme.objects.filter(pk=programme.pk).update(**signed)
         programme.refresh_from_db()
-    for department, month in set(months) - planned.keys():
-        history.create(PlannedMonth(programme=programme, department_id=department, month=month), by, on=programme)
-    for cell in planned.keys() - set(months):
-        history.delete(planned[cell], by, on=programme)
+    _add_months(programme, by, set(months) - planned.keys())
+    _remove_months(programme, by, [planned[cell] for cell in planned.keys() - set(months)])
     return programme
+
+
+def _add_months(programme: Programme, by: User, cells: set[tuple[int, int]]) -> None:
+    departments = Department.objects.in_bulk({department for department, _month in cells})
+    if any(department not in departments for department, _month in cells):
+        raise Deleted
+    added = PlannedMonth.objects.bulk_create(
+        PlannedMonth(programme=programme, department=departments[department], month=month)
+        for department, month in sorted(cells)
+    )
+    Change.objects.bulk_create(history.new_note(each, by, Change.Kind.CREATED, on=programme) for each in added)
+
+
+def _remove_months(programme: Programme, by: User, removed: list[PlannedMonth]) -> None:
+    Change.objects.bulk_create(history.new_note(each, by, Change.Kind.DELETED, on=programme) for each in removed)
+    PlannedMonth.objects.filter(pk__in=[each.pk for each in removed]).delete()
 
 
 @transaction.atomic
@@ -50,19 +67,20 @@ def approve_programme(programme: Programme, by: User, *, version: int | None = N
 
 def plan_of(year: int) -> dict[str, Any]:
     """What an audit takes from the year's programme."""
-    stated = Programme.objects.filter(year=year).order_by().values_list("purpose", "scope", "other_criteria", "team")
-    if not (rows := list(stated)):  # one for each member of the team
+    programme = Programme.objects.filter(year=year).first()
+    if programme is None:
         return {}
-    texts = zip(("objectives", "scope", "other_criteria"), rows[0], strict=False)
-    team = User.objects.auditors().filter(pk__in=[row[-1] for row in rows]).values_list("pk", flat=True)
-    return {name: text for name, text in texts if text} | {"team": team}
+    texts = {"objectives": programme.purpose, "scope": programme.scope, "other_criteria": programme.other_criteria}
+    plan: dict[str, object] = {name: text for name, text in texts.items() if text}
+    plan["team"] = list(User.objects.auditors().filter(pk__in=programme.team.values("pk")))
+    return plan
 
 
 @dataclass(frozen=True)
-class Progress:
+class DepartmentProgress:
     department: Department
     planned: set[int]  # months
-    audited: dict[int, Audit]
+    audited: dict[int, Audit]  # by month
 
     @property
     def done(self) -> int:
@@ -71,26 +89,33 @@ class Progress:
 
     @property
     def months(self) -> list[tuple[int, bool, Audit | None]]:
-        return [(month, month in self.planned, self.audited.get(month)) for month in range(1, 13)]
+        return [(month, month in self.planned, self.audited.get(month)) for month in MONTHS]
 
 
-def progress(year: int) -> list[Progress]:
+def progress(year: int) -> list[DepartmentProgress]:
     """For each department, the months planned and the closed audits in which it, or the whole firm, got a verdict."""
     planned = defaultdict(set)
     for department, month in PlannedMonth.objects.filter(programme__year=year).values_list("department", "month"):
         planned[department].add(month)
-    held = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__year=year).exclude(state=Audit.State.OPEN)
-    audits = held.only("title", "starts_on").in_bulk()
+    finished = Audit.objects.filter(kind=Audit.Kind.INTERNAL, starts_on__year=year).exclude(state=Audit.State.OPEN)
+    audits = finished.only("title", "starts_on").in_bulk()
     audited: dict[int | None, dict[int, Audit]] = defaultdict(dict)
     judged = Item.objects.filter(audit__in=audits).exclude(verdict="").order_by()
     for department, audit in judged.values_list("department", "audit").distinct():
         audited[department][audits[audit].starts_on.month] = audits[audit]
-    return [Progress(each, planned[each.pk], audited[None] | audited[each.pk]) for each in Department.objects.all()]
+    return [
+        DepartmentProgress(each, planned[each.pk], audited[None] | audited[each.pk])
+        for each in Department.objects.all()
+    ]
 
 
 def due_departments(year: int) -> list[Department]:
     """Those whose planned month has come and that have not been audited for it; or else those of the next month."""
-    waiting = {each.department: left[0] for each in progress(year) if (left := sorted(each.planned)[each.done :])}
+    next_month = {}
+    for each in progress(year):
+        if months_left := sorted(each.planned)[each.done :]:
+            next_month[each.department] = months_left[0]
     today = timezone.localdate()
-    until = max(today.month if year == today.year else 1, min(waiting.values(), default=1))
-    return [department for department, month in waiting.items() if month <= until]
+    this_month = today.month if year == today.year else 1
+    until = max(this_month, min(next_month.values(), default=1))
+    return [department for department, month in next_month.items() if month <= until]

@@ -1,5 +1,6 @@
-"""Work on a checklist's rows."""
+"""Recording verdicts and notes on a checklist's rows, and adding, editing and deleting single rows."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -10,18 +11,19 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.actions import workflow
-from audits.campaigns import checklist_building as rows
-from audits.campaigns.models import Audit, Finding, Item
+from audits.campaigns.checklist_building import NewRow, add_rows, labels
+from audits.campaigns.models import Audit, Citation, Finding, Item
+from audits.campaigns.models.items import wording_of
 from audits.common import history
 from audits.common.errors import Conflict, Refusal, StaleWrite, require
 from audits.common.models import Change
 from audits.standards.models import Clause
 
-LONGEST_NOTES = 30_000  # characters: what a spreadsheet's cell can take back
+LONGEST_NOTES = 30_000  # characters; a spreadsheet's cell holds little more
 
 
-def held(item: Item) -> Item:
-    """The row as stored. Its audit is held too, so that nothing slips in while the audit is being closed."""
+def locked_row(item: Item) -> Item:
+    """Lock the row and return it as stored. Its audit is locked too, so that it cannot be closed meanwhile."""
     audit = Audit.objects.select_for_update().get(pk=item.audit_id)
     stored = history.locked(item)
     stored.audit = audit
@@ -37,9 +39,9 @@ def record(
     Nothing is overwritten unseen: pass the `version` that was read, or in `seen` what each field held then, which
     lets two people work on different fields. Writing what is already there succeeds and changes nothing.
     """
-    stored = held(item)
+    stored = locked_row(item)
     require(stored.audit.may_record(by))
-    if values := _news(stored, values):
+    if values := _changed_values(stored, values):
         stored.check_may_edit(by)
         history.write(stored, by, version=version, **_checked(stored, by, values, seen or {}))
     return stored
@@ -47,33 +49,35 @@ def record(
 
 @transaction.atomic
 def record_many(audit: Audit, by: User, answers: Mapping[int, dict[str, str]]) -> None:
-    """`record` for many rows, by their ids. The caller has held the audit since it read them."""
+    """`record` for many rows, by their ids. The caller has had the audit locked since it read them."""
     audit = history.locked(audit)
     require(audit.may_record(by))
-    changes, allowed = {}, set()
+    changes = {}
+    checked_departments = set()
     items = audit.items.select_for_update(of=["self"]).select_related("recorded_by")
     for stored in items.prefetch_related("clauses").in_bulk(answers).values():
-        if values := _news(stored, answers[stored.pk]):
-            if stored.department_id not in allowed:
+        if values := _changed_values(stored, answers[stored.pk]):
+            if stored.department_id not in checked_departments:
                 stored.check_may_edit(by)
-                allowed.add(stored.department_id)
+                checked_departments.add(stored.department_id)
             changes[stored] = _checked(stored, by, values, {})
     history.update_many(changes, by)
 
 
-def _tidy(text: str) -> str:
-    """As a browser's text box gives it back."""
+def _as_typed(text: str) -> str:
+    """With the line ends that a browser's text box gives back, and no NUL."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
-def _news(stored: Item, values: dict[str, str]) -> dict[str, str]:
-    values = {name: _tidy(text) for name, text in values.items()}
+def _changed_values(stored: Item, values: dict[str, str]) -> dict[str, str]:
+    values = {name: _as_typed(text) for name, text in values.items()}
     return {name: text for name, text in values.items() if text != getattr(stored, name)}
 
 
 def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str]) -> dict[str, Any]:
-    """All that is to be written."""
-    if stale := {name: [getattr(stored, name), values[name]] for name in values if _has_moved(stored, name, seen)}:
+    """Refuse a stale or invalid change. Otherwise return `values` with who recorded them and when."""
+    stale = {name: [getattr(stored, name), values[name]] for name in values if _differs_from_seen(stored, name, seen)}
+    if stale:
         raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
     if len(values.get("notes", "")) > LONGEST_NOTES:
         raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
@@ -94,12 +98,14 @@ def check_keeps_fact(finding: Finding | None, before: str, after: str) -> None:
         raise Refusal(message % {"number": finding.number}, "notes")
 
 
-def _has_moved(stored: Item, name: str, seen: dict[str, str]) -> bool:
-    return name in seen and _tidy(seen[name]) != getattr(stored, name)
+def _differs_from_seen(stored: Item, name: str, seen: dict[str, str]) -> bool:
+    return name in seen and _as_typed(seen[name]) != getattr(stored, name)
 
 
 def _finding_on(item: Item) -> Finding | None:
-    return next(iter(item.findings.standing().order_by()), None) if item.verdict in Finding.Kind.values else None
+    if item.verdict not in Finding.Kind.values:
+        return None
+    return item.findings.standing().first()
 
 
 def _check_verdict(item: Item, verdict: str, finding: Finding | None) -> None:
@@ -107,6 +113,25 @@ def _check_verdict(item: Item, verdict: str, finding: Finding | None) -> None:
         raise Refusal(_("“%(verdict)s” is not a verdict of this kind of audit.") % {"verdict": verdict}, "verdict")
     if finding:
         raise Refusal(_("Finding %(number)s stands on this row. Withdraw it first.") % {"number": finding.number})
+
+
+def fix_wording(audit: Audit) -> None:
+    """Store the clauses' current text on each row that has none yet, for a caller that is closing the audit.
+
+    Departments' checklists repeat the same clauses, so all rows with one text are written together.
+    """
+    citations = Citation.objects.filter(item__audit=audit, item__requirement="")
+    clauses = Clause.objects.filter(pk__in=citations.values("clause")).defer("boxes")
+    clauses_by_id = clauses.in_bulk()
+    reading_order = {pk: place for place, pk in enumerate(clauses_by_id)}
+    cited: dict[int, list[int]] = defaultdict(list)
+    for item_id, clause_id in citations.values_list("item", "clause"):
+        cited[item_id].append(clause_id)
+    rows_by_clauses: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for item_id, clause_ids in cited.items():
+        rows_by_clauses[tuple(sorted(clause_ids, key=lambda pk: reading_order[pk]))].append(item_id)
+    for key, item_ids in rows_by_clauses.items():
+        Item.objects.filter(pk__in=item_ids).update(requirement=wording_of(clauses_by_id[pk] for pk in key))
 
 
 @transaction.atomic
@@ -123,9 +148,8 @@ def add_question(
     require(audit.may_record(by))
     history.locked(audit).check_open()
     neighbour = audit.items.filter(department=department, clauses__in=clauses).last()
-    [item] = rows.add_rows(
-        audit, [rows.Row(list(clauses), question, evidence_type, department.pk if department else None)]
-    )
+    department_id = department.pk if department else None
+    [item] = add_rows(audit, [NewRow(list(clauses), question, evidence_type, department_id)])
     if neighbour:
         audit.items.filter(position__gt=neighbour.position).update(position=F("position") + 1)
         audit.items.filter(pk=item.pk).update(position=neighbour.position + 1)
@@ -137,18 +161,18 @@ def add_question(
 def edit_question(
     item: Item, by: User, *, clauses: Collection[Clause], department: Department | None, **values: Any
 ) -> Item:
-    stored = held(item)
+    stored = locked_row(item)
     stored.check_may_edit(by)
     if set(clauses) != set(stored.clauses.all()) or department != stored.department:
         if stored.verdict:
             raise Refusal(_("Clear the verdict before moving a row to another clause or department."))
-        values |= {"requirement": ""} | rows.labels(list(clauses), list(stored.audit.standards.all()))
+        values |= {"requirement": ""} | labels(list(clauses), list(stored.audit.standards.all()))
     return history.save(item, by, clauses=clauses, department=department, **values)
 
 
 @transaction.atomic
 def delete_question(item: Item, by: User) -> None:
-    stored = held(item)
+    stored = locked_row(item)
     stored.check_may_edit(by)
     if Item.objects.filter(pk=stored.pk).worked_on().exists():
         raise Refusal(_("This row has a verdict, notes, evidence or actions, so it cannot be deleted."))
@@ -156,7 +180,7 @@ def delete_question(item: Item, by: User) -> None:
 
 
 def may_assign(item: Item, user: User) -> bool:
-    """Gaps are worked on long after their assessment has closed."""
+    """Only on a gap analysis, and also after it is closed: gaps are worked on long afterwards."""
     return not item.audit.raises_findings and item.audit.may_record(user)
 
 

@@ -1,8 +1,12 @@
-"""Gap analyses and compliance evaluations share the audit's pages, in words of their own. Some keys name fields."""
+"""The labels that differ between an internal audit, a gap analysis and a compliance evaluation.
+
+A key that is the name of a field of `Audit` also labels that field in forms.
+"""
 
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-WORDS = {
+WORDS: dict[str, dict[str, StrOrPromise]] = {
     "internal": {
         "unjudged": _("Not audited"),
         "notes": _("What was seen"),

@@ -1,5 +1,7 @@
 from datetime import date, time
 
+from django.urls import reverse
+
 from audits.actions import workflow
 from audits.campaigns import findings, lifecycle, matrix, planning, recording
 from audits.campaigns.models import Session
@@ -49,5 +51,12 @@ def do_actions(finding, cast):
 
 
 def approved(audit, cast):
-    lifecycle.close(audit, cast.manager, conclusion="体系运行基本有效")
+    plan = {"objectives": audit.objectives or "确认体系有效运行", "scope": audit.scope or "全厂"}
+    lifecycle.close(audit, cast.manager, conclusion="体系运行基本有效", **plan)
     return lifecycle.approve(audit, cast.manager)
+
+
+def shown(client, audit, **filters):
+    """The rows on the checklist page."""
+    groups = client.get(reverse("campaigns:checklist", args=[audit.pk]), filters).context["groups"]
+    return [row.item for group in groups for row in group.rows]

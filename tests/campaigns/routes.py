@@ -1,7 +1,7 @@
 from audits.campaigns import findings, programme, recording
 from audits.campaigns.models import Programme
 from tests.campaigns.builders import department_audit, raised_finding, schedule
-from tests.routes import AUDITORS, CONCERNED, MANAGERS, READERS, SIGNED_IN, Route, form
+from tests.routes import AUDITORS, CONCERNED, MANAGERS, MEMBERS, OUTSIDER, READERS, SIGNED_IN, Route, form
 
 ANSWERERS = MANAGERS | {"member"}
 
@@ -19,43 +19,54 @@ def routes(cast):
     planned = programme.save_programme(Programme(year=2026), cast.manager, months=[])
     one, row = [audit.pk], [audit.items.last().pk]
 
-    def each(names, args, **who):
-        return [Route(f"campaigns:{name}", args, **who) for name in names.split()]
+    def of_workshop(names, args, **row):
+        """The store's head cannot see these records."""
+        return [Route(f"campaigns:{name}", args, hidden=OUTSIDER, **row) for name in names.split()]
 
-    return [
-        *each("index findings", [], get=SIGNED_IN),
-        *each("new new_finding", [], get=AUDITORS, post=AUDITORS),
+    def forms_of_workshop(names, args, who):
+        return [form(f"campaigns:{name}", args, who, hidden=OUTSIDER) for name in names.split()]
+
+    programme_routes = [
         Route("campaigns:matrix", get=READERS, post=MANAGERS),
         Route("campaigns:this_programme", get=READERS),
         Route("campaigns:programme", [2026], get=READERS),
         form("campaigns:edit_programme", [2026], MANAGERS),
         Route("campaigns:approve_programme", [2026, planned.version], post=MANAGERS),
-        Route("campaigns:remove_department", [*one, cast.office.pk], post=MANAGERS),
-        *each("detail checklist live audit_findings", one, get=CONCERNED),
-        *each("edit build new_session close write_report reopen", one, get=MANAGERS, post=MANAGERS),
-        *each("delete approve raise_observations", one, post=MANAGERS),
-        form("campaigns:edit_session", [*one, session], MANAGERS),
-        Route("campaigns:delete_session", [session], post=MANAGERS),
-        form("campaigns:excuse", [*one, cast.office.pk], AUDITORS),
-        form("campaigns:add_question", one, AUDITORS),
-        Route("campaigns:item", row, get=CONCERNED),
-        form("campaigns:edit_question", row, AUDITORS),
-        *each("save delete_question", row, post=AUDITORS),
-        form("campaigns:raise_finding", [unraised.pk], AUDITORS),
-        form("campaigns:assign_action", [gap], AUDITORS),
-        Route("campaigns:finding", finding, get=CONCERNED),
-        *each(
-            "edit_finding extend_finding uphold_finding withdraw_finding verify_finding",
-            finding,
-            get=AUDITORS,
-            post=AUDITORS,
-        ),
-        *each("dispute_finding answer_finding act_finding", finding, get=ANSWERERS, post=ANSWERERS),
-        Route("campaigns:confirm_finding", finding, post=ANSWERERS),
-        Route("campaigns:export_checklist", [whole], get=SIGNED_IN),
-        form("campaigns:import_checklist", one, AUDITORS),
-        Route("campaigns:paperwork", one, get=CONCERNED),
-        Route("campaigns:paperwork_archive", one, get=CONCERNED),
-        Route("campaigns:distribution", one, get=READERS),
-        form("campaigns:close_finding", [observation.pk], AUDITORS),
     ]
+    audit_routes = [
+        Route("campaigns:index", get=SIGNED_IN),
+        form("campaigns:new", [], AUDITORS),
+        *of_workshop("detail", one, get=CONCERNED),
+        *forms_of_workshop("edit build new_session close write_report reopen", one, MANAGERS),
+        *of_workshop("delete approve", one, post=MANAGERS, posted=422),  # it has verdicts, and is still open
+        *of_workshop("raise_observations", one, post=MANAGERS),
+        *of_workshop("remove_department", [*one, cast.office.pk], post=MANAGERS),
+        *forms_of_workshop("edit_session", [*one, session], MANAGERS),
+        *of_workshop("delete_session", [session], post=MANAGERS),
+        *forms_of_workshop("excuse", [*one, cast.office.pk], AUDITORS),
+        *of_workshop("paperwork paperwork_archive", one, get=CONCERNED),
+        Route("campaigns:distribution", one, get=READERS, hidden=MEMBERS),  # it shows every department
+    ]
+    checklist_routes = [
+        *of_workshop("checklist live", one, get=CONCERNED),
+        *forms_of_workshop("add_question import_checklist", one, AUDITORS),
+        Route("campaigns:export_checklist", [whole], get=SIGNED_IN),
+        *of_workshop("item", row, get=CONCERNED),
+        *of_workshop("save", row, post=AUDITORS, posted=200),
+        *forms_of_workshop("edit_question", row, AUDITORS),
+        *of_workshop("delete_question", row, post=AUDITORS),
+        *forms_of_workshop("assign_action", [gap], AUDITORS),
+    ]
+    finding_routes = [
+        Route("campaigns:findings", get=SIGNED_IN),
+        form("campaigns:new_finding", [], AUDITORS),
+        *of_workshop("audit_findings", one, get=CONCERNED),
+        *forms_of_workshop("raise_finding", [unraised.pk], AUDITORS),
+        *of_workshop("finding", finding, get=CONCERNED),
+        *forms_of_workshop("edit_finding extend_finding uphold_finding withdraw_finding", finding, AUDITORS),
+        *forms_of_workshop("dispute_finding answer_finding act_finding", finding, ANSWERERS),
+        *of_workshop("confirm_finding", finding, post=ANSWERERS),
+        *forms_of_workshop("verify_finding", finding, AUDITORS),
+        *forms_of_workshop("close_finding", [observation.pk], AUDITORS),
+    ]
+    return programme_routes + audit_routes + checklist_routes + finding_routes

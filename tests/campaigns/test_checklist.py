@@ -5,11 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from audits.campaigns import lifecycle, planning, recording
-from audits.common.errors import Refusal
+from audits.campaigns import planning, recording
 from audits.common.history import changes_of
 from audits.evidence.attaching import attach
-from tests.campaigns.builders import approved, department_audit, raised_finding, schedule
+from tests.campaigns.builders import department_audit, raised_finding, schedule, shown
 from tests.support import picture
 
 
@@ -20,11 +19,6 @@ def audit(cast):
 
 def save(client, item, **values):
     return client.post(reverse("campaigns:save", args=[item.pk]), values, headers={"Accept": "application/json"})
-
-
-def shown(client, audit, **filters):
-    groups = client.get(reverse("campaigns:checklist", args=[audit.pk]), filters).context["groups"]
-    return [item for group in groups for item in group.items]
 
 
 def test_the_second_writer_sees_both_texts_and_overwrites_nothing(audit, cast, as_user):
@@ -86,7 +80,7 @@ def test_a_row_shows_last_time_s_verdict_and_findings_for_its_department(audit, 
         earlier.items.filter(department=cast.workshop, verdict="").first(), cast.auditor, verdict="conforming"
     )
     groups = as_user(cast.auditor).get(reverse("campaigns:checklist", args=[audit.pk])).context["groups"]
-    assert [(group.last_time, group.earlier_findings) for group in groups] == [
+    assert [(group.last_verdict, group.earlier_findings) for group in groups] == [
         ("nonconforming", [finding]),
         (None, []),
         (None, []),
@@ -100,45 +94,6 @@ def test_a_question_added_on_site_stands_beside_its_clause(audit, cast, iso14001
     )
     rows = list(audit.items.filter(department=cast.workshop))
     assert [item.reference for item in rows[rows.index(added) - 1 :]][:3] == ["8.1", "8.1", "8.2"]
-
-
-def test_closing_needs_support_for_each_verdict_and_lists_what_was_not_audited(audit, cast, as_user):
-    first, second = audit.items.all()[:2]
-    recording.record(first, cast.auditor, verdict="conforming", notes=" ")
-    recording.record(second, cast.auditor, verdict="nonconforming", notes="无标签")
-    ends = as_user(cast.manager).get(reverse("campaigns:close", args=[audit.pk])).context["ends"]
-    assert (list(ends.unsupported), list(ends.unraised)) == ([first], [second])
-    assert shown(as_user(cast.auditor), audit, verdict="unsupported") == [first]
-    assert ends.unaudited.count() == audit.items.count() - 2
-    with pytest.raises(Refusal, match="notes or evidence"):
-        lifecycle.close(audit, cast.manager)
-
-    attach(first, cast.auditor, picture())
-    recording.record(second, cast.auditor, verdict="observation")
-    with pytest.raises(Refusal, match="observation its finding"):
-        lifecycle.close(audit, cast.manager)
-    lifecycle.raise_observations(audit, cast.manager)
-    assert [(each.item, each.kind, each.fact) for each in audit.findings.all()] == [(second, "observation", "无标签")]
-    lifecycle.close(audit, cast.manager)
-    with pytest.raises(Refusal, match="conclusion first"):
-        lifecycle.approve(audit, cast.manager)
-
-
-def test_approval_locks_the_audit_until_it_is_reopened_with_a_reason(audit, cast):
-    item = recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
-    audit = approved(audit, cast)
-    for change in [
-        lambda: recording.record(item, cast.manager, notes="改"),
-        lambda: attach(audit.items.first(), cast.manager, picture()),
-        lambda: recording.add_question(audit, cast.manager, question="新"),
-        lambda: planning.edit_audit(audit, cast.manager, title="改"),
-        lambda: lifecycle.write_report(audit, cast.manager, conclusion="改"),
-        lambda: lifecycle.reopen(audit, cast.manager, reason=" "),
-    ]:
-        with pytest.raises(Refusal):
-            change()
-    lifecycle.reopen(audit, cast.manager, reason="补充证据")
-    assert (changes_of(audit)[0].reason, recording.record(item, cast.manager, notes="改").notes) == ("补充证据", "改")
 
 
 def test_queries_do_not_grow_with_rows(audit, cast, as_user, iso14001):

@@ -1,5 +1,6 @@
 """Audits as people do them: in Chromium, on phones, against the real server."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
@@ -81,7 +82,7 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     # Back in signal, but signed out.
     context = first.context
     first.close()
-    context.clear_cookies(name="sessionid")
+    context.clear_cookies(name=re.compile("^sessionid"))
     context.set_offline(False)
     first = context.new_page()
     first.goto(checklist)
@@ -110,6 +111,8 @@ def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     expect(leader.locator("main")).to_contain_text("项没有结论")
     screenshot(leader, "close-audit-unraised")
     press(leader, "按记录开具全部观察项")
+    leader.get_by_label("审核目的").fill("确认体系有效运行")
+    leader.get_by_label("审核范围").fill("全厂")
     leader.get_by_label("审核结论").fill("体系运行有效")
     screenshot(leader, "close-audit")
     press(leader, "结束并提交批准")
@@ -258,6 +261,6 @@ def test_whole_lines_of_the_matrix_a_department_s_clauses_and_a_second_tap(site,
     expect(page.locator("#audited")).to_have_text("0")
 
     expect(page.locator("#outdated")).to_be_hidden()
-    page.context.clear_cookies(name="sessionid")
+    page.context.clear_cookies(name=re.compile("^sessionid"))
     press(page, "刷新")
     expect(page.get_by_label("用户名")).to_be_visible()

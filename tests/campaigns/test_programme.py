@@ -1,10 +1,13 @@
+from datetime import date
+
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from audits.accounts.models import Organisation
 from audits.campaigns import lifecycle, planning, programme, recording
 from audits.campaigns.models import Audit, Programme
-from audits.common.errors import Refusal
+from audits.common.errors import Refusal, StaleWrite
 from tests.campaigns.builders import department_audit
 from tests.support import form_values
 
@@ -56,3 +59,25 @@ def test_an_approval_holds_only_for_the_programme_that_was_read(cast, change):
 def test_a_year_that_can_have_no_programme_gives_this_year_s_audit(cast, as_user, year):
     page = as_user(cast.manager).get("/audits/new/", {"year": year})
     assert form_values(page)["title"] == f"{timezone.localdate().year} internal audit"
+
+
+def test_the_programme_counts_closed_audits_against_planned_months(cast, as_user):
+    client, url = as_user(cast.manager), reverse("campaigns:edit_programme", args=[2026])
+    client.post(
+        url,
+        {"purpose": "年度内审", "months": [f"{cast.workshop.pk}-5", f"{cast.workshop.pk}-11", f"{cast.store.pk}-5"]},
+    )
+    audit = department_audit(cast, starts_on=date(2026, 6, 1), ends_on=date(2026, 6, 2))
+    recording.record(
+        audit.items.filter(department=cast.workshop).first(), cast.auditor, verdict="conforming", notes="已查"
+    )
+    lifecycle.close(audit, cast.manager)
+    assert [(each.planned, each.done) for each in programme.progress(2026)] == [({5, 11}, 1), ({5}, 0), (set(), 0)]
+    assert form_values(client.get(url))["months"] == [
+        str(f"{e.department_id}-{e.month}") for e in Programme.objects.get().months.all()
+    ]
+
+    stale = Programme.objects.get().version
+    programme.save_programme(Programme.objects.get(), cast.manager, months=[], version=stale)
+    with pytest.raises(StaleWrite):
+        programme.save_programme(Programme.objects.get(), cast.manager, months=[(cast.store.pk, 1)], version=stale)

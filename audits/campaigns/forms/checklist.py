@@ -1,7 +1,8 @@
-from typing import Any
+from typing import cast
 
 from django import forms
 from django.db.models import Q
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
@@ -29,35 +30,43 @@ class RowFilters(FilterForm):
     q = forms.CharField(label=_("Search"))
     mine = forms.BooleanField(label=_("Mine"))
 
-    def __init__(self, data: Any, audit: Audit, user: User) -> None:
+    def __init__(self, data: QueryDict, audit: Audit, user: User) -> None:
         super().__init__(data)
-        self.audit, self.user = audit, user
+        self.audit = audit
+        self.user = user
         self.visible = Item.objects.filter(audit=audit).visible_to(user)
-        self.departments = dict(
-            Department.objects.filter(pk__in=self.visible.values("department")).values_list("pk", "name")
-        )
-        verdicts = [
-            *((each.value, each.label) for each in audit.verdicts),
+        cast(forms.ChoiceField, self.fields["verdict"]).choices = [
+            ("", _("All")),
+            ("open", audit.words["unjudged"]),
+            *[(verdict.value, verdict.label) for verdict in audit.verdicts],
             ("unsupported", _("Lacks notes or evidence")),
         ]
-        self.fields["verdict"].choices = [("", _("All")), ("open", audit.words["unjudged"]), *verdicts]  # type: ignore[attr-defined]
-        self.fields["department"].choices = [("", _("All")), *self.departments.items()]  # type: ignore[attr-defined]
-        if not self.departments:
+        departments = Department.objects.filter(pk__in=self.visible.values("department"))
+        if names := list(departments.values_list("pk", "name")):
+            cast(forms.ChoiceField, self.fields["department"]).choices = [("", _("All")), *names]
+        else:
             del self.fields["department"]
         if not user.can_audit:
             del self.fields["mine"]
 
     def in_view(self) -> ItemQuerySet:
         """The rows whose progress is shown: one's own or one department's, whatever their verdicts."""
-        items = self.visible.assigned_to(self.user, self.audit) if "mine" in self.chosen else self.visible
-        return items.filter(department=self.chosen["department"]) if "department" in self.chosen else items
+        items, chosen = self.visible, self.chosen
+        if "mine" in chosen:
+            items = items.assigned_to(self.user, self.audit)
+        if "department" in chosen:
+            items = items.filter(department=chosen["department"])
+        return items
 
     def items(self) -> ItemQuerySet:
         items = self.in_view()
-        if (verdict := self.chosen.get("verdict")) == "unsupported":
+        verdict = self.chosen.get("verdict")
+        if verdict == "unsupported":
             items = items.unsupported()
+        elif verdict == "open":
+            items = items.filter(verdict="")
         elif verdict:
-            items = items.filter(verdict="" if verdict == "open" else verdict)
+            items = items.filter(verdict=verdict)
         for word in self.chosen.get("q", "").split()[:10]:
             items = items.filter(
                 Q(notes__icontains=word)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import Q
@@ -9,7 +9,7 @@ from audits.accounts.models import Department, User
 from audits.actions.forms import VerificationForm
 from audits.campaigns.findings import USUAL_TIME
 from audits.campaigns.forms.audits import ReasonForm
-from audits.campaigns.models import Finding, FindingCitation
+from audits.campaigns.models import Audit, Finding, FindingCitation
 from audits.campaigns.models.findings import FindingQuerySet, Stage
 from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause
@@ -17,9 +17,12 @@ from audits.standards.picker import ClausesField
 from audits.text.clause_numbers import tidy
 
 ALL = ("", _("All"))
+SOURCES_WITHOUT_ROW = [(value, label) for value, label in Finding.Source.choices if value not in Audit.Kind.values]
 
 
 class RowFindingForm(ModelForm):
+    """Edits a finding that was raised from a checklist row."""
+
     class Meta:
         model = Finding
         fields = ["department", "fact", "requirement", "grade", "due"]
@@ -27,7 +30,7 @@ class RowFindingForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["grade"].choices = Finding.Grade.choices  # type: ignore[attr-defined]
+        cast(forms.ChoiceField, self.fields["grade"]).choices = Finding.Grade.choices  # without an empty choice
         if self.instance.item_id and self.instance.is_observation:
             del self.fields["grade"]
         if self.instance.item and self.instance.item.department_id:
@@ -35,14 +38,18 @@ class RowFindingForm(ModelForm):
 
 
 class RaisingForm(RowFindingForm):
+    """Raises a finding from a checklist row."""
+
     class Meta(RowFindingForm.Meta):
         fields = ["fact", "grade", "requirement", "department", "due"]
         widgets = {"grade": forms.RadioSelect}
 
 
 class FindingForm(RowFindingForm):
+    """Raises or edits a finding that comes from no checklist."""
+
     clauses = ClausesField(label=_("Clauses"), required=False)
-    source = forms.ChoiceField(label=_("Source"), choices=Finding.Source.choices[2:])  # the first two come from rows
+    source = forms.ChoiceField(label=_("Source"), choices=SOURCES_WITHOUT_ROW)
 
     class Meta:
         model = Finding
@@ -61,6 +68,8 @@ class ExtensionForm(ReasonForm):
 
 
 class AnswerForm(ModelForm):
+    """The department's answer to a nonconformity."""
+
     class Meta:
         model = Finding
         fields = ["correction", "cause", "similar_cases"]
@@ -71,8 +80,8 @@ class AnswerForm(ModelForm):
         }
 
 
-class ResponseForm(ModelForm):
-    """An observation needs no more than this."""
+class ObservationAnswerForm(ModelForm):
+    """The department's answer to an observation."""
 
     class Meta:
         model = Finding
@@ -101,7 +110,7 @@ class FindingFilters(FilterForm):
     source = forms.ChoiceField(label=_("Source"), choices=[ALL, *Finding.Source.choices])
     raised_on__gte = forms.DateField(label=_("From"))
     raised_on__lte = forms.DateField(label=_("Until"))
-    # For links from pictures and reports.
+    # For links from charts and reports.
     audit = forms.IntegerField(widget=forms.HiddenInput)
     standard = forms.IntegerField(widget=forms.HiddenInput)
     cited = forms.IntegerField(widget=forms.HiddenInput)  # one clause, without those under it
@@ -111,23 +120,38 @@ class FindingFilters(FilterForm):
     def findings(self, user: User) -> FindingQuerySet:
         """Withdrawn findings show only when asked for, so that the list agrees with every count."""
         chosen = self.chosen
-        found: Any = Finding.objects.visible_to(user).with_stage()
-        stage = chosen.pop("stage", "")
-        if stage in ("unfinished", "overdue"):
-            found = found.unfinished().filter(Q(due__lt=timezone.localdate()) if stage == "overdue" else Q())
-        else:
-            found = found.filter(stage=stage) if stage else found.standing()
+        findings = _at_stage(Finding.objects.visible_to(user).with_stage(), chosen.pop("stage", ""))
         if text := chosen.pop("q", ""):
-            year, _dash, serial = text.partition("-")
-            numbered = Q(year=year, serial=serial) if year.isdecimal() and serial.isdecimal() else Q()
-            found = found.filter(
-                numbered | Q(fact__icontains=text) | Q(cause__icontains=text) | Q(correction__icontains=text)
-            )
-        cited = Q(clause__standard=chosen.pop("standard")) if "standard" in chosen else Q()
-        cited &= Q(clause=chosen.pop("cited")) if "cited" in chosen else Q()
-        cited &= Q(clause__in=chosen.pop("within").subtree()) if "within" in chosen else Q()
+            findings = findings.filter(_matching(text))
+
+        citation = Q()  # one and the same citation must meet all of these
+        if "standard" in chosen:
+            citation &= Q(clause__standard=chosen.pop("standard"))
+        if "cited" in chosen:
+            citation &= Q(clause=chosen.pop("cited"))
+        if "within" in chosen:
+            citation &= Q(clause__in=chosen.pop("within").subtree())
         if number := tidy(chosen.pop("clause", "")):
-            cited &= Q(clause__number=number) | Q(clause__number__startswith=f"{number}.")
-        if cited:
-            found = found.filter(pk__in=FindingCitation.objects.filter(cited).values("finding"))
-        return found.filter(**chosen)
+            citation &= Q(clause__number=number) | Q(clause__number__startswith=f"{number}.")
+        if citation:
+            findings = findings.filter(pk__in=FindingCitation.objects.filter(citation).values("finding"))
+        return findings.filter(**chosen)  # the other filters are named after fields of Finding
+
+
+def _at_stage(findings: FindingQuerySet, stage: str) -> FindingQuerySet:
+    if stage == "unfinished":
+        return findings.unfinished()
+    if stage == "overdue":
+        return findings.unfinished().filter(due__lt=timezone.localdate())
+    if stage:
+        return findings.filter(Q(stage=stage))
+    return findings.standing()
+
+
+def _matching(text: str) -> Q:
+    """By its words, or by its number, such as 2026-007."""
+    matching = Q(fact__icontains=text) | Q(cause__icontains=text) | Q(correction__icontains=text)
+    year, _dash, serial = text.partition("-")
+    if year.isdecimal() and serial.isdecimal():
+        matching |= Q(year=year, serial=serial)
+    return matching

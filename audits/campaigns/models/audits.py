@@ -1,5 +1,4 @@
 from functools import cached_property
-from typing import Any
 
 from django.db import models
 from django.db.models import Exists, OuterRef, QuerySet
@@ -19,15 +18,17 @@ GAP_VERDICTS = [Verdict.CONFORMING, Verdict.PARTIAL, Verdict.NONCONFORMING, Verd
 
 class AuditQuerySet(QuerySet["Audit"]):
     def visible_to(self, user: User) -> "AuditQuerySet":
-        from audits.campaigns.models.items import Item
-
+        """A department's members see the audits that have a row or a visit for it."""
         if user.sees_everything:
             return self
-        own = {"audit": OuterRef("pk"), "department__in": user.department_ids}
-        return self.filter(Exists(Item.objects.filter(**own)) | Exists(Session.objects.filter(**own)))
+        has_row = Exists(Audit.objects.filter(pk=OuterRef("pk"), items__department__in=user.department_ids))
+        has_visit = Exists(Session.objects.filter(audit=OuterRef("pk"), department__in=user.department_ids))
+        return self.filter(has_row | has_visit)
 
 
 class Audit(Record):
+    """An internal audit, a gap analysis or a compliance evaluation."""
+
     class Kind(models.TextChoices):
         INTERNAL = "internal", _("Internal audit")
         GAP = "gap", _("Gap analysis")
@@ -50,7 +51,7 @@ class Audit(Record):
     leader = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("Audit leader"))
     team = models.ManyToManyField(User, blank=True, related_name="+", verbose_name=_("Audit team"))
 
-    # The report's own words: only a person writes these.
+    # Text for the report. The product never fills these in.
     summary = models.TextField(_("Summary"), blank=True)
     disagreements = models.TextField(_("Unresolved disagreements"), blank=True)
     conclusion = models.TextField(_("Audit conclusion"), blank=True)
@@ -79,8 +80,9 @@ class Audit(Record):
         return GAP_VERDICTS if self.kind == self.Kind.GAP else AUDIT_VERDICTS
 
     @property
-    def words(self) -> dict[str, Any]:
-        return WORDS[self.kind]
+    def words(self) -> dict[str, str]:
+        """The labels for its kind, in the current language."""
+        return {key: str(label) for key, label in WORDS[self.kind].items()}
 
     @property
     def is_open(self) -> bool:
@@ -88,7 +90,7 @@ class Audit(Record):
 
     @property
     def raises_findings(self) -> bool:
-        """A gap leads straight to an action instead."""
+        """In a gap analysis, a row gets actions directly, with no finding."""
         return self.kind != self.Kind.GAP
 
     @cached_property
@@ -113,6 +115,8 @@ class Audit(Record):
 
 
 class Criterion(models.Model):
+    """A standard that an audit is held against."""
+
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="+")
     standard = models.ForeignKey(Standard, models.PROTECT, related_name="+")
 
@@ -126,8 +130,11 @@ class Criterion(models.Model):
 
 class SessionQuerySet(QuerySet["Session"]):
     def visits_of(self, user: User) -> "SessionQuerySet":
-        """A meeting gives nobody rows to audit."""
+        """The auditor's sessions, without meetings (which have neither a department nor clauses)."""
         return self.filter(auditor=user).exclude(department=None, clauses=None)
+
+    def with_details(self) -> "SessionQuerySet":
+        return self.select_related("department", "auditor").prefetch_related("clauses")
 
 
 class Session(Record):

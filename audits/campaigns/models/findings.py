@@ -37,7 +37,7 @@ class FindingQuerySet(QuerySet["Finding"]):
         return self.filter(Q(department__in=user.department_ids) | has_own_action)
 
     def standing(self) -> "FindingQuerySet":
-        """Those that count: all but the withdrawn."""
+        """All that have not been withdrawn."""
         return self.exclude(state=Finding.State.WITHDRAWN)
 
     def unfinished(self) -> "FindingQuerySet":
@@ -45,9 +45,8 @@ class FindingQuerySet(QuerySet["Finding"]):
 
     def with_stage(self) -> "FindingQuerySet":
         actions = Action.objects.filter(findings=OuterRef("pk"))
-        unanswered = Q(correction="") | Q(kind=Finding.Kind.NONCONFORMITY) & (
-            Q(cause="") | Q(similar_cases="") | ~Exists(actions)
-        )
+        lacks_analysis = Q(cause="") | Q(similar_cases="") | ~Exists(actions)  # an observation needs none of these
+        unanswered = Q(correction="") | (Q(kind=Finding.Kind.NONCONFORMITY) & lacks_analysis)
         return self.annotate(
             stage=Case(
                 When(~Q(state=Finding.State.CONFIRMED), then="state"),
@@ -171,9 +170,9 @@ class Finding(Holder, ActionOrigin):
 
     @property
     def stage_label(self) -> str:
-        return str(
-            _("To be closed") if self.is_observation and self.stage == Stage.VERIFYING else Stage(self.stage).label
-        )
+        if self.is_observation and self.stage == Stage.VERIFYING:
+            return str(_("To be closed"))
+        return str(Stage(self.stage).label)
 
     def may_answer(self, user: User) -> bool:
         """The department answers, or a manager on its behalf; where there is no department, any auditor."""
@@ -182,20 +181,24 @@ class Finding(Holder, ActionOrigin):
         return user.can_manage or (user.can_write and self.department_id in user.department_ids)
 
     def may_rule(self, user: User) -> bool:
+        """Whether the person may uphold, withdraw or edit it, or change its deadline."""
         is_auditor = user.pk == self.raised_by_id or bool(self.audit and self.audit.may_lead(user))
         return user.can_manage or (user.can_audit and is_auditor)
 
     def may_close(self, user: User) -> bool:
+        """Any auditor closes an observation. A nonconformity needs one who took no part in putting it right."""
         if self.is_observation:
             return user.can_audit
-        workers = {each.pk for each in self.answered_by.all()}.union(*(action.workers for action in self.actions.all()))
+        workers = {person.pk for person in self.answered_by.all()}
+        for action in self.actions.all():
+            workers |= action.workers
         return user.can_audit and user.pk not in workers
 
     def department_for_actions(self) -> Department | None:
         return self.department
 
     def check_may_edit(self, user: User) -> None:
-        """Auditors keep the evidence of the fact and of its verification; the department's goes on its actions."""
+        """Only auditors add evidence to a finding. The department adds its own to the finding's actions."""
         require(user.can_audit)
         if self.is_finished:
             raise Refusal(_("The finding is finished, and can no longer be changed."))
@@ -207,6 +210,8 @@ class Finding(Holder, ActionOrigin):
 
 
 class FindingCitation(models.Model):
+    """A clause that a finding cites."""
+
     finding = models.ForeignKey(Finding, models.CASCADE, related_name="citations")
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
 

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import Department, User
 from audits.actions.models import Action, ActionOrigin
-from audits.campaigns.models.audits import Audit
+from audits.campaigns.models.audits import Audit, Session
 from audits.common.errors import Refusal, require
 from audits.evidence.models import Evidence, Holder
 from audits.standards.checklist import Verdict
@@ -17,6 +17,18 @@ from audits.standards.models import Clause
 
 SYMBOLS = {"conforming": "✓", "nonconforming": "✕", "observation": "!", "partial": "◐", "not_applicable": "–"}
 AUDITED = Count("pk", filter=~Q(verdict=""))
+
+
+def _rows_of_visit(audit: Audit, session: Session) -> Q:
+    of_department = Q(department=session.department_id)
+    of_whole_firm = Q(department=None)
+    if clauses := list(session.clauses.all()):
+        on_clauses = Q(pk__in=Citation.objects.filter(item__audit=audit, clause__in=clauses).values("item"))
+        if session.department_id is None:
+            return on_clauses
+        return on_clauses & (of_department | of_whole_firm)
+    # A department with no checklist of its own is audited by the whole firm's.
+    return of_department if audit.items.filter(of_department).exists() else of_whole_firm
 
 
 class ItemQuerySet(QuerySet["Item"]):
@@ -27,12 +39,7 @@ class ItemQuerySet(QuerySet["Item"]):
         """The rows that the schedule gives this auditor, and those they have recorded."""
         mine = Q(recorded_by=user)
         for session in audit.sessions.visits_of(user).prefetch_related("clauses"):
-            visit = Q(department=session.department_id) | Q(department=None) if session.department_id else Q()
-            if clauses := list(session.clauses.all()):
-                visit &= Q(pk__in=Citation.objects.filter(item__audit=audit, clause__in=clauses).values("item"))
-            elif audit.items.filter(department=session.department_id).exists():  # or else the whole firm's is its own
-                visit = Q(department=session.department_id)
-            mine |= visit
+            mine |= _rows_of_visit(audit, session)
         return self.filter(mine)
 
     def unsupported(self) -> "ItemQuerySet":
@@ -40,6 +47,7 @@ class ItemQuerySet(QuerySet["Item"]):
         return self.exclude(verdict="").filter(evidence=None).exclude(notes__regex=r"\S")
 
     def worked_on(self) -> "ItemQuerySet":
+        """With a verdict, notes, evidence, an action or a finding."""
         return self.exclude(verdict="", notes="", evidence=None, actions=None, findings=None)
 
     def by_department(self) -> QuerySet:
@@ -68,10 +76,10 @@ class Item(Holder, ActionOrigin):
     )
     reference = models.TextField(blank=True, editable=False)  # 6.1.2, or E 7.2; Q 7.2
     title = models.TextField(blank=True, editable=False)
-    requirement = models.TextField(blank=True, editable=False)  # fixed by the first verdict, or by closing
+    requirement = models.TextField(blank=True, editable=False)  # the clauses' text at the verdict, or at closing
     question = models.TextField(pgettext_lazy("checklist", "Question"))
     evidence_type = models.TextField(_("Evidence type"), blank=True)
-    hint = models.TextField(blank=True, editable=False)  # what the product offers for reference; never a verdict
+    hint = models.TextField(blank=True, editable=False)  # shown to the auditor for reference; never a verdict
     notes = models.TextField(_("What was seen"), blank=True)
     verdict = models.CharField(_("Verdict"), max_length=15, choices=Verdict, blank=True)
     recorded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
@@ -101,7 +109,7 @@ class Item(Holder, ActionOrigin):
 
     @property
     def wording(self) -> str:
-        """The requirement as audited; until it has been, as the standard has it now."""
+        """The requirement as it was audited. Before that, the clauses' current text."""
         return self.requirement or wording_of(self.clauses.all())
 
     def department_for_actions(self) -> Department | None:
@@ -119,6 +127,8 @@ class Item(Holder, ActionOrigin):
 
 
 class Citation(models.Model):
+    """A clause that a row cites."""
+
     item = models.ForeignKey(Item, models.CASCADE, related_name="citations")
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
 
@@ -134,5 +144,5 @@ def wording_of(clauses: Iterable[Clause]) -> str:
 
 
 def has_text(wording: str, clauses: Collection[Clause]) -> bool:
-    """An outline's wording is no more than a line of title for each clause."""
+    """False if the wording is only one line of title for each clause, as in a standard's outline."""
     return wording.count("\n") >= max(len(clauses), 1)

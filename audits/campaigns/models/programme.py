@@ -19,7 +19,7 @@ class Responsibility(models.Model):
     department = models.ForeignKey(Department, models.PROTECT, related_name="+")
     role = models.CharField(_("Responsibility"), max_length=10, choices=Role)
 
-    follows_split = True
+    follows_split = True  # when its clause is split in two, both parts keep the cell
 
     class Meta:
         verbose_name = _("Responsibility matrix")
@@ -30,6 +30,8 @@ class Responsibility(models.Model):
 
 
 class Programme(Record):
+    """One year's audit programme."""
+
     year = models.PositiveSmallIntegerField(
         _("Year"), unique=True, validators=[MinValueValidator(1996), MaxValueValidator(2200)]
     )

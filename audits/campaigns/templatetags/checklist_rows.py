@@ -2,14 +2,15 @@
 
 from functools import cache, partial
 from types import SimpleNamespace
-from typing import Any
 
+import jinja2
 from django import template
 from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from audits.campaigns.recording import LONGEST_NOTES
 from audits.common.addresses import address
 from audits.common.templatetags.ui import icon
 from audits.standards.templatetags.clauses import clause_text
@@ -18,19 +19,18 @@ register = template.Library()
 
 
 @cache
-def _groups_template() -> Any:
-    import jinja2
-
+def _groups_template() -> jinja2.Template:
     loader = jinja2.FileSystemLoader(settings.TEMPLATES_DIR)
     engine = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return engine.get_template("campaigns/groups.jinja")
+    return engine.get_template("campaigns/checklist_rows.jinja")
 
 
 @register.simple_tag(takes_context=True)
-def checklist_groups(context: Any) -> SafeString:
-    def include(name: str, **values: Any) -> SafeString:
+def checklist_groups(context: template.RequestContext) -> SafeString:
+    def include(name: str, **values: object) -> SafeString:
+        """Render a Django template from inside the Jinja one."""
         with context.push(values):
-            return context.template.engine.get_template(name).render(context)
+            return template.Engine.get_default().get_template(name).render(context)
 
     audit = context["audit"]
     words = SimpleNamespace(
@@ -38,17 +38,19 @@ def checklist_groups(context: Any) -> SafeString:
         earlier=_("Earlier finding:"),
         last_time=_("Last time: %(verdict)s"),
         more=_("More"),
-        notes=str(audit.words["notes"]),
+        notes=audit.words["notes"],
         question=_("Question"),
         raise_finding=_("Raise the finding"),
         requirement=_("The requirement"),
         source_page=_("Source p. %(page)s"),
-        unaudited=str(audit.words["unjudged"]),
+        unaudited=audit.words["unjudged"],
         verdict=_("Verdict"),
     )
     html = _groups_template().render(
-        {name: context.get(name) for name in ("audit", "groups", "verdicts", "records", "editable", "barred", "row")},
-        say=words,
+        {name: context.get(name) for name in ("audit", "groups", "verdicts", "records", "editable", "barred")},
+        is_own_page="row" in context,
+        longest_notes=LONGEST_NOTES,
+        words=words,
         flag=icon("flag"),
         include=include,
         clause_text=clause_text,

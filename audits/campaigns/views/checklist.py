@@ -1,3 +1,5 @@
+"""The checklist page, saving a row from it, and the pages of a single row."""
+
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -11,10 +13,8 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.actions.forms import ActionForm
-from audits.campaigns import checklist_page as checklist
-from audits.campaigns import findings, recording
-from audits.campaigns.forms.checklist import QuestionForm, RowFilters
-from audits.campaigns.forms.findings import RaisingForm
+from audits.campaigns import checklist_page, recording
+from audits.campaigns.forms.checklist import RowFilters, RowQuestionForm
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.models.items import SYMBOLS
 from audits.campaigns.views.getters import audit_context, visible_audit, visible_item
@@ -23,18 +23,19 @@ from audits.common.models import Change
 from audits.common.pages import form_page, page_of
 
 ROWS_A_PAGE = 150
-FIELDS = ("notes", "verdict")
+MOST_CHANGES_READ = 5000
+SAVED_FIELDS = ("notes", "verdict")
 
 
 def _latest_change() -> int:
+    """The `cursor` from which a page asks for later changes. Read it before the rows, so that none is missed."""
     return Change.objects.aggregate(last=Max("id", default=0))["last"]
 
 
-def _rows_context(request: Request, audit: Audit, items: Sequence[Item], cursor: int) -> dict[str, Any]:
-    context = audit_context(request, audit)
-    editable = context["records"] and audit.is_open
-    return context | {
-        "groups": checklist.groups(audit, items, request.user),
+def _rows_context(request: Request, audit: Audit, items: Sequence[Item], cursor: int) -> dict[str, object]:
+    editable = audit.is_open and audit.may_record(request.user)
+    return audit_context(request, audit) | {
+        "groups": checklist_page.row_groups(audit, items, request.user),
         "editable": editable,
         "barred": audit.barred_departments(request.user) if editable else (),
         "verdicts": [(verdict.value, SYMBOLS[verdict], str(verdict.label)) for verdict in audit.verdicts],
@@ -47,8 +48,6 @@ def rows(request: Request, pk: int) -> HttpResponse:
     filters = RowFilters(request.GET, audit, request.user)
     page = page_of(request, filters.items(), ROWS_A_PAGE)
     context = _rows_context(request, audit, list(page), cursor)
-    for group in context["groups"]:
-        group.department = filters.departments.get(group.department_id)
     return render(
         request,
         "campaigns/checklist.html",
@@ -59,30 +58,29 @@ def rows(request: Request, pk: int) -> HttpResponse:
 def item(request: Request, pk: int) -> HttpResponse:
     cursor, item = _latest_change(), visible_item(request, pk)
     context = _rows_context(request, item.audit, [item], cursor)
-    context["groups"][0].department = item.department
     return render(
         request, "campaigns/item.html", context | {"row": item, "may_assign": recording.may_assign(item, request.user)}
     )
 
 
-def _state(item: Item) -> dict[str, Any]:
+def _row_json(item: Item) -> dict[str, object]:
     return {"id": item.pk, "version": item.version, "notes": item.notes, "verdict": item.verdict}
 
 
 def live(request: Request, pk: int) -> JsonResponse:
     """State, progress, and the rows that have changed since the `cursor`."""
     audit, cursor = visible_audit(request, pk), _latest_change()
-    filters, since = RowFilters(request.GET, audit, request.user), request.GET.get("cursor", "")
-    news = (
-        Change.objects.filter(id__gt=int(since) if since.isdecimal() else cursor)
-        .order_by()
-        .values_list("model", "record_id")
-    )
-    changed = {record for model, record in news[:5000] if model == Item._meta.label_lower}
+    filters = RowFilters(request.GET, audit, request.user)
+    asked = request.GET.get("cursor", "")
+    since = int(asked) if asked.isdecimal() else cursor
+    changes = Change.objects.filter(id__gt=since).order_by().values_list("model", "record_id")[:MOST_CHANGES_READ]
+    # The model is compared here, so that the database searches by id and not by model.
+    changed = {record_id for model, record_id in changes if model == Item._meta.label_lower}
     items = list(filters.visible.filter(pk__in=changed))
-    files = checklist.files_of(items)
+    files = checklist_page.files_of(items)
     states = [
-        _state(each) | {"files": render_to_string("evidence/files.html", {"files": files[each.pk]})} for each in items
+        _row_json(each) | {"files": render_to_string("evidence/files.html", {"files": files[each.pk]})}
+        for each in items
     ]
     return JsonResponse({"cursor": cursor, "state": audit.state, "tally": filters.in_view().tally(), "rows": states})
 
@@ -90,16 +88,16 @@ def live(request: Request, pk: int) -> JsonResponse:
 @require_POST
 def save(request: Request, pk: int) -> JsonResponse:
     item, posted = visible_item(request, pk), request.POST
-    seen = {name: posted.get(f"seen_{name}", "") for name in FIELDS}
-    values: dict[str, Any] = {name: posted[name] for name in FIELDS if name in posted}
+    seen = {name: posted.get(f"seen_{name}", "") for name in SAVED_FIELDS}
+    values: dict[str, Any] = {name: posted[name] for name in SAVED_FIELDS if name in posted}
     try:
         stored = recording.record(item, request.user, seen=seen, **values)
     except StaleWrite as stale:
         item.refresh_from_db()
         return JsonResponse(
-            {"error": str(stale), "theirs": _state(item), "by": str(item.recorded_by or "")}, status=409
+            {"error": str(stale), "theirs": _row_json(item), "by": str(item.recorded_by or "")}, status=409
         )
-    return JsonResponse(_state(stored))
+    return JsonResponse(_row_json(stored))
 
 
 def add_question(request: Request, pk: int) -> HttpResponse:
@@ -111,7 +109,7 @@ def add_question(request: Request, pk: int) -> HttpResponse:
 
     initial = {"department": request.GET.get("department"), "clauses": request.GET.getlist("clause")}
     back = resolve_url("campaigns:checklist", pk)
-    return form_page(request, QuestionForm, save, initial=initial, title=_("Add a question"), back=back)
+    return form_page(request, RowQuestionForm, save, initial=initial, title=_("Add a question"), back=back)
 
 
 def edit_question(request: Request, pk: int) -> HttpResponse:
@@ -120,7 +118,7 @@ def edit_question(request: Request, pk: int) -> HttpResponse:
     save = partial(recording.edit_question, item, request.user)
     title = _("Edit the question")
     return form_page(
-        request, QuestionForm, save, instance=item, title=title, back=item, delete="campaigns:delete_question"
+        request, RowQuestionForm, save, instance=item, title=title, back=item, delete="campaigns:delete_question"
     )
 
 
@@ -129,28 +127,6 @@ def delete_question(request: Request, pk: int) -> HttpResponse:
     item = visible_item(request, pk)
     recording.delete_question(item, request.user)
     return redirect("campaigns:checklist", item.audit_id)
-
-
-def raise_finding(request: Request, pk: int) -> HttpResponse:
-    item = visible_item(request, pk)
-    item.check_may_edit(request.user)
-    if raised := item.findings.standing().first():
-        return redirect(raised)
-    closing = resolve_url("campaigns:close", item.audit_id) if "closing" in request.GET else None
-
-    def save(**values: Any) -> Any:
-        finding = findings.raise_from_row(item, request.user, **values)
-        return closing or finding
-
-    return form_page(
-        request,
-        RaisingForm,
-        save,
-        instance=findings.proposed(item),
-        title=f"{_('Raise the finding')} · {item.get_verdict_display()}",
-        back=closing or item.checklist_url,
-        context={"intro": f"{item.department or ''} {item.reference} {item.title}", "submit": _("Raise the finding")},
-    )
 
 
 def assign_action(request: Request, pk: int) -> HttpResponse:

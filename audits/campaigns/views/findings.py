@@ -8,21 +8,24 @@ from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Department, Request, User
 from audits.actions.forms import ActionForm
 from audits.campaigns import findings
-from audits.campaigns.findings_export import register_sheet
+from audits.campaigns.findings_export import findings_sheet
 from audits.campaigns.forms import findings as forms
 from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Finding
 from audits.campaigns.models.findings import Stage
-from audits.campaigns.views.getters import audit_context, visible_audit, visible_finding
+from audits.campaigns.views.getters import audit_context, visible_audit, visible_finding, visible_item
 from audits.common.errors import require
+from audits.common.forms import Form
 from audits.common.pages import form_page, page_of, site_url
 from audits.office.downloads import sheet_download
 
-PATH = {
+EARLIER_SHOWN = 5
+PROGRESS_LABELS = {
     Stage.RAISED: _("Confirmation"),
     Stage.ANSWERING: _("Cause"),
     Stage.ACTING: _("Corrective action"),
@@ -33,15 +36,18 @@ PATH = {
 
 @dataclass(frozen=True)
 class Step:
-    title: Any
+    """Something that a person does to a finding through a form. The API offers the same steps."""
+
+    title: StrOrPromise
     allowed: Callable[[Finding, User], bool]
     take: Callable[..., Finding]
-    form: Any
+    form: type[Form]
 
-    def form_for(self, finding: Finding, user: User) -> Any:
+    def form_for(self, finding: Finding, user: User) -> Callable[..., Form]:
         require(self.allowed(finding, user))
         if self.form is forms.AnswerForm:
-            return partial(forms.ResponseForm if finding.is_observation else self.form, instance=finding)
+            answer_form = forms.ObservationAnswerForm if finding.is_observation else forms.AnswerForm
+            return partial(answer_form, instance=finding)
         return partial(self.form, initial={"owner": user, "due": max(finding.due, timezone.localdate())})
 
 
@@ -57,11 +63,11 @@ STEPS = {
 }
 
 
-def register(request: Request) -> HttpResponse:
+def index(request: Request) -> HttpResponse:
     filters = forms.FindingFilters(request.GET)
     found = filters.findings(request.user).select_related("department")
     if "format" in request.GET:
-        return sheet_download(request, register_sheet(found, site_url(request)), str(_("Findings")))
+        return sheet_download(request, findings_sheet(found, site_url(request)), str(_("Findings")))
     page = page_of(request, found)
     has_any = page or filters.chosen or Finding.objects.visible_to(request.user).exists()  # withdrawn ones, perhaps
     return render(request, "campaigns/findings.html", {"filters": filters, "page": page, "has_any": has_any})
@@ -89,15 +95,36 @@ def new(request: Request) -> HttpResponse:
     )
 
 
+def raise_from_row(request: Request, pk: int) -> HttpResponse:
+    item = visible_item(request, pk)
+    item.check_may_edit(request.user)
+    if raised := item.findings.standing().first():
+        return redirect(raised)
+    closing_page = resolve_url("campaigns:close", item.audit_id) if "closing" in request.GET else None
+
+    def save(**values: Any) -> Finding | str:
+        finding = findings.raise_from_row(item, request.user, **values)
+        return closing_page or finding
+
+    return form_page(
+        request,
+        forms.RaisingForm,
+        save,
+        instance=findings.proposed(item),
+        title=f"{_('Raise the finding')} · {item.get_verdict_display()}",
+        back=closing_page or item.checklist_url,
+        context={"intro": f"{item.department or ''} {item.reference} {item.title}", "submit": _("Raise the finding")},
+    )
+
+
 def detail(request: Request, pk: int) -> HttpResponse:
     finding, user = visible_finding(request, pk), request.user
-    reached = list(PATH).index(Stage(finding.stage)) if finding.stage in PATH else 0
     context = {
         "finding": finding,
-        "path": [(label, place < reached, place == reached) for place, label in enumerate(PATH.values())],
+        "progress": _progress(finding),
         "actions": finding.actions.select_related("owner").prefetch_related("evidence"),
         "missing": findings.still_missing(finding),
-        "earlier": findings.earlier_like(finding, user)[:5],
+        "earlier": findings.earlier_like(finding, user)[:EARLIER_SHOWN],
         "answers": finding.may_answer(user),
         "rules": finding.may_rule(user),
         "closes": finding.may_close(user),
@@ -106,6 +133,13 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "sees_row": finding.item and (user.sees_everything or finding.item.department_id in user.department_ids),
     }
     return render(request, "campaigns/finding.html", context)
+
+
+def _progress(finding: Finding) -> list[tuple[StrOrPromise, bool, bool]]:
+    """Each stage's label, whether it is done, and whether it is the current one."""
+    stages = list(PROGRESS_LABELS)
+    reached = stages.index(Stage(finding.stage)) if finding.stage in stages else 0
+    return [(PROGRESS_LABELS[stage], place < reached, place == reached) for place, stage in enumerate(stages)]
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
@@ -126,13 +160,15 @@ def step(request: Request, pk: int, name: str) -> HttpResponse:
     finding, step = visible_finding(request, pk), STEPS[name]
     form = step.form_for(finding, request.user)
 
-    def save(**values: Any) -> Any:
+    def save(**values: Any) -> Finding | str:
         step.take(finding, request.user, **values)
-        goes_on = name == "answer" and finding.lacks_only_an_action
-        return resolve_url("campaigns:act_finding", pk) if goes_on else finding
+        if name == "answer" and finding.lacks_only_an_action:
+            return resolve_url("campaigns:act_finding", pk)
+        return finding
 
     title = _("The department’s response") if name == "answer" and finding.is_observation else step.title
-    context = {"intro": finding.fact, "submit": title if step.form is ReasonForm or name == "close" else None}
+    button_names_the_step = step.form is ReasonForm or name == "close"
+    context = {"intro": finding.fact, "submit": title if button_names_the_step else None}
     return form_page(request, form, save, title=f"{finding.number} · {title}", back=finding, context=context)
 
 

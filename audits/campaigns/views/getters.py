@@ -1,7 +1,5 @@
 """Fetch a record that this person may see, or answer 404."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 
 from audits.accounts.models import Request
@@ -9,17 +7,19 @@ from audits.campaigns.models import Audit, Finding, Item
 from audits.common.errors import require
 
 
-def _shown(request: Any, audit: Audit) -> Audit:
-    """The menu marks the entry that an audit of this kind belongs under."""
-    request.audit = audit
-    return audit
+def _mark_in_menu(request: Request, audit: Audit) -> None:
+    """The menu reads `request.audit`, to mark the entry that an audit of this kind belongs under."""
+    request.audit = audit  # type: ignore[attr-defined]
 
 
 def visible_audit(request: Request, pk: int) -> Audit:
-    return _shown(request, get_object_or_404(Audit.objects.visible_to(request.user), pk=pk))
+    audit = get_object_or_404(Audit.objects.visible_to(request.user), pk=pk)
+    _mark_in_menu(request, audit)
+    return audit
 
 
 def led_audit(request: Request, pk: int) -> Audit:
+    """Answers 403 to someone who sees the audit but may not lead it."""
     audit = visible_audit(request, pk)
     require(audit.may_lead(request.user))
     return audit
@@ -27,7 +27,7 @@ def led_audit(request: Request, pk: int) -> Audit:
 
 def visible_item(request: Request, pk: int) -> Item:
     item = get_object_or_404(Item.objects.visible_to(request.user).select_related("audit"), pk=pk)
-    _shown(request, item.audit)
+    _mark_in_menu(request, item.audit)
     return item
 
 
@@ -35,7 +35,7 @@ def visible_finding(request: Request, pk: int) -> Finding:
     return get_object_or_404(Finding.objects.visible_to(request.user), pk=pk)
 
 
-def audit_context(request: Request, audit: Audit) -> dict:
+def audit_context(request: Request, audit: Audit) -> dict[str, object]:
     """What `campaigns/audit.html` needs."""
-    _shown(request, audit)
+    _mark_in_menu(request, audit)
     return {"audit": audit, "leads": audit.may_lead(request.user), "records": audit.may_record(request.user)}

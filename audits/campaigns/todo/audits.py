@@ -1,0 +1,52 @@
+"""The audits that wait for a person, and an auditor's own qualification."""
+
+from collections.abc import Iterator
+
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.campaigns.models import Audit, Item, Session
+from audits.common.todos import MOST, NOTICE, Todo
+
+
+def audit_todos(user: User) -> Iterator[Todo]:
+    current = Audit.objects.filter(state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE)
+    own = current.filter(Q(leader=user) | Q(team=user)).only("kind", "title", "ends_on", "leader", "version")
+    annotated = own.annotate(
+        has_open_rows=Exists(Item.objects.filter(audit=OuterRef("pk"), verdict="")),
+        is_scheduled=Exists(Session.objects.filter(audit=OuterRef("pk"), auditor=user)),
+    )
+    for audit in annotated.distinct()[:MOST]:
+        due = audit.ends_on if audit.version > 1 else None  # until its plan is edited, nobody has chosen the dates
+        visits = list(audit.sessions.visits_of(user).select_related("department")) if audit.is_scheduled else []
+        is_leader = audit.leader_id == user.pk
+        if visits and (next_visit := _next_visit(audit, user, visits)):
+            yield next_visit
+        elif audit.has_open_rows and (is_leader or not visits):
+            yield Todo(_("Go to the checklist"), audit.title, reverse("campaigns:checklist", args=[audit.pk]), due)
+        elif is_leader:
+            yield Todo(audit.words["close"], audit.title, audit.get_absolute_url(), due)
+    if user.can_manage:
+        for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title")[:MOST]:
+            yield Todo(_("Approve"), closed.title, closed.get_absolute_url())
+
+
+def _next_visit(audit: Audit, user: User, visits: list[Session]) -> Todo | None:
+    """The first visit with rows left to audit. None once all of the auditor's own rows have a verdict."""
+    rows = list(audit.items.assigned_to(user, audit).values_list("department", "verdict"))
+    departments_of_open_rows = [department for department, verdict in rows if not verdict]
+    if not departments_of_open_rows:
+        return None
+    visit = next((each for each in visits if each.department_id in departments_of_open_rows), visits[0])
+    place = f"{visit.department or visit.activity} {visit.starts:%H:%M}"
+    audited = len(rows) - len(departments_of_open_rows)
+    url = reverse("campaigns:checklist", args=[audit.pk], query={"mine": "on"})
+    return Todo(_("Go to the checklist"), f"{audit} · {place} · {audited} / {len(rows)}", url, visit.day)
+
+
+def qualification_todos(user: User) -> Iterator[Todo]:
+    if user.qualified_until and user.qualified_until <= timezone.localdate() + NOTICE:
+        yield Todo(_("Renew the qualification"), user.qualification, reverse("accounts:profile"), user.qualified_until)

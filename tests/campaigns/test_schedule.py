@@ -1,0 +1,73 @@
+from datetime import date
+
+import pytest
+from django.urls import reverse
+
+from audits.accounts.models import Department
+from audits.campaigns import matrix, planning, recording
+from audits.campaigns.plan_coverage import coverage
+from audits.common.errors import Refusal
+from tests.campaigns.builders import department_audit, schedule
+
+
+def test_coverage_names_what_nobody_covers(cast, iso14001):
+    audit = department_audit(cast)
+    matrix.set_responsibilities(
+        iso14001, cast.manager, {(iso14001.clauses.get(number="7.3").pk, cast.store.pk): "supports"}
+    )
+    schedule(
+        audit,
+        cast.manager,
+        department=cast.workshop,
+        auditor=cast.auditor,
+        clauses=[iso14001.clauses.get(number="8.1")],
+    )
+    cast.auditor.qualified_until = date(2020, 1, 1)
+    cast.auditor.save()
+
+    found = coverage(audit)
+    assert "4.1" in found.clauses
+    assert "8.1" not in found.clauses
+    assert (found.departments, found.duties, found.lapsed) == ([cast.office], [(cast.store, ["7.3"])], [cast.auditor])
+    assert found.unscheduled == [(cast.workshop, ["8.2"]), (cast.store, ["8.1"])]
+
+
+def test_an_auditor_in_two_places_clashes_and_a_pair_going_together_does_not(cast):
+    audit = department_audit(cast)
+    first = schedule(audit, cast.manager, 9, 11, department=cast.workshop, auditor=cast.auditor)
+    schedule(audit, cast.manager, 9, 11, department=cast.workshop, auditor=cast.second_auditor)
+    schedule(audit, cast.manager, 11, 12, department=cast.store, auditor=cast.second_auditor)
+    late = schedule(audit, cast.manager, 10, 11, department=cast.store, auditor=cast.auditor)
+    assert coverage(audit).clashes == [(first, late)]
+
+
+def test_auditing_one_s_own_department_needs_a_recorded_reason(cast, as_user):
+    audit = department_audit(cast)
+    lab = Department.objects.create(name="化验室", parent=cast.office)
+    item = recording.add_question(audit, cast.auditor, question="废液如何收集？", department=lab)
+    with pytest.raises(Refusal, match="record the reason"):
+        schedule(audit, cast.manager, department=lab, auditor=cast.auditor)
+    with pytest.raises(Refusal, match="your own department"):
+        recording.record(item, cast.auditor, verdict="conforming")
+
+    as_user(cast.auditor).post(reverse("campaigns:excuse", args=[audit.pk, lab.pk]), {"reason": "只有一人懂化验"})
+    assert recording.record(item, cast.auditor, verdict="conforming").verdict == "conforming"
+    assert "只有一人懂化验" in as_user(cast.guest).get(audit.get_absolute_url()).text
+
+
+def test_visits_that_a_postponed_audit_leaves_behind_are_named(cast):
+    audit = department_audit(cast)
+    session = schedule(audit, cast.manager, department=cast.store)
+    assert coverage(audit).outside_dates == []
+    planning.edit_audit(audit, cast.manager, starts_on=date(2099, 1, 1), ends_on=date(2099, 1, 2))
+    assert coverage(audit).outside_dates == [session]
+
+
+def test_the_schedule_gives_a_new_audit_its_days(cast, as_user):
+    audit, client = department_audit(cast), as_user(cast.manager)
+    url = reverse("campaigns:new_session", args=[audit.pk])
+    for day in ("2099-03-02", "2099-03-04"):
+        posted = client.post(url, {"day": day, "starts": "9:00", "ends": "10:00", "activity": "会议", "again": ""})
+        assert posted.url == url
+    audit.refresh_from_db()
+    assert (audit.starts_on, audit.ends_on) == (date(2099, 3, 2), date(2099, 3, 4))
