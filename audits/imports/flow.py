@@ -17,7 +17,7 @@ from audits.imports.importer import Importer, importers
 from audits.imports.models import Upload
 from audits.imports.plan import Plan, RowState
 from audits.office import limits
-from audits.office.grids import Grid, read_grids
+from audits.office.grids import SheetGrid, read_grids
 from audits.office.tables import Layout, SheetTable
 
 MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
@@ -54,7 +54,7 @@ def importer_of(upload: Upload, user: User) -> Importer:
     return importers()[upload.importer](user, upload.target)
 
 
-def grids_of(upload: Upload) -> list[Grid]:
+def grids_of(upload: Upload) -> list[SheetGrid]:
     """The file's sheets. They are kept, as each reading of a workbook starts a process."""
     with suppress(FileNotFoundError):
         return pickle.loads(_kept(upload).read_bytes())
@@ -66,7 +66,7 @@ def _kept(upload: Upload) -> Path:
     return storage.cache_path("imports", storage.checksum(str(upload.file)))
 
 
-def _keep(upload: Upload, grids: list[Grid]) -> list[Grid]:
+def _keep(upload: Upload, grids: list[SheetGrid]) -> list[SheetGrid]:
     with storage.written_whole(_kept(upload)) as file:
         pickle.dump(grids, file)
     return grids

@@ -11,7 +11,7 @@ from audits.common.forms import Form
 from audits.common.language import short_language
 from audits.imports.importer import Importer
 from audits.office.cells import text_of
-from audits.office.grids import Grid
+from audits.office.grids import SheetGrid
 from audits.office.tables import Layout, SheetTable
 
 SAMPLE_ROWS = 12
@@ -35,7 +35,9 @@ class LayoutForm(Form):
         required=False,
     )
 
-    def __init__(self, data: Any, importer: Importer, grid: Grid, table: SheetTable | None, layout: Layout) -> None:
+    def __init__(
+        self, data: Any, importer: Importer, grid: SheetGrid, table: SheetTable | None, layout: Layout
+    ) -> None:
         super().__init__(data)
         self.grid, self.layout = grid, layout
         self.initial["header_row"] = table.header_row if table else layout.header_row

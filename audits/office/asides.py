@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from audits.office.cells import Cell, fold, plain
+from audits.text.characters import HAN, without_spaces
 
 _SIGNATURE = (
     r"(?:[被受]?(?:审核|审查|稽核|检查|检验)|内审|编制|制表|填表|批准|核准|审批|复核|确认|评价|识别|记录|陪同|部门|单位|接待)"
@@ -13,9 +14,9 @@ _SIGNATURE = (
     r"|(?:lead|internal)?auditors?(?:name|signature)?|auditee|(?:prepared|approved|reviewed|checked|audited)by"
     r"|signature|signed|(?:audit)?date|department|formno\.?"
 )
-_REMARK = r"[一-鿿]{0,4}(?:说明|备注|图例)|注\d?|注意|判定(?:标准|准则|符号)?|符号|notes?|legend|key|remarks?"
+_REMARK = rf"[{HAN}]{{0,4}}(?:说明|备注|图例)|注\d?|注意|判定(?:标准|准则|符号)?|符号|notes?|legend|key|remarks?"
 _TOTAL = r"合计|总计|小计|以下空白|totals?|第\d*页.{0,2}共\d*页|共\d*页.{0,2}第\d*页|page\d+of\d+"
-_LABEL = re.compile(rf"(?:{_SIGNATURE})(?:/[一-鿿a-z]{{2,9}})?(?::|$)|(?:{_REMARK})(?::|$)|(?:{_TOTAL})(?::|$)")
+_LABEL = re.compile(rf"(?:{_SIGNATURE})(?:/[{HAN}a-z]{{2,9}})?(?::|$)|(?:{_REMARK})(?::|$)|(?:{_TOTAL})(?::|$)")
 _SIGNED = re.compile(r"[^:]{0,12}(?:员|人|长|代表|批准|编制|确认|签[字名]|by|auditor|signature) ?:")
 _QUESTION = re.compile(r"[?？]|是否|有无|如何|哪些|能否|有没有|怎样")
 
@@ -29,7 +30,7 @@ class Aside:
 
 def is_label(value: Cell) -> bool:
     """Does the cell open with a form's label, such as 审核员： or Note:?"""
-    return isinstance(value, str) and bool(_LABEL.match("".join(plain(value[:60]).casefold().split())))
+    return isinstance(value, str) and bool(_LABEL.match(without_spaces(plain(value[:60]).casefold())))
 
 
 def is_form_line(cells: list[Cell]) -> bool:
@@ -37,8 +38,8 @@ def is_form_line(cells: list[Cell]) -> bool:
     if not is_label(cells[0]):
         return False
     word = fold(cells[0])
-    telling = ":" in plain(cells[0]) or re.match(_TOTAL, word) or (len(word) > 2 and word != "管理者代表")
-    return bool(telling) or len(cells) == 1 or any(map(is_label, cells[1:]))
+    is_unmistakable = ":" in plain(cells[0]) or re.match(_TOTAL, word) or (len(word) > 2 and word != "管理者代表")
+    return bool(is_unmistakable) or len(cells) == 1 or any(map(is_label, cells[1:]))
 
 
 def is_signed(value: Cell) -> bool:
@@ -47,4 +48,5 @@ def is_signed(value: Cell) -> bool:
 
 
 def asks(value: Cell) -> bool:
+    """Whether the cell holds a question."""
     return isinstance(value, str) and bool(_QUESTION.search(value))

@@ -1,14 +1,15 @@
 """A file's bytes as sheets of filled cells. The format is told by content, never by name."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from audits.office import limits
@@ -17,15 +18,17 @@ from audits.office.errors import OfficeError
 from audits.office.formulas import restore
 from audits.office.sandbox import unpack_workbook
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # the last reads any bytes, so the first that fits wins
-_WIDE = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}")  # without one, GBK would make 抯 of the ’s in firm’s
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how an xlsx and an xls file start
+# Two high bytes that follow no letter. A Western file has its high bytes inside words: firm’s, Größe.
+_GBK_CHARACTER = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}")
+_OTHER_TEXT_FORMAT = re.compile(r'\s*(<[!?a-zA-Z]|\{\\rtf|[\[{\s]*\{\s*"|MIME-Version)')  # HTML, RTF, JSON, MHTML
+_DELIMITERS = ",\t;|，"
 
 csv.field_size_limit(limits.MAX_BYTES)
 
 
 @dataclass
-class Grid:
+class SheetGrid:
     """Rows count from 1, as a spreadsheet shows them, and columns from 0. A CSV file is one sheet named ""."""
 
     name: str
@@ -34,13 +37,11 @@ class Grid:
     delimiter: str = ""  # of a CSV file
 
 
-def read_grids(data: bytes) -> list[Grid]:
+def read_grids(data: bytes) -> list[SheetGrid]:
     limits.check_size(data)
-    if data.startswith(_ZIP) and not any(name.lower().startswith("xl") for name in limits.check_zip(data)):
+    if _is_another_kind_of_document(data):
         raise _not_a_table()
-    if data.startswith(b"%PDF") or (data.startswith(_OLE) and _is_word(data)):
-        raise _not_a_table()
-    grids = [Grid(*sheet) for sheet in unpack_workbook(data)] if data.startswith((_ZIP, _OLE)) else [_read_text(data)]
+    grids = _read_workbook(data) if data.startswith((_ZIP, _OLE)) else [_read_csv(_decoded(data))]
     for grid in grids:
         grid.rows = {number: cells for number, cells in grid.rows.items() if any(map(text_of, cells.values()))}
         if len(set().union(*grid.rows.values())) > limits.MAX_COLUMNS:
@@ -50,25 +51,40 @@ def read_grids(data: bytes) -> list[Grid]:
     return [grid for grid in grids if grid.rows]
 
 
-def _is_word(data: bytes) -> bool:
-    return "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data
+def _is_another_kind_of_document(data: bytes) -> bool:
+    if data.startswith(_ZIP):
+        return not any(name.lower().startswith("xl") for name in limits.check_zip(data))
+    if data.startswith(_OLE):
+        return "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data
+    return data.startswith(b"%PDF")
 
 
 def _not_a_table() -> OfficeError:
     return OfficeError(_("The file is not an xlsx, xls or CSV table. Open it in Excel or WPS and save it as xlsx."))
 
 
-def _read_text(data: bytes) -> Grid:
-    # Users' text may hold control characters, which the default threshold takes for a wrong encoding.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    order = _ENCODINGS if _WIDE.search(data) else sorted(_ENCODINGS, key="gb18030".__eq__)
-    decoded = min(matches, key=lambda match: order.index(match.encoding), default=None)
-    if decoded is None or re.match(
-        r"\s*(<[!?a-zA-Z]|\{\\rtf|[\[{\s]*\{\s*\"|MIME-Version)", text := str(decoded).lstrip("\ufeff")
-    ):
+def _read_workbook(data: bytes) -> list[SheetGrid]:
+    return [SheetGrid(name, rows, merges) for name, rows, merges in unpack_workbook(data)]
+
+
+def _decoded(data: bytes) -> str:
+    """Excel and WPS save text as UTF-16 with a byte-order mark, as UTF-8, or in the code page of Windows."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif _GBK_CHARACTER.search(data):
+        encodings = ["utf-8", "gb18030", "cp1252"]
+    else:
+        encodings = ["utf-8", "cp1252", "gb18030"]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).lstrip("\ufeff")
+    raise _not_a_table()
+
+
+def _read_csv(text: str) -> SheetGrid:
+    if _OTHER_TEXT_FORMAT.match(text):
         raise _not_a_table()
-    declared = re.match(r'"?sep=([,;|\t])"?[\r\n]', text)
-    delimiter = declared[1] if declared else max(",\t;|，", key=lambda candidate: _regularity(text, candidate))
+    delimiter = _delimiter_of(text)
     padded = delimiter + " " in text.partition("\n")[0]
     reader = csv.reader(_lines(text, delimiter), delimiter=delimiter, skipinitialspace=padded, strict=True)
     rows: dict[int, dict[int, Cell]] = {}
@@ -83,7 +99,13 @@ def _read_text(data: bytes) -> Grid:
     except csv.Error as error:
         message = _("Row %(row)d has a quotation mark that is not closed properly.")
         raise OfficeError(message % {"row": number + 1}) from error
-    return Grid("", rows, delimiter=delimiter)
+    return SheetGrid("", rows, delimiter=delimiter)
+
+
+def _delimiter_of(text: str) -> str:
+    if declared := re.match(r'"?sep=([,;|\t])"?[\r\n]', text):
+        return declared[1]
+    return max(_DELIMITERS, key=lambda candidate: _regularity(text, candidate))
 
 
 def _lines(text: str, delimiter: str) -> Iterator[str]:

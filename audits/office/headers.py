@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from audits.office.cells import Cell, fold, plain, text_of
-from audits.office.grids import Grid
+from audits.office.grids import SheetGrid
+from audits.text.characters import CHINESE, HAN
 
 LONGEST_TITLE = 120
+MOST_HEADER_ROWS = 3
+WIDEST_GROUP = 64  # columns under one merged title
 EXACT, PART, WITHIN = 3, 2, 1  # a field's name is the whole title, one part of it, or somewhere in it
 
 # Parts of "条款 Clause", "结论（√/×）" or "Evidence / Notes".
-_PARTS = re.compile(r"[\n()\[\]【】/|、:]|(?<=[一-鿿])\s*(?=[a-z])|(?<=[a-z.])\s*(?=[一-鿿])")
+_PARTS = re.compile(rf"[\n()\[\]【】/|、:]|(?<=[{HAN}])\s*(?=[a-z])|(?<=[a-z.])\s*(?=[{HAN}])")
 _STANDARD = re.compile(r"(?:iso|gb/?t)\s*\d{4,5}(?:\s*[-:]\s*\d{4})?")
+
+Labels = dict[int, tuple[str, ...]]  # each column's titles, from the top down
 
 
 @dataclass(frozen=True)
@@ -27,21 +32,27 @@ class TableField:
 
 
 @dataclass(frozen=True, order=True)
-class Match:
+class TitleMatch:
+    """How well a column's title names a field. The greater is the better."""
+
     strength: int
-    rank: int
+    rank: int  # 0 for the field's first name, -1 for its second
     key: str
 
 
 @dataclass
-class Header:
+class TableHeader:
     rows: range
-    labels: dict[int, tuple[str, ...]]  # each column's titles, from the top down
-    matches: dict[int, Match]
+    labels: Labels
+    matches: dict[int, TitleMatch]
 
     @property
     def score(self) -> int:
-        return sum({match.key: match.strength for match in sorted(self.matches.values())}.values())
+        """Each field counts once, with its best match."""
+        strongest: dict[str, int] = {}
+        for match in self.matches.values():
+            strongest[match.key] = max(match.strength, strongest.get(match.key, 0))
+        return sum(strongest.values())
 
 
 def _count_up(texts: list[str]) -> bool:
@@ -49,6 +60,40 @@ def _count_up(texts: list[str]) -> bool:
     if len(texts) < 2 or not all(map(str.isdecimal, texts)):
         return False
     return all(after == before + 1 or (before in (4, 12) and after == 1) for before, after in pairwise(map(int, texts)))
+
+
+def _are_subtitles(labels: Labels, cells: dict[int, str]) -> bool:
+    """Whether these cells are the header's next row: they divide a title over several columns."""
+    if len(cells) < 2 or labels.keys() <= cells.keys():
+        return False
+    above = {path[-1] for path in labels.values()}
+    if len(above) == 1 and min(labels) <= min(cells):  # the form's own title
+        return False
+    if any(re.match(r"[^(]*:", plain(text)) for text in (*above, *cells.values())):  # its head: 审核员：
+        return False
+    return not _read_like_data(cells) and all(_is_under_divided_title(column, labels, cells) for column in cells)
+
+
+def _read_like_data(cells: dict[int, str]) -> bool:
+    if any(len(text) > 40 or text.endswith(("?", "？", "。")) for text in cells.values()):
+        return True
+    numbers = [text for _column, text in sorted(cells.items()) if re.fullmatch(r"[\d.]+", text)]
+    return bool(numbers) and not _count_up(numbers)
+
+
+def _is_under_divided_title(column: int, labels: Labels, cells: dict[int, str]) -> bool:
+    title = labels.get(column)
+    is_shared = title is None or title in (labels.get(column - 1), labels.get(column + 1))
+    opens_group = column + 1 in cells and column + 1 not in labels
+    return is_shared or opens_group
+
+
+def _add_titles(labels: Labels, cells: dict[int, str], is_first_row: bool) -> None:
+    for column in sorted(cells):
+        # Without merges, a group's title stands over its first column only.
+        if not is_first_row and column not in labels and column - 1 in cells:
+            labels[column] = labels.get(column - 1, ())[:-1]
+        labels[column] = (*labels.get(column, ()), cells[column])
 
 
 class HeaderFinder:
@@ -61,28 +106,24 @@ class HeaderFinder:
         self.names.pop("", None)
         self.longest_first = sorted((name for name in self.names if len(name) > 1), key=len, reverse=True)
 
-    def read(self, grid: Grid, top: int) -> Header:
+    def read(self, grid: SheetGrid, top: int) -> TableHeader:
         """The header that would start in this row."""
-        merges = [merge for merge in grid.merges if top <= merge[0] <= top + 2]
-        labels: dict[int, tuple[str, ...]] = {}
-        bottom = top
-        for bottom in range(top, top + 3):
-            cells = {column: text for column, value in grid.rows.get(bottom, {}).items() if (text := text_of(value))}
-            if bottom > top and not self._continues(labels, cells):
-                bottom -= 1
+        labels: Labels = {}
+        rows = range(top, top + MOST_HEADER_ROWS)
+        for number in rows:
+            cells = {column: text for column, value in grid.rows.get(number, {}).items() if (text := text_of(value))}
+            if number > top and not _are_subtitles(labels, cells):
+                rows = range(top, number)
                 break
-            for column in sorted(cells):  # without merges, a group's title stands over its first column only
-                if column not in labels and column - 1 in cells and bottom > top:
-                    labels[column] = labels.get(column - 1, ())[:-1]
-                labels[column] = (*labels.get(column, ()), cells[column])
-            for first, left, _last, right in merges:
-                if first == bottom and left in cells:
-                    labels.update(dict.fromkeys(range(left, min(right, left + 64) + 1), labels[left]))
+            _add_titles(labels, cells, is_first_row=number == top)
+            for first, left, _last, right in grid.merges:
+                if first == number and left in cells:
+                    labels.update(dict.fromkeys(range(left, min(right, left + WIDEST_GROUP) + 1), labels[left]))
         labels = dict(sorted(labels.items()))
         matches = {column: match for column, path in labels.items() if (match := self._match_path(path))}
-        return Header(range(top, bottom + 1), labels, matches)
+        return TableHeader(rows, labels, matches)
 
-    def is_complete(self, header: Header) -> bool:
+    def is_complete(self, header: TableHeader) -> bool:
         keys = {match.key for match in header.matches.values()}
         if any(path[0].isdigit() for path in header.labels.values()):  # likely data, whose words hold a name by chance
             keys = {match.key for match in header.matches.values() if match.strength > WITHIN}
@@ -94,7 +135,7 @@ class HeaderFinder:
         titles = (value for value in cells.values() if isinstance(value, str) and len(value) <= 24)
         return len({self.names[name][1] for name in map(fold, titles) if name in self.names}) >= 2
 
-    def propose(self, header: Header) -> dict[int, str]:
+    def propose(self, header: TableHeader) -> dict[int, str]:
         """Each field's best column, with any that share its title."""
         worst_first = sorted(header.matches, key=lambda column: (header.matches[column], -column))
         best = {header.matches[column].key: column for column in worst_first}
@@ -104,51 +145,39 @@ class HeaderFinder:
             if self.fields[match.key].many or header.labels[column] == header.labels[best[match.key]]
         }
 
-    def _continues(self, labels: dict[int, tuple[str, ...]], cells: dict[int, str]) -> bool:
-        """Are these cells subtitles? They divide a title over several columns and leave the other titles alone."""
-        if len(cells) < 2 or not labels.keys() - cells.keys():
-            return False
-        above = {path[-1] for path in labels.values()}
-        if len(above) == 1 and min(labels) <= min(cells):  # the form's own title
-            return False
-        if any(re.match(r"[^(]*:", plain(text)) for text in (*above, *cells.values())):  # its head: 审核员：
-            return False
-        if any(len(text) > 40 or text.endswith(("?", "？", "。")) for text in cells.values()):
-            return False
-        numbers = [text for _column, text in sorted(cells.items()) if re.fullmatch(r"[\d.]+", text)]
-        if numbers and not _count_up(numbers):
-            return False
-        for column in cells:  # a value under an undivided title makes it a row of data
-            own = labels.get(column)
-            shared = own is None or own in (labels.get(column - 1), labels.get(column + 1))
-            if not shared and not (column + 1 in cells and column + 1 not in labels):
-                return False
-        return True
-
-    def _match_path(self, path: tuple[str, ...]) -> Match | None:
-        *groups, own = [self._match(title) for title in path] or [None]
+    def _match_path(self, path: tuple[str, ...]) -> TitleMatch | None:
+        """By the column's own title; where that says little, by the nearest title of a group above it."""
+        if not path:
+            return None
+        own = self._match(path[-1])
         if own and own.strength > WITHIN:
             return own
-        return next((match for match in reversed(groups) if match), own)
+        for group in reversed(path[:-1]):
+            if match := self._match(group):
+                return match
+        return own
 
-    def _match(self, title: str) -> Match | None:
+    def _match(self, title: str) -> TitleMatch | None:
         if len(title) > LONGEST_TITLE:
             return None
         text = plain(title).casefold()
         if (rest := _STANDARD.sub("", text)) != text and (match := self._match(rest)):
             return match  # "ISO 14001:2015 requirement" is a requirement
         if (whole := fold(text)) in self.names:
-            return Match(EXACT, *self.names[whole])
+            return TitleMatch(EXACT, *self.names[whole])
         for part in map(fold, _PARTS.split(text)):
             if part in self.names and len(part) > 1:
-                return Match(PART, *self.names[part])
-        head = re.split(r"[(:]", text)[0]
+                return TitleMatch(PART, *self.names[part])
+        return self._match_within(re.split(r"[(:]", text)[0])
+
+    def _match_within(self, head: str) -> TitleMatch | None:
+        """A field's name somewhere in a short title. A Latin name must be whole words there."""
         words = re.findall(r"[a-z0-9]+", head)
-        if len(words) > 6 or len(re.findall(r"[一-鿿]", head)) > 12:
+        if len(words) > 6 or len(CHINESE.findall(head)) > 12:
             return None
         phrases = {"".join(words[i:j]) for i in range(len(words)) for j in range(i + 1, len(words) + 1)}
         whole = fold(head)
         found = [name for name in self.longest_first if name in whole and (name in phrases or not name.isascii())]
         # The last noun says what a column holds: "审核内容记录" is a record.
         name = max(found, key=lambda name: whole.rindex(name) + len(name), default=None)
-        return Match(WITHIN, *self.names[name]) if name else None
+        return TitleMatch(WITHIN, *self.names[name]) if name else None

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from django.utils.translation import gettext as _
 
@@ -12,15 +12,16 @@ from audits.office import limits
 from audits.office.asides import Aside, asks, is_form_line, is_label, is_signed
 from audits.office.cells import Cell, fold, plain, text_of, verbatim
 from audits.office.errors import MissingColumn, quoted
-from audits.office.grids import Grid, read_grids
-from audits.office.headers import PART, Header, HeaderFinder, TableField
+from audits.office.grids import SheetGrid, read_grids
+from audits.office.headers import PART, HeaderFinder, TableField, TableHeader
 from audits.office.values import has_decimal_comma
 
 __all__ = ["Layout", "SheetRow", "SheetTable", "Source", "TableField", "read_tables"]
 
 HEADER_SEARCH_ROWS = 60
 
-Source = bytes | list[Grid]  # a file, or its sheets already read
+Source = bytes | list[SheetGrid]  # a file, or its sheets already read
+Spans = dict[tuple[int, int], int]  # the last column of each merge, by its first row and column
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class SheetTable:
 
     def title(self, column: int) -> str:
         """A column's own title, without its group's."""
-        return "".join(self.labels.get(column, ())[-1:])
+        path = self.labels.get(column)
+        return path[-1] if path else ""
 
     def columns(self, key: str) -> list[int]:
         return [column for column, mapped in self.mapping.items() if mapped == key]
@@ -83,7 +85,9 @@ class SheetRow:
 
     def text(self, key: str) -> str:
         """The field as text; several columns give a line each."""
-        return "\n".join(filter(None, map(verbatim if self.exported else text_of, self.filled(key).values())))
+        as_text = verbatim if self.exported else text_of
+        texts = [as_text(value) for value in self.filled(key).values()]
+        return "\n".join(text for text in texts if text)
 
     @property
     def unmapped(self) -> dict[int, Cell]:
@@ -96,28 +100,35 @@ def read_tables(
     """The tables of every visible sheet that has the required fields. `mapping` goes by sheet name."""
     finder = HeaderFinder(fields)
     grids = read_grids(source) if isinstance(source, bytes) else source
-    tables = [table for grid in grids for table in _read_sheet(grid, finder, (mapping or {}).get(grid.name, Layout()))]
+    layouts = mapping or {}
+    tables = [table for grid in grids for table in _read_sheet(grid, finder, layouts.get(grid.name, Layout()))]
     if not tables:
-        wanted = [field for field in fields if field.required] or fields[:1]
-        raise MissingColumn(
-            _("No header row was found. It needs a column titled, for example, %(titles)s.")
-            % {"titles": "; ".join(" / ".join(field.names[:2]) for field in wanted)}
-        )
+        raise _no_header(fields)
     used = {table.sheet for table in tables}
-    spare = [cells for grid in grids if grid.name not in used for cells in islice(grid.rows.values(), 30)]
-    lines = [" ".join(map(text_of, cells.values())) for cells in spare]
+    elsewhere = [line for grid in grids if grid.name not in used for line in _first_lines(grid)]
     for table in tables:
-        table.elsewhere = lines
+        table.elsewhere = elsewhere
     return tables
 
 
-def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[SheetTable]:
-    if layout.columns is not None and not layout.columns:
+def _no_header(fields: Sequence[TableField]) -> MissingColumn:
+    wanted = [field for field in fields if field.required] or fields[:1]
+    message = _("No header row was found. It needs a column titled, for example, %(titles)s.")
+    return MissingColumn(message % {"titles": "; ".join(" / ".join(field.names[:2]) for field in wanted)})
+
+
+def _first_lines(grid: SheetGrid) -> list[str]:
+    return [" ".join(map(text_of, cells.values())) for cells in islice(grid.rows.values(), 30)]
+
+
+def _read_sheet(grid: SheetGrid, finder: HeaderFinder, layout: Layout) -> list[SheetTable]:
+    if layout.columns == {}:  # the person left the sheet out
         return []
     header = _first_header(grid, finder, layout)
     if header is None:
         return []
-    table = _start_table(grid, header, dict(sorted((layout.columns or finder.propose(header)).items())), finder)
+    mapping = layout.columns or finder.propose(header)
+    table = _start_table(grid, header, dict(sorted(mapping.items())), finder)
     tables = [table]
     merged = _merged_from_above(grid, header.rows.stop)
     spans = {(top, left): right for top, left, _bottom, right in grid.merges}
@@ -134,20 +145,29 @@ def _read_sheet(grid: Grid, finder: HeaderFinder, layout: Layout) -> list[SheetT
         else:
             above = merged.get(number, {})
             row = SheetRow(table, number, dict(sorted({**above, **cells}.items())), set(above))
-            row.exported = any(wanted.identity and row.text(key).isalnum() for key, wanted in finder.fields.items())
-            if not row.exported and (aside := _as_aside(row, finder, spans)):
-                table.asides.append(aside)
-            else:
-                table.rows.append(row)
+            _add_row_or_aside(row, finder, spans)
     for table in tables:
         _fill_down(table, finder)
-        table.labels = dict(sorted(({c: () for row in table.rows for c in row.cells} | table.labels).items()))
+        _add_untitled_columns(table)
     return tables
 
 
-def _first_header(grid: Grid, finder: HeaderFinder, layout: Layout) -> Header | None:
+def _add_row_or_aside(row: SheetRow, finder: HeaderFinder, spans: Spans) -> None:
+    row.exported = any(wanted.identity and row.text(key).isalnum() for key, wanted in finder.fields.items())
+    if not row.exported and (aside := _as_aside(row, finder, spans)):
+        row.table.asides.append(aside)
+    else:
+        row.table.rows.append(row)
+
+
+def _add_untitled_columns(table: SheetTable) -> None:
+    filled = {column for row in table.rows for column in row.cells}
+    table.labels = {column: table.labels.get(column, ()) for column in sorted(filled | table.labels.keys())}
+
+
+def _first_header(grid: SheetGrid, finder: HeaderFinder, layout: Layout) -> TableHeader | None:
     if layout.header_row == 0:
-        return Header(range(1), {}, {})
+        return TableHeader(range(1), {}, {})
     if layout.header_row is not None:
         return finder.read(grid, layout.header_row)
     candidates, best = [], None
@@ -157,10 +177,12 @@ def _first_header(grid: Grid, finder: HeaderFinder, layout: Layout) -> Header | 
         candidates.append(header := finder.read(grid, number))
         if finder.is_complete(header) and header.score > (best.score if best else -1):
             best = header
-    return best or (max(candidates, key=lambda header: header.score) if layout.columns else None)
+    if not best and layout.columns:  # the person has named the columns, so the likeliest row will do
+        return max(candidates, key=lambda header: header.score)
+    return best
 
 
-def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: HeaderFinder) -> SheetTable:
+def _start_table(grid: SheetGrid, header: TableHeader, mapping: dict[int, str], finder: HeaderFinder) -> SheetTable:
     for key, wanted in finder.fields.items():
         if wanted.required and key not in mapping.values():
             message = _("No column is chosen for “%(field)s” in sheet “%(sheet)s”.")
@@ -168,11 +190,11 @@ def _start_table(grid: Grid, header: Header, mapping: dict[int, str], finder: He
     return SheetTable(grid.name, header.rows.start, header.labels, mapping, delimiter=grid.delimiter)
 
 
-def _titles(header: Header) -> dict[int, str]:
+def _titles(header: TableHeader) -> dict[int, str]:
     return {column: fold("".join(path)) for column, path in header.labels.items()}
 
 
-def _next_header(grid: Grid, number: int, finder: HeaderFinder, current: Header) -> Header | None:
+def _next_header(grid: SheetGrid, number: int, finder: HeaderFinder, current: TableHeader) -> TableHeader | None:
     """The header repeated on a later page, or that of another table."""
     cells = grid.rows[number]
     if cells == grid.rows.get(current.rows.start):
@@ -183,10 +205,11 @@ def _next_header(grid: Grid, number: int, finder: HeaderFinder, current: Header)
     named = {column for column, match in header.matches.items() if match.strength >= PART}
     titled = any(finder.fields[header.matches[column].key].required for column in named)
     numeric = any(not isinstance(value, str) or value[0].isdigit() for value in cells.values())
-    return header if finder.is_complete(header) and titled and not numeric and 2 * len(named) > len(cells) else None
+    mostly_named = 2 * len(named) > len(cells)
+    return header if finder.is_complete(header) and titled and mostly_named and not numeric else None
 
 
-def _merged_from_above(grid: Grid, first_row: int) -> dict[int, dict[int, Cell]]:
+def _merged_from_above(grid: SheetGrid, first_row: int) -> dict[int, dict[int, Cell]]:
     """What merged cells lend to the rows they cover. Only filled rows count, however far a merge reaches."""
     numbers = list(grid.rows)
     lent: dict[int, dict[int, Cell]] = {}
@@ -194,7 +217,8 @@ def _merged_from_above(grid: Grid, first_row: int) -> dict[int, dict[int, Cell]]
     for top, left, bottom, _right in grid.merges:
         if top >= first_row and left in grid.rows.get(top, {}):
             covered = numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]
-            if (budget := budget - len(covered)) < 0:
+            budget -= len(covered)
+            if budget < 0:
                 raise limits.too_many_cells()
             for number in covered:
                 if left not in grid.rows[number]:
@@ -202,34 +226,48 @@ def _merged_from_above(grid: Grid, first_row: int) -> dict[int, dict[int, Cell]]
     return lent
 
 
-def _as_aside(row: SheetRow, finder: HeaderFinder, spans: dict[tuple[int, int], int]) -> Aside | None:
+def _as_aside(row: SheetRow, finder: HeaderFinder, spans: Spans) -> Aside | None:
     own = {column: value for column, value in row.cells.items() if column not in row.inherited and text_of(value)}
     mapping = row.table.mapping
     required = [column for column, key in mapping.items() if finder.fields[key].required] or list(mapping)[:1]
     column, first = next(iter(own.items()))
     if row.inherited.intersection(required) or any(asks(own[c]) for c in required if c in own and c != column):
         return None
-    if column not in required:
-        leftmost = column < min(required, default=0)
-        is_note = is_form_line(list(own.values())) and (leftmost or mapping.get(column) is None or is_signed(first))
-    else:  # where a question would stand, only labels make a row an aside
-        labels = all(map(is_label, own.values())) or plain(first).endswith(":")
-        is_note = labels and is_form_line(list(own.values())) and not asks(first)
-    if is_note:
+    if _is_note(own, mapping, required):
         return Aside(row.number, list(own.values()))
-    if len(own) == 1 and not asks(first):
-        covered = {key for c, key in mapping.items() if column <= c <= spans.get((row.number, column), column)}
-        if len(covered) > 1 or column < min(required, default=0):
-            return Aside(row.number, [first], heading=column in mapping or not text_of(first).isdigit())
+    if len(own) == 1:
+        return _as_heading(row, column, first, required, spans)
     return None
+
+
+def _is_note(own: dict[int, Cell], mapping: dict[int, str], required: list[int]) -> bool:
+    """Whether a row with these cells is a remark, a legend or a line of signatures."""
+    column, first = next(iter(own.items()))
+    if not is_form_line(list(own.values())):
+        return False
+    if column in required:  # where a question would stand, only labels make a row an aside
+        only_labels = all(map(is_label, own.values())) or plain(first).endswith(":")
+        return only_labels and not asks(first)
+    return column < min(required, default=0) or column not in mapping or is_signed(first)
+
+
+def _as_heading(row: SheetRow, column: int, value: Cell, required: list[int], spans: Spans) -> Aside | None:
+    """A row's only cell is a heading if it is merged over several fields, or stands left of the required ones."""
+    mapping = row.table.mapping
+    last = spans.get((row.number, column), column)
+    covered = {key for mapped, key in mapping.items() if column <= mapped <= last}
+    if asks(value) or (len(covered) <= 1 and column >= min(required, default=0)):
+        return None
+    is_running_number = column not in mapping and text_of(value).isdigit()
+    return Aside(row.number, [value], heading=not is_running_number)
 
 
 def _fill_down(table: SheetTable, finder: HeaderFinder) -> None:
     fields = [finder.fields[key] for key in dict.fromkeys(table.mapping.values())]
-    if any(mapped.identity for mapped in fields):
+    if any(mapped.identity for mapped in fields):  # in our own export an empty cell is empty
         return
     headings = [aside.number for aside in table.asides if aside.heading]
-    for above, row in zip(table.rows, table.rows[1:], strict=False):
+    for above, row in pairwise(table.rows):
         if bisect_right(headings, above.number) != bisect_right(headings, row.number):
             continue
         for key in (mapped.key for mapped in fields if mapped.fill_down):

@@ -11,14 +11,15 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator
-from functools import reduce
-from typing import Any
+from typing import cast
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+Rows = dict[int, dict[int, object]]  # cells by row, from 1, and by column, from 0
 
-def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -> list[Any] | str:
+
+def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -> list[tuple] | str:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = []
     for index, about in enumerate(workbook.sheets_metadata):
@@ -27,10 +28,9 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
         sheet = workbook.get_sheet_by_index(index, load_merged_cells=True)
         if sheet.start is None:
             continue
-        rows = {}
+        rows: Rows = {}
         # iter_rows starts at the sheet's first row, but at the first column that is used.
-        lines: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-        for number, values in enumerate(lines, 1):
+        for number, values in enumerate(cast(Iterator[list], sheet.iter_rows(preserve_errors=True)), 1):
             if values.count("") == len(values):
                 continue
             rows[number] = cells = {
@@ -43,14 +43,19 @@ def unpack(data: bytes, rows_left: int, cells_left: int, characters_left: int) -
             characters_left -= sum(len(value) for value in cells.values() if isinstance(value, str))
             if min(rows_left, cells_left, characters_left) < 0:
                 return "large"
-        # calamine gives a number without its format, so 95% as 0.95.
         shares = xlsx_percent_cells(data, index) if data.startswith(b"PK") else xls_percent_cells(data, about.name)
-        for number, column in shares:
-            if isinstance(share := rows.get(number, {}).get(column), int | float):
-                rows[number][column] = f"{share * 100:.13g}%"
+        write_as_percentages(rows, shares)
         merges = [(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
         sheets.append((about.name, rows, merges))
     return sheets
+
+
+def write_as_percentages(rows: Rows, places: set[tuple[int, int]]) -> None:
+    """calamine gives a number without its format, so 95% as 0.95."""
+    for number, column in places:
+        share = rows.get(number, {}).get(column)
+        if isinstance(share, int | float):
+            rows[number][column] = f"{share * 100:.13g}%"
 
 
 def is_percent(code: str) -> bool:
@@ -60,8 +65,14 @@ def is_percent(code: str) -> bool:
 def xls_percent_cells(data: bytes, sheet_name: str) -> set[tuple[int, int]]:
     import xlrd
 
-    options = dict.fromkeys(["formatting_info", "on_demand", "ragged_rows", "ignore_workbook_corruption"], True)
-    book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **options)
+    book = xlrd.open_workbook(
+        file_contents=data,
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+    )
     codes = {key: each.format_str or "" for key, each in book.format_map.items()}
     if not (wanted := {n for n, style in enumerate(book.xf_list) if is_percent(codes.get(style.format_key, ""))}):
         return set()
@@ -86,11 +97,15 @@ def xlsx_percent_cells(data: bytes, sheet_index: int) -> set[tuple[int, int]]:
         target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
         xml = archive.read(posixpath.join("/xl", target)[1:])
     cells = (match.groups() for match in re.finditer(rb'c r="([A-Z]+)(\d+)"[^>]*? s="(\d+)"[^>/]*>', xml))
-    return {
-        (int(row), reduce(lambda total, letter: total * 26 + letter - 64, letters, 0) - 1)
-        for letters, row, style in cells
-        if style in wanted
-    }
+    return {(int(row), column_index(letters)) for letters, row, style in cells if style in wanted}
+
+
+def column_index(letters: bytes) -> int:
+    """0 for A, 26 for AA."""
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number - 1
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from audits.office.cells import Cell, plain
 from audits.office.errors import OfficeError, quoted
+from audits.text.numerals import NUMERAL, numeral_value
 
 _NOTHING = re.compile(r"[-—–/\\]*|无|n/?a", re.IGNORECASE)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -16,7 +17,7 @@ _SERIALS = range(18_264, 73_051)  # 1950 to 2099; a smaller number is more likel
 _TIME = re.compile(r"[ t]\s*\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$|\s*\(?(星期|周)[一二三四五六日天]\)?$")
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-./年 ]\s*(\d{1,2})\s*[-./月 ]\s*(\d{1,2})\s*[日号.]?")
 _RANGE_END = re.compile(r"\s*(?:[-~—–至到]+|to)\s*(?:(?:(\d{4})[-./年])?(\d{1,2})[-./月])?(\d{1,2})[日号]?")
-_CHINESE_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_MULTIPLES = {"万": 10**4, "亿": 10**8}
 _NUMBER = re.compile(r"[¥$€]?\s*([-+]?)[¥$€]?(\d[\d,.' ]*|\.\d+)(e[-+]?\d{1,2})?\s*(万|亿)?\s*[%元分]?")
 _DECIMAL_COMMA = re.compile(r"\D{0,12}(0,\d+|\d[\d.]*,(\d{1,2}|\d{4,})|\d+(\.\d{3})+,\d+)(?![\d,])[^,]{0,12}")
 # Where commas are decimal marks, 1.400 and 1,400 may each be 1400 or 1.4.
@@ -38,30 +39,49 @@ def parse_date(value: Cell | None, *, end: bool = False) -> date | None:
 
 
 def _read_date(text: str, end: bool) -> date:
-    text = re.sub(r"(\d?)十(\d?)", lambda m: (m[1] or "1") + (m[2] or "0"), text.translate(_CHINESE_DIGITS))
+    text = re.sub(NUMERAL, _in_digits, text.replace("○", "〇"))
     if re.fullmatch(r"\d{5}(\.\d+)?", text) and int(text[:5]) in _SERIALS:
         return date(1899, 12, 30) + timedelta(days=int(text[:5]))
     if re.fullmatch(r"(19|20)\d{6}", text):
         return date.fromisoformat(text)
     if match := _YEAR_FIRST.match(text):
-        first = last = date(*map(int, match.groups()))
-        if until := _RANGE_END.fullmatch(text, match.end()):
-            last = date(int(until[1] or first.year), int(until[2] or first.month), int(until[3]))
-        if last < first or (match.end() < len(text) and not until):
-            raise ValueError(text)
+        first, last = _first_and_last_day(match)
         return last if end else first
     if match := re.fullmatch(r"(\d{1,2})[-./](\d{1,2})[-./](\d{4})", text):
         month, day = sorted((int(match[1]), int(match[2])))
-        if month != day <= 12:
+        if day <= 12 and day != month:
             message = _("In “%(value)s” the day and the month could be either way round. Write it like 2026-02-05.")
             raise OfficeError(message % {"value": text})
         return date(int(match[3]), month, day)
-    words = re.findall(r"[^\W\d]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
-    day_text, year, name = sorted(words, key=lambda word: (word.isalpha(), len(word)))
-    (month,) = (number for number, full in enumerate(_MONTHS, 1) if len(name) >= 3 and full.startswith(name))
-    if len(year) != 4 or len(day_text) > 2:
+    return _date_with_month_name(text)
+
+
+def _in_digits(numeral: re.Match[str]) -> str:
+    return str(numeral_value(numeral[0]))
+
+
+def _first_and_last_day(start: re.Match[str]) -> tuple[date, date]:
+    """Of a date that starts with its year, and may go on as a range."""
+    text, first = start.string, date(*map(int, start.groups()))
+    if start.end() == len(text):
+        return first, first
+    if not (until := _RANGE_END.fullmatch(text, start.end())):
         raise ValueError(text)
-    return date(int(year), month, int(day_text))
+    last = date(int(until[1] or first.year), int(until[2] or first.month), int(until[3]))
+    if last < first:
+        raise ValueError(text)
+    return first, last
+
+
+def _date_with_month_name(text: str) -> date:
+    """5 Feb 2026, or February 5th, 2026. Raises ValueError unless it has one day, one month and one year."""
+    words = re.findall(r"[^\W\d]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    (name,) = (word for word in words if word.isalpha())
+    day, year = sorted((word for word in words if not word.isalpha()), key=len)
+    (month,) = (number for number, full in enumerate(_MONTHS, 1) if len(name) >= 3 and full.startswith(name))
+    if len(year) != 4 or len(day) > 2:
+        raise ValueError(text)
+    return date(int(year), month, int(day))
 
 
 def parse_number(value: Cell | None) -> Decimal | None:
@@ -74,7 +94,8 @@ def parse_number(value: Cell | None) -> Decimal | None:
     match = _NUMBER.fullmatch(text) if len(text) <= 40 else None
     if not match or (digits := _ungrouped(match[2].strip())) is None:
         raise OfficeError(_("“%(value)s” is not a number. Write it like 1234.5.") % {"value": quoted(value)})
-    return Decimal(match[1] + digits + (match[3] or "")) * {"万": 10**4, "亿": 10**8, None: 1}[match[4]]
+    sign, exponent, multiple = match[1], match[3] or "", match[4]
+    return Decimal(sign + digits + exponent) * _MULTIPLES.get(multiple, 1)
 
 
 def has_decimal_comma(value: Cell) -> bool:

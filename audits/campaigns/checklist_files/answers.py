@@ -12,7 +12,7 @@ from audits.imports.baseline import digest
 from audits.imports.plan import PlannedRow
 from audits.office.cells import fold
 from audits.standards.checklist import Verdict
-from audits.text.tokens import CHINESE
+from audits.text.characters import CHINESE
 
 _RUNNING_NUMBER = re.compile(r"(?:序号|序|编号|项次|no|sn|item|serial)*")
 

@@ -109,14 +109,36 @@ _FOLLOW_UP = re.compile(r"整改|纠正|验证|复查|跟踪|上次|相关|参�
 
 def settle_columns(table: SheetTable, legend: Legend) -> None:
     """Correct the mapping that the titles alone proposed."""
+    if own_mapping := _mapping_of_own_export(table):
+        table.mapping = own_mapping
+    else:
+        _settle_titles(table)
+        _settle_question(table)
+        _settle_verdicts(table, legend)
+        _settle_clauses(table)
+    table.mapping = dict(sorted(table.mapping.items()))
+
+
+def _mapping_of_own_export(table: SheetTable) -> dict[int, str] | None:
+    """There, 证据 lists files. Columns that a person added or renamed keep what their titles proposed."""
+    if not (table.columns("row_id") or table.columns("page")):
+        return None
     titles = table.titles
-    if table.columns("row_id") or table.columns("page"):  # our own export, where 证据 lists files
-        ours = {column: key for column, title in titles.items() if (key := _OWN_TITLES.get(fold(title)))}
-        keys = set(ours.values())
-        if {"clause", "question", "verdict", "notes"} <= keys or {"row_id", "version"} <= keys:
-            renamed = {c: key for c, key in table.mapping.items() if key == "notes" or key not in keys}
-            table.mapping = dict(sorted(({c: k for c, k in renamed.items() if not is_link(titles[c])} | ours).items()))
-            return
+    ours = {column: key for column, title in titles.items() if (key := _OWN_TITLES.get(fold(title)))}
+    keys = set(ours.values())
+    if not ({"clause", "question", "verdict", "notes"} <= keys or {"row_id", "version"} <= keys):
+        return None
+    others = {
+        column: key
+        for column, key in table.mapping.items()
+        if (key == "notes" or key not in keys) and not is_link(titles[column])
+    }
+    return others | ours
+
+
+def _settle_titles(table: SheetTable) -> None:
+    """In a firm's own form, 版本 is the form's, 证据 is what was seen, and 整改结果 is not the verdict."""
+    titles = table.titles
     for column, key in list(table.mapping.items()):
         if key == "version" and not table.columns("row_id"):
             del table.mapping[column]
@@ -124,10 +146,6 @@ def settle_columns(table: SheetTable, legend: Legend) -> None:
             table.mapping[column] = "notes"
         elif key in ("verdict", "clause") and _FOLLOW_UP.search(fold(titles[column])) and len(table.columns(key)) > 1:
             del table.mapping[column]
-    _settle_question(table)
-    _settle_verdicts(table, legend)
-    _settle_clauses(table)
-    table.mapping = dict(sorted(table.mapping.items()))
 
 
 def is_link(title: str) -> bool:
@@ -151,10 +169,10 @@ def is_tick(value: Cell) -> bool:
     return symbol_of(plain(value)) in {*"√×xvy1●○■▲△*是☒", "yes", "true"}
 
 
-def _share(table: SheetTable, column: int, test: Callable[[Cell], object]) -> float | None:
-    """The share of a column's values that pass; None for an empty column."""
+def _share(table: SheetTable, column: int, test: Callable[[Cell], object]) -> float:
+    """The share of a column's values that pass; 0 for an empty column."""
     values = [value for row in table.rows[:SAMPLE] if text_of(value := row.cells.get(column, ""))]
-    return sum(bool(test(value)) for value in values) / len(values) if values else None
+    return sum(bool(test(value)) for value in values) / len(values) if values else 0
 
 
 def _settle_question(table: SheetTable) -> None:
@@ -174,6 +192,7 @@ def _settle_question(table: SheetTable) -> None:
 
 
 def _cites(value: Cell) -> bool:
+    """Whether the cell names a subclause of chapters 4 to 10, where the requirements are."""
     return any(re.match(r"(?:[4-9]|10)\.", clause.number) for clause in parse_references(value).clauses)
 
 
@@ -181,21 +200,33 @@ def _settle_clauses(table: SheetTable) -> None:
     """Keep a column for each system, or else the one column that holds clause numbers."""
     titles = table.titles
     columns = table.columns("clause")
-    named = [column for column in columns if systems_in(titles[column])]
-    shares = {c: _share(table, c, lambda value: not parse_references(value).ask) or 0 for c in columns}
-    keep = [c for c in named if shares[c] or not any(shares.values())]
-    keep = keep or sorted(columns, key=lambda c: (-round(shares[c]), -(_share(table, c, _cites) or 0)))[:1]
+    readable = {column: _share(table, column, lambda value: not parse_references(value).ask) for column in columns}
+    none_readable = not any(readable.values())
+
+    def merit(column: int) -> tuple[int, float]:
+        return round(readable[column]), _share(table, column, _cites)
+
+    keep = [column for column in columns if systems_in(titles[column]) and (readable[column] or none_readable)]
+    if columns and not keep:
+        keep = [max(columns, key=merit)]
     for column in set(columns) - set(keep):
         del table.mapping[column]
-    if not any(shares.values()):  # under another title, such as 序号 or 标准要求
-        for column in titles:
-            spare = table.mapping.get(column) in (None, "system", "title")
-            if spare and (_share(table, column, lambda value: _cites(value) and len(str(value)) < 60) or 0) > 0.8:
-                table.mapping = {c: key for c, key in table.mapping.items() if key != "clause"} | {column: "clause"}
-                break
+    if none_readable and (found := _clauses_under_another_title(table)) is not None:
+        table.mapping = {column: key for column, key in table.mapping.items() if key != "clause"} | {found: "clause"}
+
+
+def _clauses_under_another_title(table: SheetTable) -> int | None:
+    """The column that cites clauses under a title such as 序号 or 标准要求."""
+    for column in table.titles:
+        is_spare = table.mapping.get(column) in (None, "system", "title")
+        if is_spare and _share(table, column, lambda value: _cites(value) and len(str(value)) < 60) > 0.8:
+            return column
+    return None
 
 
 def _settle_verdicts(table: SheetTable, legend: Legend) -> None:
+    """A verdict column that holds prose is notes, and a notes column that holds verdicts is the verdict."""
+
     def prose(value: Cell) -> bool:
         words = fold(value)
         hedged = len(words) <= 5 and re.search("符合|合格|满足", words)
@@ -208,10 +239,10 @@ def _settle_verdicts(table: SheetTable, legend: Legend) -> None:
     for column in table.columns("verdict"):
         if fold(table.title(column)).endswith("no") and column < first_question:  # the running number
             del table.mapping[column]
-        elif (_share(table, column, prose) or 0) > 0.5:  # 检查结果 often holds what was seen
+        elif _share(table, column, prose) > 0.5:  # 检查结果 often holds what was seen
             table.mapping[column] = "notes"
     for column in table.columns("notes"):
         ticked = option_of(table, column) and _share(table, column, is_tick) == 1
-        judged = (_share(table, column, lambda value: parse_verdict(value, legend).verdict) or 0) > 0.8
+        judged = _share(table, column, lambda value: parse_verdict(value, legend).verdict) > 0.8
         if ticked or (judged and _share(table, column, worded) and not table.columns("verdict")):
             table.mapping[column] = "verdict"

@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from audits.office.cells import Cell, plain
 from audits.office.errors import quoted
+from audits.text.characters import without_spaces
+from audits.text.numbering import ANNEX_CLAUSE, ANNEX_LETTERS, CHINESE_LAW, DECIMAL, pattern_of
 
 LONGEST_RANGE = 50
 LONGEST_CELL = 5_000
@@ -25,14 +27,16 @@ _LETTERS = r"(?<![A-Za-z])(?:[QE]MS|OH&?S(?:MS)?|[QESOH]{1,4}|[qes]{1,3}(?=:?\d)
 _WORDS = r"(?<![^\s/、,;(])(?:质量|品质|环境|职业健康安全|职业健康|职安|安全)(?:管理)?(?:体系)?"
 _NAME = rf"(?:{_LETTERS}|{_WORDS})"
 _NAMES = rf"{_NAME}(?:[ /、,+&]{{1,3}}{_NAME}){{0,3}}"
-_DECIMAL = r"\d{1,3}(?:\.\d{1,3})*(?!\d)"
+_DECIMAL = rf"{DECIMAL}(?!\d)"
+# Each group is one kind of token. foreign: another document; suffix and prefix: systems, as in 8.1(E) and Q/E 8.1;
+# item: a number that is no clause's, as in 8.1 (2).
 _TOKEN = re.compile(
     rf"""(?P<date>(?<![\d.])\d{{4}}[-/.年]\d{{1,2}}[-/.月]|\d+月\d+日|\d+/\d+/\d{{4}}|^\d+-[A-Z][a-z]{{2}}$|^\d,\d$)
     |(?P<standard>{_STANDARD})
     |(?P<foreign>(?:GB|HJ|DB|ISO|IATF|IEC)[ /TZ]*\d{{3,}}[-:.\d]*|[A-Za-z]{{2,}}(?:[-/][A-Za-z]+)*-\d[-.\d]*|《[^》]*》)
-    |(?P<law>第[〇零一二三四五六七八九十百千]+(?:条(?:之[一二三四五六七八九十]+)?|分编|[编章节]))
-    |(?P<annex>(?<![A-Za-z])(?![QES]\.(?:[4-9]|10)\.\d)[A-Z](?:\.\d{{1,3}})+
-        |(?:^|(?<=附录)|(?<=Annex\ )|(?<=;\ ))[A-Z](?=$|;))
+    |(?P<law>(?!第\s?\d){pattern_of(CHINESE_LAW)})
+    |(?P<annex>(?<![A-Za-z])(?![QES]\.(?:[4-9]|10)\.\d){ANNEX_CLAUSE}
+        |(?:^|(?<=附录)|(?<=Annex\ )|(?<=;\ )){ANNEX_LETTERS}(?=$|;))
     |(?P<suffix>(?:(?<=\d)\ ?\(\ ?{_NAMES}\ ?\)(?!\d)|(?<=\.\d)\ ?{_LETTERS}(?=$|[,;、])))
     |(?P<prefix>{_NAMES}(?=[\])】]?[ :.\-]*(?:第|条款)?\d|:|\ [A-Z]\.\d)|^{_LETTERS}(?=\n))
     |(?P<item>\(\d{{1,2}}\)|(?<![\d.])\d{{1,2}}\)|\d{{4,}})
@@ -64,11 +68,11 @@ def parse_references(value: Cell | None, systems: Sequence[str] = ()) -> Referen
     """The clauses in a cell. `systems` holds for numbers that name none. Never raises: doubt goes into `ask`."""
     text = re.sub(r"(?<=\d)[。·](?=\d)", ".", plain(value))[:LONGEST_CELL]
     if re.fullmatch(r"\d+(\s*\.\s+\d+)+", text):
-        text = "".join(text.split())
+        text = without_spaces(text)
     if re.fullmatch(r"[-—–/\\]*|无|(?i:n/?a)", text):
         return References()
     tokens = list(_TOKEN.finditer(text))
-    serial = re.fullmatch(r"3[6-9]\d{3}|40\d{3}", text)
+    serial = re.fullmatch(r"3[6-9]\d{3}|40\d{3}", text)  # the day number of a date such as 6.1.2, in 1998 to 2012
     if isinstance(value, date | time | timedelta) or serial or any(token["date"] for token in tokens):
         message = _("The clause reads as a date, “%(value)s”. The spreadsheet may have changed it: type it again.")
         return References([], message % {"value": quoted(value)})
@@ -79,29 +83,40 @@ def parse_references(value: Cell | None, systems: Sequence[str] = ()) -> Referen
 
 
 def _collect(text: str, tokens: list[re.Match[str]], systems: list[str]) -> tuple[list[ClauseRef], bool]:
+    """The clauses that the tokens cite, and whether all of them were clear."""
     clauses: list[ClauseRef] = []
     unlabelled = 0  # where the clauses start that a suffix such as (E) would apply to
-    sure, foreign, naming, position = True, False, False, 0
+    sure = True
+    foreign = False  # another document was named last
+    naming = False  # systems are being named, and no number has followed yet
+    position = 0
     for token in tokens:
         gap, position = text[position : token.start()], token.end()
         if token["standard"] or token["prefix"]:
-            systems = list(dict.fromkeys([*(systems if naming else []), *systems_in(token[0])]))
+            named_before = systems if naming else []
+            systems = list(dict.fromkeys(named_before + systems_in(token[0])))
             naming, foreign = True, False
         elif token["foreign"]:
             foreign = True
         elif token["suffix"]:
-            clauses[unlabelled:] = [ClauseRef(s, c.number) for c in clauses[unlabelled:] for s in systems_in(token[0])]
+            clauses[unlabelled:] = _of_each_system([each.number for each in clauses[unlabelled:]], systems_in(token[0]))
             unlabelled = len(clauses)
         elif token["law"]:
-            clauses.append(ClauseRef(None, token[0]))
+            clauses.append(ClauseRef(None, without_spaces(token[0])))
         elif not token["item"]:
             numbers = _numbers(token, gap, clauses[-1].number if clauses else "")
             if numbers is None or (foreign and numbers):  # another document's numbering is not a standard's
                 sure = False
             else:
-                clauses += [ClauseRef(system, number) for number in numbers for system in systems or [None]]  # type: ignore[list-item]
+                clauses += _of_each_system(numbers, systems)
             naming = False
     return list(dict.fromkeys(clauses)), sure
+
+
+def _of_each_system(numbers: list[str], systems: list[str]) -> list[ClauseRef]:
+    if not systems:
+        return [ClauseRef(None, number) for number in numbers]
+    return [ClauseRef(system, number) for number in numbers for system in systems]
 
 
 def _numbers(token: re.Match[str], gap: str, previous: str) -> list[str] | None:

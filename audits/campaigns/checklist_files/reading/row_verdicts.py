@@ -16,7 +16,7 @@ from audits.campaigns.checklist_files.reading.verdicts import (
     unclear,
 )
 from audits.office.asides import asks
-from audits.office.cells import fold, plain, text_of
+from audits.office.cells import Cell, fold, plain, text_of
 from audits.office.errors import quoted
 from audits.office.tables import SheetRow, SheetTable
 
@@ -55,21 +55,8 @@ def is_legend(row: SheetRow) -> bool:
 def judge(row: SheetRow, legend: Legend) -> tuple[Judgement, list[str]]:
     """The row's verdict, and any words in its verdict columns that are no verdict, to be kept as notes."""
     found, remarks = [], []
-    cells = {column: value for column, value in row.filled("verdict").items() if text_of(value)}
-    several = len(row.table.columns("verdict")) > 1
-    for column, value in cells.items():
-        option = option_of(row.table, column)
-        judgement = parse_verdict(value, legend)
-        # A lone column titled 符合 takes any verdict; any other that is titled with a verdict takes ticks.
-        if (option and (several or option.verdict != "conforming")) or fold(row.table.title(column)) == "基本符合":
-            if plain(value).casefold() in ("□", "☐", "-", "/", "—", "0", "false", "无"):
-                continue
-            crossed_out = option and option.verdict == "conforming" and plain(value) in "×✗✘✕✖❌"
-            if option and is_tick(value) and not crossed_out:
-                judgement = option
-            else:
-                both = option and agree([option, judgement])
-                judgement = both or unclear(f"{row.table.titles[column]}: {text_of(value)}")
+    for column, value in row.filled("verdict").items():
+        judgement = _judge_cell(row.table, column, value, legend) if text_of(value) else Judgement()
         if judgement.ask and len(fold(value)) > 4:
             remarks.append(text_of(value))
         if judgement != Judgement():
@@ -80,6 +67,24 @@ def judge(row: SheetRow, legend: Legend) -> tuple[Judgement, list[str]]:
     if verdict is None:
         return Judgement(ask=_("This row is marked with more than one verdict.")), remarks
     return _graded(verdict, row.text("grade").strip()), remarks
+
+
+def _judge_cell(table: SheetTable, column: int, value: Cell, legend: Legend) -> Judgement:
+    option = option_of(table, column)
+    judgement = parse_verdict(value, legend)
+    is_conforming_column = option is not None and option.verdict == "conforming"
+    # A lone column titled 符合 takes any verdict; any other that is titled with a verdict takes ticks.
+    is_lone = is_conforming_column and len(table.columns("verdict")) == 1
+    takes_ticks = (option and not is_lone) or fold(table.title(column)) == "基本符合"
+    if not takes_ticks:
+        return judgement
+    if plain(value).casefold() in ("□", "☐", "-", "/", "—", "0", "false", "无"):
+        return Judgement()
+    is_crossed_out = is_conforming_column and plain(value) in "×✗✘✕✖❌"
+    if option and is_tick(value) and not is_crossed_out:
+        return option
+    agreed = agree([option, judgement]) if option else None
+    return agreed or unclear(f"{table.titles[column]}: {text_of(value)}")
 
 
 def _graded(judgement: Judgement, typed: str) -> Judgement:

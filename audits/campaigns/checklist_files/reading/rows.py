@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
@@ -15,16 +16,18 @@ from audits.campaigns.checklist_files.reading.columns import (
 )
 from audits.campaigns.checklist_files.reading.references import ClauseRef, References, parse_references, systems_in
 from audits.campaigns.checklist_files.reading.row_verdicts import is_legend, judge, legends_of
-from audits.campaigns.checklist_files.reading.verdicts import Judgement, Legend
+from audits.campaigns.checklist_files.reading.verdicts import Legend
 from audits.office.asides import Aside, asks
 from audits.office.cells import fold, plain, text_of
 from audits.office.errors import MissingColumn, OfficeError
 from audits.office.tables import Layout, SheetRow, SheetTable, Source, read_tables
+from audits.text.characters import HAN
+from audits.text.numbering import SUBLEVEL
 
 _DEPARTMENT = re.compile(
-    r"(?:[被受](?:审核?|检查?|稽核?)(?:部门|单位)|(?<![一-鿿])(?:审核)?部门|(?i:department))\s*(?::\s*|$)"
+    rf"(?:[被受](?:审核?|检查?|稽核?)(?:部门|单位)|(?<![{HAN}])(?:审核)?部门|(?i:department))\s*(?::\s*|$)"
 )
-_OPENS_WITH_CLAUSE = re.compile(r"[QES/]{0,5} ?(?:第|(?i:clause|section) )?(?:[4-9]|10)(?:\.\d+)*(?![\d、)])")
+_OPENS_WITH_CLAUSE = re.compile(rf"[QES/]{{0,5}} ?(?:第|(?i:clause|section) )?(?:[4-9]|10){SUBLEVEL}*(?![\d、)])")
 
 
 @dataclass
@@ -49,9 +52,11 @@ class ChecklistRow:
     @property
     def ask(self) -> str | None:
         """What a person must settle."""
-        lost = not (self.question or self.clauses or self.row_id)
-        asked = " ".join(filter(None, [self.clause_ask, self.verdict_ask]))
-        return asked or (_("This row has neither a clause nor a question.") if lost else None)
+        if asked := " ".join(filter(None, [self.clause_ask, self.verdict_ask])):
+            return asked
+        if not (self.question or self.clauses or self.row_id):
+            return _("This row has neither a clause nor a question.")
+        return None
 
 
 def read_checklist(data: bytes, mapping: Mapping[str, Layout] | None = None) -> list[ChecklistRow]:
@@ -60,79 +65,97 @@ def read_checklist(data: bytes, mapping: Mapping[str, Layout] | None = None) -> 
 
 def checklist_tables(source: Source, mapping: Mapping[str, Layout] | None = None) -> list[SheetTable]:
     """The tables with their column mapping, for a person to check in a preview."""
+    layouts = mapping or {}
     try:
-        tables = read_tables(source, FIELDS, mapping)
+        tables = read_tables(source, FIELDS, layouts)
     except MissingColumn as error:
         try:
-            tables = read_tables(source, WITHOUT_QUESTIONS, mapping)
+            tables = read_tables(source, WITHOUT_QUESTIONS, layouts)
         except MissingColumn:
             raise error from None
     for table, legend in zip(tables, legends_of(tables), strict=True):
-        if not (mapping or {}).get(table.sheet, Layout()).columns:
+        if not layouts.get(table.sheet, Layout()).columns:
             settle_columns(table, legend)
-    return [table for table in tables if table.sheet in (mapping or {}) or not is_other_form(table)] or tables
+    checklists = [table for table in tables if table.sheet in layouts or not is_other_form(table)]
+    return checklists or tables
 
 
 def checklist_rows(tables: list[SheetTable]) -> list[ChecklistRow]:
-    rows = [row for table, legend in zip(tables, legends_of(tables), strict=True) for row in _read(table, legend)]
+    rows = []
+    for table, legend in zip(tables, legends_of(tables), strict=True):
+        rows += _TableReader(table, legend).read()
     if not rows:
         raise OfficeError(_("The file has a header but no checklist rows under it."))
     return rows
 
 
-def _read(table: SheetTable, legend: Legend) -> list[ChecklistRow]:
-    items: list[ChecklistRow] = []
-    department, section = "", References()
-    titles, keys = table.titles, set(table.mapping.values())
-    following = dict(zip((row.number for row in table.rows), table.rows[1:], strict=False))
-    numbered = not table.columns("clause") and _questions_open_with_clauses(table)
-    entries: list[SheetRow | Aside] = [*table.asides, *table.rows]
-    for row in sorted(entries, key=lambda entry: entry.number):
-        if isinstance(row, Aside):
-            department = _department(row) or department
-            if row.heading:
-                section = _heading_clauses(text_of(row.cells[0]))
-            continue
-        if is_legend(row):
-            continue
-        references = _references(row)
-        if numbered:
-            references = _heading_clauses(row.text("question"), whole=False)
-        if not references.clauses and not references.ask and not table.columns("row_id"):
-            references = section
-        judgement, remarks = judge(row, legend)
-        item = ChecklistRow(
+class _TableReader:
+    """Goes down one table, and remembers the department and the section that its rows stand under."""
+
+    def __init__(self, table: SheetTable, legend: Legend) -> None:
+        self.table, self.legend = table, legend
+        self.titles, self.keys = table.titles, set(table.mapping.values())
+        self.clauses_in_questions = not table.columns("clause") and _questions_open_with_clauses(table)
+        self.department = ""
+        self.section = References()
+        self.items: list[ChecklistRow] = []
+
+    def read(self) -> list[ChecklistRow]:
+        following = {row.number: below for row, below in pairwise(self.table.rows)}
+        entries: list[SheetRow | Aside] = [*self.table.asides, *self.table.rows]
+        for entry in sorted(entries, key=lambda entry: entry.number):
+            if isinstance(entry, Aside):
+                self.department = _department(entry) or self.department
+                if entry.heading:
+                    self.section = _heading_clauses(text_of(entry.cells[0]))
+            elif not is_legend(entry):
+                self._take(entry, following.get(entry.number))
+        return self.items
+
+    def _take(self, row: SheetRow, following: SheetRow | None) -> None:
+        references = self._cited_by(row)
+        item = self._item(row, references)
+        is_answered = item.notes or item.verdict or item.verdict_ask
+        if row.exported:
+            self.items.append(item)
+        elif self.items and _continues(row, item, self.items[-1]):
+            _extend(self.items[-1], item, row)
+        elif not is_answered and _is_heading(item, row, following):
+            if references is not self.section:
+                self.section = references
+            elif item.question:
+                self.section = _heading_clauses(item.question)
+        else:
+            item.question = item.question or row.text("title")
+            self.items.append(item)
+
+    def _cited_by(self, row: SheetRow) -> References:
+        """The row's own clauses; in a firm's own form, failing those, its section's."""
+        own = _heading_clauses(row.text("question"), whole=False) if self.clauses_in_questions else _references(row)
+        return own if own.clauses or own.ask or "row_id" in self.keys else self.section
+
+    def _item(self, row: SheetRow, references: References) -> ChecklistRow:
+        judgement, remarks = judge(row, self.legend)
+        typed = {key: row.text(key) for key in self.keys}
+        spare = {column: text_of(value) for column, value in row.unmapped.items()}
+        return ChecklistRow(
             sheet=row.sheet,
             row=row.number,
             clauses=list(references.clauses),
-            question=row.text("question"),
-            notes="\n".join(filter(None, [row.text("notes"), *remarks])),
+            question=typed.get("question", ""),
+            notes="\n".join(filter(None, [typed.get("notes"), *remarks])),
             verdict=judgement.verdict,
             grade=judgement.grade,
-            clause_ask=references.ask or _lost_zero(references, items, row),
+            clause_ask=references.ask or _lost_zero(references, self.items, row),
             verdict_ask=judgement.ask,
-            department=row.text("department") or department,
-            evidence_type=row.text("evidence_type"),
+            department=typed.get("department") or self.department,
+            evidence_type=typed.get("evidence_type", ""),
             method="\n".join(_methods(row)),
-            row_id=row.text("row_id").strip(),
-            version=row.text("version").strip(),
-            extra={titles[c] or str(c + 1): text for c, value in row.unmapped.items() if (text := text_of(value))},
-            typed={key: row.text(key) for key in keys},
+            row_id=typed.get("row_id", "").strip(),
+            version=typed.get("version", "").strip(),
+            extra={self.titles[column] or str(column + 1): text for column, text in spare.items() if text},
+            typed=typed,
         )
-        answered = bool(item.notes or judgement != Judgement())
-        if row.exported:
-            items.append(item)
-        elif items and _continues(row, item, items[-1]):
-            _extend(items[-1], item, row)
-        elif not answered and _is_heading(item, row, following.get(row.number)):
-            if references is not section:
-                section = references
-            elif item.question:
-                section = _heading_clauses(item.question)
-        else:
-            item.question = item.question or row.text("title")
-            items.append(item)
-    return items
 
 
 def _department(aside: Aside) -> str:
@@ -195,8 +218,8 @@ def _extend(above: ChecklistRow, item: ChecklistRow, row: SheetRow) -> None:
     above.clauses += [clause for clause in item.clauses if clause not in above.clauses]
     notes = [text_of(value) for column, value in row.filled("notes").items() if column not in row.inherited]
     above.notes = "\n".join(filter(None, [above.notes, *notes]))
-    for name in ("method", "evidence_type"):
-        setattr(above, name, _joined(getattr(above, name), getattr(item, name)))
+    above.method = _joined(above.method, item.method)
+    above.evidence_type = _joined(above.evidence_type, item.evidence_type)
     above.extra |= {title: _joined(above.extra.get(title, ""), text) for title, text in item.extra.items()}
 
 
@@ -204,13 +227,16 @@ def _joined(first: str, second: str) -> str:
     return first if second in first else f"{first}\n{second}".lstrip("\n")
 
 
+def _is_bare_title(item: ChecklistRow) -> bool:
+    is_sentence = asks(item.question) or len(item.question) > 70 or re.search(r"[。.;；]$|查|应|shall", item.question)
+    return not (is_sentence or item.method or item.evidence_type)
+
+
 def _is_heading(item: ChecklistRow, row: SheetRow, following: SheetRow | None) -> bool:
     """A row with nothing to ask, or a bare title over the rows of its subclauses."""
     if not item.question:
         return True
-    if asks(item.question) or len(item.question) > 70 or re.search(r"[。.;；]$|查|应|shall", item.question):
-        return False
-    if following is None or item.method or item.evidence_type:
+    if following is None or not _is_bare_title(item):
         return False
     if _OPENS_WITH_CLAUSE.match(plain(item.question)) and len(row.cells) - len(row.inherited) == 1:
         return bool(row.table.columns("clause")) or asks(following.text("question"))

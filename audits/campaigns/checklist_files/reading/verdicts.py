@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.office.cells import Cell, fold, plain
 from audits.office.errors import quoted
+from audits.text.characters import HAN, without_spaces
 
 
 @dataclass(frozen=True)
@@ -26,31 +27,37 @@ _FAULTS = (
     "不符合,不符合项,不合格,不合格项,不符,缺失,缺点,NC,NCR,nonconforming,nonconformity,nonconformance,nonconform,"
     "nonconformant,noncompliant,noncompliance"
 )
+
+
+def _graded_phrases(words: tuple[str, ...]) -> str:
+    """一般不符合, NC minor and the like; and those of the words that mean a grade even alone, which 一般 does not."""
+    phrases = [word for word in words if word in ("轻微", "严重", "minor", "major")]
+    for word in words:
+        for fault in _FAULTS.split(","):
+            if word.isascii() == fault.isascii() or fault == "NC":
+                phrases += [f"{word} {fault}", f"{fault} {word}"]
+    return ",".join(phrases)
+
+
 _PHRASES = {
-    CONFORMING: "符合,符合要求,符合项,完全符合,合格,满足,满足要求,通过,达标,合规,OK,pass,passed,conforming,conform,"
-    "conforms,conformity,conformance,conformant,compliant,compliance,comply,complies,complied,fully compliant,met,"
-    "satisfactory,acceptable",
-    NONCONFORMING: _FAULTS + ",不符合要求,不满足,不通过,未通过,不达标,不合规,NG,NOK,not OK,fail,failed,"
-    "not met,not conforming,not compliant,unsatisfactory",
-    Judgement(
-        "observation"
-    ): "观察项,观察,观察事项,观察点,改进机会,改善机会,改进建议,改善建议,建议项,建议改进,建议,改进项,"
-    "OFI,OBS,observation,opportunity for improvement,improvement opportunity,recommendation",
+    CONFORMING: (
+        "符合,符合要求,符合项,完全符合,合格,满足,满足要求,通过,达标,合规,OK,pass,passed,conforming,conform,"
+        "conforms,conformity,conformance,conformant,compliant,compliance,comply,complies,complied,fully compliant,met,"
+        "satisfactory,acceptable"
+    ),
+    NONCONFORMING: (
+        f"{_FAULTS},不符合要求,不满足,不通过,未通过,不达标,不合规,NG,NOK,not OK,fail,failed,"
+        "not met,not conforming,not compliant,unsatisfactory"
+    ),
+    Judgement("observation"): (
+        "观察项,观察,观察事项,观察点,改进机会,改善机会,改进建议,改善建议,建议项,建议改进,建议,改进项,"
+        "OFI,OBS,observation,opportunity for improvement,improvement opportunity,recommendation"
+    ),
     Judgement("not_applicable"): "不适用,不涉及,无此项,N/A,not applicable",
     Judgement("partial"): "部分符合,部分满足,partly met,partially met,partial,partially compliant,partially conforming",
     Judgement(): "未审核,未审,未检查,未查,待审核,未评价,not audited,not assessed,not checked",
-    **{
-        Judgement("nonconforming", grade): ",".join(
-            phrase
-            for word in words
-            for fault in _FAULTS.split(",")
-            if word.isascii() == fault.isascii() or fault == "NC"
-            for phrase in (f"{word} {fault}", f"{fault} {word}")
-        )
-        + ","
-        + ",".join(word for word in words if word in ("轻微", "严重", "minor", "major"))
-        for grade, words in GRADES.items()
-    },
+    Judgement("nonconforming", "minor"): _graded_phrases(GRADES["minor"]),
+    Judgement("nonconforming", "major"): _graded_phrases(GRADES["major"]),
 }
 _WORDS = {fold(phrase): judgement for judgement, phrases in _PHRASES.items() for phrase in phrases.split(",")}
 _MARKS = {
@@ -84,12 +91,16 @@ def unclear(value: object) -> Judgement:
 
 def parse_grade(value: Cell | None) -> str | None:
     word = fold(value)
-    return next((grade for grade, words in GRADES.items() if word in words), _WORDS.get(word, Judgement()).grade)
+    for grade, words in GRADES.items():
+        if word in words:
+            return grade
+    return _WORDS.get(word, Judgement()).grade
 
 
 def parse_option(title: str) -> Judgement | None:
     """The verdict that a tick beside this title, or in a column under it, stands for."""
-    for part in (title, *re.split(r"[\n(]|(?<=[一-鿿]) *(?=[A-Za-z])", plain(title))[:1]):
+    first_part = re.split(rf"[\n(]|(?<=[{HAN}]) *(?=[A-Za-z])", plain(title))[0]  # 符合, of "符合 (C)" or "符合 OK"
+    for part in (title, first_part):
         if grade := parse_grade(part):
             return Judgement("nonconforming", grade)
         if judgement := _single(plain(part), {}):
@@ -100,32 +111,43 @@ def parse_option(title: str) -> Judgement | None:
 def agree(judgements: Iterable[Judgement]) -> Judgement | None:
     """The one verdict that all of these give, with the grade that any of them adds."""
     judgements = list(judgements)
-    verdicts, grades = {j.verdict for j in judgements}, {j.grade for j in judgements} - {None}
-    return Judgement(verdicts.pop(), next(iter(grades), None)) if len(verdicts) == 1 and len(grades) <= 1 else None
+    verdicts = {each.verdict for each in judgements}
+    grades = {each.grade for each in judgements if each.grade}
+    if len(verdicts) != 1 or len(grades) > 1:
+        return None
+    return Judgement(verdicts.pop(), grades.pop() if grades else None)
 
 
 def symbol_of(text: str) -> str:
-    return "".join(text.translate(_LOOKALIKES).casefold().split()).strip("。.")
+    return without_spaces(text.translate(_LOOKALIKES).casefold()).strip("。.")
 
 
 def read_legend(texts: Iterable[str]) -> Legend:
     """The symbols that a form explains, as in "○ 符合 △ 一般不符合" or "符合打√，不符合打×"."""
     legend: dict[str, Judgement | None] = {}
     for text in texts:
-        text = plain(text[:1000]).translate(_LOOKALIKES).casefold()
-        if "/" in text:  # a slash between options is no symbol
-            text = re.sub(r"""(?<![“"'(打划填用n])/(?![”"')=:]|表示|为)""", ",", text)
-        if not re.search(r"[√×○●◎△▲☆★◇◆※=:(\-—–“]|表示|[打填记为]", text):
-            continue
-        readings = [_pairs(pattern, text) for pattern in (_SYMBOL + _LINK + _MEANING, _MEANING + _LINK + _SYMBOL)]
-        pairs = max(readings, key=lambda found: (len(found), -found[0].start() if found else 0))
-        meanings = [(pair["symbol"], parse_option(pair["meaning"])) for pair in pairs]
-        explained = {symbol for symbol, _meaning in meanings}
-        others = re.findall(r"""([√×○△])[”"' ]?(?:表示|代表|=)""", text)
-        for symbol, meaning in [*meanings, *((symbol, None) for symbol in others if symbol not in explained)]:
-            for alike in ("×", "x") if symbol in "×x" else (symbol,):
-                legend[alike] = meaning if legend.get(alike, meaning) == meaning else None
+        for symbol, meaning in _explained_symbols(text):
+            for alike in ("×", "x") if symbol in ("×", "x") else (symbol,):
+                is_contradicted = alike in legend and legend[alike] != meaning
+                legend[alike] = None if is_contradicted else meaning
     return legend
+
+
+def _explained_symbols(line: str) -> list[tuple[str, Judgement | None]]:
+    text = plain(line[:1000]).translate(_LOOKALIKES).casefold()
+    if "/" in text:  # a slash between options is no symbol
+        text = re.sub(r"""(?<![“"'(打划填用n])/(?![”"')=:]|表示|为)""", ",", text)
+    if not re.search(r"[√×○●◎△▲☆★◇◆※=:(\-—–“]|表示|[打填记为]", text):
+        return []
+    # Symbols stand before their meanings or after them. The reading that finds more pairs wins, then the earlier one.
+    readings = [_pairs(pattern, text) for pattern in (_SYMBOL + _LINK + _MEANING, _MEANING + _LINK + _SYMBOL)]
+    pairs = max(readings, key=lambda found: (len(found), -found[0].start() if found else 0))
+    meanings = [(pair["symbol"], parse_option(pair["meaning"])) for pair in pairs]
+    explained = {symbol for symbol, _meaning in meanings}
+    for symbol in re.findall(r"""([√×○△])[”"' ]?(?:表示|代表|=)""", text):
+        if symbol not in explained:  # it means something that is no verdict of ours
+            meanings.append((symbol, None))
+    return meanings
 
 
 def _pairs(pattern: str, text: str) -> list[re.Match[str]]:
@@ -151,10 +173,10 @@ def _single(text: str, legend: Legend) -> Judgement | None:
 def _ticked(text: str, legend: Legend) -> Judgement | None:
     """One of several options with a box each: □符合 ■不符合."""
     parts = [part.strip(" \n,;、/") for part in _BOXES.split(text)]
-    boxes = parts[1::2]
-    if not boxes or (parts[0] and parts[-1]) or (len(boxes) == 1 and boxes[0] not in "□☐■☑☒"):
+    words, boxes = parts[::2], parts[1::2]
+    if not boxes or (words[0] and words[-1]) or (len(boxes) == 1 and boxes[0] not in "□☐■☑☒"):
         return None
-    labels = parts[:-1:2] if parts[0] else parts[2::2]
+    labels = words[:-1] if words[0] else words[1:]  # each stands before its box, or after it
     if not all(labels):
         return None
     chosen = [label for box, label in zip(boxes, labels, strict=True) if not _UNTICKED.fullmatch(box)]
@@ -166,6 +188,6 @@ def _ticked(text: str, legend: Legend) -> Judgement | None:
 
 def _agreed(text: str, legend: Legend) -> Judgement | None:
     """The same verdict said twice: "符合 OK", "√ 符合", "不符合 (NC)"."""
-    parts = re.findall(r"[一-鿿]+|[A-Za-z][-A-Za-z/ ]*|[^\s()/,:;、\-]", text[:200])
+    parts = re.findall(rf"[{HAN}]+|[A-Za-z][-A-Za-z/ ]*|[^\s()/,:;、\-]", text[:200])
     found = [_single(part, legend) for part in parts]
     return None if None in found or len(text) > 200 else agree(filter(None, found))
