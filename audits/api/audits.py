@@ -1,12 +1,13 @@
 from datetime import date
-from typing import Any, Literal
+from typing import Literal
 
+from django.db.models import QuerySet
 from ninja import ModelSchema, Router, Status
 
 from audits.accounts.models import Request
-from audits.api.base import InputSchema, Reason, checked, strictly
+from audits.api.base import InputSchema, ReasonIn, checked, strictly
 from audits.api.evidence import EvidenceOut
-from audits.api.paging import Ids, paged_with
+from audits.api.paging import Ids, paged
 from audits.campaigns import lifecycle, planning, recording
 from audits.campaigns.forms import audits as forms
 from audits.campaigns.forms.checklist import RowFilters, RowQuestionForm
@@ -27,7 +28,7 @@ class AuditOut(ModelSchema):
         fields = ["id", "version", "kind", "title", "state", "starts_on", "ends_on", "objectives", "scope", "leader"]
 
     @staticmethod
-    def resolve_conclusion(audit: Audit, context: Any) -> str:
+    def resolve_conclusion(audit: Audit, context: dict[str, Request]) -> str:
         return audit.conclusion if context["request"].user.sees_everything else ""
 
 
@@ -85,65 +86,65 @@ class RecordIn(InputSchema):
 
 
 @router.get("/audits", response=list[AuditOut])
-@paged_with("standards", "team")
-def audits(request: Request) -> Any:
-    return Audit.objects.visible_to(request.user)
+@paged
+def audits(request: Request) -> QuerySet[Audit]:
+    return Audit.objects.visible_to(request.user).prefetch_related("standards", "team")
 
 
 @router.post("/audits", response={201: AuditOut}, url_name="audits")
-def create_audit(request: Request, payload: AuditIn) -> Any:
+def create_audit(request: Request, payload: AuditIn) -> Status:
     return Status(201, planning.create_audit(request.user, **checked(forms.NewAuditForm, payload)))
 
 
 @router.get("/audits/{int:pk}", response=AuditOut)
-def audit(request: Request, pk: int) -> Any:
+def audit(request: Request, pk: int) -> Audit:
     return visible_audit(request, pk)
 
 
 @router.post("/audits/{int:pk}/plan", response=AuditOut)
-def plan_audit(request: Request, pk: int, payload: PlanIn) -> Any:
+def plan_audit(request: Request, pk: int, payload: PlanIn) -> Audit:
     """Change the fields that are given."""
     record = led_audit(request, pk)
     return planning.edit_audit(record, request.user, **checked(forms.AuditForm, payload, instance=record))
 
 
 @router.post("/audits/{int:pk}/close", response=AuditOut)
-def close_audit(request: Request, pk: int, payload: ReportIn) -> Any:
+def close_audit(request: Request, pk: int, payload: ReportIn) -> Audit:
     record = led_audit(request, pk)
     return lifecycle.close(record, request.user, **checked(forms.ReportForm, payload, instance=record))
 
 
 @router.post("/audits/{int:pk}/approve", response=AuditOut)
-def approve_audit(request: Request, pk: int) -> Any:
+def approve_audit(request: Request, pk: int) -> Audit:
     return lifecycle.approve(visible_audit(request, pk), request.user)
 
 
 @router.post("/audits/{int:pk}/reopen", response=AuditOut)
-def reopen_audit(request: Request, pk: int, payload: Reason) -> Any:
+def reopen_audit(request: Request, pk: int, payload: ReasonIn) -> Audit:
     return lifecycle.reopen(visible_audit(request, pk), request.user, **checked(forms.ReasonForm, payload))
 
 
 @router.get("/audits/{int:pk}/rows", response=list[RowOut])
-@paged_with("clauses", "evidence")
-def rows(request: Request, pk: int, department: int | None = None, verdict: str = "", q: str = "") -> Any:
+@paged
+def rows(request: Request, pk: int, department: int | None = None, verdict: str = "", q: str = "") -> QuerySet[Item]:
     """`verdict=open` gives the rows that have none."""
     filters = strictly(RowFilters(request.GET, visible_audit(request, pk), request.user))
-    return filters.items()
+    return filters.items().prefetch_related("clauses", "evidence")
 
 
 @router.post("/audits/{int:pk}/rows", response={201: RowOut}, url_name="rows")
-def add_row(request: Request, pk: int, payload: QuestionIn) -> Any:
+def add_row(request: Request, pk: int, payload: QuestionIn) -> Status:
     return Status(
         201, recording.add_question(visible_audit(request, pk), request.user, **checked(RowQuestionForm, payload))
     )
 
 
 @router.get("/rows/{int:pk}", response=RowOut)
-def row(request: Request, pk: int) -> Any:
+def row(request: Request, pk: int) -> Item:
     return visible_item(request, pk)
 
 
 @router.post("/rows/{int:pk}", response=RowOut, url_name="row")
-def record(request: Request, pk: int, payload: RecordIn) -> Any:
+def record(request: Request, pk: int, payload: RecordIn) -> Item:
     """Write the notes, the verdict or both. A stale `version` gives 409, with both texts."""
     return recording.record(visible_item(request, pk), request.user, **payload.dict(exclude_unset=True))

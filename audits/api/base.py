@@ -1,9 +1,11 @@
 """What the API's parts share: who is asking, how input is checked, and how a refusal reads."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, TypeVar
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.db import IntegrityError
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -14,8 +16,8 @@ from pydantic import ConfigDict
 
 from audits.accounts.models import User
 from audits.api.models import Token
-from audits.api.reference import Reference
-from audits.common.errors import Refusal, StaleWrite
+from audits.api.reference import ReferencePage
+from audits.common.errors import Refusal, StaleWrite, as_refusal
 
 F = TypeVar("F", bound=BaseForm)
 
@@ -24,7 +26,7 @@ class InputSchema(Schema):
     model_config = ConfigDict(extra="forbid")  # a misspelt field must not be dropped silently
 
 
-class Reason(InputSchema):
+class ReasonIn(InputSchema):
     reason: str
 
 
@@ -40,7 +42,7 @@ api = NinjaAPI(
     title="ems",
     version="1",
     description="The same records, rules and permissions as the pages. Make a token under My account.",
-    docs=Reference(),
+    docs=ReferencePage(),
     urls_namespace="api",
     auth=[PersonalToken(), django_auth],
 )
@@ -67,14 +69,21 @@ def strictly(form: F) -> F:
     return form
 
 
-@api.exception_handler(Refusal)
-def _refused(request: HttpRequest, refusal: Any) -> HttpResponse:
-    body: dict[str, Any] = {"detail": [{"loc": [refusal.field] if refusal.field else [], "msg": str(refusal)}]}
-    if isinstance(refusal, StaleWrite):
-        body |= {"version": refusal.version, "conflicts": [vars(conflict) for conflict in refusal.conflicts]}
-    return api.create_response(request, body, status=409 if isinstance(refusal, StaleWrite) else 422)
+def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
+    refusal = as_refusal(error)
+    if refusal is None:
+        raise error
+    body: dict[str, object] = {"detail": [{"loc": [refusal.field] if refusal.field else [], "msg": str(refusal)}]}
+    if not isinstance(refusal, StaleWrite):
+        return api.create_response(request, body, status=422)
+    body |= {"version": refusal.version, "conflicts": [asdict(conflict) for conflict in refusal.conflicts]}
+    return api.create_response(request, body, status=409)
+
+
+for _kind in (Refusal, IntegrityError, ObjectDoesNotExist):
+    api.add_exception_handler(_kind, _refused)  # type: ignore[arg-type]
 
 
 @api.exception_handler(PermissionDenied)
-def _forbidden(request: HttpRequest, error: Any) -> HttpResponse:
+def _forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
     return api.create_response(request, {"detail": "Forbidden"}, status=403)

@@ -1,5 +1,4 @@
 from datetime import date
-from typing import Any
 
 from django.http import FileResponse
 from ninja import File, Form, ModelSchema, Router, Status, UploadedFile
@@ -30,19 +29,19 @@ def evidence_file(request: Request, pk: int) -> FileResponse:
     return views.download(request, pk)
 
 
-def _takes_evidence(path: str, model: str) -> None:
+def _add_evidence_route(path: str, model: str) -> None:
     @router.post(
         f"/{path}/{{int:pk}}/evidence",
         response={201: EvidenceOut},
         url_name=f"{path}_evidence",
         operation_id=f"attach_{path}",
     )
-    def attach(request: Request, pk: int, file: File[UploadedFile], details: Form[EvidenceIn]) -> Any:
+    def attach(request: Request, pk: int, file: File[UploadedFile], details: Form[EvidenceIn]) -> Status:
         holder = views.visible_holder(request, model, pk)
         given = {name: value for name, value in checked(views.EvidenceForm, details).items() if value}
         return Status(201, attaching.attach(holder, request.user, file, **given))
 
 
-_takes_evidence("rows", "campaigns.item")
-_takes_evidence("findings", "campaigns.finding")
-_takes_evidence("actions", "actions.action")
+_add_evidence_route("rows", "campaigns.item")
+_add_evidence_route("findings", "campaigns.finding")
+_add_evidence_route("actions", "actions.action")

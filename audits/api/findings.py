@@ -1,6 +1,7 @@
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
 from ninja import ModelSchema, Query, Router, Schema, Status
 
 from audits.accounts.models import Request
@@ -8,9 +9,9 @@ from audits.actions import forms as action_forms
 from audits.actions import workflow
 from audits.actions.models import Action
 from audits.actions.views import visible_action
-from audits.api.base import InputSchema, Reason, checked, strictly
+from audits.api.base import InputSchema, ReasonIn, checked, strictly
 from audits.api.evidence import EvidenceOut
-from audits.api.paging import Ids, paged_with
+from audits.api.paging import Ids, paged
 from audits.campaigns import findings
 from audits.campaigns.forms import findings as forms
 from audits.campaigns.models import Finding
@@ -47,7 +48,7 @@ class FindingOut(ModelSchema):
         ]
 
 
-class FindingFilters(Schema):
+class FindingQuery(Schema):
     q: str = ""
     stage: str = ""
     department: int | None = None
@@ -86,7 +87,7 @@ class ActionIn(InputSchema):
     due: date
 
 
-class ExtensionIn(Reason):
+class ExtensionIn(ReasonIn):
     due: date
 
 
@@ -107,18 +108,19 @@ class FindingVerificationIn(VerificationIn):
 
 
 @router.get("/findings", response=list[FindingOut], url_name="findings")
-@paged_with("clauses", "actions", "evidence")
-def list_findings(request: Request, filters: Query[FindingFilters]) -> Any:
-    return strictly(forms.FindingFilters(request.GET)).findings(request.user)
+@paged
+def list_findings(request: Request, filters: Query[FindingQuery]) -> QuerySet[Finding]:
+    found = strictly(forms.FindingFilters(request.GET)).findings(request.user)
+    return found.prefetch_related("clauses", "actions", "evidence")
 
 
 @router.post("/findings", response={201: FindingOut}, url_name="findings")
-def raise_finding(request: Request, payload: FindingIn) -> Any:
+def raise_finding(request: Request, payload: FindingIn) -> Status:
     return Status(201, findings.raise_finding(request.user, **checked(forms.FindingForm, payload)))
 
 
 @router.post("/rows/{int:pk}/finding", response={201: FindingOut})
-def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Any:
+def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Status:
     """`fact` starts as the row's notes. `department` is for a row that has none, and `grade` for a nonconformity."""
     item = visible_item(request, pk)
     item.check_may_edit(request.user)
@@ -127,16 +129,16 @@ def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Any:
 
 
 @router.get("/findings/{int:pk}", response=FindingOut)
-def finding(request: Request, pk: int) -> Any:
+def finding(request: Request, pk: int) -> Finding:
     return visible_finding(request, pk)
 
 
 @router.post("/findings/{int:pk}/confirm", response=FindingOut)
-def confirm_finding(request: Request, pk: int) -> Any:
+def confirm_finding(request: Request, pk: int) -> Finding:
     return findings.confirm(visible_finding(request, pk), request.user)
 
 
-def _offer(name: str, step: Step, schema: Any) -> None:
+def _add_step_route(name: str, step: Step, schema: Any) -> None:
     @router.post(
         f"/findings/{{int:pk}}/{name}",
         response=FindingOut,
@@ -144,7 +146,7 @@ def _offer(name: str, step: Step, schema: Any) -> None:
         operation_id=name,
         summary=name.title(),
     )
-    def take(request: Request, pk: int, payload: schema) -> Any:
+    def take(request: Request, pk: int, payload: schema) -> Finding:
         record = visible_finding(request, pk)
         return step.take(record, request.user, **checked(step.form_for(record, request.user), payload))
 
@@ -157,26 +159,26 @@ INPUTS = {
     "close": ClosingIn,
 }
 for _name, _step in STEPS.items():
-    _offer(_name, _step, INPUTS.get(_name, Reason))
+    _add_step_route(_name, _step, INPUTS.get(_name, ReasonIn))
 
 
 @router.get("/actions", response=list[ActionOut])
-@paged_with("evidence")
-def actions(request: Request, state: Action.State | None = None) -> Any:
-    found = Action.objects.visible_to(request.user)
+@paged
+def actions(request: Request, state: Action.State | None = None) -> QuerySet[Action]:
+    found = Action.objects.visible_to(request.user).prefetch_related("evidence")
     return found.filter(state=state) if state else found
 
 
 @router.get("/actions/{int:pk}", response=ActionOut)
-def action(request: Request, pk: int) -> Any:
+def action(request: Request, pk: int) -> Action:
     return visible_action(request, pk)
 
 
 @router.post("/actions/{int:pk}/done", response=ActionOut)
-def report_done(request: Request, pk: int, payload: DoneIn) -> Any:
+def report_done(request: Request, pk: int, payload: DoneIn) -> Action:
     return workflow.report_done(visible_action(request, pk), request.user, **checked(action_forms.DoneForm, payload))
 
 
 @router.post("/actions/{int:pk}/verify", response=ActionOut)
-def verify_action(request: Request, pk: int, payload: VerificationIn) -> Any:
+def verify_action(request: Request, pk: int, payload: VerificationIn) -> Action:
     return workflow.verify(visible_action(request, pk), request.user, **checked(action_forms.VerificationForm, payload))

@@ -1,5 +1,4 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from ninja import ModelSchema, Router
 
 from audits.accounts.models import Department, Request, User
@@ -21,17 +20,17 @@ class DepartmentOut(ModelSchema):
 
 
 @router.get("/me", response=UserOut)
-def me(request: Request) -> Any:
+def me(request: Request) -> User:
     return request.user
 
 
 @router.get("/users", response=list[UserOut])
 @paged
-def users(request: Request) -> Any:
+def users(request: Request) -> QuerySet[User]:
     return User.objects.all()
 
 
 @router.get("/departments", response=list[DepartmentOut])
 @paged
-def departments(request: Request) -> Any:
+def departments(request: Request) -> QuerySet[Department]:
     return Department.objects.all()

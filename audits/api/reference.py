@@ -8,16 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
 
-class Reference(DocsBase):
-    def render_page(self, request: HttpRequest, api: Any, **kwargs: Any) -> HttpResponse:
+class ReferencePage(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
         return render(request, "api/reference.html", {"reference": _reference(api)})
 
 
 @cache
-def _reference(api: Any) -> SafeString:
+def _reference(api: NinjaAPI) -> SafeString:
     schema = api.get_openapi_schema()
     types = schema["components"]["schemas"]
     groups = defaultdict(list)

@@ -1,6 +1,7 @@
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
 from ninja import ModelSchema, Router, Status
 from ninja.orm import create_schema
 
@@ -9,7 +10,7 @@ from audits.api.base import InputSchema, checked, strictly
 from audits.api.paging import paged
 from audits.common.errors import require
 from audits.registers import objectives
-from audits.registers.models import Objective, Reading
+from audits.registers.models import Objective, Reading, RegisterEntry
 from audits.registers.views.aspects import ASPECTS
 from audits.registers.views.entries import Register, visible
 from audits.registers.views.objectives import OBJECTIVES
@@ -37,7 +38,7 @@ class ValuesIn(InputSchema):
     values: dict[date, float | None]
 
 
-def _offer(register: Register, base: type[EntryIn], derived: list[str]) -> None:
+def _add_routes(register: Register, base: type[EntryIn], derived: list[str]) -> None:
     """List, add, read and change, with the fields of the register's own form."""
     model, name = register.model, register.name
     editable = [field for field in register.form._meta.fields or () if field not in register.form.declared_fields]
@@ -48,45 +49,46 @@ def _offer(register: Register, base: type[EntryIn], derived: list[str]) -> None:
     entry_in.model_config["populate_by_name"] = True
     entry_in.model_rebuild(force=True)
 
-    def save(request: Request, entry: Any, payload: Any) -> Any:
+    def save(request: Request, entry: RegisterEntry, payload: EntryIn) -> RegisterEntry:
         require(request.user.can_audit)
         values = checked(register.form, payload, "scores", "version", instance=entry)
-        scores = {"scores": payload.scores} if getattr(payload, "scores", None) is not None else {}
-        return register.save(entry, request.user, **values | scores)
+        if isinstance(payload, AspectIn) and payload.scores is not None:
+            values["scores"] = payload.scores
+        return register.save(entry, request.user, **values)
 
     @router.get(f"/{name}s", response=list[entry_out], url_name=f"{name}s", operation_id=f"list_{name}s")
     @paged
-    def entries(request: Request, q: str = "", department: int | None = None) -> Any:
+    def entries(request: Request, q: str = "", department: int | None = None) -> QuerySet:
         return strictly(register.filters(request.GET)).entries(model.objects.visible_to(request.user))
 
     @router.post(f"/{name}s", response={201: entry_out}, url_name=f"{name}s", operation_id=f"add_{name}")
-    def add(request: Request, payload: entry_in) -> Any:
+    def add(request: Request, payload: entry_in) -> Status:
         return Status(201, save(request, model(), payload))
 
     @router.get(f"/{name}s/{{int:pk}}", response=entry_out, url_name=name, operation_id=name)
-    def entry(request: Request, pk: int) -> Any:
+    def entry(request: Request, pk: int) -> RegisterEntry:
         return visible(request, model, pk)
 
     @router.post(f"/{name}s/{{int:pk}}", response=entry_out, url_name=name, operation_id=f"change_{name}")
-    def change(request: Request, pk: int, payload: entry_in) -> Any:
+    def change(request: Request, pk: int, payload: entry_in) -> RegisterEntry:
         """Change the fields that are given."""
         payload.version = payload.version  # marks it as given, so that the form asks for one that is missing
         return save(request, visible(request, model, pk), payload)
 
 
-_offer(ASPECTS, AspectIn, ["scores", "total", "significant"])
-_offer(OBLIGATIONS, EntryIn, ["ended_on", "replaced_by"])
-_offer(OBJECTIVES, EntryIn, [])
+_add_routes(ASPECTS, AspectIn, ["scores", "total", "significant"])
+_add_routes(OBLIGATIONS, EntryIn, ["ended_on", "replaced_by"])
+_add_routes(OBJECTIVES, EntryIn, [])
 
 
 @router.get("/objectives/{int:pk}/values", response=list[ReadingOut])
 @paged
-def values(request: Request, pk: int) -> Any:
+def values(request: Request, pk: int) -> QuerySet[Reading]:
     return visible(request, Objective, pk).readings.order_by("day")
 
 
 @router.post("/objectives/{int:pk}/values", response=list[ReadingOut], url_name="values")
-def record_values(request: Request, pk: int, payload: ValuesIn) -> Any:
+def record_values(request: Request, pk: int, payload: ValuesIn) -> QuerySet[Reading]:
     """Any day stands for its period; null takes a value away."""
     objective = objectives.record_values(visible(request, Objective, pk), request.user, **payload.dict())
     return objective.readings.order_by("day")

@@ -1,5 +1,4 @@
-from typing import Any
-
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import File, ModelSchema, Query, Router, Schema, Status, UploadedFile
 
@@ -75,25 +74,25 @@ class AcceptIn(InputSchema):
 
 @router.get("/standards", response=list[StandardOut])
 @paged
-def standards(request: Request) -> Any:
+def standards(request: Request) -> QuerySet[Standard]:
     return Standard.objects.all()
 
 
 @router.get("/standards/{int:pk}/clauses", response=list[ClauseOut])
 @paged
-def clauses(request: Request, pk: int, number: str = "") -> Any:
+def clauses(request: Request, pk: int, number: str = "") -> QuerySet[Clause]:
     """In reading order."""
     found = get_object_or_404(Standard, pk=pk).clauses.defer("boxes")
     return found.filter(number=number) if number else found
 
 
 @router.get("/clauses/{int:pk}", response=ClauseOut)
-def clause(request: Request, pk: int) -> Any:
+def clause(request: Request, pk: int) -> Clause:
     return get_object_or_404(Clause, pk=pk)
 
 
 @router.get("/search", response=HitsOut)
-def search(request: Request, q: str, paging: Query[Paging], standard: str = "", scope: str = "") -> Any:
+def search(request: Request, q: str, paging: Query[Paging], standard: str = "", scope: str = "") -> dict:
     """Best first. `standard` is a code, and `scope` a clause number."""
     hits = Hits(q, Standard.objects.by_code(standard) if standard else None, scope)
     shown = hits[paging.offset : paging.offset + paging.limit]
@@ -101,18 +100,19 @@ def search(request: Request, q: str, paging: Query[Paging], standard: str = "", 
 
 
 @router.post("/imports", response={202: ImportOut})
-def start(request: Request, file: File[UploadedFile]) -> Any:
+def start(request: Request, file: File[UploadedFile]) -> Status:
     """Upload a PDF. Ask for the import until its state is `done`, then accept it."""
-    return Status(202, _progress(start_import(file, file.name or "", request.user).job))
+    draft = start_import(file, file.name or "", request.user)
+    return Status(202, _progress(_import_job(request, draft.job_id)))
 
 
 @router.get("/imports/{int:pk}", response=ImportOut)
-def progress(request: Request, pk: int) -> Any:
+def progress(request: Request, pk: int) -> dict:
     return _progress(_import_job(request, pk))
 
 
 @router.post("/imports/{int:pk}/accept", response=StandardOut)
-def accept(request: Request, pk: int, payload: AcceptIn) -> Any:
+def accept(request: Request, pk: int, payload: AcceptIn) -> Standard:
     """Store it. What is left out is taken from the proposal."""
     draft = get_object_or_404(Draft, job=_import_job(request, pk), extraction__isnull=False)
     found = importing.extraction_of(draft)
@@ -120,17 +120,18 @@ def accept(request: Request, pk: int, payload: AcceptIn) -> Any:
     return importing.accept(found, request.user, file=str(draft.file), filename=draft.filename, **values)
 
 
-def _import_job(request: Request, pk: int) -> Job:
-    """An import goes by its job, which outlives a refused file."""
+def _import_job(request: Request, pk: int | None) -> Job:
+    """An import's id is that of its job, since a refused file leaves no draft."""
     require(request.user.can_manage)
     return get_object_or_404(Job, pk=pk, name=read_standard.name)
 
 
-def _progress(job: Any) -> dict[str, Any]:
-    state = {"id": job.pk, "state": job.state, "cause": job.cause}
+def _progress(job: Job) -> dict:
+    state: dict[str, object] = {"id": job.pk, "state": job.state, "cause": job.cause}
     if draft := Draft.objects.filter(job=job, extraction__isnull=False).first():
         found = importing.extraction_of(draft)
         proposal = importing.proposal(draft, found)
         state["report"] = quality.of_extraction(found, outline_for(proposal["code"])).as_json()
-        state["proposal"] = proposal | {"target": proposal["target"] and proposal["target"].pk}
+        target = proposal["target"]
+        state["proposal"] = proposal | {"target": target.pk if target else None}
     return state
