@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import time
 from typing import Any
 
+from audits.accounts.models import User
 from audits.actions import workflow
 from audits.campaigns import findings, lifecycle, matrix, planning, programme, recording
 from audits.campaigns.models import Audit, Finding, Item, Programme, Session
@@ -18,8 +19,11 @@ def build(firm: Firm) -> None:
     if firm.copy == 0:
         _matrix(firm)
     _programme(firm)
-    _finished_audit(firm, SPRING, say("例行内部审核", "annual internal audit"), list(firm.departments))
-    _finished_audit(firm, AUTUMN, say("危废与废气专项审核", "audit of waste and emissions"), ["painting", "store"])
+    spring_cases, autumn_cases = CASES
+    _finished_audit(firm, SPRING, say("例行内部审核", "annual internal audit"), list(firm.departments), spring_cases)
+    _finished_audit(
+        firm, AUTUMN, say("危废与废气专项审核", "audit of waste and emissions"), ["painting", "store"], autumn_cases
+    )
     with firm.on(120):
         reported: dict[str, Any] = {
             "source": "complaint",
@@ -71,9 +75,12 @@ def _scope() -> str:
     return say("金属零件的机加工、喷涂及相关管理活动。", "Machining and painting of metal parts, and their management.")
 
 
-def _auditor(firm: Firm, department_id: int | None) -> int:
+def _auditor(firm: Firm, department_id: int | None) -> User:
     """Nobody audits their own department."""
-    return int(department_id in (firm.departments["ehs"].pk, firm.departments["store"].pk))
+    from_ehs, from_office = firm.auditors
+    if department_id in (firm.departments["ehs"].pk, firm.departments["store"].pk):
+        return from_office
+    return from_ehs
 
 
 def _plan(firm: Firm, days_ago: int, name: str, keys: list[str]) -> Audit:
@@ -100,39 +107,39 @@ def _plan(firm: Firm, days_ago: int, name: str, keys: list[str]) -> Audit:
         )
 
     schedule(8, 9, activity=say("首次会议", "Opening meeting"), auditor=firm.manager)
-    free_from = [9, 9]
+    free_from = dict.fromkeys(firm.auditors, 9)
     for key, department in zip(keys, departments, strict=True):
-        who = _auditor(firm, department.pk)
+        auditor = _auditor(firm, department.pk)
         schedule(
-            free_from[who],
-            free_from[who] + 2,
+            free_from[auditor],
+            free_from[auditor] + 2,
             department=department,
-            auditor=firm.auditors[who],
+            auditor=auditor,
             escort=firm.heads[key].name,
         )
-        free_from[who] += 2
+        free_from[auditor] += 2
     schedule(17, 18, activity=say("末次会议", "Closing meeting"), auditor=firm.manager)
     return audit
 
 
 def _conform(firm: Firm, audit: Audit, items: Sequence[Item]) -> None:
-    for who, auditor in enumerate(firm.auditors):
-        own = [item for item in items if _auditor(firm, item.department_id) == who]
+    for auditor in firm.auditors:
+        own = [item for item in items if _auditor(firm, item.department_id) == auditor]
         notes = {item.pk: say(*SAMPLED[item.position % len(SAMPLED)]).format(item.evidence_type) for item in own}
         recording.record_many(
             audit, auditor, {pk: {"verdict": "conforming", "notes": text} for pk, text in notes.items()}
         )
 
 
-def _finished_audit(firm: Firm, days_ago: int, name: str, keys: list[str]) -> None:
+def _finished_audit(firm: Firm, days_ago: int, name: str, keys: list[str], found: Sequence[Case]) -> None:
     raised = []
     with firm.on(days_ago):
         audit = _plan(firm, days_ago, name, keys)
-        cases = {(firm.departments[case.department].pk, case.clause): case for case in CASES[days_ago == AUTUMN]}
+        cases = {(firm.departments[case.department].pk, case.clause): case for case in found}
         for item in audit.items.all():
             if not (case := cases.pop((item.department_id or 0, item.reference), None)):
                 continue
-            auditor = firm.auditors[_auditor(firm, item.department_id)]
+            auditor = _auditor(firm, item.department_id)
             recording.record(item, auditor, verdict=case.verdict, notes=say(*case.fact))
             if case.clause == "8.1":
                 attach(item, auditor, firm.photo(say("现场照片", "on site")))

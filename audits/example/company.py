@@ -1,37 +1,25 @@
-"""Building the example company, and taking it away again."""
-
-from typing import Any
+"""Building the example company. This loads time-machine, so the web process must not import it."""
 
 from django.apps import apps
 from django.db import connection, transaction
-from django.db.models import Max
-from django.utils.translation import gettext as _
+from django.db.models import Max, Model
 
-from audits.common.errors import Refusal
-from audits.example import campaigns, comparison, documents, editions, registers, reviews
-from audits.example.firm import found_firm
-from audits.example.models import ExampleRows
+from audits.common.sql import run
+from audits.example import campaigns, documents, editions, gaps, registers, reviews
+from audits.example.firm import create_firm
+from audits.example.models import ExampleRows, check_no_example
 from audits.jobs.models import Job
 from audits.text.vocabulary import segmenter
 
-PARTS = [campaigns, documents, registers, comparison, editions, reviews]
+PARTS = [campaigns, documents, registers, gaps, editions, reviews]
 
 
-def exists() -> bool:
-    return ExampleRows.objects.exists()
-
-
-def check_absent() -> None:
-    if exists():
-        raise Refusal(_("The example company is already here. Remove it first."))
-
-
-def _is_record(model: Any) -> bool:
+def _is_record(model: type[Model]) -> bool:
     return model.__module__.startswith("audits.") and model is not Job
 
 
-def _last_keys() -> dict[str, int]:
-    models: list[Any] = [model for model in apps.get_models(include_auto_created=True) if _is_record(model)]
+def _highest_keys() -> dict[str, int]:
+    models = [model for model in apps.get_models(include_auto_created=True) if _is_record(model)]
     return {
         model._meta.label_lower: model._base_manager.aggregate(last=Max("pk", default=0))["last"] for model in models
     }
@@ -42,14 +30,14 @@ def build(scale: int = 1) -> None:
     segmenter()  # slow to load, so not while holding the database
     with transaction.atomic():
         _exclude_other_writers()
-        check_absent()
-        before = _last_keys()
-        firm = found_firm()
+        check_no_example()
+        before = _highest_keys()
+        firm = create_firm()
         for part in PARTS:  # part by part, so that a copy's documents are not matched again by every later copy
             for copy in range(scale):
                 firm.copy = copy
                 part.build(firm)
-        made = {model: last for model, last in _last_keys().items() if last > before[model]}
+        made = {model: last for model, last in _highest_keys().items() if last > before[model]}
         ExampleRows.objects.bulk_create(
             ExampleRows(model=model, after=before[model], last=last) for model, last in made.items()
         )
@@ -58,6 +46,5 @@ def build(scale: int = 1) -> None:
 def _exclude_other_writers() -> None:
     """SQLite has one writer anyway."""
     if connection.vendor == "postgresql":
-        tables = ", ".join(apps.get_model(label)._meta.db_table for label in _last_keys())
-        with connection.cursor() as cursor:
-            cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
+        tables = ", ".join(apps.get_model(label)._meta.db_table for label in _highest_keys())
+        run(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")

@@ -23,8 +23,8 @@ def build(firm: Firm) -> None:
         return
     with firm.on(340):
         filed = {code: _file(firm, code, "A/0") for code, *_rest in chosen}
-    own = Finding.objects.filter(department=firm.departments["store"]) if not firm.copy else []
-    for finding in [each for each in own if not each.is_finished][:1]:
+    finding = Finding.objects.filter(department=firm.departments["store"]).unfinished().first()
+    if finding and not firm.copy:
         citing.cite(finding, firm.manager, filed[WASTE].sections.get(number="3.1"))
 
 
@@ -40,9 +40,9 @@ def _code(firm: Firm, code: str) -> str:
 def _file(firm: Firm, code: str, label: str, last_step: str = "") -> Revision:
     import docx
 
-    owner, title, purpose, both = next(each[1:] for each in PROCEDURES if each[0] == code)
+    _same_code, owner, title, purpose, step_texts = next(each for each in PROCEDURES if each[0] == code)
     code = _code(firm, code)
-    steps, department = [say(*step) for step in both], firm.departments[owner]
+    steps, department = [say(*step) for step in step_texts], firm.departments[owner]
     steps[-1] = last_step or steps[-1]
     word, data = docx.Document(), io.BytesIO()
     word.add_heading(say(*title), 0)

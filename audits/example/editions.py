@@ -31,7 +31,10 @@ RESULTS = {
 
 
 def build(firm: Firm) -> None:
-    (_move_from_2004 if firm.copy else _move_to_2026)(firm)
+    if firm.copy:
+        _move_from_2004(firm)
+    else:
+        _move_to_2026(firm)
 
 
 def _move_from_2004(firm: Firm) -> None:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from audits.accounts.models import Department, Organisation, Role, User
 from audits.common import history
 from audits.common.language import short_language
+from audits.example.models import FIRM_NAME
 from audits.standards.models import Standard
 
 DEPARTMENTS = {
@@ -23,7 +24,6 @@ DEPARTMENTS = {
     "store": ("仓储部", "Warehouse"),
     "office": ("行政采购部", "Administration and purchasing"),
 }
-NAME = ("示例金属制品厂", "Example Metalworks")
 YEARS = 10  # copies after the first are spread over this many earlier years
 
 
@@ -75,9 +75,9 @@ class Firm:
         return ContentFile(data.getvalue(), f"{name}.jpg")
 
 
-def found_firm() -> Firm:
+def create_firm() -> Firm:
     if not (organisation := Organisation.current()).name:
-        history.update(organisation, None, name=say(*NAME))
+        history.update(organisation, None, name=say(*FIRM_NAME))
     mark = say("（示例）", " (example)")
     departments = {key: history.create(Department(name=say(*names) + mark), None) for key, names in DEPARTMENTS.items()}
 

@@ -59,11 +59,14 @@ def build(firm: Firm) -> None:
     if not firm.copy:
         _confirm(firm)
     with firm.on(300):
-        lifecycle.close(_assess(firm, say("认证前差距分析", "Gap analysis before certification"), 0), firm.manager)
+        lifecycle.close(
+            _assess(firm, say("认证前差距分析", "Gap analysis before certification"), is_latest=False), firm.manager
+        )
     with firm.on(25) as day:
-        latest = _assess(firm, say("监督审核前差距分析", "Gap analysis before surveillance"), 1)
-        for number, (_verdicts, _gap, action, owner) in GAPS.items():
-            for item in latest.items.filter(reference=number) if owner else ():
+        latest = _assess(firm, say("监督审核前差距分析", "Gap analysis before surveillance"), is_latest=True)
+        for item in latest.items.filter(reference__in=GAPS):
+            _verdicts, _gap, action, owner = GAPS[item.reference]
+            if owner:
                 due = day + timedelta(days=60)
                 recording.assign_action(item, firm.manager, description=say(*action), owner=firm.heads[owner], due=due)
 
@@ -82,11 +85,15 @@ def _confirm(firm: Firm) -> None:
         documents.revise(firm)
 
 
-def _assess(firm: Firm, title: str, turn: int) -> Audit:
+def _assess(firm: Firm, title: str, *, is_latest: bool) -> Audit:
     audit = start_assessment(firm.manager, standard=firm.standard, title=title, team=firm.auditors[:1])
     met = say("查阅文件和记录，并询问了责任人，做法与要求一致。", "Documents, records and the owner's account agree.")
-    for item in audit.items.exclude(reference__in=UNASSESSED_NOW if turn else ()):
-        verdict = GAPS[item.reference][0][turn] if item.reference in GAPS else "conforming"
-        notes = met if verdict == "conforming" else say(*GAPS[item.reference][1])
+    for item in audit.items.exclude(reference__in=UNASSESSED_NOW if is_latest else ()):
+        verdict, notes = "conforming", met
+        if item.reference in GAPS:
+            (verdict_then, verdict_now), gap, _action, _owner = GAPS[item.reference]
+            verdict = verdict_now if is_latest else verdict_then
+            if verdict != "conforming":
+                notes = say(*gap)
         recording.record(item, firm.manager, verdict=verdict, notes=notes)
     return audit

@@ -10,15 +10,16 @@ from audits.standards import sample
 from audits.standards.checklist import topics
 from audits.standards.models import Standard
 
-FOUNDED, EVALUATED = 790, (440, 75)  # days ago
+FOUNDED, FIRST_EVALUATION, LAST_EVALUATION = 790, 440, 75  # days ago
 
 
 def build(firm: Firm) -> None:
     """A copy after the first adds an earlier year's entries, which have since ended."""
     _aspects(firm)
     listed = _obligations(firm)
-    for days_ago in EVALUATED[bool(firm.copy) :]:
-        _evaluation(firm, listed, days_ago)
+    if not firm.copy:
+        _evaluation(firm, listed, FIRST_EVALUATION)
+    _evaluation(firm, listed, LAST_EVALUATION)
     for measured in MEASURED:
         _objective(firm, measured)
 
@@ -108,7 +109,7 @@ def _evaluation(firm: Firm, listed: list[Obligation], days_ago: int) -> None:
             team=[auditor],
         )
         for item in audit.items.all():
-            if item.reference == BREACH.number and days_ago == EVALUATED[-1] and not firm.copy:
+            if item.reference == BREACH.number and days_ago == LAST_EVALUATION and not firm.copy:
                 recording.record(item, auditor, verdict="nonconforming", notes=say(*BREACH.fact))
                 finding = findings.raise_from_row(item, auditor)
             else:

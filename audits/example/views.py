@@ -5,7 +5,8 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.example import company, removal
+from audits.example import removal
+from audits.example.models import check_no_example
 from audits.example.tasks import build_example
 from audits.jobs import queue
 
@@ -13,7 +14,7 @@ from audits.jobs import queue
 @require_POST
 def add(request: Request) -> HttpResponse:
     require(request.user.is_admin)
-    company.check_absent()
+    check_no_example()
     return redirect(queue.enqueue(build_example, request.user))
 
 

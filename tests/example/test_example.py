@@ -7,7 +7,7 @@ from audits.campaigns.models import Audit, Finding
 from audits.evidence.attaching import attach
 from audits.example import company, removal
 from tests.campaigns.builders import raised_finding
-from tests.support import picture, run_jobs
+from tests.support import ems, picture, run_jobs
 
 
 def everything(tmp_path):
@@ -46,3 +46,9 @@ def test_what_the_site_s_own_records_cite_stays(cast, iso14001):
     assert removal.remove() == [borrowed, borrowed.head]
     connection.check_constraints()
     assert (list(Audit.objects.all()), own.items.get().department) == ([own], borrowed)
+
+
+def test_the_web_process_never_loads_what_can_change_its_clock(tmp_path):
+    load_the_site = "import sys, ems.wsgi; from audits.jobs.registry import tasks; tasks()"
+    done = ems(tmp_path, "shell", "-v0", "-c", f"{load_the_site}; print('time_machine' in sys.modules)")
+    assert done.stdout.strip() == "False", done.stderr

@@ -1,6 +1,6 @@
 from django import template
 
-from audits.example import company
+from audits.example.models import example_exists
 
 register = template.Library()
-register.simple_tag(company.exists, name="example_exists")
+register.simple_tag(example_exists)

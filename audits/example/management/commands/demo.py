@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from audits.common import commands
 from audits.common.errors import Refusal
 from audits.example import company, removal
+from audits.example.models import check_no_example
 
 
 class Command(commands.Command):
@@ -23,7 +24,7 @@ class Command(commands.Command):
             return
         if not 1 <= scale <= 1000:
             raise Refusal(_("The scale must be from 1 to 1000."))
-        company.check_absent()
+        check_no_example()
         with translation.override(translation.get_supported_language_variant(language)):
             company.build(scale)
         self.stdout.write(_("The example company is ready."))
