@@ -37,7 +37,7 @@ audit = planning.create_audit(cast.manager, standards=[standard], title="内审"
 def session(user):
     client = Client()
     client.force_login(user)
-    return client.cookies["sessionid"].value
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
 rows = list(audit.items.values_list("pk", flat=True))
 print(json.dumps({"sessions": list(map(session, team)), "rows": rows, "sample": import_sample().pk}))
 """

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import Model
@@ -14,7 +13,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from audits.common import shown
+from audits.common import configuration, shown
 from audits.common.errors import StaleWrite, as_refusal
 from audits.common.forms import version_field
 from audits.common.models import Record
@@ -112,5 +111,6 @@ def safe_filename(name: str) -> str:
 
 def site_url(request: HttpRequest | None = None) -> str:
     """The start of links in exports and mail, without a closing slash."""
-    fallback = request.build_absolute_uri("/") if request else settings.SERVED_URL
-    return settings.BASE_URL or fallback.rstrip("/")
+    if base_url := configuration.base_url():
+        return base_url
+    return request.build_absolute_uri("/").rstrip("/") if request else configuration.served_urls()[0]

@@ -70,7 +70,7 @@ async function send(entry) {
   const body = new FormData();
   for (const [name, value] of Object.entries(entry.fields)) body.append(name, value);
   if (entry.file) body.append("token", entry.id), body.append("file", await fileOf(entry), entry.file);
-  const csrf = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1]; // not the page's: signing in again changes it
+  const csrf = document.cookie.match(`\\b${document.body.dataset.csrfCookie}=(\\w+)`)?.[1]; // not the page's: signing in again changes it
   const headers = { Accept: "application/json", "X-CSRFToken": csrf, "Ems-User": user };
   const response = await fetch(entry.url, { method: "POST", body, headers, signal: AbortSignal.timeout?.(entry.file ? 600000 : 20000) });
   if (response.status === 401 || !csrf) return "signed-out";

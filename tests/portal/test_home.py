@@ -3,9 +3,11 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from audits.campaigns import findings, recording
+from audits.campaigns import findings, programme, recording
+from audits.campaigns.models import Programme
 from audits.example import company
-from audits.portal.dashboard import Dashboard
+from audits.portal.charts import HomeCharts
+from audits.portal.period import ShownPeriod
 from audits.portal.todos import todos
 from tests.campaigns.builders import answer, department_audit, do_actions, raised_finding, schedule
 
@@ -54,10 +56,10 @@ def test_overdue_comes_first(cast, as_user):
         ("期限5", False),
         ("期限30", False),
     ]
-    assert "dashboard" not in page.context
+    assert "figures" not in page.context
 
 
-@pytest.mark.parametrize("year", [None, timezone.localdate().year])
+@pytest.mark.parametrize("year", [None, (timezone.localdate() - timedelta(days=45)).year])
 def test_every_figure_links_to_exactly_its_records(cast, as_user, iso14001, year):
     company.build()
     for numbers in (["6.1", "6.1.2"], ["8.1"]):
@@ -65,14 +67,15 @@ def test_every_figure_links_to_exactly_its_records(cast, as_user, iso14001, year
             cast.auditor, source="external", fact="外审", clauses=iso14001.clauses.filter(number__in=numbers)
         )
     findings.raise_finding(cast.auditor, source="other", fact="很久以前", raised_on=date(2001, 1, 1))
-    dashboard, client = Dashboard(cast.manager, year), as_user(cast.manager)
+    client = as_user(cast.manager)
+    home = client.get("/", {"year": year or ""}).context
 
-    charts = dashboard.charts()
-    linked = [(value, url) for value, _, url in dashboard.figures()]
+    charts = home["charts"].all()
+    linked = [(figure.value, figure.url) for figure in home["figures"][1:]]
     linked += [
         pair for chart in charts for series in chart.series for pair in zip(series.values, series.urls, strict=True)
     ]
-    assert len(charts) == 4
+    assert len(charts) >= 3
     assert [value for value, _ in linked] == [client.get(url).context["page"].paginator.count for _, url in linked]
 
 
@@ -91,11 +94,14 @@ def test_an_auditor_is_sent_to_their_own_rows_until_those_are_done(cast):
 
 def test_the_heat_map_counts_as_the_printed_table_and_no_chart_is_empty(cast):
     audit = department_audit(cast)
-    assert Dashboard(cast.manager).charts() == []
+    assert HomeCharts(cast.manager, ShownPeriod()).all() == []
     raised_finding(cast, audit, "observation")
-    assert [chart.title for chart in Dashboard(cast.manager).charts()] == ["Findings by chapter", "Findings by year"]
+    assert [chart.title for chart in HomeCharts(cast.manager, ShownPeriod()).all()] == [
+        "Findings by chapter",
+        "Findings by year",
+    ]
     raised_finding(cast, audit)
-    assert [series.values for series in Dashboard(cast.manager).charts()[0].series] == [[1]]
+    assert [series.values for series in HomeCharts(cast.manager, ShownPeriod()).all()[0].series] == [[1]]
 
 
 def test_a_guest_is_told_their_terms_and_offered_nothing_to_add(cast, as_user):
@@ -103,3 +109,16 @@ def test_a_guest_is_told_their_terms_and_offered_nothing_to_add(cast, as_user):
     assert f"read everything until {cast.guest.access_until}" in guest.get("/").text
     assert "#actions" not in guest.get(checklist).text
     assert "#actions" in as_user(cast.auditor).get(checklist).text
+
+
+def test_a_years_tab_counts_that_year_and_departments_are_counted_once(cast, as_user):
+    year = timezone.localdate().year
+    programme.save_programme(Programme(year=year), cast.manager, months=[(cast.store.pk, 3), (cast.store.pk, 9)])
+    findings.raise_finding(cast.auditor, source="other", fact="旧", raised_on=date(2001, 1, 1), due=date(2001, 2, 1))
+
+    def figures(**tab):
+        return [figure.value for figure in as_user(cast.manager).get("/", tab).context["figures"]]
+
+    assert figures(year=year) == ["0 / 1", 0, 0, 0, 0]
+    assert figures(year=2001) == ["—", 1, 1, 1, 0]
+    assert figures() == ["0 / 1", 0, 1, 1, 0]

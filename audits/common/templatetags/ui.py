@@ -1,6 +1,7 @@
 from functools import cache
 
 from django import template
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import Model
 from django.http import HttpRequest
@@ -27,6 +28,11 @@ def slot(context: template.Context, name: str, **values: object) -> SafeString:
     """What the rooms above add to this place of a page: see `common.rooms`."""
     with context.push(values):
         return mark_safe("".join(part.render(context) for part in templates_for_slot(name)))
+
+
+@register.simple_tag
+def csrf_cookie_name() -> str:
+    return settings.CSRF_COOKIE_NAME
 
 
 @register.simple_tag

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
@@ -14,7 +12,7 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def origin_of(context: Any, audit: Audit) -> dict[str, str]:
+def origin_of(context: template.Context, audit: Audit) -> dict[str, str]:
     """The page that an audit of this kind is started from."""
     if audit.kind == Audit.Kind.COMPLIANCE:
         return {"url": reverse("registers:obligations"), "label": _("Compliance obligations")}
@@ -26,16 +24,18 @@ def origin_of(context: Any, audit: Audit) -> dict[str, str]:
 
 
 @register.simple_tag(takes_context=True)
-def current_place(context: Any) -> str:
-    """The address that the menu goes by: the page's own, unless the page belongs under another."""
+def current_place(context: template.Context) -> str:
+    """Decides which entry of the menu is marked: the page's own address, or that of the page it belongs under."""
     request = context["request"]
     if audit := getattr(request, "audit", None):
         return origin_of(context, audit)["url"]
-    return reverse("accounts:organisation") if request.path.startswith(reverse("jobs:index")) else request.path
+    if request.path.startswith(reverse("jobs:index")):
+        return reverse("accounts:organisation")
+    return request.path
 
 
 @register.simple_tag(takes_context=True)
-def room_link(context: Any, route: str, label: str, picture: str) -> SafeString:
+def room_link(context: template.Context, route: str, label: str, picture: str) -> SafeString:
     """A link of the main menu, current wherever the `place` starts with its address."""
     url, place = reverse(route), context["place"]
     current = place == url or (url != "/" and place.startswith(url))

@@ -1,0 +1,131 @@
+"""The charts on a manager's home page. Each bar and cell links to the list that has exactly those records."""
+
+from collections import Counter
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.actions.models import Action
+from audits.campaigns.models import Finding
+from audits.portal.links import ListLinks
+from audits.portal.period import ShownPeriod
+from audits.reports.charts import Bars, Chart, Columns, HeatMap, Series
+from audits.standards.models import Clause, Standard
+from audits.standards.tree import chapters_of, with_parents
+
+YEARS_SHOWN = 6
+AGES = [(0, 30), (31, 60), (61, 90), (91, None)]  # days
+
+
+class CitedClause(NamedTuple):
+    """One clause that one finding cites."""
+
+    finding: int
+    kind: str
+    department: int | None
+    department_name: str | None
+    clause: int
+
+
+class HomeCharts:
+    def __init__(self, user: User, period: ShownPeriod) -> None:
+        self.user, self.period, self.today = user, period, timezone.localdate()
+        self.findings = Finding.objects.visible_to(user).standing()
+        self.in_period = period.filters("raised_on")
+        self.finding_list = ListLinks("campaigns:findings")
+
+    def all(self) -> list[Chart]:
+        """Those that have something to show."""
+        charts = [*self._by_clause(), self._by_year(), self._ages_of_actions()]
+        return [chart for chart in charts if any(any(series.values) for series in chart.series)]
+
+    @cached_property
+    def years(self) -> range:
+        first = min((year for _kind, year in self._counts_by_year), default=self.today.year)
+        return range(max(first, self.today.year - YEARS_SHOWN + 1), self.today.year + 1)
+
+    @cached_property
+    def _counts_by_year(self) -> Counter[tuple[str, int]]:
+        counts = self.findings.order_by().values_list("kind", "year").annotate(Count("pk"))
+        return Counter({(kind, year): count for kind, year, count in counts})
+
+    def _by_clause(self) -> list[Chart]:
+        """For the standard that most findings cite: 8.2 means another thing in another standard."""
+        citing = self.findings.filter(**self.in_period, citations__isnull=False).order_by()
+        rows = citing.values_list("pk", "kind", "department", "department__name", "citations__clause")
+        cited = [CitedClause(*row) for row in rows]
+        if not cited:
+            return []
+        clauses = with_parents({each.clause for each in cited})
+        [(standard_id, _count)] = Counter(clauses[each.clause].standard_id for each in cited).most_common(1)
+        clauses = {pk: clause for pk, clause in clauses.items() if clause.standard_id == standard_id}
+        cited = [each for each in cited if each.clause in clauses]
+        standard = Standard.objects.only("code").get(pk=standard_id)
+        return [self._heat_map(standard, clauses, cited), self._by_chapter(clauses, cited)]
+
+    def _heat_map(self, standard: Standard, clauses: dict[int, Clause], cited: list[CitedClause]) -> HeatMap:
+        """Without observations, as on the printed distribution table."""
+        kind = Finding.Kind.NONCONFORMITY.value
+        cited = [each for each in cited if each.kind == kind]
+        counts = Counter((each.clause, each.department) for each in cited)
+        cited_ids = {each.clause for each in cited}
+        shown = [clause for clause in clauses.values() if clause.pk in cited_ids]
+        whole_firm_last = sorted(cited, key=lambda each: (each.department is None, each.department))
+        names = {each.department: each.department_name or _("Whole firm") for each in whole_firm_last}
+        columns = []
+        for department, name in names.items():
+            of_department = {"department": department} if department else {"department__isnull": "on"}
+            urls = [
+                self.finding_list.where(**self.in_period, kind=kind, cited=each.pk, **of_department) for each in shown
+            ]
+            columns.append(Series(name, [counts[each.pk, department] for each in shown], urls=urls))
+        title = _("Nonconformities by clause and department (%(standard)s)") % {"standard": standard}
+        return HeatMap(title, [f"{each.number} {each.full_title}" for each in shown], columns, corner=_("Clause"))
+
+    def _by_chapter(self, clauses: dict[int, Clause], cited: list[CitedClause]) -> Bars:
+        chapter_of = chapters_of(clauses)
+        chapters = list(dict.fromkeys(chapter_of.values()))
+        once_a_chapter = {(chapter_of[each.clause], each.kind, each.finding) for each in cited}
+        counts = Counter((chapter, kind) for chapter, kind, _finding in once_a_chapter)
+        series = [
+            Series(
+                str(kind.label),
+                [counts[chapter, kind] for chapter in chapters],
+                tone=kind.value,
+                urls=[self.finding_list.where(**self.in_period, within=each.pk, kind=kind.value) for each in chapters],
+            )
+            for kind in Finding.Kind
+        ]
+        return Bars(_("Findings by chapter"), [f"{each.number} {each.label}" for each in chapters], series)
+
+    def _by_year(self) -> Columns:
+        in_years = [ShownPeriod(year).filters("raised_on") for year in self.years]
+        series = [
+            Series(
+                str(kind.label),
+                [self._counts_by_year[kind, year] for year in self.years],
+                tone=kind.value,
+                urls=[self.finding_list.where(kind=kind.value, **in_year) for in_year in in_years],
+            )
+            for kind in Finding.Kind
+        ]
+        return Columns(_("Findings by year"), [str(year) for year in self.years], series)
+
+    def _ages_of_actions(self) -> Bars:
+        """On a year's tab, of the actions that were set in that year."""
+        open_actions = Action.objects.visible_to(self.user).filter(state=Action.State.OPEN).order_by()
+        days_created, action_list = list(open_actions.values_list("created_on", flat=True)), ListLinks("actions:index")
+        earliest, latest = (self.period.first, self.period.last) if self.period.year else (date.min, date.max)
+        labels, counts, urls = [], [], []
+        for youngest, oldest in AGES:
+            first = max(earliest, self.today - timedelta(days=oldest)) if oldest else earliest
+            last = min(latest, self.today - timedelta(days=youngest))
+            labels.append(_("%(range)s days") % {"range": f"{youngest}–{oldest}" if oldest else f"> {youngest - 1}"})
+            counts.append(sum(first <= day <= last for day in days_created))
+            urls.append(action_list.where(state=Action.State.OPEN.value, created_on__gte=first, created_on__lte=last))
+        return Bars(_("Age of open actions"), labels, [Series(_("Actions"), counts, tone="info", urls=urls)], urls=urls)
