@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -14,17 +15,34 @@ from tests.support import PASSWORD
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True, "device_scale_factor": 2}
 PATIENCE = 60_000  # milliseconds: generous, because no test is about speed
+AT_THE_END = ExitStack()
 expect.set_options(timeout=PATIENCE)
+
+
+@cache
+def shared_browser():
+    """The system's Chromium, or else Playwright's own. One serves all the tests of a process."""
+    path = os.environ.get("EMS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    playwright = sync_playwright().start()
+    browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+    AT_THE_END.callback(playwright.stop)
+    AT_THE_END.callback(browser.close)
+    return browser
+
+
+def pytest_sessionfinish():
+    AT_THE_END.close()
 
 
 @contextmanager
 def chromium():
-    """The system's Chromium, or else Playwright's own."""
-    path = os.environ.get("EMS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+    """The browser, with every visitor's cookies and pages gone afterwards."""
+    browser = shared_browser()
+    try:
         yield browser
-        browser.close()
+    finally:
+        for context in browser.contexts:
+            context.close()
 
 
 def open_page(browser, site, username=None, *, phone=False, locale="zh-CN", faults=None, **options):
@@ -58,7 +76,7 @@ def screenshot(page, name):
 
 @pytest.fixture
 def site(tmp_path):
-    with Site(tmp_path) as running:
+    with Site(tmp_path).prepared() as running:
         yield running
         assert "Traceback" not in running.console, running.console
 

@@ -3,11 +3,14 @@
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from textwrap import dedent
 from urllib.parse import urlsplit
 
@@ -47,6 +50,15 @@ def postgres_database():
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@cache
+def prepared_folder():
+    """A new site's data folder on SQLite. Making one takes seconds, and copying it does not."""
+    folder = tempfile.TemporaryDirectory(prefix="ems-prepared-")
+    done = ems(folder.name, "verify")
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
 class Site:
     """On the suite's kind of database, unless `DATABASE_URL` is given. Every command on `data_dir` finds it."""
 
@@ -55,6 +67,12 @@ class Site:
         self.port, self.options, self.process = free_port(), options, None
         self.url = f"{'https' if 'EMS_TLS_CERTIFICATE' in environment else 'http'}://127.0.0.1:{self.port}"
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def prepared(self):
+        """Skip the work of the first start. Sites that are prepared share their secret and identity."""
+        if not POSTGRES:
+            shutil.copytree(prepared_folder().name, self.data_dir, dirs_exist_ok=True)
+        return self
 
     @contextmanager
     def stopped(self):

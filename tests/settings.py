@@ -9,6 +9,8 @@ for name in [name for name in os.environ if name.startswith(tuple(f"EMS_{each}" 
     del os.environ[name]
 os.environ["EMS_DATA_DIR"] = tempfile.mkdtemp(prefix="ems-test-")
 atexit.register(shutil.rmtree, os.environ["EMS_DATA_DIR"], ignore_errors=True)
+# The shared browser leaves an event loop running in the tests' thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 from ems.settings import *  # noqa: E402, F403
 

@@ -34,9 +34,8 @@ def form_values(response, **changes):
 
 def command_environment(data_dir, **more):
     """A site of its own on SQLite, whichever database the suite is using."""
-    inherited = {
-        name: value for name, value in os.environ.items() if name not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-    }
+    of_the_tests = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "DATABASE_URL")
+    inherited = {name: value for name, value in os.environ.items() if name not in of_the_tests}
     return inherited | {"EMS_DATA_DIR": str(data_dir), "LANG": "C.UTF-8", "PYTHONPATH": str(ROOT)} | more
 
 

@@ -32,14 +32,17 @@ OUT_OF_REACH = """() => [...document.querySelectorAll("body *")].filter((element
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("example")) as site:
+    with Site(tmp_path_factory.mktemp("example")).prepared() as site:
         assert ems(site.data_dir, "demo").returncode == 0
         site.add_cast()
         site.python(JOIN_THE_EXAMPLE)
         yield site
 
 
-@pytest.mark.parametrize("username", ["admin", "manager", "auditor", "member", "guest"])
+@pytest.mark.parametrize(
+    "username",
+    [pytest.param(each, marks=pytest.mark.slow) for each in ("admin", "manager", "auditor")] + ["member", "guest"],
+)
 def test_every_link_that_a_person_is_shown_works_for_them(example, username):
     found = Visitor(example, username).explore(samples=4)
     assert len(found) > 15
@@ -68,6 +71,7 @@ def faults_of(page):
     return [f"{each['id']}: {each['nodes'][0]['html']}" for each in serious] + page.evaluate(OUT_OF_REACH)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("phone", "locale"), [(True, "zh-CN"), (False, "en")])
 def test_every_page_fits_its_screen_works_by_keyboard_and_has_no_serious_accessibility_fault(example, phone, locale):
     found = Visitor(example, "admin").explore(samples=6)  # some kinds of page hang on the sixth standard or audit

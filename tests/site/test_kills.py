@@ -11,6 +11,7 @@ from copy import copy
 from itertools import count, cycle, islice
 
 import psutil
+import pytest
 import requests
 
 from audits.common import processes
@@ -104,6 +105,7 @@ def kill(site, victim):
         processes.kill(wait_for(lambda: children(site, victim))[0])
 
 
+@pytest.mark.slow
 def test_nothing_acknowledged_is_lost_and_no_job_is_stuck(site):
     users, chance = Users(site, site.python(AUDIT)), random.Random(1)
     for turn, victim in enumerate(islice(cycle(["all", "serve", "all", "spawn_main", "all", "run_job"]), KILLS)):
