@@ -24,6 +24,7 @@ QUERIES = ["环境", "相关方", "危险废物", "合规义务", "6.1.2", "应�
 CSRF = "c" * 32
 TEAM = """
 import json
+from django.conf import settings
 from django.test import Client
 from audits.accounts.models import User
 from audits.campaigns import planning

@@ -21,6 +21,7 @@ class Submission:
     meanwhile: Callable | str
     typed: dict = field(default_factory=dict)  # a function in it is called for each request, to make a file
     page: str = ""  # the address of the page with the form, if not the route's own
+    before: Callable | None = None  # sets up what this row alone needs
     query: str = ""  # added to the route's own address
     by_script: bool = False  # there is no form: a script or an API client sends `typed` alone
     json: bool = False

@@ -1,8 +1,11 @@
-from tests.submissions import NoRecordChanges, Submission
+from audits.example import company
+from tests.submissions import Submission
 
 
 def submissions(cast):
     return [
         Submission("example:add", [], "admin", "its job refuses to build a second example", page="/"),
-        NoRecordChanges("example:remove", "it takes seconds to set up: test_example.py removes it twice"),
+        Submission(
+            "example:remove", [], "admin", "it keeps what is cited at that moment", page="/", before=company.build
+        ),
     ]

@@ -32,7 +32,6 @@ def test_the_example_goes_whole_with_what_was_tried_on_it(cast, as_user, tmp_pat
     findings.raise_from_row(item, cast.admin)
     with django_capture_on_commit_callbacks(execute=True):
         client.post("/example/remove/")
-        client.post("/example/remove/")
     connection.check_constraints()
     assert everything(tmp_path) == before
     assert Organisation.current().name == ""

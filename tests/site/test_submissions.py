@@ -38,6 +38,8 @@ def changed_tables(before):
 
 def open_page(row, user):
     """Return the function that sends the submission."""
+    if row.before:
+        row.before()
     client, address, values = Client(headers={"Accept-Language": "en"}), reverse(row.name, args=row.args), {}
     if address.startswith("/api/"):
         headers = {"Authorization": f"Bearer {issue_token(user, 'test')}", "Idempotency-Key": "one"}
