@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import User
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite, require
-from audits.editions.alignment.passages import change_of, wording
+from audits.editions.alignment.clauses import change_of, wording
 from audits.editions.models import Basis, Change, Comparison, Link
 from audits.editions.proposing import Editions, Proposal, editions_of
 from audits.standards.edition_maps.catalog import map_between

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from audits.editions.alignment.clauses import ClauseText, change_of
 from audits.editions.alignment.content import align
 from audits.editions.alignment.order import reading_order
-from audits.editions.alignment.passages import Passage, change_of
 from audits.editions.models import Basis
 from audits.standards.edition_maps.catalog import MapEntry, map_between
 from audits.standards.models import Clause, Standard
@@ -36,10 +36,10 @@ class Edition:
     def title(self, clause: Clause, language: str) -> str:
         return clause.title if self.standard.language == language else clause.translations.get(language, "")
 
-    def passages(self, ids: Sequence[int], language: str) -> list[Passage]:
+    def passages(self, ids: Sequence[int], language: str) -> list[ClauseText]:
         places: dict[int | None, int] = {pk: place for place, pk in enumerate(ids)}
         return [
-            Passage(
+            ClauseText(
                 each.number,
                 self.title(each, language),
                 self.body(each, language),

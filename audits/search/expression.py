@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 TEXT_COLUMNS = ("number", "title", "body")
-WEIGHTS = {"number": 8, "title": 4, "body": 1, "tags": 0}
+WEIGHTS = {"number": 8, "title": 4, "body": 1, "tags": 0}  # all the columns, and what a match in each adds to the rank
+
+Sql = tuple[str, list[str]]  # a piece of SQL, and its parameters
 
 
 @dataclass(frozen=True)
@@ -48,5 +50,8 @@ EVERYTHING = tagged(tag("all"))
 
 
 def joined(kind: type[AllOf] | type[AnyOf], parts: Iterable[Expression | None]) -> Expression | None:
+    """AllOf or AnyOf these parts, each once. A single part stands alone."""
     present = tuple(dict.fromkeys(part for part in parts if part))
-    return kind(present) if len(present) > 1 else next(iter(present), None)
+    if not present:
+        return None
+    return present[0] if len(present) == 1 else kind(present)

@@ -1,16 +1,19 @@
+"""A search table: writing its entries, and asking it."""
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from types import ModuleType
 
 from django.db import connection
 
 from audits.common.sql import run
 from audits.search import postgres, sqlite
 from audits.search.expression import EVERYTHING, WEIGHTS, AllOf, AnyOf, Expression, Without, tag, tagged
-from audits.search.query import Query, Reading
+from audits.search.query import Query, Strictness
 from audits.search.snippets import Highlighter
-from audits.text import tokens as text
+from audits.text.folding import fold
+from audits.text.tokens import index_tokens
 
 STUB = tagged(tag("stub"))
 BLOCK = 2000  # matches ranked against each other at a time: ranking all those of 环境 would take most of the time
@@ -26,13 +29,16 @@ class SearchEntry:
     tags: Iterable[str] = ()
     is_stub: bool = False  # a mere heading of an outline, which would outrank real text by being short
 
-    def row(self) -> tuple:
-        scopes = sorted({tag("in", text.fold(number)) for number in [self.number, *self.within] if number})
-        tags = [*EVERYTHING.tokens, tag("is", text.fold(self.number)), *scopes, *self.tags, *STUB.tokens * self.is_stub]
-        return (self.id, *map(text.index_tokens, (self.number, self.title, self.body)), " ".join(tags))
+    def row(self) -> tuple[int, str, str, str, str]:
+        """The id, then the tokens of each column."""
+        scopes = sorted({tag("in", fold(number)) for number in [self.number, *self.within] if number})
+        tags = [*EVERYTHING.tokens, tag("is", fold(self.number)), *scopes, *self.tags]
+        if self.is_stub:
+            tags += STUB.tokens
+        return self.id, index_tokens(self.number), index_tokens(self.title), index_tokens(self.body), " ".join(tags)
 
 
-def _backend() -> Any:
+def _backend() -> ModuleType:
     return sqlite if connection.vendor == "sqlite" else postgres
 
 
@@ -69,18 +75,22 @@ class Index:
     def drift(self, entries: Iterable[SearchEntry]) -> set[int]:
         """The ids that are missing, out of date or left over, against these entries."""
         key = _backend().KEY
-        unclaimed = {pk for (pk,) in run(f"SELECT {key} FROM {self.table}")}
+        left_over = {pk for (pk,) in run(f"SELECT {key} FROM {self.table}")}
         wrong = set()
         for entry in entries:
-            unclaimed.discard(entry.id)
+            left_over.discard(entry.id)
             stored = run(f"SELECT {key}, {', '.join(WEIGHTS)} FROM {self.table} WHERE {key} = %s", entry.id)
             if stored != [entry.row()]:
                 wrong.add(entry.id)
-        return wrong | unclaimed
+        return wrong | left_over
 
     def search(self, query: Query, *filters: Sequence[str]) -> "Matches":
         """Each filter is a list of tags, of which a match must have one."""
-        return Matches(self.table, query, [AnyOf(tuple(map(tagged, tags or [tag("none")]))) for tags in filters])
+        conditions = []
+        for tags in filters:
+            allowed = tags or [tag("none")]  # no entry has this tag, so an empty filter matches nothing
+            conditions.append(AnyOf(tuple(tagged(label) for label in allowed)))
+        return Matches(self.table, query, conditions)
 
 
 class Matches:
@@ -88,16 +98,16 @@ class Matches:
 
     def __init__(self, table: str, query: Query, filters: list[AnyOf]) -> None:
         self.table, self.query, self.filters = table, query, filters
-        self.reading = Reading.SYNONYMS
+        self.strictness = Strictness.SYNONYMS
         self.total = self._count()
         if not self.total:
-            self.reading = Reading.LOOSE
+            self.strictness = Strictness.LOOSE
             self.total = self._count()
-        self.highlighter = Highlighter(query.wordings(self.reading), open_end=self.is_loose)
+        self.highlighter = Highlighter(query.wordings(self.strictness), open_end=self.is_loose)
 
     @property
     def is_loose(self) -> bool:
-        return self.reading is Reading.LOOSE
+        return self.strictness is Strictness.LOOSE
 
     def __len__(self) -> int:
         return self.total
@@ -105,22 +115,30 @@ class Matches:
     def __getitem__(self, part: slice) -> list[int]:
         return list(islice(self._ranked(), *part.indices(self.total)))
 
-    def _expression(self, reading: Reading) -> Expression | None:
-        expression = self.query.expression(reading)
-        return AllOf((expression, *self.filters)) if expression and self.filters else expression
+    def _expression(self, strictness: Strictness) -> Expression | None:
+        expression = self.query.expression(strictness)
+        if expression and self.filters:
+            return AllOf((expression, *self.filters))
+        return expression
 
     def _count(self) -> int:
-        if not (expression := self._expression(self.reading)):
+        if not (expression := self._expression(self.strictness)):
             return 0
         where, parameters = _backend().condition(self.table, expression)
         return run(f"SELECT count(*) FROM {self.table} WHERE {where}", *parameters)[0][0]
 
     def _ranked(self) -> Iterator[int]:
         """In turn: the clause named, headings if there are too many to rank at once, the typed words, synonyms."""
-        tiers = {Reading.NUMBER: self.query.names_a_clause, Reading.HEADING: self.total > BLOCK}
-        readings = [*(reading for reading, wanted in tiers.items() if wanted), Reading.TYPED, self.reading]
+        tiers = []
+        if self.query.names_a_clause:
+            tiers.append(Strictness.NUMBER)
+        if self.total > BLOCK:
+            tiers.append(Strictness.HEADING)
+        tiers += [Strictness.TYPED, self.strictness]
         earlier: tuple[Expression, ...] = ()
-        for expression in dict.fromkeys(filter(None, map(self._expression, readings))):
+        for expression in map(self._expression, tiers):
+            if not expression or expression in earlier:
+                continue
             yield from self._in_blocks(Without(expression, AnyOf((STUB, *earlier))))
             stubs = AllOf((STUB, expression))
             yield from self._in_blocks(Without(stubs, AnyOf(earlier)) if earlier else stubs)

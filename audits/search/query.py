@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from audits.search.expression import (
@@ -18,19 +18,21 @@ from audits.search.expression import (
     tag,
     tagged,
 )
-from audits.text import tokens as text
-from audits.text import vocabulary
+from audits.text import tokens, vocabulary
+from audits.text.characters import CHINESE, HAN
 from audits.text.clause_numbers import typed_numbers
+from audits.text.folding import fold
 
 LONGEST = 300  # characters
 MOST_PIECES = 40
 DEEPEST = 4  # brackets
-COMPOUND = re.compile(f"[{text.HAN}]{{4,}}")
+OPERATORS = ("AND", "OR", "NOT", "(", ")")
+COMPOUND = re.compile(f"[{HAN}]{{4,}}")
 PIECE = re.compile(r'["“”]([^"“”]*)["“”]?|([()]|[^\s()"“”]+)')
 
 
-class Reading(Enum):
-    """Ways to take a term, from the strictest."""
+class Strictness(Enum):
+    """How closely a text must match a typed term, from the strictest."""
 
     NUMBER = auto()  # a clause number means that clause alone
     HEADING = auto()  # as typed, in number or title
@@ -40,7 +42,7 @@ class Reading(Enum):
 
 
 @dataclass(frozen=True)
-class Term:
+class QueryTerm:
     folded: str
     quoted: bool
 
@@ -48,11 +50,13 @@ class Term:
 class Query:
     def __init__(self, typed: str) -> None:
         pieces = PIECE.findall(unicodedata.normalize("NFKC", typed[:LONGEST]))[:MOST_PIECES]
-        self.pieces: list[Term | str] = [
-            bare if bare in ("AND", "OR", "NOT", "(", ")") else Term(text.fold(bare or quoted), quoted=not bare)
-            for quoted, bare in pieces
-        ]
-        self.terms = [piece for piece in self.pieces if isinstance(piece, Term)]
+        self.pieces: list[QueryTerm | str] = []
+        for quoted, bare in pieces:
+            if bare in OPERATORS:
+                self.pieces.append(bare)
+            else:
+                self.pieces.append(QueryTerm(fold(bare or quoted), quoted=not bare))
+        self.terms = [piece for piece in self.pieces if isinstance(piece, QueryTerm)]
 
     @property
     def names_a_clause(self) -> bool:
@@ -61,63 +65,81 @@ class Query:
     def taken_apart(self) -> str:
         """A lone Chinese compound as its words with spaces between; for any other query, nothing."""
         match self.pieces:
-            case [Term(folded, quoted=False)] if COMPOUND.fullmatch(folded):
+            case [QueryTerm(folded, quoted=False)] if COMPOUND.fullmatch(folded):
                 words = vocabulary.shortest_words(folded)
                 return " ".join(words) if len(words) > 1 else ""
         return ""
 
-    def expression(self, reading: Reading) -> Expression | None:
-        return _either(deque(self.pieces), reading, 0)
+    def expression(self, strictness: Strictness) -> Expression | None:
+        return _parse(deque(self.pieces), strictness, 0)
 
-    def wordings(self, reading: Reading) -> list[str]:
+    def wordings(self, strictness: Strictness) -> list[str]:
         """The folded texts to highlight."""
         found = []
         for term in self.terms:
-            found += _words(term) if reading is Reading.LOOSE else [term.folded]
+            found += _words(term) if strictness is Strictness.LOOSE else [term.folded]
             found += typed_numbers(term.folded)
         return found + [other for wording in found for other in vocabulary.rewordings(wording)]
 
 
-def _either(pieces: deque[Term | str], reading: Reading, depth: int) -> Expression | None:
-    """Read up to the closing bracket. Terms side by side must all match; OR parts such groups."""
-    groups: list[tuple[list, list]] = [([], [])]
+@dataclass
+class _TermGroup:
+    """Terms side by side. A text must match all that are wanted, and none that are excluded."""
+
+    wanted: list[Expression | None] = field(default_factory=list)
+    excluded: list[Expression | None] = field(default_factory=list)
+
+    def expression(self) -> Expression | None:
+        wanted, excluded = joined(AllOf, self.wanted), joined(AnyOf, self.excluded)
+        if excluded:
+            return Without(wanted or EVERYTHING, excluded)
+        return wanted
+
+
+def _parse(pieces: deque[QueryTerm | str], strictness: Strictness, depth: int) -> Expression | None:
+    """Read up to the closing bracket. OR starts a new group of terms."""
+    groups = [_TermGroup()]
     negated = False
-    while pieces and ((piece := pieces.popleft()) != ")" or not depth):
+    while pieces:
+        piece = pieces.popleft()
+        if piece == ")" and depth > 0:
+            break
         if piece == "OR":
-            groups.append(([], []))
+            groups.append(_TermGroup())
         elif piece == "NOT":
             negated = not negated
-        elif isinstance(piece, Term) or (piece == "(" and depth < DEEPEST):
-            # What is excluded is taken as typed in every reading, so a looser reading never finds less.
-            taken = Reading.TYPED if negated else reading
-            part = _term(piece, taken) if isinstance(piece, Term) else _either(pieces, taken, depth + 1)
-            groups[-1][negated].append(part)
+        elif isinstance(piece, QueryTerm) or (piece == "(" and depth < DEEPEST):
+            # What is excluded is always taken as typed, so that a looser search never finds less.
+            applied = Strictness.TYPED if negated else strictness
+            part = _term(piece, applied) if isinstance(piece, QueryTerm) else _parse(pieces, applied, depth + 1)
+            if negated:
+                groups[-1].excluded.append(part)
+            else:
+                groups[-1].wanted.append(part)
             negated = False
-    return joined(AnyOf, (_group(joined(AllOf, wanted), joined(AnyOf, unwanted)) for wanted, unwanted in groups))
+    return joined(AnyOf, (group.expression() for group in groups))
 
 
-def _group(wanted: Expression | None, unwanted: Expression | None) -> Expression | None:
-    return Without(wanted or EVERYTHING, unwanted) if unwanted else wanted
-
-
-def _term(term: Term, reading: Reading) -> Expression | None:
+def _term(term: QueryTerm, strictness: Strictness) -> Expression | None:
     numbers = typed_numbers(term.folded)
-    if numbers and reading is Reading.NUMBER:
+    if numbers and strictness is Strictness.NUMBER:
         return joined(AnyOf, (tagged(tag("is", number)) for number in numbers))
-    if reading is Reading.HEADING:
+    if strictness is Strictness.HEADING:
         return _phrase(term.folded, ("number", "title"))
     if term.quoted:
         return _phrase(term.folded)
-    if reading is Reading.LOOSE and not numbers:
+    if strictness is Strictness.LOOSE and not numbers:
         return joined(AllOf, (_any_wording(word, open_end=True) for word in _words(term)))
-    typed = _any_wording(term.folded) if reading in (Reading.SYNONYMS, Reading.LOOSE) else _phrase(term.folded)
+    with_synonyms = strictness in (Strictness.SYNONYMS, Strictness.LOOSE)
+    typed = _any_wording(term.folded) if with_synonyms else _phrase(term.folded)
     return joined(AnyOf, [typed, *(tagged(tag("in", number)) for number in numbers)])
 
 
-def _words(term: Term) -> list[str]:
-    if term.quoted or len(term.folded) < 3 or not text.CHINESE.search(term.folded):
+def _words(term: QueryTerm) -> list[str]:
+    if term.quoted or len(term.folded) < 3 or not CHINESE.search(term.folded):
         return [term.folded]
-    return vocabulary.chinese_words(term.folded, nested=False) + text.WORD.findall(term.folded) or [term.folded]
+    words = vocabulary.chinese_words(term.folded, nested=False) + tokens.WORD.findall(term.folded)
+    return words or [term.folded]
 
 
 def _any_wording(folded: str, *, open_end: bool = False) -> Expression | None:
@@ -125,13 +147,19 @@ def _any_wording(folded: str, *, open_end: bool = False) -> Expression | None:
 
 
 def _phrase(folded: str, columns: tuple[str, ...] = TEXT_COLUMNS, *, open_end: bool = False) -> Expression | None:
-    if not text.CHINESE.search(folded):
-        stems = tuple(text.stems(folded))
-        return Phrase(stems, open_end and stems[-1][-1].isalpha(), columns) if stems else None
-    runs = text.runs(folded)
-    pairs = tuple(pair for run in runs for pair in text.pairs(run))
+    if not CHINESE.search(folded):
+        stems = tuple(tokens.stems(folded))
+        if not stems:
+            return None
+        ends_in_a_letter = stems[-1][-1].isalpha()  # a number is never taken as unfinished
+        return Phrase(stems, open_end and ends_in_a_letter, columns)
+    runs = tokens.runs(folded)
+    pairs = tuple(pair for run in runs for pair in tokens.pairs(run))
     # In the text, the last character may be paired with one that was not typed.
     if len(runs[-1]) == 1:
         return Phrase(pairs, True, columns)
-    as_word = Phrase((text.WORD_MARK + runs[0],), columns=columns) if len(runs) == 1 else None  # lifts the rank only
-    return joined(AnyOf, [Phrase(pairs[:-1], columns=columns), as_word])
+    as_pairs = Phrase(pairs[:-1], columns=columns)
+    if len(runs) > 1:
+        return as_pairs
+    as_word = Phrase((tokens.WORD_MARK + runs[0],), columns=columns)  # finds no more, but lifts the rank
+    return AnyOf((as_pairs, as_word))

@@ -1,55 +1,71 @@
-"""Where a query's words stand in the original text."""
+"""Where a query's words stand in the original text, and the text with them marked."""
 
 import re
+from collections.abc import Iterable
 
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
-from audits.text import tokens as text
+from audits.text import tokens
+from audits.text.characters import CHINESE
+from audits.text.folding import Span, fold, spans_in_original
+from audits.text.highlighting import highlight
 
-Span = tuple[int, int]
+# Of a snippet, in Chinese characters. Twice as many characters are shown of other scripts.
 LEAD_IN = 24
-CHINESE_LENGTH = 110  # twice as many characters are shown of other scripts
+LENGTH = 110
+
+
+def with_marks(text: str, spans: Iterable[Span]) -> SafeString:
+    """The text as HTML, with these stretches in <mark>."""
+    pieces = (
+        format_html("<mark>{}</mark>", piece.text) if piece.is_highlighted else piece.text
+        for piece in highlight(text, spans)
+    )
+    return format_html_join("", "{}", ([piece] for piece in pieces))
 
 
 class Highlighter:
     def __init__(self, wordings: list[str], *, open_end: bool = False) -> None:
-        chinese = sorted((each for each in wordings if text.CHINESE.search(each)), key=len, reverse=True)
-        patterns = [r"[\W_]+".join(r"\s*".join(run) for run in text.runs(each)) for each in chinese]
-        self.chinese = re.compile("|".join(patterns)) if patterns else None
-        self.stems = tuple(
-            text.stem(word) for each in wordings if each not in chinese for word in text.WORD.findall(each)
-        )
+        """The wordings are folded. With `open_end`, a Latin word need only start with one of them."""
+        chinese = sorted((wording for wording in wordings if CHINESE.search(wording)), key=len, reverse=True)
+        latin = " ".join(wording for wording in wordings if wording not in chinese)
+        self.chinese = re.compile("|".join(map(_pattern_for, chinese))) if chinese else None
+        self.stems = tuple(word.text for word in tokens.located_stems(latin))
         self.open_end = open_end
 
     def spans(self, original: str) -> list[Span]:
-        folded = text.fold(original)
-        found = [match.span() for match in self.chinese.finditer(folded)] if self.chinese else []
+        folded = fold(original)
+        found = []
+        if self.chinese:
+            found += [match.span() for match in self.chinese.finditer(folded)]
         if self.stems:
-            found += [match.span() for match in text.WORD.finditer(folded) if self._is_wanted(text.stem(match[0]))]
-        if found and len(folded) != len(original):
-            origins = [place for place, char in enumerate(original) for _ in text.fold(char)]
-            found = [(origins[start], origins[end - 1] + 1) for start, end in found]
-        return sorted(found)
+            found += [(word.start, word.end) for word in tokens.located_stems(folded) if self._is_wanted(word.text)]
+        return sorted(spans_in_original(original, found))
 
     def _is_wanted(self, stem: str) -> bool:
         return stem.startswith(self.stems) if self.open_end else stem in self.stems
 
     def marked(self, original: str) -> SafeString:
-        """The text as HTML, its matches in <mark>."""
-        html, done = [], 0
-        for start, end in self.spans(original):
-            if start >= done:
-                html += [escape(original[done:start]), "<mark>", escape(original[start:end]), "</mark>"]
-                done = end
-        return mark_safe("".join([*html, escape(original[done:])]))
+        return with_marks(original, self.spans(original))
 
     def snippet(self, original: str) -> str:
         """A few lines of plain text from just before the first match."""
-        scale = 1 if text.CHINESE.search(original) else 2
-        first, first_end = next(iter(self.spans(original)), (0, 0))
-        start = max(0, min(first - LEAD_IN * scale, len(original) - CHINESE_LENGTH * scale))
-        if start and scale > 1:
-            start = original.find(" ", start, first) + 1 or start
-        end = max(start + CHINESE_LENGTH * scale, first_end)
-        return "…" * (start > 0) + original[start:end].replace("\n", " ") + "…" * (end < len(original))
+        is_chinese = bool(CHINESE.search(original))
+        lead_in, length = (LEAD_IN, LENGTH) if is_chinese else (2 * LEAD_IN, 2 * LENGTH)
+        spans = self.spans(original)
+        match_start, match_end = spans[0] if spans else (0, 0)
+        start = max(0, min(match_start - lead_in, len(original) - length))
+        if start and not is_chinese:
+            space = original.find(" ", start, match_start)
+            if space != -1:
+                start = space + 1  # not in the middle of a word
+        end = max(start + length, match_end)
+        before = "…" if start > 0 else ""
+        after = "…" if end < len(original) else ""
+        return before + original[start:end].replace("\n", " ") + after
+
+
+def _pattern_for(chinese: str) -> str:
+    """Allows spaces between any two characters, and any punctuation where the wording has some."""
+    return r"[\W_]+".join(r"\s*".join(run) for run in tokens.runs(chinese))

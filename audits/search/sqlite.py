@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from audits.search.expression import WEIGHTS, AllOf, AnyOf, Expression, Phrase, Without
+from audits.search.expression import WEIGHTS, AllOf, AnyOf, Expression, Phrase, Sql, Without
 
 KEY = "rowid"
 
@@ -12,11 +12,11 @@ def create(table: str) -> list[str]:
     return [f"CREATE VIRTUAL TABLE {table} USING fts5({', '.join(WEIGHTS)}, {options})"]
 
 
-def condition(table: str, expression: Expression) -> tuple[str, list]:
+def condition(table: str, expression: Expression) -> Sql:
     return f"{table} MATCH %s", [_match(expression)]
 
 
-def rank(table: str, expression: Expression) -> tuple[str, list]:
+def rank(table: str, expression: Expression) -> Sql:
     return f"bm25({table}, {', '.join(map(str, WEIGHTS.values()))})", []
 
 
@@ -24,7 +24,10 @@ def _match(expression: Expression) -> str:
     match expression:
         case Phrase(tokens, open_end, columns):
             # Tokens hold letters, digits, dots and underscores only, so they need no escaping.
-            return f'{{{" ".join(columns)}}}: "{" ".join(tokens)}"{"*" if open_end else ""}'
+            column_filter = "{" + " ".join(columns) + "}"
+            phrase = '"' + " ".join(tokens) + '"'
+            prefix_mark = "*" if open_end else ""
+            return f"{column_filter}: {phrase}{prefix_mark}"
         case AllOf(parts):
             return f"({' AND '.join(map(_match, parts))})"
         case AnyOf(parts):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext
 from audits.common.addresses import address
 from audits.common.language import list_of
 from audits.office.writer import CellLink, Column, Sheet
-from audits.standards.models import Clause, Question, Standard, is_untelling
+from audits.standards.models import Clause, Question, Standard, is_generic_title
 from audits.standards.requirements import auditable, evidence_for
 
 
@@ -49,7 +49,7 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
     )
     by_id = {clause.id: clause for clause in clauses}
     for clause in clauses:
-        if is_untelling(clause.title) and clause.parent_id:
+        if is_generic_title(clause.title) and clause.parent_id:
             clause.parent = by_id[clause.parent_id]  # or its full title would cost a query
     return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
 

@@ -14,15 +14,17 @@ from audits.common.language import short_language
 from audits.common.models import Record
 from audits.jobs.models import Job
 from audits.standards.outlines.catalog import Outline, outlines
+from audits.text.characters import without_spaces
 from audits.text.clause_numbers import code_key
+from audits.text.folding import fold
 
 USUAL = "ISO 14001:2015"
-UNTELLING = {"总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}
+GENERIC_TITLES = {"总则", "通则", "概述", "一般规定", "一般要求", "基本要求", "general"}
 
 
 @lru_cache(maxsize=5000)
-def is_untelling(title: str) -> bool:
-    return "".join(title.casefold().split()) in UNTELLING
+def is_generic_title(title: str) -> bool:
+    return without_spaces(fold(title)) in GENERIC_TITLES
 
 
 class Titled(Record):
@@ -167,7 +169,7 @@ class Clause(Titled):
     @property
     def title_prefix(self) -> str:
         """What goes before a title such as "General", which says nothing without its parent's."""
-        above = self.parent.heading if is_untelling(self.title) and self.parent else ""
+        above = self.parent.heading if is_generic_title(self.title) and self.parent else ""
         return above and f"{above} · "
 
     @property

@@ -48,7 +48,7 @@ class TermWeights:
 
     def total(self, terms: Iterable[str]) -> float:
         # fsum is exact, so the order of a set cannot break a tie.
-        return math.fsum(self.weights[term] for term in terms)
+        return math.fsum([self.weights[term] for term in terms])
 
     def weigh(self, terms: frozenset[str]) -> WeighedTerms:
         return WeighedTerms(terms, self.total(terms))

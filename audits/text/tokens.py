@@ -72,18 +72,29 @@ def index_tokens(text: str) -> str:
 
 
 def terms(text: str) -> frozenset[str]:
-    """What two texts are compared by."""
-    return frozenset(term.text for term in located_terms(fold(text)))
+    """What two texts are compared by: pairs of Chinese characters, and other words by stem, alone and in pairs."""
+    folded = fold(text)
+    found = {term.text for term in _word_terms(folded)}
+    for run in CHINESE_RUN.findall(folded):
+        found.update(_chinese_terms(run))
+    return frozenset(found)
 
 
 def located_terms(folded: str) -> Iterator[LocatedTerm]:
-    """Pairs of Chinese characters; other words by stem, alone and with the word that directly follows."""
+    """The `terms` of a folded text, each time that they occur."""
     for run in CHINESE_RUN.finditer(folded):
-        if len(run[0]) == 1:
-            yield LocatedTerm(run[0], *run.span())
-        positions = (position for position in range(*run.span()) if folded[position] != " ")
-        for first, second in pairwise(positions):
-            yield LocatedTerm(folded[first] + folded[second], first, second + 1)
+        positions = [position for position in range(*run.span()) if folded[position] != " "]
+        for index, term in enumerate(_chinese_terms(run[0])):
+            yield LocatedTerm(term, positions[index], positions[index + len(term) - 1] + 1)
+    yield from _word_terms(folded)
+
+
+def _chinese_terms(run: str) -> list[str]:
+    characters = without_spaces(run)
+    return [characters] if len(characters) == 1 else pairs(characters)[:-1]
+
+
+def _word_terms(folded: str) -> Iterator[LocatedTerm]:
     words = located_stems(folded)
     yield from words
     for word, following in pairwise(words):

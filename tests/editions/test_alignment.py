@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from audits.editions.alignment.content import align
 from audits.editions.alignment.difference import differences
 from audits.editions.alignment.order import reading_order
-from audits.editions.alignment.passages import Passage
+from audits.editions.alignment.clauses import ClauseText
 from tests.editions.builders import CARBON, DRILL, DRUMS, LEDGER, NOISE, WATER
 
 
 def edition(*rows):
     places = {number: place for place, (number, *_) in enumerate(rows)}
-    return [Passage(number, title, body, places.get(number.rpartition(".")[0])) for number, title, body in rows]
+    return [ClauseText(number, title, body, places.get(number.rpartition(".")[0])) for number, title, body in rows]
 
 
 def aligned(old, new):

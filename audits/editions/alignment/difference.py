@@ -3,67 +3,74 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
 
 from rapidfuzz.distance import Indel
 
-from audits.editions.alignment.passages import wording
-from audits.text.tokens import CHINESE, HAN
+from audits.editions.alignment.clauses import wording
+from audits.text.characters import CHINESE, HAN, LATIN_WORD
+from audits.text.folding import Span
+from audits.text.highlighting import TextPiece, highlight
+from audits.text.numbering import DOTTED_DIGITS
 from audits.text.vocabulary import segmenter
 
 PHRASE = re.compile(r".+?(?:[。，；;：\n]|[.,]\s|\Z)", re.DOTALL)
-TOKEN = re.compile(f"[{HAN}]+|\\d+(?:\\.\\d+)*|[^\\W\\d{HAN}]+|\\S")
+WORD_OR_SIGN = re.compile(rf"[{HAN}]+|{DOTTED_DIGITS}|{LATIN_WORD.pattern}|\S")
 
-Span = tuple[int, int]
-Pieces = list[tuple[bool, str]]  # whether it differs, and the text
+Pieces = list[TextPiece]  # one text, with what differs highlighted
 
 
 @lru_cache(maxsize=500)
 def differences(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[list[Pieces], list[Pieces]]:
     """Each text of both sides in pieces. A side is read as one run of text, so a split shows only what changed."""
-    texts = "\n".join(old), "\n".join(new)
-    differing = [bytearray(len(text)) for text in texts]
-    phrases = [[found.span() for found in PHRASE.finditer(text)] for text in texts]
-    for stretch in _unlike(texts, phrases):
-        words = [
-            [word for phrase in side for word in _words(text, phrase)]
-            for text, side in zip(texts, stretch, strict=True)
-        ]
-        for changed in _unlike(texts, words):
-            for marks, spans in zip(differing, changed, strict=True):
-                if spans:
-                    start, end = spans[0][0], spans[-1][1]
-                    marks[start:end] = b"\1" * (end - start)
-    return _cut(old, differing[0]), _cut(new, differing[1])
+    old_text, new_text = "\n".join(old), "\n".join(new)
+    went: list[Span] = []
+    came: list[Span] = []
+    # Phrases are compared first, and then the words of the phrases that differ.
+    for old_phrases, new_phrases in _differing(old_text, _phrases(old_text), new_text, _phrases(new_text)):
+        old_words, new_words = _words(old_text, old_phrases), _words(new_text, new_phrases)
+        for old_run, new_run in _differing(old_text, old_words, new_text, new_words):
+            if old_run:
+                went.append((old_run[0][0], old_run[-1][1]))
+            if new_run:
+                came.append((new_run[0][0], new_run[-1][1]))
+    return _highlight_each(old, went), _highlight_each(new, came)
 
 
-def _unlike(texts: Sequence[str], spans: Sequence[list[Span]]) -> Iterator[tuple[list[Span], list[Span]]]:
-    old, new = ([wording(text[start:end]) for start, end in side] for text, side in zip(texts, spans, strict=True))
+def _differing(
+    old_text: str, old_spans: list[Span], new_text: str, new_spans: list[Span]
+) -> Iterator[tuple[list[Span], list[Span]]]:
+    """Each run of spans that reads differently, on both sides. One side may be empty."""
+    old = [wording(old_text[start:end]) for start, end in old_spans]
+    new = [wording(new_text[start:end]) for start, end in new_spans]
     old_start = new_start = 0
     # Not difflib, which takes minutes over a long table. The last block is an empty one at the end.
     for block in Indel.opcodes(old, new).as_matching_blocks():
         if (block.a, block.b) != (old_start, new_start):
-            yield spans[0][old_start : block.a], spans[1][new_start : block.b]
+            yield old_spans[old_start : block.a], new_spans[new_start : block.b]
         old_start, new_start = block.a + block.size, block.b + block.size
 
 
-def _words(text: str, phrase: Span) -> Iterator[Span]:
-    for token in TOKEN.finditer(text, *phrase):
-        if CHINESE.match(token[0]):
-            start = token.start()
-            yield from ((start + first, start + last) for _, first, last in segmenter().tokenize(token[0], HMM=False))
-        else:
-            yield token.span()
+def _phrases(text: str) -> list[Span]:
+    return [phrase.span() for phrase in PHRASE.finditer(text)]
 
 
-def _cut(texts: Sequence[str], marks: bytearray) -> list[Pieces]:
-    starts = accumulate((len(text) + 1 for text in texts), initial=0)
-    cut = []
-    for text, start in zip(texts, starts, strict=False):
-        pieces, done = [], 0
-        for differs, run in groupby(marks[start : start + len(text)]):
-            length = len(list(run))
-            pieces.append((bool(differs), text[done : done + length]))
-            done += length
-        cut.append(pieces)
-    return cut
+def _words(text: str, phrases: list[Span]) -> list[Span]:
+    words = []
+    for phrase in phrases:
+        for match in WORD_OR_SIGN.finditer(text, *phrase):
+            if CHINESE.match(match[0]):
+                cut = segmenter().tokenize(match[0], HMM=False)
+                words += [(match.start() + start, match.start() + end) for _word, start, end in cut]
+            else:
+                words.append(match.span())
+    return words
+
+
+def _highlight_each(texts: Sequence[str], spans: list[Span]) -> list[Pieces]:
+    """The spans are positions in the texts as joined by line breaks, and may run from one text into the next."""
+    found, offset = [], 0
+    for text in texts:
+        clipped = ((max(start - offset, 0), min(end - offset, len(text))) for start, end in spans)
+        found.append(highlight(text, [(start, end) for start, end in clipped if start < end]))
+        offset += len(text) + 1
+    return found

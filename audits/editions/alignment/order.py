@@ -1,38 +1,49 @@
-"""Matches in the order of the new edition, and those that left their place."""
+"""Links in the order of the new edition, and those that left their place."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
-Places = tuple[Sequence[int], Sequence[int]]  # of a match's old and new clauses, ascending
+Positions = tuple[Sequence[int], Sequence[int]]  # of a link's old and new clauses, ascending
 
 
-def reading_order(matches: Sequence[Places]) -> list[tuple[int, bool]]:
-    """Each match's index and whether it moved. What was removed follows what it used to follow."""
-    paired = sorted((new[0], old[0], index) for index, (old, new) in enumerate(matches) if old and new)
-    stayed = [paired[place] for place in _longest_rising([old for _, old, _ in paired])]
-    anchors = [old for _, old, _ in stayed]
+class _PairedLink(NamedTuple):
+    new_position: int
+    old_position: int
+    link: int
 
-    def place(index: int) -> tuple[int, int]:
-        old, new = matches[index]
+
+def reading_order(links: Sequence[Positions]) -> list[tuple[int, bool]]:
+    """Each link's index and whether it moved. What was removed follows what it used to follow."""
+    paired = sorted(_PairedLink(new[0], old[0], link) for link, (old, new) in enumerate(links) if old and new)
+    stayed = [paired[index] for index in _longest_rising([each.old_position for each in paired])]
+    moved = {each.link for each in paired} - {each.link for each in stayed}
+
+    def sort_key(link: int) -> tuple[int, int]:
+        old, new = links[link]
         if new:
             return new[0], -1
-        before = bisect_left(anchors, old[0])
-        return stayed[before - 1][0] if before else -1, old[0]
+        stayed_before = bisect_left(stayed, old[0], key=lambda each: each.old_position)
+        follows = stayed[stayed_before - 1].new_position if stayed_before else -1
+        return follows, old[0]
 
-    moved = {index for *_, index in paired} - {index for *_, index in stayed}
-    return [(index, index in moved) for index in sorted(range(len(matches)), key=place)]
+    return [(link, link in moved) for link in sorted(range(len(links)), key=sort_key)]
 
 
 def _longest_rising(values: Sequence[int]) -> list[int]:
-    """The places of a longest rising subsequence."""
-    ends: list[int] = []
+    """The indexes of a longest rising subsequence."""
+    ends: list[int] = []  # for each length, the index of the lowest value that ends a subsequence so long
     previous: list[int | None] = []
-    for place, value in enumerate(values):
-        length = bisect_left(ends, value, key=values.__getitem__)
+    for index, value in enumerate(values):
+        length = bisect_left(ends, value, key=lambda end: values[end])
         previous.append(ends[length - 1] if length else None)
-        ends[length : length + 1] = [place]
-    chain, link = [], ends[-1] if ends else None
-    while link is not None:
-        chain.append(link)
-        link = previous[link]
+        if length == len(ends):
+            ends.append(index)
+        else:
+            ends[length] = index
+    chain = []
+    current = ends[-1] if ends else None
+    while current is not None:
+        chain.append(current)
+        current = previous[current]
     return chain[::-1]

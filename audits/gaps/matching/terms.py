@@ -1,4 +1,4 @@
-"""Text to the terms that matching compares: pairs of Chinese characters, Latin stems and their pairs, and subjects."""
+"""The terms that matching compares: the tokeniser's, without words of grammar and numbers, and the subjects."""
 
 import re
 from collections import Counter
@@ -6,84 +6,94 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from audits.documents.mentions import fold_in_place
-from audits.text.tokens import CHINESE, HAN, stem
+from audits.search.snippets import with_marks
+from audits.text.characters import CHINESE, LATIN_WORD
+from audits.text.folding import fold, spans_in_original
+from audits.text.tokens import LocatedTerm, located_stems, located_terms
 
-SUBJECT = "#"
-# Words of grammar part a run of Chinese, so that no pair bridges two words.
-GRAMMAR = re.compile(
+SUBJECT = "#"  # starts the term for a subject of the thesaurus, whatever words the text has for it
+LONGEST_NAME = 5  # words, of a subject's English name
+CHINESE_GRAMMAR = re.compile(
     "应当|以及|及其|或者|进行|有关|相关(?!方)|以下|下列|包括|通过|对于|根据|按照|必须|可以|适用于|本公司|公司|确保|负责"
     "|(?<!目)的|[和或并其了在是将由各等该本所之]|(?<!参)与|及(?!时)|(?<![响适供相对反])应(?![急变对])"
 )
-STOP = frozenset(
-    """a an and any are as at be been by can e for from g has have how i if in including into is it its may must no not
+ENGLISH_GRAMMAR = frozenset(
+    """an and any are as at be been by can for from has have how if in including into is it its may must no not
     of on or other our shall should such that the their these this those to was we were what when where which who will
     with within you your""".split()  # noqa: SIM905
 )
-RUN = re.compile(f"[{HAN}]{{2,}}")
-WORD = re.compile(f"[^\\W\\d_{HAN}]+")
-
-Span = tuple[str, int, int]
-
-
-@cache
-def _thesaurus() -> tuple[re.Pattern[str], dict[str, str]]:
-    lines = Path(__file__).with_name("thesaurus.txt").read_text("utf-8").splitlines()
-    subjects = {
-        name if CHINESE.search(name) else " ".join(map(stem, name.split())): SUBJECT + line.partition(",")[0]
-        for line in lines[1:]
-        for name in line.split(", ")
-    }
-    chinese = sorted(filter(CHINESE.search, subjects), key=len, reverse=True)
-    return re.compile(f"(?=({'|'.join(chinese)}))"), subjects
-
-
-def spans(text: str) -> Iterator[Span]:
-    """Each term, with where it starts and ends in the text."""
-    folded = fold_in_place(text)
-    names, subjects = _thesaurus()
-    last: dict[str, int] = {}
-    for match in names.finditer(folded):
-        if match.start() >= last.get(subject := subjects[match[1]], 0):
-            last[subject] = match.end(1)
-            yield subject, *match.span(1)
-    for run in RUN.finditer(GRAMMAR.sub(lambda match: " " * len(match[0]), folded)):
-        for start in range(run.start(), run.end() - 1):
-            yield folded[start : start + 2], start, start + 2
-    words = list(WORD.finditer(folded))
-    stems = [stem(word[0]) for word in words]
-    for place, word in enumerate(words):
-        if word[0] not in STOP and len(word[0]) > 1:
-            yield stems[place], *word.span()
-            before = words[place - 1]
-            if place and before[0] not in STOP and folded[before.end() : word.start()] in (" ", "-"):
-                yield f"{stems[place - 1]} {stems[place]}", before.start(), word.end()
-        for end in range(place + 1, min(place + 5, len(words)) + 1):
-            if found := subjects.get(" ".join(stems[place:end])):
-                yield found, word.start(), words[end - 1].end()
 
 
 def terms(text: str) -> Counter[str]:
-    return Counter(term for term, _start, _end in spans(text))
-
-
-def is_chinese(text: str) -> bool:
-    return len(CHINESE.findall(text)) > len(WORD.findall(text))
+    return Counter(term.text for term in _located(fold(text)))
 
 
 def marked(text: str, shared: Collection[str]) -> SafeString:
     """The text as HTML, with the shared terms in <mark>."""
-    stretches: list[list[int]] = []
-    for start, end in sorted((start, end) for term, start, end in spans(text) if term in shared):
-        if stretches and start <= stretches[-1][1]:
-            stretches[-1][1] = max(end, stretches[-1][1])
-        else:
-            stretches.append([start, end])
-    html, done = [], 0
-    for start, end in stretches:
-        html += [escape(text[done:start]), "<mark>", escape(text[start:end]), "</mark>"]
-        done = end
-    return mark_safe("".join([*html, escape(text[done:])]))
+    spans = [(term.start, term.end) for term in _located(fold(text)) if term.text in shared]
+    return with_marks(text, spans_in_original(text, spans))
+
+
+def _located(folded: str) -> Iterator[LocatedTerm]:
+    yield from _chinese_subjects(folded)
+    yield from _english_subjects(folded)
+    for term in located_terms(_without_grammar(folded)):
+        if len(term.text) > 1:
+            yield term
+
+
+def _without_grammar(folded: str) -> str:
+    """Words of grammar, lone letters and digits become punctuation of the same length, so that no pair bridges them."""
+
+    def blank(match: re.Match[str]) -> str:
+        return "|" * len(match[0])
+
+    def blank_if_grammar(word: re.Match[str]) -> str:
+        return blank(word) if word[0] in ENGLISH_GRAMMAR or len(word[0]) == 1 else word[0]
+
+    without_digits = re.sub(r"\d+", blank, folded)
+    return LATIN_WORD.sub(blank_if_grammar, CHINESE_GRAMMAR.sub(blank, without_digits))
+
+
+def _chinese_subjects(folded: str) -> Iterator[LocatedTerm]:
+    """Names of different subjects may overlap. Overlapping names of one subject count once."""
+    subjects = _subjects_by_name()
+    last_end: dict[str, int] = {}
+    for match in _chinese_names().finditer(folded):
+        subject = subjects[match[1]]
+        if match.start() >= last_end.get(subject, 0):
+            last_end[subject] = match.end(1)
+            yield LocatedTerm(subject, *match.span(1))
+
+
+def _english_subjects(folded: str) -> Iterator[LocatedTerm]:
+    subjects = _subjects_by_name()
+    words = [word for word in located_stems(folded) if word.text.isalpha()]
+    for index, first in enumerate(words):
+        name = ""
+        for last in words[index : index + LONGEST_NAME]:
+            name = f"{name} {last.text}".lstrip()
+            if name in subjects:
+                yield LocatedTerm(subjects[name], first.start, last.end)
+
+
+@cache
+def _subjects_by_name() -> dict[str, str]:
+    """The term for each name in the thesaurus. English names are stemmed."""
+    _comment, *lines = Path(__file__).with_name("thesaurus.txt").read_text("utf-8").splitlines()
+    subjects = {}
+    for line in lines:
+        names = line.split(", ")
+        for name in names:
+            key = name if CHINESE.search(name) else " ".join(word.text for word in located_stems(name))
+            subjects[key] = SUBJECT + names[0]
+    return subjects
+
+
+@cache
+def _chinese_names() -> re.Pattern[str]:
+    """Finds the longest name that starts at each position."""
+    names = sorted(filter(CHINESE.search, _subjects_by_name()), key=len, reverse=True)
+    return re.compile(f"(?=({'|'.join(names)}))")

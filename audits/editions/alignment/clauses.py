@@ -4,40 +4,43 @@ from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
 
+from audits.text.characters import without_spaces
+
 SAME, CHANGED, ADDED, REMOVED, SPLIT, MERGED = "same", "changed", "added", "removed", "split", "merged"
 
-# Typesetting only. Case and superscripts stay: mg is not Mg, and 10² is not 102.
-TYPESETTING = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "“”‘’‐‑–—−。", "\"\"''-----.", "\u00ad\u200b"
-)
+# Only typesetting is levelled, not all that `fold` levels. Case and superscripts stay:
+# mg is not Mg, and 10² is not 102.
+FULL_WIDTH_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+PLAIN_PUNCTUATION = str.maketrans("“”‘’‐‑–—−。", "\"\"''-----.", "\u00ad\u200b")
+TYPESETTING = FULL_WIDTH_TO_ASCII | PLAIN_PUNCTUATION
 
 
 def wording(text: str) -> str:
     """Equal for two printings of the same words."""
-    return "".join(text.translate(TYPESETTING).split())
+    return without_spaces(text.translate(TYPESETTING))
 
 
 @dataclass(frozen=True)
-class Passage:
+class ClauseText:
     """A clause of one edition. Editions are lists of these, in reading order."""
 
     number: str
     title: str
     body: str | None  # None where the text is not known, as in an outline
-    parent: int | None = None  # its place in the list
+    parent: int | None = None  # its index in the list
     kind: str = ""
 
     @cached_property
     def wording(self) -> tuple[str, str]:
         return wording(self.title).casefold(), wording(self.body or "")
 
-    def reads_as(self, other: "Passage") -> bool:
+    def reads_as(self, other: "ClauseText") -> bool:
         return self.body is not None and other.body is not None and self.wording == other.wording
 
 
 @dataclass(frozen=True)
-class Match:
-    """Clauses of the two editions that correspond. A clause is in one match at most."""
+class Correspondence:
+    """Clauses of the two editions that correspond. A clause is in one correspondence at most."""
 
     old: tuple[int, ...]
     new: tuple[int, ...]
