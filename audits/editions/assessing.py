@@ -13,7 +13,7 @@ from audits.common import history
 from audits.common.errors import require
 from audits.editions.linking import up_to_date
 from audits.editions.models import Comparison, Link
-from audits.editions.showing import Shown, shown
+from audits.editions.showing import ShownLink, shown
 from audits.gaps import matches
 from audits.gaps.assessing import start_assessment
 from audits.standards.checklist import Verdict
@@ -41,16 +41,16 @@ def start_transition(comparison: Comparison, by: User) -> Audit:
 def earlier_results(standard: Standard) -> dict[int, list[str]]:
     """For each clause, what the latest audit that judged it found, the gravest first."""
     judged = Citation.objects.filter(clause__standard=standard).exclude(item__verdict="")
+    # In order of date, so the last audit of each clause is the one that stays in the dict.
     latest: dict[int, int] = dict(
         judged.order_by("item__audit__starts_on", "item__audit_id").values_list("clause", "item__audit").distinct()
     )
     audits = Audit.objects.only("title", "starts_on").in_bulk(set(latest.values()))
     rows = judged.filter(item__audit__in=audits).order_by("item")
     found = defaultdict(list)
-    for clause, audit, verdict, department, notes in sorted(
-        rows.values_list("clause", "item__audit", "item__verdict", "item__department__name", "item__notes"),
-        key=lambda row: GRAVEST_FIRST.index(Verdict(row[2])),
-    ):
+    columns = rows.values_list("item__verdict", "clause", "item__audit", "item__department__name", "item__notes")
+    gravest_first = sorted(columns, key=lambda row: GRAVEST_FIRST.index(Verdict(row[0])))
+    for verdict, clause, audit, department, notes in gravest_first:
         if latest[clause] == audit:
             parts = [department, Verdict(verdict).label, Truncator(" ".join(notes.split())).chars(120)]
             found[clause].append("• " + " · ".join(str(part) for part in parts if part))
@@ -58,11 +58,13 @@ def earlier_results(standard: Standard) -> dict[int, list[str]]:
     for clause, lines in found.items():
         source = {"audit": audits[latest[clause]].title, "day": audits[latest[clause]].starts_on}
         opening = _("For reference, from %(audit)s (%(day)s):") % source
-        results[clause] = [opening, *lines[:RESULTS_SHOWN], *["…"][: len(lines) > RESULTS_SHOWN]]
+        results[clause] = [opening, *lines[:RESULTS_SHOWN]]
+        if len(lines) > RESULTS_SHOWN:
+            results[clause].append("…")
     return results
 
 
-def _hint(each: Shown, results: dict[int, list[str]]) -> str:
+def _hint(each: ShownLink, results: dict[int, list[str]]) -> str:
     link = each.link
     facts = {"change": link.get_change_display(), "old": link.old_names, "code": each.comparison.old}
     if not link.old:

@@ -1,4 +1,4 @@
-"""What the firm has built on the old edition, offered to the new. Nothing that the new one has is touched."""
+"""Carrying the matrix and the firm's questions over to the new edition. What that already has is never changed."""
 
 from collections import defaultdict
 
@@ -11,40 +11,41 @@ from audits.campaigns.models import Responsibility
 from audits.common import history
 from audits.common.errors import require
 from audits.editions.linking import up_to_date
-from audits.editions.models import Basis, Comparison, Link
+from audits.editions.models import Comparison, Link, LinkBasis
 from audits.standards.checklist import topics
 from audits.standards.editing import save_question
 from audits.standards.models import Question
 
 
-def heirs_of(comparison: Comparison) -> dict[int, list[int]]:
+def successors_of(comparison: Comparison) -> dict[int, list[int]]:
     """For each old clause, the new ones that can be audited in its place. A guess counts once it is confirmed."""
     auditable = {topic.clause.pk for topic in topics(comparison.new)}
-    links = comparison.links.exclude(basis=Basis.GUESS, state=Link.State.PROPOSED).values_list("old", "new")
+    links = comparison.links.exclude(basis=LinkBasis.GUESS, state=Link.State.PROPOSED).values_list("old", "new")
     return {pk: [each for each in new if each in auditable] for old, new in links for pk in old}
 
 
-def cells_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> dict[Cell, str]:
+def cells_to_carry(comparison: Comparison, successors: dict[int, list[int]]) -> dict[Cell, str]:
     """Only to clauses that nobody is responsible for yet, so that no clause gets a second owner."""
     assigned = {clause for clause, _ in matrix_of(comparison.new)}
     cells: dict[Cell, str] = {}
     for (clause, department), role in matrix_of(comparison.old).items():
-        for heir in heirs.get(clause, []):
-            if heir not in assigned and cells.get((heir, department)) != Responsibility.Role.OWNS:
-                cells[heir, department] = role
+        for successor in successors.get(clause, []):
+            if successor not in assigned and cells.get((successor, department)) != Responsibility.Role.OWNS:
+                cells[successor, department] = role
     return cells
 
 
-def questions_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> dict[Question, set[int]]:
+def questions_to_carry(comparison: Comparison, successors: dict[int, list[int]]) -> dict[Question, set[int]]:
     """The questions that the firm wrote or reworded and the new edition lacks, with the clauses they are to cite."""
-    outline = comparison.old.shipped
-    shipped = {(each["zh"], each["en"]) for n in outline.clauses for each in outline.questions(n)} if outline else set()
+    shipped = set()
+    if outline := comparison.old.shipped:
+        shipped = {(texts["zh"], texts["en"]) for number in outline.clauses for texts in outline.questions(number)}
     asked = Question.objects.filter(clauses__standard=comparison.new)
     known = shipped | set(asked.values_list("text_zh", "text_en"))
     found: dict[Question, set[int]] = defaultdict(set)
     for question in Question.objects.filter(clauses__standard=comparison.old).annotate(cited=F("clauses")):
-        if (question.text_zh, question.text_en) not in known and heirs.get(question.cited):
-            found[question].update(heirs[question.cited])
+        if (question.text_zh, question.text_en) not in known and successors.get(question.cited):
+            found[question].update(successors[question.cited])
     return found
 
 
@@ -52,7 +53,7 @@ def questions_to_carry(comparison: Comparison, heirs: dict[int, list[int]]) -> d
 def carry_matrix(comparison: Comparison, by: User) -> int:
     require(by.can_manage)
     history.locked(comparison.new)
-    cells = cells_to_carry(comparison, heirs_of(up_to_date(comparison)))
+    cells = cells_to_carry(comparison, successors_of(up_to_date(comparison)))
     set_responsibilities(comparison.new, by, cells)
     return len(cells)
 
@@ -62,8 +63,8 @@ def carry_questions(comparison: Comparison, by: User) -> int:
     """A question stays one question, which then cites both editions."""
     require(by.can_audit)
     history.locked(comparison.new)
-    questions = questions_to_carry(comparison, heirs_of(up_to_date(comparison)))
-    for question, heirs in questions.items():
-        clauses = [*question.clauses.all(), *comparison.new.clauses.filter(pk__in=heirs)]
+    questions = questions_to_carry(comparison, successors_of(up_to_date(comparison)))
+    for question, successors in questions.items():
+        clauses = [*question.clauses.all(), *comparison.new.clauses.filter(pk__in=successors)]
         save_question(question, by, text_zh=question.text_zh, text_en=question.text_en, clauses=clauses)
     return len(questions)

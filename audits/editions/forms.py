@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.common.forms import FilterForm, Form, ModelForm
-from audits.editions.models import Change, Comparison, Link
+from audits.editions.models import Comparison, Link, LinkChange
 from audits.standards.models import Standard
 from audits.standards.picker import ClausesField
 
@@ -38,14 +38,19 @@ class LinkForm(Form):
 
     def __init__(self, *args: Any, link: Link) -> None:
         initial = {name: getattr(link, name) for name in ("old", "new", "note", "version")}
-        super().__init__(*args, initial=initial | {"same": link.change == Change.SAME})
+        super().__init__(*args, initial=initial | {"same": link.change == LinkChange.SAME})
 
 
 class LinkFilters(FilterForm):
     q = forms.CharField(label=_("Number or words"), max_length=100, widget=forms.SearchInput)
     change = forms.ChoiceField(
         label=pgettext_lazy("edition", "Change"),
-        choices=[("", _("All that differs")), ("all", _("All")), *Change.choices, ("moved", _("Moved or renumbered"))],
+        choices=[
+            ("", _("All that differs")),
+            ("all", _("All")),
+            *LinkChange.choices,
+            ("moved", _("Moved or renumbered")),
+        ],
     )
     state = forms.ChoiceField(
         label=_("Status"), choices=[("", _("All")), *Link.State.choices, ("guess", _("Guesses to check"))]
@@ -53,4 +58,7 @@ class LinkFilters(FilterForm):
 
     def __init__(self, data: QueryDict) -> None:
         """A search looks through the unchanged clauses too."""
-        super().__init__(data.dict() | {"change": "all"} if data.get("q") and not data.get("change") else data)
+        filters = data.copy()
+        if filters.get("q") and not filters.get("change"):
+            filters["change"] = "all"
+        super().__init__(filters)

@@ -1,7 +1,6 @@
-"""A stored comparison: the product's proposals, and what people make of them. Theirs always stands."""
+"""A stored comparison: the product's proposals, and people's links, which always take precedence."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Any
 
@@ -13,13 +12,11 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import User
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite, require
-from audits.editions.alignment.clauses import change_of, wording
-from audits.editions.models import Basis, Change, Comparison, Link
-from audits.editions.proposing import Editions, Proposal, editions_of
+from audits.editions.link_storing import LinkFields, store_links
+from audits.editions.models import Comparison, Link, LinkBasis, LinkChange
+from audits.editions.proposing import Edition, Proposal, editions_of
 from audits.standards.edition_maps.catalog import map_between
 from audits.standards.models import Clause, Standard
-
-DERIVED = ["old", "new", "old_names", "new_names", "change", "basis", "state", "digest", "position", "moved", "version"]
 
 
 @transaction.atomic
@@ -59,7 +56,7 @@ def delete_comparison(comparison: Comparison, by: User) -> None:
 @transaction.atomic
 def confirm(comparison: Comparison, by: User, versions: Mapping[int, int]) -> None:
     """Confirm these links, each at the version that the person read."""
-    _begin(comparison, by)
+    _lock_for_change(comparison, by)
     links = list(comparison.links.filter(pk__in=versions))
     if {link.pk: link.version for link in links} != dict(versions):
         raise Refusal(_("The comparison changed while you were reading it. Look at it again; nothing was confirmed."))
@@ -81,45 +78,53 @@ def correct(
 ) -> Link:
     """Say which clauses correspond, and so confirm it. Other links give up those clauses."""
     comparison = link.comparison
-    _begin(comparison, by)
+    _lock_for_change(comparison, by)
     stored = comparison.links.filter(pk=link.pk).first()
     if link.pk and not stored:
         raise Refusal(_("This link no longer exists. Go back to the comparison."))
     if stored and version not in (None, stored.version):
         raise StaleWrite(stored.version, [])
     editions = editions_of(comparison.old, comparison.new)
-    ids = {}
-    for side, chosen, edition in (("old", old, editions.old), ("new", new, editions.new)):
-        wanted = {clause.pk for clause in chosen}
-        ids[side] = [pk for pk in edition.clauses if pk in wanted]
-        if len(ids[side]) != len(wanted):
-            raise Refusal(_("Choose clauses of %(code)s only.") % {"code": edition.standard}, side)
+    old_ids, new_ids = _ids_in_order(old, editions.old, "old"), _ids_in_order(new, editions.new, "new")
     if not (old or new):
         raise Refusal(_("Choose at least one clause."), "new")
     if same and len(old) != len(new):
         raise Refusal(_("Only a link with as many clauses on each side can be the same."), "same")
 
-    values = _Describer(editions).values(ids["old"], ids["new"], same)
+    values = LinkFields(editions).values(old_ids, new_ids, same)
     if not stored or any(getattr(stored, name) != values[name] for name in ("old", "new", "change")):
-        values["basis"] = Basis.PERSON
-    proposed = list(comparison.links.filter(state=Link.State.PROPOSED))
+        values["basis"] = LinkBasis.PERSON
+    proposals = _stored_proposals(comparison, stored)
     history.save(link, by, on=comparison, note=note, **values, **_confirmation(by))
-    proposals = [Proposal(each.old, each.new, each.basis, each.change == Change.SAME) for each in proposed]
-    if stored and stored.state != Link.State.PROPOSED:
-        proposals.append(Proposal(stored.old, stored.new, Basis.REMAINDER))
-    _arrange(comparison, editions, proposals, first=link)
+    store_links(comparison, editions, proposals, first=link)
     return link
+
+
+def _ids_in_order(chosen: Collection[Clause], edition: Edition, field: str) -> list[int]:
+    wanted = {clause.pk for clause in chosen}
+    if not wanted <= edition.clauses.keys():
+        raise Refusal(_("Choose clauses of %(code)s only.") % {"code": edition.standard}, field)
+    return [pk for pk in edition.clauses if pk in wanted]
+
+
+def _stored_proposals(comparison: Comparison, corrected: Link | None) -> list[Proposal]:
+    """The links that nobody has confirmed, and one for the clauses that the corrected link may give up."""
+    proposed = comparison.links.filter(state=Link.State.PROPOSED)
+    proposals = [Proposal(link.old, link.new, link.basis, link.change == LinkChange.SAME) for link in proposed]
+    if corrected and corrected.state != Link.State.PROPOSED:
+        proposals.append(Proposal(corrected.old, corrected.new, LinkBasis.REMAINDER))
+    return proposals
 
 
 @transaction.atomic
 def withdraw(link: Link, by: User) -> None:
     """Go back to what the product proposes for these clauses."""
-    _begin(link.comparison, by)
+    _lock_for_change(link.comparison, by)
     history.delete(link, by, on=link.comparison)
     _propose_again(link.comparison)
 
 
-def _begin(comparison: Comparison, by: User) -> None:
+def _lock_for_change(comparison: Comparison, by: User) -> None:
     require(by.can_audit)
     history.locked(comparison)
     up_to_date(comparison)
@@ -136,82 +141,5 @@ def _fingerprint(comparison: Comparison) -> str:
 
 def _propose_again(comparison: Comparison) -> None:
     Comparison.objects.filter(pk=comparison.pk).update(fingerprint=_fingerprint(comparison))
-    editions = editions_of(*(Standard.objects.get(pk=pk) for pk in (comparison.old_id, comparison.new_id)))
-    _arrange(comparison, editions, editions.propose())
-
-
-class _Describer:
-    """The fields of a link that follow from its clauses."""
-
-    def __init__(self, editions: Editions) -> None:
-        self.clauses = editions.old.clauses | editions.new.clauses
-        self.names = editions.old.names() | editions.new.names()
-
-    def values(self, old: Sequence[int], new: Sequence[int], same: bool) -> dict[str, Any]:
-        words = [(pk, wording(self.clauses[pk].title), wording(self.clauses[pk].body)) for pk in [*old, *new]]
-        return {
-            "old": old,
-            "new": new,
-            "old_names": ", ".join(self.names[pk] for pk in old),
-            "new_names": ", ".join(self.names[pk] for pk in new),
-            "change": change_of(old, new, same),
-            "digest": hashlib.sha256(repr(words).encode()).hexdigest(),
-        }
-
-
-def _arrange(
-    comparison: Comparison, editions: Editions, proposals: Iterable[Proposal], first: Link | None = None
-) -> None:
-    """Store people's links, `first` before the others, and the proposals for whatever clauses those leave."""
-    describer = _Describer(editions)
-    free = set(describer.clauses)
-    stored = sorted(comparison.links.all(), key=lambda link: link != first)
-    before = {link.pk: [getattr(link, name) for name in DERIVED] for link in stored}
-    links = []
-    for link in (each for each in stored if each.state != Link.State.PROPOSED):
-        old, new = [pk for pk in link.old if pk in free], [pk for pk in link.new if pk in free]
-        if not (old or new):
-            history.delete(link, None, on=comparison)  # its note stays in the history
-            continue
-        values = describer.values(old, new, link.change == Change.SAME)
-        if values["digest"] != link.digest:
-            same = link.change == Change.SAME and editions.read_alike(old, new) is not False
-            values |= {"state": Link.State.RECHECK, "change": change_of(old, new, same)}
-        links.append(_with(link, values))
-        free -= {*old, *new}
-
-    reusable = {(*link.old, *link.new): link for link in stored if link.state == Link.State.PROPOSED}
-    for proposal in _remaining(proposals, free, editions):
-        link = reusable.pop((*proposal.old, *proposal.new), Link(comparison_id=comparison.pk))
-        values = describer.values(proposal.old, proposal.new, proposal.same)
-        links.append(_with(link, values | {"basis": proposal.basis}))
-        free -= {*proposal.old, *proposal.new}
-
-    for position, (index, moved) in enumerate(editions.in_order([(link.old, link.new) for link in links])):
-        links[index].position, links[index].moved = position, moved
-    Link.objects.filter(pk__in=[link.pk for link in reusable.values()]).delete()
-    # An upsert: `bulk_update` takes seconds to renumber the links of two long laws.
-    changed = [link for link in links if link.pk and before[link.pk] != [getattr(link, name) for name in DERIVED]]
-    Link.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=DERIVED)
-    Link.objects.bulk_create(link for link in links if not link.pk)
-    uncompared = sum(bool(describer.clauses[pk].number) for pk in free)
-    Comparison.objects.filter(pk=comparison.pk).update(uncompared=uncompared)
-
-
-def _with(link: Link, values: dict[str, Any]) -> Link:
-    link.version += bool(link.pk) and any(getattr(link, name) != value for name, value in values.items())
-    for name, value in values.items():
-        setattr(link, name, value)
-    return link
-
-
-def _remaining(proposals: Iterable[Proposal], free: set[int], editions: Editions) -> Iterator[Proposal]:
-    for proposal in proposals:
-        old, new = [pk for pk in proposal.old if pk in free], [pk for pk in proposal.new if pk in free]
-        if (old, new) == (proposal.old, proposal.new):
-            yield proposal
-        elif old and new:
-            yield Proposal(old, new, Basis.REMAINDER, bool(editions.read_alike(old, new)))
-        else:
-            yield from (Proposal([pk], [], Basis.REMAINDER) for pk in old)
-            yield from (Proposal([], [pk], Basis.REMAINDER) for pk in new)
+    editions = editions_of(Standard.objects.get(pk=comparison.old_id), Standard.objects.get(pk=comparison.new_id))
+    store_links(comparison, editions, editions.propose())

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import NamedTuple
 
 from django.db import models
 from django.db.models import Count, F, Q, QuerySet
@@ -11,13 +11,13 @@ from audits.campaigns.models import Audit
 from audits.common.addresses import address
 from audits.common.language import short_language
 from audits.common.models import Record
-from audits.standards.edition_maps.catalog import Map, map_between
+from audits.standards.edition_maps.catalog import EditionMap, map_between
 from audits.standards.models import Standard
 
 LINKS_A_PAGE = 20
 
 
-class Change(models.TextChoices):
+class LinkChange(models.TextChoices):
     CHANGED = "changed", pgettext_lazy("edition", "Changed")
     ADDED = "added", pgettext_lazy("edition", "Added")
     REMOVED = "removed", pgettext_lazy("edition", "Removed")
@@ -26,7 +26,9 @@ class Change(models.TextChoices):
     SAME = "same", pgettext_lazy("edition", "Same")
 
 
-class Basis(models.TextChoices):
+class LinkBasis(models.TextChoices):
+    """What a link rests on."""
+
     TEXT = "text", _("From the two texts")
     GUESS = "guess", _("A guess: the texts are only faintly alike")
     TITLE = "title", _("From the titles alone; the texts were not compared")
@@ -66,28 +68,33 @@ class Comparison(Record):
         return reverse("editions:detail", args=[self.pk])
 
     @property
-    def map(self) -> Map | None:
+    def map(self) -> EditionMap | None:
         return map_between(self.old.outline, self.new.outline)
 
     @property
     def caveats(self) -> list[str]:
         return [caveat[short_language()] for caveat in self.map.caveats] if self.map else []
 
-    def tally(self) -> list[tuple[Change, int]]:
+    def tally(self) -> list[tuple[LinkChange, int]]:
         counts = dict(self.links.order_by().values_list("change").annotate(Count("pk")))
-        return [(change, counts.get(change, 0)) for change in Change]
+        return [(change, counts.get(change, 0)) for change in LinkChange]
+
+
+class ConfirmedLinks(NamedTuple):
+    confirmed: int
+    total: int
 
 
 class LinkQuerySet(QuerySet["Link"]):
     def needing_attention(self) -> "LinkQuerySet":
         """All but those that are plainly the same, under the same number."""
-        return self.exclude(~Q(state=Link.State.RECHECK), change=Change.SAME, old_names=F("new_names"), note="")
+        return self.exclude(~Q(state=Link.State.RECHECK), change=LinkChange.SAME, old_names=F("new_names"), note="")
 
-    def progress(self) -> dict[int, dict[str, int]]:
+    def progress(self) -> dict[int, ConfirmedLinks]:
         """By comparison, how many need attention and how many of those are confirmed."""
-        confirmed = Count("pk", filter=Q(state=Link.State.CONFIRMED))
-        rows: Any = self.needing_attention().values("comparison").annotate(total=Count("pk"), confirmed=confirmed)
-        return {row["comparison"]: row for row in rows}
+        by_comparison = self.needing_attention().order_by().values_list("comparison")
+        counts = by_comparison.annotate(confirmed=Count("pk", filter=Q(state=Link.State.CONFIRMED)), total=Count("pk"))
+        return {comparison: ConfirmedLinks(confirmed, total) for comparison, confirmed, total in counts}
 
 
 class Link(Record):
@@ -104,8 +111,8 @@ class Link(Record):
     new = models.JSONField(default=list, editable=False)
     old_names = models.TextField(_("Old edition"), blank=True)
     new_names = models.TextField(_("New edition"), blank=True)
-    change = models.CharField(pgettext_lazy("edition", "Change"), max_length=10, choices=Change)
-    basis = models.CharField(max_length=10, choices=Basis, editable=False)
+    change = models.CharField(pgettext_lazy("edition", "Change"), max_length=10, choices=LinkChange)
+    basis = models.CharField(max_length=10, choices=LinkBasis, editable=False)
     position = models.PositiveIntegerField(default=0, editable=False)
     moved = models.BooleanField(default=False, editable=False)
     note = models.TextField(_("What it means for us"), blank=True)
@@ -129,7 +136,7 @@ class Link(Record):
 
     @property
     def page(self) -> int:
-        """Among all the links of its comparison."""
+        """The page that it is on, when all the links of its comparison are listed."""
         return self.position // LINKS_A_PAGE + 1
 
     @property
@@ -138,7 +145,7 @@ class Link(Record):
 
     @property
     def is_settled_same(self) -> bool:
-        return self.change == Change.SAME and self.state != self.State.RECHECK
+        return self.change == LinkChange.SAME and self.state != self.State.RECHECK
 
     @property
     def is_only_renumbered(self) -> bool:

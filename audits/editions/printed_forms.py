@@ -1,7 +1,6 @@
 """The training handout: what changed, for those who work to the standard."""
 
 from collections import defaultdict
-from typing import Any
 
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -10,8 +9,8 @@ from audits.accounts.models import Department
 from audits.campaigns.matrix import matrix_of
 from audits.common.language import list_of
 from audits.editions.linking import up_to_date
-from audits.editions.models import Change, Comparison, Link
-from audits.editions.showing import Marked, Shown, shown
+from audits.editions.models import Comparison, Link, LinkChange
+from audits.editions.showing import MarkedClause, ShownLink, shown
 from audits.reports.layout import Each, Facts, Field, Heading, Table, Text, When
 from audits.reports.registry import PrintedForm, register
 from audits.reports.values import Rich
@@ -22,81 +21,105 @@ MOST_DETAILED = 150
 BACKGROUND = (Clause.Kind.MATTER, Clause.Kind.INFORMATIVE)
 
 
-def handout_data(comparison: Comparison) -> dict[str, Any]:
-    rows = [
-        row
-        for row in shown(comparison, up_to_date(comparison).links.needing_attention())
-        if row.link.note or any(clause.kind not in BACKGROUND for clause in row.old + row.new)
-    ]
-    departments = defaultdict(list)
-    names, cells = dict(Department.objects.values_list("pk", "name")), matrix_of(comparison.old, comparison.new)
-    for clause, department in sorted(cells, key=lambda cell: (cells[cell], cell)):  # owners first
-        departments[clause].append(names[department])
+def handout_data(comparison: Comparison) -> dict[str, object]:
+    links = up_to_date(comparison).links.needing_attention()
+    rows = [row for row in shown(comparison, links) if not _is_background(row)]
     titles = {pk: clause.full_title for pk, clause in with_parents([row.leading.pk for row in rows]).items()}
-    explained = [row for row in rows if row.link.note or (row.link.change != Change.SAME and _says_something(row))]
-    # Those that a person has written about are the last to be left out.
-    chosen = {row.link.pk for row in sorted(explained, key=lambda row: not row.link.note)[:MOST_DETAILED]}
-    cautions = comparison.caveats
-    if open_count := sum(row.link.state != Link.State.CONFIRMED for row in rows):
-        cautions.append(gettext("Changes that nobody has confirmed yet: %(count)s.") % {"count": open_count})
-    if comparison.uncompared:
-        message = gettext("Clauses not compared, for want of text in a common language: %(count)s.")
-        cautions.append(message % {"count": comparison.uncompared})
-    if len(explained) > MOST_DETAILED:
-        cautions.append(gettext("All changes are listed; %(count)s are set out in full.") % {"count": MOST_DETAILED})
+    departments = _departments_by_clause(comparison)
+    explained = [row for row in rows if _needs_explaining(row)]
     return {
         "subject": str(comparison),
         "old": f"{comparison.old} {comparison.old.heading}",
         "new": f"{comparison.new} {comparison.new.heading}",
         "ends_on": comparison.ends_on,
         "counts": list_of(f"{change.label} {count}" for change, count in comparison.tally() if count),
-        "cautions": "\n".join(cautions),
-        "overview": [
-            {
-                "old": row.link.old_names or "—",
-                "new": row.link.new_names or "—",
-                "name": titles[row.leading.pk],
-                "change": gettext("Renumbered") if row.link.is_only_renumbered else row.link.get_change_display(),
-                "departments": list_of(_departments(row.new, departments) or _departments(row.old, departments)),
-            }
-            for row in rows
-        ],
-        "changes": [
-            _explanation(row, titles[row.leading.pk] if row.leading.heading else "")
-            for row in explained
-            if row.link.pk in chosen
-        ],
+        "cautions": "\n".join(_cautions(comparison, rows, len(explained))),
+        "overview": [_overview(row, titles[row.leading.pk], departments) for row in rows],
+        "changes": [_explanation(row, titles[row.leading.pk]) for row in _within_the_limit(explained)],
         "attendance": [],
     }
 
 
-def _says_something(row: Shown) -> bool:
-    return bool(row.notes) or any(clause.body for clause in row.old + row.new)
+def _is_background(row: ShownLink) -> bool:
+    return not row.link.note and all(clause.kind in BACKGROUND for clause in row.old + row.new)
 
 
-def _departments(clauses: list[Clause], departments: dict[int, list[str]]) -> list[str]:
-    return [name for clause in clauses for name in departments[clause.pk]]
+def _has_text(row: ShownLink) -> bool:
+    return any(clause.body for clause in row.old + row.new)
 
 
-def _explanation(row: Shown, title: str) -> dict[str, Any]:
-    texts = [{"old": _rich(row.marked[0], "del"), "new": _rich(row.marked[1], "ins")}]
-    link = row.link
-    numbers = link if row.old and row.new and link.old_names != link.new_names else link.new_names or link.old_names
+def _needs_explaining(row: ShownLink) -> bool:
+    if row.link.note:
+        return True
+    return row.link.change != LinkChange.SAME and (bool(row.notes) or _has_text(row))
+
+
+def _within_the_limit(rows: list[ShownLink]) -> list[ShownLink]:
+    """Those that a person has written a note on are the last to be left out."""
+    noted_first = sorted(rows, key=lambda row: not row.link.note)
+    chosen = {row.link.pk for row in noted_first[:MOST_DETAILED]}
+    return [row for row in rows if row.link.pk in chosen]
+
+
+def _departments_by_clause(comparison: Comparison) -> dict[int, list[str]]:
+    """Their names, the owners first."""
+    names = dict(Department.objects.values_list("pk", "name"))
+    roles = matrix_of(comparison.old, comparison.new)
+    departments = defaultdict(list)
+    for clause, department in sorted(roles, key=lambda cell: (roles[cell], cell)):
+        departments[clause].append(names[department])
+    return departments
+
+
+def _cautions(comparison: Comparison, rows: list[ShownLink], explained: int) -> list[str]:
+    cautions = comparison.caveats
+    if unconfirmed := sum(row.link.state != Link.State.CONFIRMED for row in rows):
+        cautions.append(gettext("Changes that nobody has confirmed yet: %(count)s.") % {"count": unconfirmed})
+    if comparison.uncompared:
+        message = gettext("Clauses not compared, for want of text in a common language: %(count)s.")
+        cautions.append(message % {"count": comparison.uncompared})
+    if explained > MOST_DETAILED:
+        cautions.append(gettext("All changes are listed; %(count)s are set out in full.") % {"count": MOST_DETAILED})
+    return cautions
+
+
+def _overview(row: ShownLink, title: str, departments: dict[int, list[str]]) -> dict[str, object]:
+    of_new = [name for clause in row.new for name in departments[clause.pk]]
+    of_old = [name for clause in row.old for name in departments[clause.pk]]
     return {
-        "name": f"{numbers} {title} · {link.get_change_display()}",
-        "notes": "\n".join(row.notes),
-        "ours": row.link.note and Rich([("b", gettext("What it means for us:") + " "), ("", row.link.note)]),
-        "texts": texts if any(clause.body for clause in row.old + row.new) else [],
+        "old": row.link.old_names or "—",
+        "new": row.link.new_names or "—",
+        "name": title,
+        "change": gettext("Renumbered") if row.link.is_only_renumbered else row.link.get_change_display(),
+        "departments": list_of(of_new or of_old),
     }
 
 
-def _rich(side: list[Marked], style: str) -> Rich:
+def _explanation(row: ShownLink, title: str) -> dict[str, object]:
+    link = row.link
+    if not row.leading.heading:
+        title = ""  # it would only repeat the opening of the text
+    numbers_differ = row.old and row.new and link.old_names != link.new_names
+    numbers = str(link) if numbers_differ else link.new_names or link.old_names
+    old, new = row.marked
+    return {
+        "name": f"{numbers} {title} · {link.get_change_display()}",
+        "notes": "\n".join(row.notes),
+        "ours": Rich([("b", gettext("What it means for us:") + " "), ("", link.note)]) if link.note else "",
+        "texts": [{"old": _rich(old, "del"), "new": _rich(new, "ins")}] if _has_text(row) else [],
+    }
+
+
+def _rich(side: list[MarkedClause], style: str) -> Rich:
+    """The clauses of one edition, with what differs in this style."""
     runs: list[tuple[str, str]] = []
-    for each in side:
-        runs.append(("b", "\n" * bool(runs) + f"{each.clause.number} "))
-        runs += [(style if differs else "b", text) for differs, text in each.title]
-        runs += [("", "\n")] * bool(each.title and each.body)
-        runs += [(style if differs else "", text) for differs, text in each.body]
+    for marked in side:
+        line_break = "\n" if runs else ""
+        runs.append(("b", f"{line_break}{marked.clause.number} "))
+        runs += [(style if differs else "b", text) for differs, text in marked.title]
+        if marked.title and marked.body:
+            runs.append(("", "\n"))
+        runs += [(style if differs else "", text) for differs, text in marked.body]
     return Rich(runs or [("", "—")])
 
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from audits.editions.alignment.clauses import ClauseText, change_of
 from audits.editions.alignment.content import align
 from audits.editions.alignment.order import reading_order
-from audits.editions.models import Basis
+from audits.editions.models import LinkBasis
 from audits.standards.edition_maps.catalog import MapEntry, map_between
 from audits.standards.models import Clause, Standard
 
@@ -31,23 +32,30 @@ class Edition:
 
     def body(self, clause: Clause, language: str) -> str | None:
         """None where it is not known: in an outline, in another language, or lacking from the PDF."""
-        return clause.body if self.standard.language == language and (clause.body or clause.page) else None
+        is_known = self.standard.language == language and (clause.body or clause.page)
+        return clause.body if is_known else None
 
     def title(self, clause: Clause, language: str) -> str:
         return clause.title if self.standard.language == language else clause.translations.get(language, "")
 
-    def passages(self, ids: Sequence[int], language: str) -> list[ClauseText]:
-        places: dict[int | None, int] = {pk: place for place, pk in enumerate(ids)}
-        return [
-            ClauseText(
-                each.number,
-                self.title(each, language),
-                self.body(each, language),
-                places.get(each.parent_id),
-                each.kind,
-            )
-            for each in map(self.clauses.__getitem__, ids)
-        ]
+    def texts(self, ids: Sequence[int], language: str) -> list[ClauseText]:
+        indexes: dict[int | None, int] = {pk: index for index, pk in enumerate(ids)}
+        texts = []
+        for pk in ids:
+            clause = self.clauses[pk]
+            title, body = self.title(clause, language), self.body(clause, language)
+            texts.append(ClauseText(clause.number, title, body, indexes.get(clause.parent_id), clause.kind))
+        return texts
+
+    @cached_property
+    def by_number(self) -> dict[str, Clause]:
+        """The first clause with each number."""
+        return {clause.number: clause for clause in reversed(self.clauses.values())}
+
+    def ids_of(self, numbers: Iterable[str]) -> list[int]:
+        """In reading order. A number that this edition lacks is left out."""
+        clauses = [self.by_number[number] for number in numbers if number in self.by_number]
+        return [clause.pk for clause in sorted(clauses, key=lambda clause: clause.position)]
 
     def names(self) -> dict[int, str]:
         """Numbers, with their path where they repeat: 第二章/第一节."""
@@ -76,13 +84,15 @@ class Proposal:
 
 
 class Editions:
+    """The old and the new edition, to be compared."""
+
     def __init__(self, old: Edition, new: Edition) -> None:
         self.old, self.new = old, new
         first, second = old.standard, new.standard
         self.map = map_between(first.outline, second.outline)
         # An outline has its titles in both languages, so it follows the edition that has text.
-        speakers = [first, second] if first.file and (not second.file or second.outline) else [second, first]
-        self.language = speakers[0].language
+        follows_old = first.file and (not second.file or second.outline)
+        self.language = first.language if follows_old else second.language
         self.have_text = bool(first.file and second.file) and first.language == second.language
 
     def propose(self) -> list[Proposal]:
@@ -94,25 +104,30 @@ class Editions:
         new = self._comparable(self.new, {pk for each in known for pk in each.new})
         if not (known or (old and new)):
             return []
-        passages = self.old.passages(old, self.language), self.new.passages(new, self.language)
+        return known + self._aligned(old, new)
+
+    def _aligned(self, old: list[int], new: list[int]) -> list[Proposal]:
+        """These clauses, paired by their texts, or else by their titles alone."""
+        old_texts, new_texts = self.old.texts(old, self.language), self.new.texts(new, self.language)
         if not self.have_text:
-            passages = [replace(each, body=None) for each in passages[0]], [replace(e, body=None) for e in passages[1]]
-        basis = Basis.TEXT if self.have_text else Basis.TITLE
-        return known + [
+            old_texts = [replace(text, body=None) for text in old_texts]
+            new_texts = [replace(text, body=None) for text in new_texts]
+        basis = LinkBasis.TEXT if self.have_text else LinkBasis.TITLE
+        return [
             Proposal(
-                [old[place] for place in match.old],
-                [new[place] for place in match.new],
-                Basis.GUESS if match.faint else basis,
-                match.same,
+                [old[index] for index in found.old],
+                [new[index] for index in found.new],
+                LinkBasis.GUESS if found.faint else basis,
+                found.same,
             )
-            for match in align(*passages)
+            for found in align(old_texts, new_texts)
         ]
 
     def read_alike(self, old: Sequence[int], new: Sequence[int]) -> bool | None:
         """Whether one clause has the words of the other; None if the texts cannot be compared."""
         if len(old) != 1 or len(new) != 1:
             return None
-        [first], [second] = self.old.passages(old, self.language), self.new.passages(new, self.language)
+        [first], [second] = self.old.texts(old, self.language), self.new.texts(new, self.language)
         return None if None in (first.body, second.body) else first.reads_as(second)
 
     def in_order(self, links: Sequence[tuple[Sequence[int], Sequence[int]]]) -> list[tuple[int, bool]]:
@@ -125,28 +140,25 @@ class Editions:
 
     def _known(self) -> Iterator[Proposal]:
         """What a shipped map says, or the numbers of one edition in two printings whose texts cannot be compared."""
-        old, new = ({each.number: pk for pk, each in reversed(side.clauses.items())} for side in (self.old, self.new))
         outline = self.old.standard.outline
         if self.map:
-            entries, basis = self.map.entries, Basis.MAP
+            entries, basis = self.map.entries, LinkBasis.MAP
         elif outline and outline == self.new.standard.outline and not self.have_text:
-            entries, basis = [MapEntry((n,), (n,), same=True) for n in old if n and n in new], Basis.NUMBER
+            in_both = [number for number in self.old.by_number if number and number in self.new.by_number]
+            entries, basis = [MapEntry((number,), (number,), same=True) for number in in_both], LinkBasis.NUMBER
         else:
             return
         for entry in entries:
-            ones, others = (
-                sorted((ids[n] for n in numbers if n in ids), key=lambda pk: side.clauses[pk].position)
-                for ids, numbers, side in ((old, entry.old, self.old), (new, entry.new, self.new))
-            )
-            if ones and others:
-                yield Proposal(ones, others, basis, entry.same)
+            old, new = self.old.ids_of(entry.old), self.new.ids_of(entry.new)
+            if old and new:
+                yield Proposal(old, new, basis, entry.same)
             else:
-                yield from (Proposal([pk], [], basis) for pk in ones)
-                yield from (Proposal([], [pk], basis) for pk in others)
+                yield from (Proposal([pk], [], basis) for pk in old)
+                yield from (Proposal([], [pk], basis) for pk in new)
 
     def _checked_against_text(self, proposal: Proposal) -> Proposal:
         alike = self.read_alike(proposal.old, proposal.new)
-        return proposal if alike is None else replace(proposal, same=alike, basis=Basis.TEXT)
+        return proposal if alike is None else replace(proposal, same=alike, basis=LinkBasis.TEXT)
 
     def _comparable(self, edition: Edition, linked: set[int]) -> list[int]:
         rest = [pk for pk in edition.clauses if pk not in linked]

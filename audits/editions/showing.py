@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from django.db.models import Q
 
@@ -13,17 +14,18 @@ from audits.editions.proposing import Edition
 from audits.standards.edition_maps.catalog import step_between
 from audits.standards.models import Clause
 from audits.text.clause_numbers import typed_numbers
+from audits.text.highlighting import highlight
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedClause:
     clause: Clause
     title: Pieces
     body: Pieces
 
 
 @dataclass
-class Shown:
+class ShownLink:
     comparison: Comparison
     link: Link
     old: list[Clause]
@@ -31,7 +33,7 @@ class Shown:
 
     @property
     def notes(self) -> list[str]:
-        """The shipped ones. Each says which step or clause it is about, where that is not plain."""
+        """The shipped map's notes. Each names its pair of editions or its clause, where that is not obvious."""
         if not (shipped := self.comparison.map):
             return []
         found = shipped.notes([each.number for each in self.old], [each.number for each in self.new])
@@ -44,27 +46,41 @@ class Shown:
 
     @property
     def leading(self) -> Clause:
+        """The clause that the link is named after."""
         return (self.new or self.old)[0]
 
     @cached_property
-    def marked(self) -> tuple[list[Marked], list[Marked]]:
+    def marked(self) -> tuple[list[MarkedClause], list[MarkedClause]]:
         """Words are marked only where both sides have text in one language."""
-        sides = self.old, self.new
-        alike = self.comparison.old.language == self.comparison.new.language
-        if alike and all(any(each.body or each.page for each in side) for side in sides):
-            old, new = differences(
-                *(tuple(text for each in side for text in (each.title, each.body)) for side in sides)
-            )
-        else:
-            old, new = ([[(False, text)] * bool(text) for c in side for text in (c.heading, c.body)] for side in sides)
-        return list(map(Marked, self.old, old[::2], old[1::2])), list(map(Marked, self.new, new[::2], new[1::2]))
+        one_language = self.comparison.old.language == self.comparison.new.language
+        if not (one_language and _has_text(self.old) and _has_text(self.new)):
+            return _unmarked(self.old), _unmarked(self.new)
+        old, new = differences(_titles_and_bodies(self.old), _titles_and_bodies(self.new))
+        return _with_pieces(self.old, old), _with_pieces(self.new, new)
 
 
-def shown(comparison: Comparison, links: Iterable[Link]) -> list[Shown]:
+def _has_text(clauses: list[Clause]) -> bool:
+    return any(clause.body or clause.page for clause in clauses)
+
+
+def _unmarked(clauses: list[Clause]) -> list[MarkedClause]:
+    return [MarkedClause(clause, highlight(clause.heading, []), highlight(clause.body, [])) for clause in clauses]
+
+
+def _titles_and_bodies(clauses: list[Clause]) -> tuple[str, ...]:
+    return tuple(text for clause in clauses for text in (clause.title, clause.body))
+
+
+def _with_pieces(clauses: list[Clause], texts: list[Pieces]) -> list[MarkedClause]:
+    """The texts are each clause's title and then its body."""
+    return [MarkedClause(clause, texts[2 * index], texts[2 * index + 1]) for index, clause in enumerate(clauses)]
+
+
+def shown(comparison: Comparison, links: Iterable[Link]) -> list[ShownLink]:
     links = list(links)
     old = Edition(comparison.old, {pk for link in links for pk in link.old}).clauses
     new = Edition(comparison.new, {pk for link in links for pk in link.new}).clauses
-    return [Shown(comparison, link, [old[pk] for pk in link.old], [new[pk] for pk in link.new]) for link in links]
+    return [ShownLink(comparison, link, [old[pk] for pk in link.old], [new[pk] for pk in link.new]) for link in links]
 
 
 def mentioning(comparison: Comparison, typed: str) -> list[int]:
@@ -72,7 +88,7 @@ def mentioning(comparison: Comparison, typed: str) -> list[int]:
     wanted = Q(title__icontains=typed) | Q(body__icontains=typed) | Q(translations__zh__icontains=typed)
     if numbers := typed_numbers(typed):
         by_number = (Q(number__iexact=number) | Q(number__istartswith=f"{number}.") for number in numbers)
-        wanted = Q(*by_number, _connector=Q.OR)
+        wanted = reduce(or_, by_number)
     clauses = Clause.objects.filter(wanted, standard__in=[comparison.old_id, comparison.new_id])
     found = set(clauses.values_list("pk", flat=True))
     return [pk for pk, old, new in comparison.links.values_list("pk", "old", "new") if not found.isdisjoint(old + new)]

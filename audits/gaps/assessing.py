@@ -7,16 +7,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.campaigns import checklist_building as rows
-from audits.campaigns import planning
+from audits.campaigns import checklist_building, planning
 from audits.campaigns.models import Audit
 from audits.common.errors import Refusal, require
 from audits.documents.models import Document
 from audits.gaps import matches
-from audits.gaps.coverage import Coverage, coverage_of
+from audits.gaps.coverage import ClauseCoverage, coverage_of
 from audits.standards.models import Standard
 
-OFFERED = 3
+SECTIONS_IN_A_HINT = 3
 
 
 def start_assessment(by: User, *, standard: Standard, hints: Mapping[int, str] | None = None, **values: Any) -> Audit:
@@ -28,18 +27,21 @@ def start_assessment(by: User, *, standard: Standard, hints: Mapping[int, str] |
     if Document.objects.exists():
         matches.refresh(standard)
         offered = {each.clause.pk: _hint(each) for each in coverage_of([topic.clause for topic in topics])}
-    new = [rows.requirement_row(topic) for topic in topics]
-    for row, topic in zip(new, topics, strict=True):
-        row.hint = "\n".join(filter(None, [(hints or {}).get(topic.clause.pk), offered.get(topic.clause.pk)]))
+    hints = hints or {}
+    rows = [checklist_building.requirement_row(topic) for topic in topics]
+    for row, topic in zip(rows, topics, strict=True):
+        row.hint = "\n".join(filter(None, [hints.get(topic.clause.pk), offered.get(topic.clause.pk)]))
     with transaction.atomic():
         audit = planning.create_audit(
             by, standards=[standard], start=planning.Start.EMPTY, kind=Audit.Kind.GAP, **values
         )
-        rows.add_rows(audit, new, [standard])
+        checklist_building.add_rows(audit, rows)
     return audit
 
 
-def _hint(coverage: Coverage) -> str:
+def _hint(coverage: ClauseCoverage) -> str:
     lines = [_("Own documents, for reference: %(state)s") % {"state": coverage.state.label}]
-    lines += [f"• {source.section}" for source in coverage.sources[:OFFERED]]
-    return "\n".join([*lines, coverage.confirmation.note if coverage.confirmation else ""]).strip()
+    lines += [f"• {source.section}" for source in coverage.sources[:SECTIONS_IN_A_HINT]]
+    if coverage.confirmation:
+        lines.append(coverage.confirmation.note)
+    return "\n".join(lines).strip()

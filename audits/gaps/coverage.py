@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Window
@@ -31,24 +31,29 @@ class State(models.TextChoices):
     MISSING = Status.MISSING.value, Status.MISSING.label
 
 
-LOOKS: dict[str, tuple[str, str]] = {
-    State.RECHECK: ("warn", "↻"),
-    State.PROPOSED: ("info", "?"),
-    State.NOTHING: ("", "–"),
-    State.COVERED: ("good", "✓"),
-    State.PARTLY: ("warn", "◐"),
-    State.MISSING: ("bad", "✕"),
+class StateBadge(NamedTuple):
+    tone: str
+    symbol: str
+
+
+BADGES: dict[str, StateBadge] = {
+    State.RECHECK: StateBadge("warn", "↻"),
+    State.PROPOSED: StateBadge("info", "?"),
+    State.NOTHING: StateBadge("", "–"),
+    State.COVERED: StateBadge("good", "✓"),
+    State.PARTLY: StateBadge("warn", "◐"),
+    State.MISSING: StateBadge("bad", "✕"),
 }
 
 
 @dataclass(frozen=True)
-class Source:
+class AnsweringSection:
     section: Section
     confirmed: bool
 
 
 @dataclass
-class Coverage:
+class ClauseCoverage:
     clause: Clause
     state: State
     confirmation: Confirmation | None = None
@@ -64,18 +69,18 @@ class Coverage:
 
     @property
     def tone(self) -> str:
-        return LOOKS[self.state][0]
+        return BADGES[self.state].tone
 
     @property
     def symbol(self) -> str:
-        return LOOKS[self.state][1]
+        return BADGES[self.state].symbol
 
     @property
-    def sources(self) -> list[Source]:
-        """A person's word replaces the proposals."""
+    def sources(self) -> list[AnsweringSection]:
+        """The sections that a person confirmed, or else those that are proposed."""
         if self.confirmation:
-            return [Source(section, True) for section in self.basis]
-        return [Source(match.section, False) for match in self.matches if not match.is_weak]
+            return [AnsweringSection(section, confirmed=True) for section in self.basis]
+        return [AnsweringSection(match.section, confirmed=False) for match in self.matches if not match.is_weak]
 
 
 def current_matches() -> QuerySet[Match]:
@@ -83,7 +88,7 @@ def current_matches() -> QuerySet[Match]:
 
 
 def rewritten() -> QuerySet[Basis]:
-    """Those whose words no longer stand in the current version of their document."""
+    """The confirmed sections whose text is no longer in the current version of their document."""
     kept = Section.objects.current().filter(
         revision__document=OuterRef("section__revision__document"), digest=OuterRef("section__digest")
     )
@@ -91,13 +96,14 @@ def rewritten() -> QuerySet[Basis]:
 
 
 def to_recheck(confirmations: QuerySet[Confirmation]) -> set[int]:
-    """The clauses whose basis was rewritten, or that were short of cover and now have a new passage proposed."""
+    """The clauses whose basis was rewritten, or that were not fully covered and now have a new passage proposed."""
     found = set(rewritten().filter(confirmation__in=confirmations).values_list("confirmation__clause", flat=True))
-    short = confirmations.exclude(status=Status.COVERED)
-    seen = {clause: (at, offered) for clause, at, offered in short.values_list("clause", "at", "offered")}
-    proposed = current_matches().filter(clause__in=short.values("clause"), score__gte=WEAK)
-    for clause, digest, added in proposed.values_list("clause", "section__digest", "section__revision__added_at"):
-        if added > seen[clause][0] and digest not in seen[clause][1]:
+    not_covered = confirmations.exclude(status=Status.COVERED)
+    seen = {clause: (at, offered) for clause, at, offered in not_covered.values_list("clause", "at", "offered")}
+    proposed = current_matches().filter(clause__in=not_covered.values("clause"), score__gte=WEAK)
+    for clause, digest, added_at in proposed.values_list("clause", "section__digest", "section__revision__added_at"):
+        confirmed_at, offered_then = seen[clause]
+        if added_at > confirmed_at and digest not in offered_then:
             found.add(clause)
     return found
 
@@ -115,10 +121,10 @@ def states(clauses: Collection[int]) -> dict[int, State]:
 
 def coverage_of(
     clauses: Sequence[Clause], known: dict[int, State] | None = None, most: int | None = None
-) -> list[Coverage]:
+) -> list[ClauseCoverage]:
     """`known` is their `states`, if the caller has them; `most` limits the matches of each."""
     state = known or states([clause.pk for clause in clauses])
-    found = {clause.pk: Coverage(clause, state[clause.pk]) for clause in clauses}
+    found = {clause.pk: ClauseCoverage(clause, state[clause.pk]) for clause in clauses}
     for confirmation in Confirmation.objects.standing().filter(clause__in=found).select_related("by"):
         found[confirmation.clause_id].confirmation = confirmation
     bases = list(Basis.objects.filter(confirmation__clause__in=found).values_list("confirmation__clause", "section"))
@@ -134,19 +140,18 @@ def coverage_of(
     return list(found.values())
 
 
-def sources_of(clauses: Collection[int]) -> dict[int, list[Source]]:
+def sources_of(clauses: Collection[int]) -> dict[int, list[AnsweringSection]]:
     """By clause id, the `sources` of those that have any, without the cost of each clause's state."""
     judged = Confirmation.objects.standing().filter(clause__in=clauses)
     proposed = current_matches().filter(clause__in=clauses, score__gte=WEAK)
-    pairs = {
-        True: sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section")),
-        False: list(proposed.exclude(clause__in=judged.values("clause")).values_list("clause", "section")),
-    }
-    sections = _sections({section for each in pairs.values() for _clause, section in each})
+    confirmed = sorted(Basis.objects.filter(confirmation__in=judged).values_list("confirmation__clause", "section"))
+    unconfirmed = list(proposed.exclude(clause__in=judged.values("clause")).values_list("clause", "section"))
+    sections = _sections({section for _clause, section in confirmed + unconfirmed})
     found = defaultdict(list)
-    for confirmed, each in pairs.items():
-        for clause, section in each:
-            found[clause].append(Source(sections[section], confirmed))
+    for clause, section in confirmed:
+        found[clause].append(AnsweringSection(sections[section], confirmed=True))
+    for clause, section in unconfirmed:
+        found[clause].append(AnsweringSection(sections[section], confirmed=False))
     return found
 
 
@@ -172,11 +177,12 @@ def confirm(
         raise Refusal(_("Tick at least one passage, or search for the right one."), "sections")
     if any(not section.revision.is_current for section in sections):
         raise Refusal(_("One of these documents has a newer version. Choose the passage again."), "sections")
-    values: dict[str, Any] = {"status": status, "sections": sections, "note": note, "by": by, "at": timezone.now()}
-    values["offered"] = list(current_matches().filter(clause=clause).values_list("section__digest", flat=True))
-    if not (stored := Confirmation.objects.filter(clause=clause).first()):
-        return history.create(Confirmation(clause=clause), by, **values)
-    return history.save(stored, by, version=version, **values)
+    offered = list(current_matches().filter(clause=clause).values_list("section__digest", flat=True))
+    confirmation = Confirmation.objects.filter(clause=clause).first()
+    values = {"status": status, "sections": sections, "note": note, "by": by, "at": timezone.now(), "offered": offered}
+    if not confirmation:
+        return history.save(Confirmation(clause=clause), by, **values)
+    return history.save(confirmation, by, version=version, **values)
 
 
 @transaction.atomic

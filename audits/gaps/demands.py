@@ -1,9 +1,9 @@
 """The documents and records that a standard demands."""
 
 import re
-from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.standards.models import Standard
 from audits.standards.requirements import NOTE, states_requirement
@@ -22,10 +22,11 @@ WORDINGS = {
 }
 
 
-def demands(standard: Standard, number: str, body: str) -> list[Any]:
+def demands(standard: Standard, number: str, body: str) -> list[StrOrPromise]:
     """By the shipped outline where it says, or else by the clause's own words."""
     outline = standard.shipped.clauses if standard.shipped else {}
     if any(entry.demands for entry in outline.values()):
-        return [KINDS[kind] for kind in (outline[number].demands if number in outline else [])]
+        kinds = outline[number].demands if number in outline else []
+        return [KINDS[kind] for kind in kinds]
     text = " ".join(line for line in body.splitlines() if not NOTE.match(line))
     return [KINDS[kind] for kind, wording in WORDINGS.items() if wording.search(text) and states_requirement(text)]

@@ -6,9 +6,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from audits.campaigns.models import Item
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
-from audits.gaps.coverage import Coverage
+from audits.gaps.coverage import ClauseCoverage
 from audits.gaps.demands import demands
 from audits.gaps.matrix import matrix_of
 from audits.gaps.readiness import Readiness, label_of
@@ -24,90 +25,122 @@ def gap_rows(readiness: Readiness) -> Iterator[list[Value]]:
     """A row for each action; a gap with none has one row too."""
     for item in readiness.gaps:
         gap: list[Value] = [item.reference, item.title, label_of(item.verdict), item.notes]
-        actions: list[list[Value]] = [
-            [each.description, str(each.owner), each.due, _("Overdue") if each.is_overdue else each.get_state_display()]
-            for each in item.actions.all()
-        ]
-        yield from (gap + action for action in actions or [[_("No action yet"), None, None, None]])
+        actions = item.actions.all()
+        for action in actions:
+            progress = _("Overdue") if action.is_overdue else action.get_state_display()
+            yield [*gap, action.description, str(action.owner), action.due, progress]
+        if not actions:
+            yield [*gap, _("No action yet"), None, None, None]
 
 
 def assessment_sheets(readiness: Readiness) -> list[Sheet]:
-    earlier, items = readiness.earlier, list(readiness.audit.items.all())
-    tallies = [(each, readiness.before(pk)) for pk, each in readiness.chapters.items()]
-    tallies.append((readiness.total, earlier.total if earlier else readiness.total))
-    shares = [Column(_("Readiness (%)"), 14), *([Column(f"{earlier.audit} (%)", 24)] if earlier else [])]
-    counts = [Column(label, 14) for _verdict, label, _count in readiness.total.figures]
-    status, cited = Column(_("Status"), 12), cited_by(items)
     sheets = [
-        Sheet(
-            _("Readiness by chapter"),
-            [Column(_("Chapter"), 36), *counts, *shares],
-            [
-                [now.name, *(figure[2] for figure in now.figures), *[now.percent, before.percent][: len(shares)]]
-                for now, before in tallies
-            ],
-        ),
-        Sheet(
-            _("Gaps and actions"),
-            [
-                *_clause_columns(),
-                status,
-                Column(_("The gap"), 50),
-                Column(_("Action"), 50),
-                Column(_("Owner"), 16),
-                Column(_("Due date"), 12),
-                Column(_("Progress"), 16),
-            ],
-            list(gap_rows(readiness)),
-        ),
-        Sheet(
-            _("All requirements"),
-            [
-                *_clause_columns(),
-                Column(_("Requirement"), 60),
-                status,
-                Column(_("Assessment notes"), 40),
-                Column(_("Own documents cited"), 30),
-                Column(_("For reference"), 45),
-            ],
-            [
-                [
-                    *(each.reference, each.title, each.question, label_of(each.verdict), each.notes),
-                    *("\n".join(map(str, cited[each.pk])), each.hint),
-                ]
-                for each in items
-            ],
-        ),
+        _chapters_sheet(readiness),
+        _gaps_sheet(readiness),
+        _requirements_sheet(list(readiness.audit.items.all())),
     ]
-    if earlier:
-        columns = [*_clause_columns(), Column(str(earlier.audit), 24), Column(str(readiness.audit), 24)]
-        rows = [[each.clause.number, each.clause.label, *each.labels, each.direction] for each in readiness.shifts]
-        sheets.append(Sheet(_("Since last time"), [*columns, Column(_("Trend"), 10)], rows))
+    if readiness.earlier:
+        sheets.append(_shifts_sheet(readiness, readiness.earlier))
     return sheets
 
 
-def coverage_sheets(standard: Standard, coverages: Sequence[Coverage]) -> list[Sheet]:
-    columns = [Column(_("Demands"), 14), Column(_("Status"), 18), Column(_("Own documents"), 60)]
-    columns += [Column(_("Remarks"), 30), Column(_("Confirmed by"), 16), Column(_("Date"), 12)]
+def _chapters_sheet(readiness: Readiness) -> Sheet:
+    tallies = [*readiness.chapters.values(), readiness.total]
+    columns = [
+        Column(_("Chapter"), 36),
+        *(Column(figure.label, 14) for figure in readiness.total.figures),
+        Column(_("Readiness (%)"), 14),
+    ]
+    rows: list[list[Value]] = [
+        [tally.name, *(figure.rows for figure in tally.figures), tally.percent] for tally in tallies
+    ]
+    if earlier := readiness.earlier:
+        columns.append(Column(f"{earlier.audit} (%)", 24))
+        earlier_tallies = [*(readiness.before(chapter) for chapter in readiness.chapters), earlier.total]
+        for row, tally in zip(rows, earlier_tallies, strict=True):
+            row.append(tally.percent)
+    return Sheet(_("Readiness by chapter"), columns, rows)
+
+
+def _gaps_sheet(readiness: Readiness) -> Sheet:
+    columns = [
+        *_clause_columns(),
+        Column(_("Status"), 12),
+        Column(_("The gap"), 50),
+        Column(_("Action"), 50),
+        Column(_("Owner"), 16),
+        Column(_("Due date"), 12),
+        Column(_("Progress"), 16),
+    ]
+    return Sheet(_("Gaps and actions"), columns, list(gap_rows(readiness)))
+
+
+def _requirements_sheet(items: list[Item]) -> Sheet:
+    columns = [
+        *_clause_columns(),
+        Column(_("Requirement"), 60),
+        Column(_("Status"), 12),
+        Column(_("Assessment notes"), 40),
+        Column(_("Own documents cited"), 30),
+        Column(_("For reference"), 45),
+    ]
+    cited = cited_by(items)
+    rows = []
+    for item in items:
+        documents = "\n".join(str(section) for section in cited[item.pk])
+        rows.append(
+            [item.reference, item.title, item.question, label_of(item.verdict), item.notes, documents, item.hint]
+        )
+    return Sheet(_("All requirements"), columns, rows)
+
+
+def _shifts_sheet(readiness: Readiness, earlier: Readiness) -> Sheet:
+    columns = [
+        *_clause_columns(),
+        Column(str(earlier.audit), 24),
+        Column(str(readiness.audit), 24),
+        Column(_("Trend"), 10),
+    ]
     rows = [
-        [
-            *(each.clause.number, each.clause.label, list_of(demands(standard, each.clause.number, each.clause.body))),
-            str(each.state.label),
-            "\n".join(str(source.section) for source in each.sources),
-            *([said.note, str(said.by), timezone.localdate(said.at)] if (said := each.confirmation) else [None] * 3),
-        ]
-        for each in coverages
+        [shift.clause.number, shift.clause.label, shift.label_before, shift.label_now, shift.direction]
+        for shift in readiness.shifts
     ]
+    return Sheet(_("Since last time"), columns, rows)
+
+
+def coverage_sheets(standard: Standard, coverages: Sequence[ClauseCoverage]) -> list[Sheet]:
+    return [_coverage_sheet(standard, coverages), _matrix_sheet(coverages)]
+
+
+def _coverage_sheet(standard: Standard, coverages: Sequence[ClauseCoverage]) -> Sheet:
+    columns = [
+        *_clause_columns(),
+        Column(_("Demands"), 14),
+        Column(_("Status"), 18),
+        Column(_("Own documents"), 60),
+        Column(_("Remarks"), 30),
+        Column(_("Confirmed by"), 16),
+        Column(_("Date"), 12),
+    ]
+    rows = []
+    for coverage in coverages:
+        clause = coverage.clause
+        demanded = list_of(demands(standard, clause.number, clause.body))
+        documents = "\n".join(str(source.section) for source in coverage.sources)
+        row: list[Value] = [clause.number, clause.label, demanded, str(coverage.state.label), documents]
+        if confirmation := coverage.confirmation:
+            row += [confirmation.note, str(confirmation.by), timezone.localdate(confirmation.at)]
+        else:
+            row += [None, None, None]
+        rows.append(row)
+    return Sheet(_("Coverage in our documents"), columns, rows)
+
+
+def _matrix_sheet(coverages: Sequence[ClauseCoverage]) -> Sheet:
     documents, lines = matrix_of(coverages)
-    marks = [
-        [
-            each.clause.number,
-            each.clause.label,
-            *(f"{cell.number} {each.state.label}".strip() if cell else "" for cell in cells),
-        ]
-        for each, cells in lines
-    ]
-    return [
-        Sheet(_("Coverage in our documents"), [*_clause_columns(), *columns], rows),
-        Sheet(_("Clause × document"), [*_clause_columns(), *(Column(str(each), 20) for each in documents)], marks),
-    ]
+    columns = [*_clause_columns(), *(Column(str(document), 20) for document in documents)]
+    rows = []
+    for coverage, sections in lines:
+        cells = [f"{section.number} {coverage.state.label}".strip() if section else "" for section in sections]
+        rows.append([coverage.clause.number, coverage.clause.label, *cells])
+    return Sheet(_("Clause × document"), columns, rows)

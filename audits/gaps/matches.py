@@ -14,22 +14,26 @@ from audits.standards.models import Question, Standard
 
 def requirements(standard: Standard) -> list[Topic]:
     """What a checklist would ask about; for a standard with no "shall" and no questions, its innermost clauses."""
-    return topics(standard) or [
-        Topic(clause, []) for clause in standard.clauses.filter(children=None).exclude(number="")
-    ]
+    if asked := topics(standard):
+        return asked
+    innermost = standard.clauses.filter(children=None).exclude(number="")
+    return [Topic(clause, []) for clause in innermost]
 
 
 def _stamp(standard: Standard) -> str:
     """Changes with every upload, edit and deletion, since versions only rise and keys are never used again."""
     tables = (Document.objects.all(), standard.clauses.all(), Question.objects.filter(clauses__standard=standard))
-    sums = [table.aggregate(Count("pk"), Max("pk"), Sum("version")).values() for table in tables]
-    return " ".join(str(figure) for figures in [*sums, [standard.version]] for figure in figures)
+    figures: list[int | None] = []
+    for table in tables:
+        figures += table.aggregate(Count("pk"), Max("pk"), Sum("version")).values()
+    return " ".join(str(figure) for figure in [*figures, standard.version])
 
 
 def request(standard: Standard) -> Matching:
     """Queue the matching if it is out of date and not yet under way."""
     stamp = _stamp(standard)
     matching, _new = Matching.objects.select_related("job").get_or_create(standard=standard)
+    matching.standard = standard  # saves reading it again
     if stamp != matching.requested or (matching.is_behind and not matching.job):
         with transaction.atomic():
             matching.requested = stamp
@@ -41,7 +45,7 @@ def request(standard: Standard) -> Matching:
 
 def refresh(standard: Standard) -> None:
     """Match now, unless the stored matches are up to date."""
-    from audits.gaps.matching.ranking import Library
+    from audits.gaps.matching.ranking import Library  # here, so that pages do not load numpy
 
     stamp = _stamp(standard)
     if Matching.objects.filter(standard=standard, stamp=stamp).update(requested=stamp):
@@ -51,17 +55,18 @@ def refresh(standard: Standard) -> None:
     library, clauses = Library(documents), list(standard.clauses.defer("boxes"))
     needs = dict(zip(clauses, needs_of(standard, clauses), strict=True))
     wanted = [topic.clause for topic in requirements(standard) if topic.clause in needs]
-    found = [
-        Match(
-            clause=clause,
-            section=documents[each.document][1][each.passage.position],
-            score=each.score,
-            passage=quotable(each.passage.text),
-            shared=each.shared,
-        )
-        for clause in wanted
-        for each in library.candidates(needs[clause])
-    ]
+    found = []
+    for clause in wanted:
+        for candidate in library.candidates(needs[clause]):
+            _title, sections = documents[candidate.document]
+            match = Match(
+                clause=clause,
+                section=sections[candidate.passage.position],
+                score=candidate.score,
+                passage=quotable(candidate.passage.text),
+                shared=candidate.shared,
+            )
+            found.append(match)
     with transaction.atomic():
         state = {"stamp": stamp, "requested": stamp, "requirements": [clause.pk for clause in wanted]}
         Matching.objects.update_or_create(standard=standard, defaults=state)

@@ -1,17 +1,22 @@
+"""The table of clauses against our documents."""
+
 from collections.abc import Sequence
 
 from audits.documents.models import Document, Section
-from audits.gaps.coverage import Coverage
+from audits.gaps.coverage import ClauseCoverage
 
-Line = tuple[Coverage, list[Section | None]]
+MatrixLine = tuple[ClauseCoverage, list[Section | None]]
 
 
-def matrix_of(coverages: Sequence[Coverage]) -> tuple[list[Document], list[Line]]:
+def matrix_of(coverages: Sequence[ClauseCoverage]) -> tuple[list[Document], list[MatrixLine]]:
     """The documents that answer any of these clauses, and for each clause the first section in each."""
-    cells = [
-        {source.section.revision.document: source.section for source in reversed(each.sources)} for each in coverages
-    ]
-    documents = sorted(
-        {document for row in cells for document in row}, key=lambda each: (each.code, each.title, each.pk)
-    )
-    return documents, [(each, [*map(row.get, documents)]) for each, row in zip(coverages, cells, strict=True)]
+    rows = []
+    for coverage in coverages:
+        first_sections: dict[Document, Section] = {}
+        for source in coverage.sources:
+            first_sections.setdefault(source.section.revision.document, source.section)
+        rows.append((coverage, first_sections))
+    answering = {document for _coverage, sections in rows for document in sections}
+    documents = sorted(answering, key=lambda document: (document.code, document.title, document.pk))
+    lines = [(coverage, [sections.get(document) for document in documents]) for coverage, sections in rows]
+    return documents, lines

@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import models
+from django.db.models.deletion import Collector
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -32,7 +34,7 @@ class Matching(models.Model):
 
 
 class Match(models.Model):
-    """A passage that the product proposes for a clause. It decides nothing."""
+    """A passage that the product proposes for a clause. It counts only once a person confirms it."""
 
     clause = models.ForeignKey(Clause, models.CASCADE, related_name="+")
     section = models.ForeignKey(Section, models.CASCADE, related_name="+")
@@ -56,11 +58,20 @@ class ConfirmationQuerySet(models.QuerySet["Confirmation"]):
         return self.exclude(status="")
 
 
-def protect_standing(collector: Any, field: Any, confirmations: models.QuerySet, using: str) -> None:
-    """A withdrawn confirmation goes with its clause: nobody could remove it otherwise."""
-    (models.PROTECT if confirmations.exclude(status="").exists() else models.CASCADE)(
-        collector, field, confirmations, using
-    )
+def protect_standing(collector: Collector, field: models.Field, confirmations: models.QuerySet, using: str) -> None:
+    """A standing confirmation keeps its clause. A withdrawn one goes with it: nobody could remove it otherwise."""
+    if confirmations.exclude(status="").exists():
+        models.PROTECT(collector, field, confirmations, using)
+    else:
+        models.CASCADE(collector, field, confirmations, using)
+
+
+class ConfirmedClauseField(models.OneToOneField[Clause, Clause]):
+    """Migrations see a plain, protected field, and so import nothing from here. The database is the same for both."""
+
+    def deconstruct(self) -> tuple[str, str, Sequence[Any], dict[str, Any]]:
+        name, _path, args, kwargs = super().deconstruct()
+        return name, "django.db.models.OneToOneField", args, kwargs | {"on_delete": models.PROTECT}
 
 
 class Confirmation(Record):
@@ -71,7 +82,7 @@ class Confirmation(Record):
         PARTLY = "partly", _("Partly covered")
         MISSING = "missing", _("Missing")
 
-    clause = models.OneToOneField(Clause, protect_standing, related_name="+", editable=False)
+    clause = ConfirmedClauseField(Clause, protect_standing, related_name="+", editable=False)
     status = models.CharField(_("Coverage in our documents"), max_length=10, choices=Status)
     sections = models.ManyToManyField(
         Section, through="Basis", blank=True, related_name="+", verbose_name=_("Based on")
@@ -94,6 +105,8 @@ class Confirmation(Record):
 
 
 class Basis(models.Model):
+    """A section on which a confirmation rests."""
+
     confirmation = models.ForeignKey(Confirmation, models.CASCADE, related_name="+")
     section = models.ForeignKey(Section, models.PROTECT, related_name="+")
 

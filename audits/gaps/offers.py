@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from audits.documents.models import Section
-from audits.gaps.coverage import Coverage
+from audits.gaps.coverage import ClauseCoverage
 from audits.gaps.matching.terms import marked
 from audits.gaps.models import Match
 
@@ -27,24 +27,29 @@ def successor(section: Section) -> Section | None:
     if section.revision.is_current:
         return section
     current = Section.objects.current().named().filter(revision__document=section.revision.document_id)
-    ways = [{"digest": section.digest}, {"title": section.title}, {"number": section.number}]
-    return next((found for way in ways if all(way.values()) and (found := current.filter(**way).first())), None)
+    for field in ("digest", "title", "number"):
+        value = getattr(section, field)
+        if value and (found := current.filter(**{field: value}).first()):
+            return found
+    return None
 
 
-def offers(coverage: Coverage, posted: Collection[str] | None) -> list[Offer]:
+def offers(coverage: ClauseCoverage, posted: Collection[str] | None) -> list[Offer]:
     """What was confirmed, then what is proposed. `posted` is what was ticked on a form that comes back."""
     found: dict[int, Offer] = {}
     for section in coverage.basis:
-        now = successor(section)
-        was = None if now and now.digest == section.digest else section
-        shown = now or section
-        found[shown.pk] = Offer(shown, now.whole_text if now else "", bool(now), was=was)
-    for place, match in enumerate(coverage.matches):
-        ticked = not coverage.confirmation and not place and not match.is_weak
+        if not (current := successor(section)):
+            found[section.pk] = Offer(section, "", was=section)
+            continue
+        was = None if current.digest == section.digest else section
+        found[current.pk] = Offer(current, current.whole_text, ticked=True, was=was)
+    for index, match in enumerate(coverage.matches):
+        ticked = index == 0 and not coverage.confirmation and not match.is_weak
         offer = found.setdefault(match.section_id, Offer(match.section, "", ticked))
         offer.match, offer.text = match, marked(match.passage, match.shared)
     if posted is not None:
-        for section in Section.objects.current().named().filter(pk__in=[pk for pk in posted if pk.isdecimal()]):
+        ids = [pk for pk in posted if pk.isdecimal()]
+        for section in Section.objects.current().named().filter(pk__in=ids):
             found.setdefault(section.pk, Offer(section, section.whole_text))
         for pk, offer in found.items():
             offer.ticked = str(pk) in posted

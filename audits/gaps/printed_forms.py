@@ -1,5 +1,4 @@
 from dataclasses import replace
-from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
@@ -22,10 +21,9 @@ def assessments(user: User) -> QuerySet[Audit]:
     return Audit.objects.filter(kind=Audit.Kind.GAP) if user.sees_everything else Audit.objects.none()
 
 
-def report_data(audit: Audit) -> dict[str, Any]:
+def report_data(audit: Audit) -> dict[str, object]:
     readiness = Readiness(audit, earlier_assessments(audit).first())
     earlier = readiness.earlier
-    gap_keys = ("status", "gap", "action", "owner", "due", "progress")
     return {
         "subject": audit.title,
         "prepared_by": audit.closed_by or audit.leader,
@@ -37,15 +35,23 @@ def report_data(audit: Audit) -> dict[str, Any]:
         "team": list_of([audit.leader, *audit.team.all()]),
         "scope": audit.scope,
         "readiness": readiness.total.ready,
-        "counts": list_of(f"{label} {count}" for _verdict, label, count in readiness.total.figures),
+        "counts": list_of(f"{figure.label} {figure.rows}" for figure in readiness.total.figures),
         "chart": readiness.chart,
         "gaps": [
-            {"clause": f"{number} {title}", **dict(zip(gap_keys, rest, strict=True))}
-            for number, title, *rest in gap_rows(readiness)
+            {
+                "clause": f"{number} {title}",
+                "status": status,
+                "gap": gap,
+                "action": action,
+                "owner": owner,
+                "due": due,
+                "progress": progress,
+            }
+            for number, title, status, gap, action, owner, due, progress in gap_rows(readiness)
         ],
-        "earlier": earlier and _since(earlier, readiness),
+        "earlier": _since(earlier, readiness) if earlier else None,
         "shifts": [
-            {"clause": str(each.clause), "before": each.labels[0], "now": each.labels[1], "trend": each.direction}
+            {"clause": str(each.clause), "before": each.label_before, "now": each.label_now, "trend": each.direction}
             for each in readiness.shifts
         ],
         "rows": [

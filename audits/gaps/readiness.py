@@ -3,28 +3,35 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from audits.campaigns.chapter_tally import tally_by_chapter
 from audits.campaigns.models import Audit, Citation, Item
 from audits.reports.charts import MOST_BARS, Bars, Series
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
-from audits.standards.tree import chapters_of
 
 GAPS = [Verdict.NONCONFORMING, Verdict.PARTIAL]
 GRAVEST_FIRST = [*GAPS, "", Verdict.CONFORMING, Verdict.NOT_APPLICABLE]  # of the rows on one clause
-SCALE = [Verdict.NONCONFORMING, Verdict.PARTIAL, Verdict.CONFORMING]
-SHOWN = [Verdict.CONFORMING, Verdict.PARTIAL, Verdict.NONCONFORMING, ""]
+WORST_TO_BEST = [Verdict.NONCONFORMING, Verdict.PARTIAL, Verdict.CONFORMING]
+CHARTED = [Verdict.CONFORMING, Verdict.PARTIAL, Verdict.NONCONFORMING, ""]
 
 
 def label_of(verdict: str) -> str:
     return str(Verdict(verdict).label) if verdict else _("Not assessed")
 
 
+class VerdictFigure(NamedTuple):
+    verdict: str
+    label: str
+    rows: int
+
+
 @dataclass
-class Tally:
+class ReadinessTally:
     name: str = ""
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -42,25 +49,33 @@ class Tally:
         return "–" if self.percent is None else f"{self.percent}%"
 
     @property
-    def figures(self) -> list[tuple[str, str, int]]:
-        return [(verdict, label_of(verdict), self.counts[verdict]) for verdict in [*SHOWN, Verdict.NOT_APPLICABLE]]
+    def figures(self) -> list[VerdictFigure]:
+        verdicts = [*CHARTED, Verdict.NOT_APPLICABLE]
+        return [VerdictFigure(verdict, label_of(verdict), self.counts[verdict]) for verdict in verdicts]
 
 
 @dataclass(frozen=True)
 class Shift:
+    """A clause's verdict in the earlier assessment and in this one."""
+
     clause: Clause
     before: str
     now: str
 
     @property
-    def labels(self) -> tuple[str, str]:
-        return label_of(self.before), label_of(self.now)
+    def label_before(self) -> str:
+        return label_of(self.before)
+
+    @property
+    def label_now(self) -> str:
+        return label_of(self.now)
 
     @property
     def direction(self) -> str:
-        if self.before not in SCALE or self.now not in SCALE:
+        if self.before not in WORST_TO_BEST or self.now not in WORST_TO_BEST:
             return ""
-        return _("Better") if SCALE.index(Verdict(self.now)) > SCALE.index(Verdict(self.before)) else _("Worse")
+        is_better = WORST_TO_BEST.index(Verdict(self.now)) > WORST_TO_BEST.index(Verdict(self.before))
+        return _("Better") if is_better else _("Worse")
 
 
 def earlier_assessments(audit: Audit) -> QuerySet[Audit]:
@@ -74,27 +89,15 @@ class Readiness:
     def __init__(self, audit: Audit, earlier: Audit | None = None) -> None:
         self.audit = audit
         self.earlier = Readiness(earlier) if earlier else None
-        self.verdicts = dict(audit.items.values_list("pk", "verdict"))
-        self.cited = list(Citation.objects.filter(item__audit=audit).order_by("id").values_list("item", "clause"))
-        self.total = Tally(_("Total"), Counter(self.verdicts.values()))
+        self.total = ReadinessTally(_("Total"), Counter(audit.items.values_list("verdict", flat=True)))
 
     @cached_property
-    def chapters(self) -> dict[int | None, Tally]:
-        """In the standards' order. A row counts once, in the chapter of its first clause."""
-        first = dict(reversed(self.cited))
-        chapters = chapters_of(first.values())
-        counts: dict[int | None, Counter[str]] = defaultdict(Counter)
-        for item, verdict in self.verdicts.items():
-            counts[chapters[first[item]].pk if item in first else None][verdict] += 1
-        several = len({each.standard_id for each in chapters.values()}) > 1
-        names: dict[int | None, str] = {
-            each.pk: f"{each.standard.code} {each}" if several else str(each)
-            for each in dict.fromkeys(chapters.values())
-        }
-        return {pk: Tally(name, counts[pk]) for pk, name in (names | {None: _("Other")}).items() if pk in counts}
+    def chapters(self) -> dict[int | None, ReadinessTally]:
+        tallies = tally_by_chapter(self.audit)
+        return {chapter: ReadinessTally(tally.name, tally.counts) for chapter, tally in tallies.items()}
 
-    def before(self, chapter: int | None) -> Tally:
-        return self.earlier.chapters.get(chapter, Tally()) if self.earlier else Tally()
+    def before(self, chapter: int | None) -> ReadinessTally:
+        return self.earlier.chapters.get(chapter, ReadinessTally()) if self.earlier else ReadinessTally()
 
     @cached_property
     def chart(self) -> Bars | None:
@@ -103,23 +106,27 @@ class Readiness:
             return None
         series = [
             Series(label_of(verdict), [each.counts[verdict] for each in tallies], tone=verdict or "open")
-            for verdict in SHOWN
+            for verdict in CHARTED
         ]
-        notes = [f"{self.before(pk).ready} → " * bool(self.earlier) + each.ready for pk, each in self.chapters.items()]
+        if self.earlier:
+            notes = [f"{self.before(chapter).ready} → {tally.ready}" for chapter, tally in self.chapters.items()]
+        else:
+            notes = [tally.ready for tally in tallies]
         return Bars(_("Readiness by chapter"), [each.name for each in tallies], series, shares=True, notes=notes)
 
     @property
     def gaps(self) -> QuerySet[Item]:
-        """With the rows that have been put right but still have actions open."""
+        """The rows that are not met or partly met, and those that have been put right but still have actions open."""
         acted_on = Item.actions.through.objects.filter(item__audit=self.audit, action__state="open").values("item")
         found = self.audit.items.filter(Q(verdict__in=GAPS) | Q(pk__in=acted_on))
         return found.prefetch_related("actions__owner")
 
     @cached_property
     def by_clause(self) -> dict[int, str]:
+        """For each clause, the gravest verdict of the rows that cite it."""
         found = defaultdict(list)
-        for item, clause in self.cited:
-            found[clause].append(self.verdicts.get(item, ""))
+        for clause, verdict in Citation.objects.filter(item__audit=self.audit).values_list("clause", "item__verdict"):
+            found[clause].append(verdict)
         return {clause: min(verdicts, key=GRAVEST_FIRST.index) for clause, verdicts in found.items()}
 
     @cached_property

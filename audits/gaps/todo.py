@@ -13,5 +13,6 @@ def todo(user: User) -> Iterator[Todo]:
         return
     standing = Confirmation.objects.standing()
     own = standing if user.can_manage else standing.filter(by=user)
-    for each in own.filter(clause__in=to_recheck(own)).select_related("clause__standard").order_by("clause_id")[:MOST]:
+    outdated = own.filter(clause__in=to_recheck(own)).select_related("clause__standard").order_by("clause_id")
+    for each in outdated[:MOST]:
         yield Todo(_("Check the coverage again"), f"{each.clause.standard} {each.clause}", each.get_absolute_url())

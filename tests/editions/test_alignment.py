@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from audits.editions.alignment.clauses import ClauseText
 from audits.editions.alignment.content import align
 from audits.editions.alignment.difference import differences
 from audits.editions.alignment.order import reading_order
-from audits.editions.alignment.clauses import ClauseText
 from tests.editions.builders import CARBON, DRILL, DRUMS, LEDGER, NOISE, WATER
 
 

@@ -58,7 +58,7 @@ def test_a_person_confirms_and_nothing_is_overwritten_unseen(cast, as_user, clau
     assert following.url == reverse("gaps:clause", args=[clause("9.1.1").pk])
     assert "Someone else changed" in as_user(cast.manager).post(address, {"status": "missing", "version": 0}).text
     assert state(clause("8.2")) == "covered"
-    assert coverage.sources_of([clause("8.2").pk]) == {clause("8.2").pk: [coverage.Source(drills(), True)]}
+    assert coverage.sources_of([clause("8.2").pk]) == {clause("8.2").pk: [coverage.AnsweringSection(drills(), True)]}
     with pytest.raises(Refusal, match="cite it"):
         filing.delete(Document.objects.get(code="EP-06"), cast.manager)
 

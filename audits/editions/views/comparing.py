@@ -12,7 +12,7 @@ from audits.accounts.models import Request
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of
 from audits.editions import forms, linking
-from audits.editions.models import LINKS_A_PAGE, Basis, Change, Comparison, Link
+from audits.editions.models import LINKS_A_PAGE, Comparison, Link, LinkBasis, LinkChange
 from audits.editions.showing import mentioning, shown
 from audits.standards.models import Standard
 
@@ -26,7 +26,8 @@ def index(request: Request) -> HttpResponse:
     require(request.user.sees_everything)
     page = page_of(request, Comparison.objects.visible_to(request.user).select_related("old", "new"))
     counts = Link.objects.filter(comparison__in=list(page)).progress()
-    return render(request, "editions/index.html", {"page": page, "rows": [(c, counts.get(c.pk)) for c in page]})
+    rows = [(comparison, counts.get(comparison.pk)) for comparison in page]
+    return render(request, "editions/index.html", {"page": page, "rows": rows})
 
 
 def new(request: Request) -> HttpResponse:
@@ -63,12 +64,12 @@ def detail(request: Request, pk: int) -> HttpResponse:
 def _filtered(comparison: Comparison, q: str = "", change: str = "", state: str = "") -> QuerySet[Link]:
     links = comparison.links.all() if change else comparison.links.needing_attention()
     if change == "moved":
-        renumbered = Q(change__in=[Change.SAME, Change.CHANGED]) & ~Q(old_names=F("new_names"))
+        renumbered = Q(change__in=[LinkChange.SAME, LinkChange.CHANGED]) & ~Q(old_names=F("new_names"))
         links = links.filter(renumbered | Q(moved=True))
-    elif change in Change.values:
+    elif change in LinkChange.values:
         links = links.filter(change=change)
     if state == "guess":
-        links = links.filter(state=Link.State.PROPOSED, basis=Basis.GUESS)
+        links = links.filter(state=Link.State.PROPOSED, basis=LinkBasis.GUESS)
     elif state:
         links = links.filter(state=state)
     return links.filter(pk__in=mentioning(comparison, q)) if q else links
@@ -78,9 +79,16 @@ def edit(request: Request, pk: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
     require(request.user.can_manage)
     save = partial(linking.edit_comparison, comparison, request.user)
-    page: dict[str, Any] = {"title": comparison, "back": comparison, "template": "editions/edit.html"}
-    # Its history is long, and stands on the page of steps.
-    return form_page(request, forms.ComparisonForm, save, instance=comparison, context={"record": None}, **page)
+    return form_page(
+        request,
+        forms.ComparisonForm,
+        save,
+        instance=comparison,
+        title=comparison,
+        back=comparison,
+        template="editions/edit.html",
+        context={"record": None},  # no history here: it is long, and the transition page shows it
+    )
 
 
 @require_POST
@@ -109,7 +117,8 @@ def edit_link(request: Request, pk: int, link_id: int | None = None) -> HttpResp
 
     context = {"comparison": comparison, "link": link, "submit": _("Save and confirm")}
     context["row"] = shown(comparison, [link])[0] if link_id else None
-    title, back = _("Correct the link") if link_id else _("Link clauses"), _back_to(request, comparison, link_id)
+    title = _("Correct the link") if link_id else _("Link clauses")
+    back = _back_to(request, comparison, link_id)
     return form_page(
         request, forms.LinkForm, save, title=title, back=back, template="editions/link.html", context=context, link=link
     )
@@ -124,7 +133,8 @@ def withdraw(request: Request, pk: int, link_id: int) -> HttpResponse:
 
 def _back_to(request: Request, comparison: Comparison, link_id: int | None) -> str:
     """The list as it was filtered and paged, at this link."""
-    return comparison.get_absolute_url() + _query(request) + f"#link-{link_id}" * bool(link_id)
+    anchor = f"#link-{link_id}" if link_id else ""
+    return comparison.get_absolute_url() + _query(request) + anchor
 
 
 def _query(request: Request) -> str:

@@ -16,13 +16,13 @@ from audits.gaps import matches
 
 def transition(request: Request, pk: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
-    heirs = carrying.heirs_of(comparison)
+    successors = carrying.successors_of(comparison)
     context = {
         "comparison": comparison,
         "checked": comparison.links.progress().get(pk),
-        "cells": len(carrying.cells_to_carry(comparison, heirs)),
-        "questions": list(carrying.questions_to_carry(comparison, heirs)),
-        "tally": comparison.assessment and comparison.assessment.items.tally(),
+        "cells": len(carrying.cells_to_carry(comparison, successors)),
+        "questions": list(carrying.questions_to_carry(comparison, successors)),
+        "tally": comparison.assessment.items.tally() if comparison.assessment else None,
     }
     return render(request, "editions/transition.html", context)
 

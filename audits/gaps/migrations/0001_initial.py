@@ -3,8 +3,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import audits.gaps.models
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -61,7 +59,7 @@ class Migration(migrations.Migration):
                     "clause",
                     models.OneToOneField(
                         editable=False,
-                        on_delete=audits.gaps.models.protect_standing,
+                        on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="standards.clause",
                     ),

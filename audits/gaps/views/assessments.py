@@ -19,11 +19,10 @@ from audits.gaps.exports import assessment_sheets
 from audits.gaps.forms import AssessmentForm
 from audits.gaps.models import Confirmation
 from audits.gaps.printed_forms import assessments
-from audits.gaps.readiness import Readiness, Tally, earlier_assessments
+from audits.gaps.readiness import Readiness, ReadinessTally, earlier_assessments
 from audits.office.writer import write_xlsx
-from audits.standards.models import Standard
+from audits.standards.models import USUAL, Standard
 
-USUAL_STANDARD = "ISO 14001:2015"
 EARLIER_OFFERED = 20
 
 
@@ -36,10 +35,11 @@ def index(request: Request) -> HttpResponse:
         counts[audit][verdict] = count
     confirmed = dict(Confirmation.objects.standing().values_list("clause__standard").annotate(Count("pk")))
     standards = Standard.objects.only("code", "title", "translations", "outline", "system")
+    # Those with confirmations come first, then the environmental ones, then the shipped ones.
     begun_first = sorted(standards, key=lambda each: (each.pk not in confirmed, each.system != "E", not each.outline))
     context = {
         "page": page,
-        "rows": [(audit, Tally(counts=counts[audit.pk])) for audit in page],
+        "rows": [(audit, ReadinessTally(counts=counts[audit.pk])) for audit in page],
         "standards": [(each, confirmed.get(each.pk)) for each in begun_first],
         "documents": Document.objects.exists(),
     }
@@ -53,7 +53,7 @@ def new(request: Request) -> HttpResponse:
         return resolve_url("campaigns:checklist", start_assessment(request.user, **values).pk)
 
     initial = {
-        "standard": request.GET.get("standard") or Standard.objects.named(USUAL_STANDARD),
+        "standard": request.GET.get("standard") or Standard.objects.named(USUAL),
         "title": _("Gap analysis, %(day)s") % {"day": timezone.localdate()},
     }
     intro = _("Each requirement gets a row, with what our documents say beside it. You give every verdict yourself.")
@@ -66,8 +66,10 @@ def new(request: Request) -> HttpResponse:
 def report(request: Request, pk: int) -> HttpResponse:
     audit = get_object_or_404(assessments(request.user), pk=pk)
     choices = list(earlier_assessments(audit)[:EARLIER_OFFERED])
-    asked = request.GET.get("earlier")
-    earlier = next((each for each in choices if asked in (None, str(each.pk))), None)
+    if "earlier" in request.GET:
+        earlier = next((each for each in choices if str(each.pk) == request.GET["earlier"]), None)
+    else:
+        earlier = choices[0] if choices else None
     readiness = Readiness(audit, earlier)
     if request.GET.get("format") == "xlsx":
         return download(write_xlsx(assessment_sheets(readiness)), f"{audit.title}.xlsx")

@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from django.http import HttpResponse
@@ -17,28 +18,33 @@ from audits.documents.finder import Hits
 from audits.documents.forms import SearchForm
 from audits.documents.models import Document
 from audits.gaps import coverage, matches
-from audits.gaps.coverage import State, coverage_of
+from audits.gaps.coverage import ClauseCoverage, State, coverage_of
 from audits.gaps.demands import demands
 from audits.gaps.exports import coverage_sheets
 from audits.gaps.forms import ConfirmationForm, CoverageFilters
 from audits.gaps.matching.terms import marked
 from audits.gaps.matrix import matrix_of
-from audits.gaps.models import Confirmation
+from audits.gaps.models import Confirmation, Matching
 from audits.gaps.offers import offers
 from audits.jobs import queue
 from audits.office.writer import write_xlsx
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import with_parents
 
-FOUND = 8
+SEARCH_HITS = 8
+PASSAGE_IN_LIST = 140  # characters
 REQUIREMENTS_A_PAGE = 40  # all of ISO 14001
 LACKING_FIRST = [State.MISSING, State.NOTHING, State.PARTLY, State.RECHECK, State.PROPOSED, State.COVERED]
 
 
-def _context(request: Request, pk: int) -> dict[str, Any]:
+def _matching(request: Request, pk: int) -> Matching:
+    """The state of a standard's matches. If they are out of date, a job is queued."""
     require(request.user.sees_everything)
-    standard = get_object_or_404(Standard, pk=pk)
-    return {"standard": standard, "matching": matches.request(standard), "has_documents": Document.objects.exists()}
+    return matches.request(get_object_or_404(Standard, pk=pk))
+
+
+def _context(matching: Matching) -> dict[str, object]:
+    return {"standard": matching.standard, "matching": matching, "has_documents": Document.objects.exists()}
 
 
 def _clauses(ids: Sequence[int]) -> list[Clause]:
@@ -46,51 +52,70 @@ def _clauses(ids: Sequence[int]) -> list[Clause]:
 
 
 def requirements(request: Request, pk: int) -> HttpResponse:
-    context = _context(request, pk)
-    ids = context["matching"].requirements
+    matching = _matching(request, pk)
     if request.GET.get("format") == "xlsx":
-        sheets = coverage_sheets(context["standard"], coverage_of(_clauses(ids)))
-        return download(write_xlsx(sheets), f"{context['standard']} {sheets[0].name}.xlsx")
-    states, wanted = coverage.states(ids), CoverageFilters(request.GET).chosen.get("state")
-    page = page_of(request, [each for each in ids if wanted in (None, states[each])], REQUIREMENTS_A_PAGE)
-    rows = [
-        (each, each.matches and marked(each.matches[0].passage[:140], each.matches[0].shared))
-        for each in coverage_of(_clauses(list(page)), states, most=1)
-    ]
+        sheets = coverage_sheets(matching.standard, coverage_of(_clauses(matching.requirements)))
+        return download(write_xlsx(sheets), f"{matching.standard} {sheets[0].name}.xlsx")
+    states = coverage.states(matching.requirements)
+    wanted = CoverageFilters(request.GET).chosen.get("state")
+    ids = [clause for clause in matching.requirements if not wanted or states[clause] == wanted]
+    page = page_of(request, ids, REQUIREMENTS_A_PAGE)
     counts = Counter(states.values())
-    tiles = [(each, counts[each]) for each in State]
-    context |= {"page": page, "rows": rows, "wanted": wanted, "waiting": tiles[:3], "judged": tiles[3:]}
-    return render(request, "gaps/requirements.html", context)
+    context = {
+        "page": page,
+        "rows": [(each, _best_passage(each)) for each in coverage_of(_clauses(list(page)), states, most=1)],
+        "wanted": wanted,
+        "waiting": [(state, counts[state]) for state in State if state not in Confirmation.Status.values],
+        "judged": [(state, counts[state]) for state in State if state in Confirmation.Status.values],
+    }
+    return render(request, "gaps/requirements.html", _context(matching) | context)
+
+
+def _best_passage(clause_coverage: ClauseCoverage) -> str:
+    """Its opening, as HTML with the shared terms marked."""
+    if not clause_coverage.matches:
+        return ""
+    best = clause_coverage.matches[0]
+    ellipsis = "…" if len(best.passage) > PASSAGE_IN_LIST else ""
+    return marked(best.passage[:PASSAGE_IN_LIST] + ellipsis, best.shared)
 
 
 def matrix(request: Request, pk: int) -> HttpResponse:
-    context = _context(request, pk)
-    page = page_of(request, context["matching"].requirements, REQUIREMENTS_A_PAGE)
+    matching = _matching(request, pk)
+    page = page_of(request, matching.requirements, REQUIREMENTS_A_PAGE)
     documents, lines = matrix_of(coverage_of(_clauses(list(page))))
-    return render(request, "gaps/matrix.html", context | {"page": page, "documents": documents, "lines": lines})
+    context = {"page": page, "documents": documents, "lines": lines}
+    return render(request, "gaps/matrix.html", _context(matching) | context)
 
 
 def demanded(request: Request, pk: int) -> HttpResponse:
-    context = _context(request, pk)
-    clauses = Clause.objects.filter(pk__in=context["matching"].requirements).values_list("pk", "number", "body")
-    asks = {pk: kinds for pk, number, body in clauses if (kinds := demands(context["standard"], number, body))}
-    states = coverage.states(asks)
-    page = page_of(request, sorted(asks, key=lambda each: LACKING_FIRST.index(states[each])))
-    shown = {each.clause.pk: each for each in coverage_of(_clauses(list(page)), states, most=2)}
-    rows = [(shown[each], asks[each]) for each in page]
-    lacking = sum(state in (State.MISSING, State.NOTHING) for state in states.values())
-    return render(request, "gaps/demanded.html", context | {"page": page, "rows": rows, "lacking": lacking})
+    matching = _matching(request, pk)
+    demanding = {}
+    for clause, number, body in Clause.objects.filter(pk__in=matching.requirements).values_list("pk", "number", "body"):
+        if kinds := demands(matching.standard, number, body):
+            demanding[clause] = kinds
+    states = coverage.states(demanding)
+    page = page_of(request, sorted(demanding, key=lambda clause: LACKING_FIRST.index(states[clause])))
+    coverages = {each.clause.pk: each for each in coverage_of(_clauses(list(page)), states, most=2)}
+    context = {
+        "page": page,
+        "rows": [(coverages[clause], demanding[clause]) for clause in page],
+        "lacking": sum(state in (State.MISSING, State.NOTHING) for state in states.values()),
+    }
+    return render(request, "gaps/demanded.html", _context(matching) | context)
 
 
 def progress(request: Request, pk: int) -> HttpResponse:
-    matching = _context(request, pk)["matching"]
-    return HttpResponse(status=204) if matching.is_behind and matching.job.is_active else HttpResponseClientRefresh()
+    matching = _matching(request, pk)
+    if matching.is_behind and matching.job and matching.job.is_active:
+        return HttpResponse(status=204)
+    return HttpResponseClientRefresh()
 
 
 @require_POST
 def retry(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_audit)
-    if job := _context(request, pk)["matching"].job:
+    if job := _matching(request, pk).job:
         queue.retry(job)
     return redirect("gaps:requirements", pk)
 
@@ -100,30 +125,31 @@ def clause(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_audit if request.method == "POST" else request.user.sees_everything)
     asked = get_object_or_404(Clause, pk=pk)
     if request.htmx:
-        found = Hits(SearchForm(request.GET).chosen.get("q", ""))[:FOUND]
+        found = Hits(SearchForm(request.GET).chosen.get("q", ""))[:SEARCH_HITS]
         return render(request, "gaps/clause.html#found", {"found": found, "searched": True})
-    context = _context(request, asked.standard_id)
-    [state], ids = coverage_of([asked]), context["matching"].requirements
-    following = ids[ids.index(pk) + 1 :][:1] if pk in ids else []
+    matching = _matching(request, asked.standard_id)
+    [state] = coverage_of([asked])
+    following = dict(pairwise(matching.requirements)).get(pk)
     back = resolve_url("gaps:requirements", asked.standard_id)
 
     def save(**values: Any) -> str:
         coverage.confirm(asked, request.user, **values)
-        return resolve_url("gaps:clause", *following) if following else back
+        return resolve_url("gaps:clause", following) if following else back
 
-    said = Confirmation.objects.filter(clause=asked).first()  # a withdrawn one too
-    context |= {
-        "recorded": said,
+    recorded = Confirmation.objects.filter(clause=asked).first()  # a withdrawn one too
+    context = _context(matching) | {
+        "recorded": recorded,
         "clause": asked,
         "coverage": state,
         "wording": marked(asked.body, {term for match in state.matches for term in match.shared}),
-        "demands": demands(context["standard"], asked.number, asked.body),
+        "demands": demands(matching.standard, asked.number, asked.body),
         "offers": offers(state, request.POST.getlist("sections") if request.method == "POST" else None),
-        "statuses": [(each, *coverage.LOOKS[each]) for each in Confirmation.Status],
+        "statuses": [(each, *coverage.BADGES[each]) for each in Confirmation.Status],
         "following": following,
     }
     form = partial(
-        ConfirmationForm, initial={"note": said.note if said else "", "version": said.version if said else 0}
+        ConfirmationForm,
+        initial={"note": recorded.note if recorded else "", "version": recorded.version if recorded else 0},
     )
     done = _("Confirmed: %(clause)s") % {"clause": state.name}  # the page that follows is another clause's
     return form_page(

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from audits.common import commands
 from audits.common.errors import Refusal
 from audits.common.language import list_of, short_language
-from audits.editions.models import Change
-from audits.editions.proposing import editions_of
+from audits.editions.models import LinkChange
+from audits.editions.proposing import Editions, Proposal, editions_of
 from audits.standards.models import Standard
 
 
@@ -24,30 +24,37 @@ class Command(commands.Command):
         editions = editions_of(Standard.objects.by_code(old), Standard.objects.by_code(new))
         if not (proposals := editions.propose()):
             raise Refusal(_("These standards have no text or titles in a common language, and no map joins them."))
-        old_names, new_names = editions.old.names(), editions.new.names()
-        numbered = {pk for side in (editions.old, editions.new) for pk, each in side.clauses.items() if each.number}
-        ordered = (proposals[index] for index, _moved in editions.in_order([(p.old, p.new) for p in proposals]))
-        rows: list[dict[str, Any]] = [
-            {
-                "old": [old_names[pk] for pk in each.old],
-                "new": [new_names[pk] for pk in each.new],
-                "change": each.change,
-            }
-            for each in ordered
-            if not numbered.isdisjoint(each.old + each.new)
-        ]
+        rows = _rows(editions, proposals)
         if options["json"]:
-            return self.print_json(rows)
-
+            self.print_json(rows)
+            return
         for row in rows:
-            sides = (list_of(row[side]) or "—" for side in ("old", "new"))
-            self.stdout.write(f"{Change(row['change']).label}\t{' → '.join(sides)}")
+            old_names, new_names = list_of(row["old"]) or "—", list_of(row["new"]) or "—"
+            self.stdout.write(f"{LinkChange(row['change']).label}\t{old_names} → {new_names}")
         counts = Counter(row["change"] for row in rows)
-        self.stdout.write(list_of(f"{change.label} {counts[change]}" for change in Change))
-        if left := len(numbered.difference(*(each.old + each.new for each in proposals))):
-            self.stdout.write(
-                _("Clauses not compared, for want of text in a common language: %(count)s.") % {"count": left}
-            )
-        for caveat in editions.map.caveats if editions.map else []:
-            self.stdout.write(caveat[short_language()])
-        return None
+        self.stdout.write(list_of(f"{change.label} {counts[change]}" for change in LinkChange))
+        compared = {pk for proposal in proposals for pk in proposal.old + proposal.new}
+        if left_out := _numbered(editions) - compared:
+            message = _("Clauses not compared, for want of text in a common language: %(count)s.")
+            self.stdout.write(message % {"count": len(left_out)})
+        if editions.map:
+            for caveat in editions.map.caveats:
+                self.stdout.write(caveat[short_language()])
+
+
+def _rows(editions: Editions, proposals: list[Proposal]) -> list[dict[str, Any]]:
+    """The JSON, in the order of the new edition and without unnumbered matter."""
+    old_names, new_names = editions.old.names(), editions.new.names()
+    numbered = _numbered(editions)
+    rows = []
+    for index, _moved in editions.in_order([(proposal.old, proposal.new) for proposal in proposals]):
+        proposal = proposals[index]
+        if numbered.intersection(proposal.old + proposal.new):
+            old, new = [old_names[pk] for pk in proposal.old], [new_names[pk] for pk in proposal.new]
+            rows.append({"old": old, "new": new, "change": proposal.change})
+    return rows
+
+
+def _numbered(editions: Editions) -> set[int]:
+    clauses = editions.old.clauses | editions.new.clauses
+    return {pk for pk, clause in clauses.items() if clause.number}

@@ -30,11 +30,12 @@ class Command(commands.Command):
                 raise Refusal(f"{file}: {reading}")
             documents.append((reading.title, reading.parts))
         library, clauses = Library(documents), list(standard.clauses.defer("boxes"))
-        rows: list[dict[str, Any]] = []
+        rows: list[dict[str, Any]] = []  # JSON
         for clause, need in zip(clauses, needs_of(standard, clauses), strict=True):
             candidates = []
             for each in library.candidates(need):
-                part = documents[each.document][1][each.passage.position]
+                _title, parts = documents[each.document]
+                part = parts[each.passage.position]
                 text = " ".join(dict.fromkeys(filter(None, [part.number, part.title, each.passage.text])))
                 candidates.append({"file": files[each.document], "passage": text, "score": each.score})
             rows.append({"number": clause.number, "candidates": candidates})
@@ -42,8 +43,9 @@ class Command(commands.Command):
             self.print_json(rows)
             return
         for clause, row in zip(clauses, rows, strict=True):
-            lines = [
-                f"{each['score']:.2f}  {each['file']}  {' '.join(each['passage'].split())[:60]}"
-                for each in row["candidates"]
-            ]
-            self.stdout.write("\n    ".join([str(clause), *(lines or [_("Nothing in our documents fits.")])]))
+            self.stdout.write(str(clause))
+            for candidate in row["candidates"]:
+                opening = " ".join(candidate["passage"].split())[:60]
+                self.stdout.write(f"    {candidate['score']:.2f}  {candidate['file']}  {opening}")
+            if not row["candidates"]:
+                self.stdout.write("    " + _("Nothing in our documents fits."))
