@@ -18,6 +18,22 @@ settings.register_profile(
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: depends on the database, so .ci/run repeats it on PostgreSQL")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Pages look and act the same on either database, so tests in a browser are not marked."""
+    for item in items:
+        uses_records = {"db", "transactional_db", "site"} & set(item.fixturenames) or item.get_closest_marker(
+            "django_db"
+        )
+        runs_a_site = item.path.parent.name in ("backups", "jobs", "site")
+        if (uses_records or runs_a_site) and "visit" not in item.fixturenames:
+            item.add_marker("database")
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
     """Like a real site, the test database has the shipped outlines."""

@@ -50,7 +50,7 @@ def routes(cast):
         Route("api:start", post=MANAGERS, data={"file": picture}, posted=202),
         call("progress", job, get=MANAGERS, hidden=NOBODY),
         call("accept", job, post=MANAGERS, hidden=NOBODY),
-        call("audits", get=SIGNED_IN, post=AUDITORS, posted=201, title="x", start="empty"),
+        call("audits", get=SIGNED_IN, post=AUDITORS, posted=201, title="x", standards=[clause.standard_id]),
         call("audit", one, get=CONCERNED),
         call("plan_audit", one, post=MANAGERS, version=audit.version),
         call("close_audit", one, post=MANAGERS),
