@@ -1,7 +1,7 @@
 """Making checklist rows: from the question bank, the responsibility matrix or an earlier audit."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -25,6 +25,8 @@ class NewRow:
     hint: str = ""
     reference: str = ""  # these two are made from the clauses, unless they are given
     title: str = ""
+    # For a row that is imported already audited: values for Item's verdict, notes and so on. The caller checks them.
+    answer: dict[str, object] = field(default_factory=dict)
 
 
 Row = NewRow
@@ -58,7 +60,7 @@ def _prefix_of(clause: Clause, standards: Sequence[Standard]) -> str:
     return standard.code
 
 
-def add_rows(audit: Audit, rows: Sequence[NewRow], made_with: Sequence[Standard] = ()) -> list[Item]:
+def add_rows(audit: Audit, rows: Sequence[NewRow]) -> list[Item]:
     """Append rows. The caller checks the permission, and notes the change in the audit's history."""
     standards = list(audit.standards.all())
     last_position = audit.items.aggregate(last=Max("position", default=0))["last"]
@@ -74,6 +76,7 @@ def add_rows(audit: Audit, rows: Sequence[NewRow], made_with: Sequence[Standard]
             hint=row.hint,
             reference=row.reference or reference_of(row.clauses, standards),
             title=row.title or title_of(row.clauses),
+            **row.answer,
         )
         for position, row in enumerate(rows, start=last_position + 1)
     )

@@ -5,8 +5,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.forms.checklist import QuestionForm as QuestionForm
-from audits.campaigns.forms.checklist import RowFilters as RowFilters
 from audits.campaigns.models import Audit
 from audits.campaigns.planning import Start
 from audits.common.forms import FilterForm, Form, ModelForm

@@ -21,9 +21,6 @@ class RowQuestionForm(ModelForm):
         widgets = {"evidence_type": forms.TextInput}
 
 
-QuestionForm = RowQuestionForm
-
-
 class RowFilters(FilterForm):
     department = forms.TypedChoiceField(label=_("Department"), coerce=int)
     verdict = forms.ChoiceField(label=_("Verdict"))
