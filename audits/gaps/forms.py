@@ -26,8 +26,8 @@ class AssessmentForm(Form):
 class ConfirmationForm(Form):
     """The page draws the passages' boxes and the status buttons itself."""
 
-    status = forms.ChoiceField(choices=Confirmation.Status.choices)
-    sections = forms.ModelMultipleChoiceField(Section.objects.named(), required=False)
+    status = forms.ChoiceField(label=_("Status"), choices=Confirmation.Status.choices)
+    sections = forms.ModelMultipleChoiceField(Section.objects.named(), label=_("Based on"), required=False)
     note = forms.CharField(label=_("Remarks"), required=False, max_length=5000, widget=forms.Textarea)
     version = forms.IntegerField(widget=forms.HiddenInput)
 

@@ -1,7 +1,7 @@
 """What to ask about a standard, and the blank checklist made from that."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import models
@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from audits.common.addresses import address
 from audits.common.language import list_of
-from audits.office.writer import CellLink, Column, Sheet
+from audits.office.writer import CellLink, Column, Sheet, Value
 from audits.standards.models import Clause, Question, Standard, is_generic_title
 from audits.standards.requirements import auditable, evidence_for
 
@@ -35,7 +35,9 @@ class Topic:
 
     @property
     def evidence(self) -> str:
-        return list_of(each.evidence for each in self.questions) if self.questions else evidence_for(self.clause.body)
+        if self.questions:
+            return list_of(question.evidence for question in self.questions)
+        return evidence_for(self.clause.body)
 
 
 def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
@@ -75,23 +77,29 @@ def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ())
     """A row for each requirement in its own words; where there is no text yet, a row for each question."""
     chosen = topics(standard, extras)
     columns = checklist_columns()
-    if any(topic.clause.body and topic.questions for topic in chosen):
+    has_suggestions = any(topic.clause.body and topic.questions for topic in chosen)
+    if has_suggestions:
         columns.append(Column(_("Suggested questions"), 50))
     titles = _inherited_titles(standard)
-    rows = (
-        [clause.number, titles[clause.pk], point, evidence, "", "", source_link(clause.pk, clause.page, site), hints]
-        for topic in chosen
-        for clause, point, evidence, hints in _points(topic)
-    )
+    rows = []
+    for topic in chosen:
+        clause = topic.clause
+        link = source_link(clause.pk, clause.page, site)
+        for point, evidence, suggestions in _points(topic):
+            row: list[Value] = [clause.number, titles[clause.pk], point, evidence, "", "", link]
+            if has_suggestions:
+                row.append(suggestions)
+            rows.append(row)
     name = _("Checklist")
-    return Sheet(f"{standard.code} {name}", columns, [row[: len(columns)] for row in rows])
+    return Sheet(f"{standard.code} {name}", columns, rows)
 
 
-def _points(topic: Topic) -> Iterator[tuple[Clause, str, str, str]]:
-    if (clause := topic.clause).body:
-        yield clause, clause.body, topic.evidence, "\n".join(f"• {question}" for question in topic.questions)
-    else:
-        yield from ((clause, question.text, question.evidence, "") for question in topic.questions)
+def _points(topic: Topic) -> list[tuple[str, str, str]]:
+    """For each of a topic's rows: what to check, the evidence for it, and suggested questions."""
+    if topic.clause.body:
+        suggestions = "\n".join(f"• {question}" for question in topic.questions)
+        return [(topic.clause.body, topic.evidence, suggestions)]
+    return [(question.text, question.evidence, "") for question in topic.questions]
 
 
 def _inherited_titles(standard: Standard) -> dict[int | None, str]:

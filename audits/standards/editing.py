@@ -1,4 +1,4 @@
-"""A person's corrections to what was extracted. They outlive the next import unless the person says otherwise."""
+"""A person's corrections to what was extracted. The next import keeps them, unless the person says otherwise."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ from audits.text.clause_numbers import tidy
 @transaction.atomic
 def edit_clause(clause: Clause, by: User, **values: Any) -> Clause:
     """Change number, title, text, kind or page. Saving also says that a person has checked it."""
-    standard = _begin(clause, by)
+    standard = _lock_standard_of(clause, by)
     stored = history.locked(clause)
     if "number" in values:
         values["number"] = tidy(values["number"])
@@ -33,32 +33,33 @@ def edit_clause(clause: Clause, by: User, **values: Any) -> Clause:
         values["translations"] = standard.translations_of(values["number"])
     elif values.get("title", stored.title) != stored.title and not stored.page:
         values["translations"] = {}  # on a bare outline, the new title is meant for every reader
-    if any(getattr(stored, name) != value for name, value in values.items() if name != "version") or stored.doubtful:
+    is_changed = any(getattr(stored, name) != value for name, value in values.items() if name != "version")
+    if is_changed or stored.doubtful:
         history.update(clause, by, edited=True, doubtful=False, **values)
-    if renumbered and (blank := _blank(standard, clause.number, besides=clause)):
+    if renumbered and (empty := _empty_outline_clause(standard, clause.number, besides=clause)):
         read = {name: getattr(clause, name) for name in [*WORDING, *PLACE, "as_read", "position", "parent"]}
-        history.update(blank, by, edited=True, **read)
-        clause.as_read = ""  # it lives on in the outline's row, so it is not dropped
+        history.update(empty, by, edited=True, **read)
+        clause.as_read = ""  # its text moves to the outline's clause, so it does not count as dropped
         delete_clause(clause, by)
-        return blank
+        return empty
     if renumbered:
         rearrange(list(standard.clauses.all()))
     return clause
 
 
-def _blank(standard: Standard, number: str, besides: Clause) -> Clause | None:
+def _empty_outline_clause(standard: Standard, number: str, besides: Clause) -> Clause | None:
     """The outline's empty row for a number, which records may already cite."""
     return standard.clauses.filter(number=number, page=None, body="").exclude(number="").exclude(pk=besides.pk).first()
 
 
 @transaction.atomic
 def add_clause(after: Clause, by: User, *, number: str, page: int | None = None, **values: Any) -> Clause:
-    standard = _begin(after, by)
+    standard = _lock_standard_of(after, by)
     clauses = list(standard.clauses.all())
     number = tidy(number)
-    if blank := _blank(standard, number, besides=after):
-        clauses.remove(blank)
-    clause = blank or Clause(standard=standard, parent=after.parent, kind=after.kind)
+    if empty := _empty_outline_clause(standard, number, besides=after):
+        clauses.remove(empty)
+    clause = empty or Clause(standard=standard, parent=after.parent, kind=after.kind)
     values |= {"number": number, "page": page, "last_page": _checked_page(page, standard), "edited": True}
     history.save(clause, by, **values)
     clauses.insert(clauses.index(after) + 1, clause)
@@ -74,24 +75,33 @@ def split_clause(clause: Clause, by: User, *, kept: str, version: int | None = N
     # Where the two meet on the page is not known, so both keep the place.
     added.boxes, added.last_page = [box for box in clause.boxes if box[0] >= (added.page or 0)], clause.last_page
     added.save(update_fields=["boxes", "last_page"])
-    # What applied to the whole text, such as a department's duty, applies to both halves.
-    followers: list[Any] = [model for model in apps.get_models() if getattr(model, "follows_split", False)]
-    for model in followers:
-        for row in model.objects.filter(clause=clause).values():
-            del row["id"], row["clause_id"]
-            model.objects.get_or_create(clause=added, **row)
+    _copy_links(clause, added)
     return added
+
+
+def _copy_links(clause: Clause, added: Clause) -> None:
+    """What applied to the whole text, such as a department's duty, applies to both halves.
+
+    A model asks for this with `follows_split = True`, and has a `clause` field.
+    """
+    for model in apps.get_models():
+        if getattr(model, "follows_split", False):
+            for row in model._default_manager.filter(clause=clause).values():
+                del row["id"], row["clause_id"]
+                model._default_manager.get_or_create(clause=added, **row)
 
 
 @transaction.atomic
 def merge_into_previous(clause: Clause, by: User) -> Clause:
     """For something taken for a clause that is really the text of the one before."""
-    standard = _begin(clause, by)
+    standard = _lock_standard_of(clause, by)
     clause = history.locked(clause)
     if not (previous := standard.clauses.filter(position__lt=clause.position).last()):
         raise Refusal(_("There is no earlier clause to merge into."))
-    opening = " ".join(filter(None, [clause.number, clause.title])) + ("\n" if clause.title else " ")
-    body = f"{previous.body}\n{(opening + clause.body).strip()}".strip()
+    heading = f"{clause.number} {clause.title}".strip()
+    separator = "\n" if clause.title else " "
+    as_text = (heading + separator + clause.body).strip()
+    body = f"{previous.body}\n{as_text}".strip()
     place = {"boxes": previous.boxes + clause.boxes, "last_page": clause.last_page or previous.last_page}
     history.update(previous, by, body=body, edited=True, **place)
     previous.questions.add(*clause.questions.all())
@@ -101,7 +111,7 @@ def merge_into_previous(clause: Clause, by: User) -> Clause:
 
 @transaction.atomic
 def delete_clause(clause: Clause, by: User) -> None:
-    standard = _begin(clause, by)
+    standard = _lock_standard_of(clause, by)
     _check_no_own_questions(Question.objects.filter(clauses=clause), standard.clauses.filter(pk=clause.pk))
     if clause.as_read:
         standard.dropped[clause.as_read] = str(clause)
@@ -121,7 +131,7 @@ def edit_standard(standard: Standard, by: User, *, code: str, **values: Any) -> 
 
 
 def delete_standard(standard: Standard, by: User) -> None:
-    """A shipped outline comes back empty."""
+    """If it is a shipped outline, that is installed again, without text."""
     require(by.can_manage)
     with transaction.atomic():
         _check_no_own_questions(Question.objects.filter(clauses__standard=standard), standard.clauses.all())
@@ -154,7 +164,7 @@ def delete_question(question: Question, by: User) -> None:
     history.delete(question, by)
 
 
-def _begin(clause: Clause, by: User) -> Standard:
+def _lock_standard_of(clause: Clause, by: User) -> Standard:
     require(by.can_manage)
     return history.locked(clause.standard)
 

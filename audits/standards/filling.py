@@ -3,9 +3,9 @@
 import hashlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TypeVar
 
-from django.db.models import CASCADE
+from django.db.models import CASCADE, ForeignObjectRel
 
 from audits import extraction
 from audits.accounts.models import User
@@ -13,20 +13,24 @@ from audits.common import history
 from audits.standards.mirror import mirror
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import rearrange
-from audits.text.numerals import LAW
+from audits.text.characters import without_spaces
+from audits.text.numbering import CHINESE_LAW, Rank, read_number
 
 WORDING = ["number", "title", "body", "kind", "ocr", "doubtful"]
 PLACE = ["page", "last_page", "boxes"]
 
+AnyClause = TypeVar("AnyClause", Clause, extraction.Clause)  # stored, or just read
+
 
 def _digest(read: extraction.Clause) -> str:
-    return hashlib.sha256("".join(f"{read.number}|{read.title}|{read.body}".split()).encode()).hexdigest()[:32]
+    text = without_spaces(f"{read.number}|{read.title}|{read.body}")
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _name(clause: Any, parent_of: Callable[[Any], Any]) -> str:
-    """What another reading, or another printing, would call this clause too."""
-    law, parent = LAW.match(clause.number), parent_of(clause)
-    if law and law[2] != "条" and parent and parent.number:
+def _name(clause: AnyClause, parent_of: Callable[[AnyClause], AnyClause | None]) -> str:
+    """A name that stays the same when the PDF is read again, or another printing is read."""
+    law, parent = read_number(clause.number, CHINESE_LAW), parent_of(clause)
+    if law and law.rank != Rank.ARTICLE and parent and parent.number:
         return f"{_name(parent, parent_of)}/{clause.number}"  # every chapter has a 第一节
     return clause.number or clause.title
 
@@ -37,20 +41,31 @@ def _rows_for(found: Sequence[extraction.Clause], before: list[Clause], standard
     A person's deletion or new number holds only for the very text that they saw: in a better copy of the PDF, the
     same number is the real clause.
     """
+
+    def stored_parent(clause: Clause) -> Clause | None:
+        return stored.get(clause.parent_id)
+
+    def read_parent(read: extraction.Clause) -> extraction.Clause | None:
+        return None if read.parent_index is None else found[read.parent_index]
+
+    stored: dict[int | None, Clause] = {clause.pk: clause for clause in before}
     digests = {index: digest for index, read in enumerate(found) if (digest := _digest(read)) not in standard.dropped}
     corrected = {clause.as_read: clause for clause in before if clause.edited}
-    same = {index: corrected.pop(digest) for index, digest in digests.items() if digest in corrected}
-    stored, taken = {clause.pk: clause for clause in before}, set(same.values())
+    same_text = {index: corrected.pop(digest) for index, digest in digests.items() if digest in corrected}
+    taken = set(same_text.values())
     by_name: dict[str, deque[Clause]] = defaultdict(deque)
     for clause in before:
         if clause not in taken:
-            by_name[_name(clause, lambda each: stored.get(each.parent_id))].append(clause)
+            by_name[_name(clause, stored_parent)].append(clause)
     rows = {}
     for index, digest in digests.items():
-        named = by_name[
-            _name(found[index], lambda each: None if each.parent_index is None else found[each.parent_index])
-        ]
-        rows[index] = same.get(index) or (named.popleft() if named else Clause(standard=standard))
+        same_name = by_name[_name(found[index], read_parent)]
+        if index in same_text:
+            rows[index] = same_text[index]
+        elif same_name:
+            rows[index] = same_name.popleft()
+        else:
+            rows[index] = Clause(standard=standard)
         rows[index].as_read = digest
     return rows
 
@@ -58,16 +73,14 @@ def _rows_for(found: Sequence[extraction.Clause], before: list[Clause], standard
 def fill(standard: Standard, found: Sequence[extraction.Clause], by: User | None, *, keep_edits: bool) -> None:
     before = list(standard.clauses.all())
     placed: dict[int | None, Clause] = {}
-    for index, clause in _rows_for(found, before, standard).items():
-        read, placed[index] = found[index], clause
+    for position, (index, clause) in enumerate(_rows_for(found, before, standard).items()):
+        read = found[index]
         if not (clause.edited and keep_edits):
             _take_wording(clause, read, standard, by)
         elif not (clause.page or clause.body):  # an outline's title was corrected before there was any text
             clause.body = read.body
-        clause.page, clause.boxes = read.page, [[box[0], *(round(edge, 4) for edge in box[1:])] for box in read.boxes]
-        clause.last_page = max([read.page, *(box[0] for box in read.boxes)])
-        clause.parent, clause.position = placed.get(read.parent_index), len(placed) - 1
-        clause.level = clause.parent.level + 1 if clause.parent else 1
+        _take_place(clause, read, placed.get(read.parent_index), position)
+        placed[index] = clause
 
     order = list(placed.values())
     reused = [clause for clause in order if clause.pk]
@@ -77,6 +90,15 @@ def fill(standard: Standard, found: Sequence[extraction.Clause], by: User | None
     mirror(order)
     if len(reused) < len(before) or standard.dropped or any(clause.edited for clause in reused):
         rearrange(_with_leftovers(order, before, standard, keep_edits))
+
+
+def _take_place(clause: Clause, read: extraction.Clause, parent: Clause | None, position: int) -> None:
+    """Its place in the PDF and in the tree."""
+    clause.page = read.page
+    clause.boxes = [[page, *(round(edge, 4) for edge in edges)] for page, *edges in read.boxes]
+    clause.last_page = max([read.page, *(box[0] for box in read.boxes)])
+    clause.parent, clause.position = parent, position
+    clause.level = parent.level + 1 if parent else 1
 
 
 def _take_wording(clause: Clause, read: extraction.Clause, standard: Standard, by: User | None) -> None:
@@ -107,20 +129,27 @@ def _with_leftovers(order: list[Clause], before: list[Clause], standard: Standar
         else:
             unwanted.append(clause.pk)
     Clause.objects.filter(pk__in=unwanted).delete()
-    return following.get(None, []) + [each for clause in order for each in [clause, *following.get(clause, [])]]
+    merged = following.get(None, [])
+    for clause in order:
+        merged += [clause, *following.get(clause, [])]
+    return merged
 
 
 def _cited(standard: Standard) -> set[int]:
+    """The ids of its clauses that any other record refers to."""
     cited: set[int] = set()
     for relation in Clause._meta.get_fields(include_hidden=True):
-        if (relation.one_to_many or relation.one_to_one) and _holds_back(relation):
-            name = relation.field.name  # type: ignore[union-attr]
-            citing = relation.related_model._base_manager.filter(**{f"{name}__standard": standard})  # type: ignore[union-attr]
+        if isinstance(relation, ForeignObjectRel) and _is_citation(relation):
+            name = relation.field.name
+            citing = relation.field.model._base_manager.filter(**{f"{name}__standard": standard})
             cited.update(citing.values_list(name, flat=True).distinct())
     return cited
 
 
-def _holds_back(relation: Any) -> bool:
-    """What is declared to go with its clause, such as a proposed match, is worked out again and cites nothing."""
-    model = relation.related_model
-    return model is not Clause and (relation.on_delete is not CASCADE or bool(model._meta.auto_created))
+def _is_citation(relation: ForeignObjectRel) -> bool:
+    """What is deleted with its clause, such as a proposed match, can be worked out again and is no citation."""
+    model = relation.field.model
+    if model is Clause or relation.many_to_many:  # a many-to-many relation is met again, as its link table
+        return False
+    is_link_table = bool(model._meta.auto_created)
+    return is_link_table or relation.on_delete is not CASCADE

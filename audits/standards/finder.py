@@ -43,8 +43,13 @@ class Hit:
 
     def as_json(self) -> dict:
         clause = self.clause
-        place = {"standard": clause.standard.code, "number": clause.number, "title": self.title, "page": clause.page}
-        return place | {"snippet": self.snippet or self.title}
+        return {
+            "standard": clause.standard.code,
+            "number": clause.number,
+            "title": self.title,
+            "page": clause.page,
+            "snippet": self.snippet or self.title,
+        }
 
 
 @cache
@@ -59,7 +64,8 @@ class Hits:
     def __init__(self, query: str, standard: Standard | None = None, scope: str = "") -> None:
         filters = [[standard_tag(standard.pk)]] if standard else []
         if scope.strip():
-            filters.append([tag("in", number) for number in typed_numbers(scope) or [tidy(scope).lower()]])
+            numbers = typed_numbers(scope) or [tidy(scope).lower()]
+            filters.append([tag("in", number) for number in numbers])
         self.matches = INDEX.search(Query(query), *filters)
 
     def __len__(self) -> int:

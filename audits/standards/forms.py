@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from audits.common.forms import FilterForm, Form, ModelForm
@@ -9,7 +10,7 @@ from audits.standards.picker import ClausesField
 from audits.standards.requirements import Extra
 
 
-def standards() -> Any:
+def standards() -> QuerySet[Standard]:
     return Standard.objects.only("code")
 
 
@@ -76,7 +77,7 @@ class SplitForm(TitledForm):
         labels = {"number": _("Number of the new clause"), "body": _("Text of the new clause")}
 
 
-class SearchForm(FilterForm):
+class ClauseSearchForm(FilterForm):
     q = forms.CharField(strip=False)
     standard = forms.ModelChoiceField(standards())
     scope = forms.CharField()

@@ -1,4 +1,4 @@
-"""A PDF's way in: uploaded as a draft, read by a job, then accepted onto a standard by a person."""
+"""Importing a PDF: it is uploaded as a draft, read by a job, then accepted onto a standard by a person."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -64,7 +64,8 @@ def read_draft(draft: Draft, progress: Callable[[int, int], None]) -> None:
 def extraction_of(draft: Draft) -> Extraction:
     stored = draft.extraction or {}
     clauses = [extraction.Clause(**clause) for clause in stored["clauses"]]
-    return Extraction(**stored | {"clauses": clauses, "problems": [Problem(**each) for each in stored["problems"]]})
+    problems = [Problem(**problem) for problem in stored["problems"]]
+    return Extraction(**stored | {"clauses": clauses, "problems": problems})
 
 
 def discard(draft: Draft) -> None:
@@ -131,7 +132,8 @@ def accept(
         )
         standard.page_sizes = [list(size) for size in found.page_sizes]
         standard.page_problems = [asdict(problem) for problem in found.problems]
-        standard.dropped = standard.dropped if keep_edits else {}
+        if not keep_edits:
+            standard.dropped = {}
         standard.save(update_fields=["page_sizes", "page_problems", "dropped"])
         fill(standard, found.clauses, by, keep_edits=keep_edits)
         Draft.objects.filter(file=file).delete()

@@ -1,7 +1,6 @@
 """The search index follows every clause. Signals cover single writes; bulk writes call `mirror` themselves."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
@@ -29,9 +28,9 @@ def entries(clauses: Sequence[Clause]) -> Iterator[SearchEntry]:
             clause.number,
             title,
             clause.body,
-            within,
-            [standard_tag(clause.standard_id)],
-            not (clause.page or clause.body),
+            within=within,
+            tags=[standard_tag(clause.standard_id)],
+            is_stub=not (clause.page or clause.body),
         )
 
 
@@ -45,7 +44,7 @@ def mirror(clauses: Sequence[Clause]) -> None:
 
 
 @receiver(post_save, sender=Clause)
-def _saved(instance: Clause, created: bool, raw: bool, update_fields: Any, **details: Any) -> None:
+def _saved(instance: Clause, created: bool, raw: bool, update_fields: frozenset[str] | None, **details: object) -> None:
     if raw:  # being restored: its parent may not be there yet, and the index is rebuilt afterwards
         return
     # The entries of the clauses it contains carry its number, for searches scoped to it.
@@ -54,5 +53,5 @@ def _saved(instance: Clause, created: bool, raw: bool, update_fields: Any, **det
 
 
 @receiver(post_delete, sender=Clause)
-def _deleted(instance: Clause, **details: Any) -> None:
+def _deleted(instance: Clause, **details: object) -> None:
     INDEX.remove([instance.pk])

@@ -1,6 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 from django.db import models
@@ -24,6 +23,7 @@ GENERIC_TITLES = {"总则", "通则", "概述", "一般规定", "一般要求", 
 
 @lru_cache(maxsize=5000)
 def is_generic_title(title: str) -> bool:
+    """Like "General", which says nothing without the title above it."""
     return without_spaces(fold(title)) in GENERIC_TITLES
 
 
@@ -37,7 +37,9 @@ class Titled(Record):
     @property
     def heading(self) -> str:
         """The title in the reader's language, where we have it."""
-        return (self.translations and self.translations.get(short_language())) or self.title
+        if self.translations:
+            return self.translations.get(short_language()) or self.title
+        return self.title
 
 
 class StandardQuerySet(QuerySet["Standard"]):
@@ -49,7 +51,7 @@ class StandardQuerySet(QuerySet["Standard"]):
         return self.filter(outline__in=same).order_by("id").first()
 
     def usual(self) -> list[int]:
-        """The id to tick in advance."""
+        """The id of the standard that a form ticks in advance, if the site has it."""
         return list(self.filter(outline=USUAL).order_by("id").values_list("pk", flat=True)[:1])
 
     def by_code(self, code: str) -> "Standard":
@@ -76,9 +78,8 @@ class Standard(Titled):
     filename = models.CharField(_("Source PDF"), max_length=255, blank=True)
     page_sizes = models.JSONField(default=list, editable=False)
     page_problems = models.JSONField(default=list, editable=False)
-    dropped = models.JSONField(
-        default=dict, editable=False
-    )  # clauses deleted or merged away: their names, by `as_read`
+    # The clauses that a person deleted or merged away: their names, by `as_read`.
+    dropped = models.JSONField(default=dict, editable=False)
 
     objects = StandardQuerySet.as_manager()
 
@@ -89,9 +90,11 @@ class Standard(Titled):
     def __str__(self) -> str:
         return self.code
 
-    def save(self, *, update_fields: Any = None, **options: Any) -> None:
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:
         self.key = code_key(self.code)
-        super().save(update_fields=update_fields and {*update_fields, "key"}, **options)
+        if update_fields:
+            update_fields = {*update_fields, "key"}
+        super().save(update_fields=update_fields, **options)
 
     def get_absolute_url(self) -> str:
         return reverse("standards:detail", args=[self.pk])
@@ -106,10 +109,10 @@ class Standard(Titled):
 
     def translations_of(self, number: str) -> dict[str, str]:
         """The outline's titles for this clause, in the languages that the document is not in."""
-        entry = self.shipped.clauses.get(number) if self.shipped else None
-        return (
-            {language: title for language, title in entry.title.items() if language != self.language} if entry else {}
-        )
+        if not self.shipped or number not in self.shipped.clauses:
+            return {}
+        titles = self.shipped.clauses[number].title
+        return {language: title for language, title in titles.items() if language != self.language}
 
     @property
     def note(self) -> str:
@@ -119,8 +122,8 @@ class Standard(Titled):
 class ClauseQuerySet(QuerySet["Clause"]):
     def create_tree(self, clauses: Sequence["Clause"]) -> None:
         """Insert new clauses level by level, so that each parent has its key first. Signals do not fire."""
-        for _level, group in groupby(sorted(clauses, key=lambda clause: clause.level), lambda clause: clause.level):
-            Clause.objects.bulk_create(group)
+        for level in sorted({clause.level for clause in clauses}):
+            Clause.objects.bulk_create(clause for clause in clauses if clause.level == level)
 
 
 class Clause(Titled):
@@ -164,13 +167,16 @@ class Clause(Titled):
         """What a list shows beside the number: the title, or the opening words of an untitled clause."""
         if self.position == 0 and not (self.number or self.title):
             return str(_("Cover"))
-        return self.heading or self.body[:40].partition("\n")[0] + "…" * (len(self.body) > 40)
+        if heading := self.heading:
+            return heading
+        opening = self.body[:40].partition("\n")[0]
+        return f"{opening}…" if len(self.body) > 40 else opening
 
     @property
     def title_prefix(self) -> str:
         """What goes before a title such as "General", which says nothing without its parent's."""
         above = self.parent.heading if is_generic_title(self.title) and self.parent else ""
-        return above and f"{above} · "
+        return f"{above} · " if above else ""
 
     @property
     def full_title(self) -> str:

@@ -16,6 +16,6 @@ def page_image(file: str, page: int) -> Path:
             zoom = LONGEST_SIDE / max(sheet.rect.width, sheet.rect.height)
             image = sheet.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).pil_image()
             pymupdf.TOOLS.store_shrink(100)
-        with storage.written_whole(path) as target:
+        with storage.written_once(path) as target:
             image.save(target, "JPEG", quality=75)
     return path

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
+from audits import extraction
 from audits.extraction import Extraction, Problem, check
-from audits.standards.models import Standard
+from audits.standards.models import Clause, Standard
 from audits.standards.outlines.catalog import Outline
 
 KINDS = {
@@ -25,24 +26,56 @@ KINDS = {
 
 
 @dataclass(frozen=True)
+class CheckedClause:
+    """What the checks need of a clause, whether it is stored or has just been read."""
+
+    number: str
+    title: str
+    body: str
+    page: int | None
+    level: int
+    parent_index: int | None
+    ocr: bool
+    doubtful: bool
+    stored: Clause | None
+
+    @classmethod
+    def of(cls, clause: Clause | extraction.Clause, parent_index: int | None) -> "CheckedClause":
+        stored = clause if isinstance(clause, Clause) else None
+        return cls(
+            clause.number,
+            clause.title,
+            clause.body,
+            clause.page,
+            clause.level,
+            parent_index,
+            clause.ocr,
+            clause.doubtful,
+            stored,
+        )
+
+
+@dataclass(frozen=True)
 class Flag:
+    """A place to check."""
+
     text: str
     page: int | None
-    clause: Any = None
+    clause: Clause | None = None
 
     def __str__(self) -> str:
         return self.text or _("p. %(page)s") % {"page": self.page}
 
 
 @dataclass(frozen=True)
-class Report:
+class QualityReport:
     clause_count: int
     recognised_count: int
     pages: int
     flags: dict[str, list[Flag]]
 
     @property
-    def groups(self) -> list[tuple[Any, list[Flag]]]:
+    def groups(self) -> list[tuple[StrOrPromise, list[Flag]]]:
         return [(KINDS[kind], flags) for kind, flags in self.flags.items()]
 
     @property
@@ -56,32 +89,47 @@ class Report:
         return {"clauses": self.clause_count, "pages": self.pages, "problems": problems}
 
 
-def of_extraction(found: Extraction, outline: Outline | None) -> Report:
-    return _report(found.clauses, found.problems, found.pages, outline)
+def of_extraction(found: Extraction, outline: Outline | None) -> QualityReport:
+    clauses = [CheckedClause.of(clause, clause.parent_index) for clause in found.clauses]
+    return _report(clauses, found.problems, found.pages, outline)
 
 
-def of_standard(standard: Standard) -> Report:
-    clauses: list[Any] = list(standard.clauses.exclude(page=None).defer("boxes"))
-    places = {clause.pk: index for index, clause in enumerate(clauses)}
-    for clause in clauses:
-        clause.parent_index = places.get(clause.parent_id)
-    return _report(clauses, [Problem(**each) for each in standard.page_problems], standard.pages, standard.shipped)
+def of_standard(standard: Standard) -> QualityReport:
+    stored = list(standard.clauses.exclude(page=None).defer("boxes"))
+    indexes: dict[int | None, int] = {clause.pk: index for index, clause in enumerate(stored)}
+    clauses = [CheckedClause.of(clause, indexes.get(clause.parent_id)) for clause in stored]
+    page_problems = [Problem(**problem) for problem in standard.page_problems]
+    return _report(clauses, page_problems, standard.pages, standard.shipped)
 
 
-def _report(clauses: Sequence[Any], page_problems: list[Problem], pages: int, outline: Outline | None) -> Report:
-    flags: dict[str, list[Flag]] = {kind: [] for kind in KINDS if outline or kind != "missing"}
+def _report(
+    clauses: Sequence[CheckedClause], page_problems: list[Problem], pages: int, outline: Outline | None
+) -> QualityReport:
+    flags: dict[str, list[Flag]] = {kind: [] for kind in KINDS}
     for problem in [*check(clauses), *page_problems]:
-        clause = None if problem.index is None else clauses[problem.index]
-        flags[problem.kind].append(
-            Flag(problem.detail if problem.kind == "gap" else problem.number, problem.page, clause)
-        )
+        text = problem.detail if problem.kind == "gap" else problem.number
+        stored = None if problem.index is None else clauses[problem.index].stored
+        flags[problem.kind].append(Flag(text, problem.page, stored))
     flags["doubtful"] = [
-        Flag(clause.number or clause.title, clause.page, clause) for clause in clauses if clause.doubtful
+        Flag(clause.number or clause.title, clause.page, clause.stored) for clause in clauses if clause.doubtful
     ]
-    numbered = {clause.number: clause for clause in clauses}
-    neighbour = None
-    for number in outline.clauses if outline else ():
-        neighbour = numbered.get(number, neighbour)
-        if number not in numbered:
-            flags["missing"].append(Flag(number, neighbour and neighbour.page, neighbour))
-    return Report(sum(bool(clause.number) for clause in clauses), sum(clause.ocr for clause in clauses), pages, flags)
+    if outline:
+        flags["missing"] = _missing(clauses, outline)
+    else:
+        del flags["missing"]
+    numbered = sum(bool(clause.number) for clause in clauses)
+    recognised = sum(clause.ocr for clause in clauses)
+    return QualityReport(numbered, recognised, pages, flags)
+
+
+def _missing(clauses: Sequence[CheckedClause], outline: Outline) -> list[Flag]:
+    """The outline's numbers that the document lacks, each at the last clause that was found before it."""
+    by_number = {clause.number: clause for clause in clauses}
+    flags = []
+    page, stored = None, None
+    for number in outline.clauses:
+        if found := by_number.get(number):
+            page, stored = found.page, found.stored
+        else:
+            flags.append(Flag(number, page, stored))
+    return flags

@@ -5,13 +5,22 @@ from collections import Counter
 from collections.abc import Iterator
 
 from audits.standards.models import Clause
-from audits.text.numerals import NUMERAL
+from audits.text.characters import without_spaces
+from audits.text.numbering import (
+    ANNEX_CLAUSE,
+    ANNEX_LETTERS,
+    CHINESE_ANNEX_WORD,
+    CHINESE_ARTICLE,
+    LATIN_ANNEX_WORD,
+    SUBLEVEL,
+    pattern_of,
+)
 
 REFERENCE = re.compile(
-    rf"""(?<![A-Za-z\d./—–-])(?P<decimal>(?:[A-Z]{{1,2}}|\d{{1,2}})(?:\.\d{{1,3}})+)(?!\.?\d)
+    rf"""(?<![A-Za-z\d./—–-])(?P<decimal>{ANNEX_CLAUSE}|\d{{1,2}}{SUBLEVEL}+)(?!\.?\d)
     | 第\s?(?P<chapter>\d{{1,2}})\s?章 | \b[Cc]lause\s(?P<clause>\d{{1,2}})(?!\.?\d)
-    | (?:附录\s?|\bAnnex\s)(?P<annex>[A-Z]{{1,2}})(?![A-Za-z]|\.\d)
-    | (?P<article>第{NUMERAL}条)""",
+    | (?:{CHINESE_ANNEX_WORD}\s?|\b{LATIN_ANNEX_WORD}\s)(?P<annex>{ANNEX_LETTERS})(?![A-Za-z]|\.\d)
+    | (?P<article>{pattern_of([CHINESE_ARTICLE])})""",
     re.VERBOSE,
 )
 # What stands before or after a number that is a quantity, a figure's number, or a place in another document.
@@ -27,7 +36,8 @@ OTHER_AFTER = re.compile(rf"\s(?:of|in)\s{DOCUMENT}")
 def references(text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and number of each place that may cite a clause of the same document."""
     for match in REFERENCE.finditer(text):
-        number, before = match[match.lastgroup or 0], text[max(0, match.start() - 40) : match.start()]
+        number = without_spaces(match[match.lastgroup or 0])  # each alternative has one named group
+        before = text[max(0, match.start() - 40) : match.start()]
         if OTHER_BEFORE.search(before) or OTHER_AFTER.match(text, match.end()):
             continue
         if number.count(".") == 1 and (QUANTITY_BEFORE.search(before) or QUANTITY_AFTER.match(text, match.end())):
@@ -44,6 +54,7 @@ def targets(clauses: list[Clause]) -> dict[str, Clause]:
 
 
 def citing(clause: Clause) -> list[Clause]:
+    """The other clauses of its standard that refer to this one."""
     if not clause.number:
         return []
     others = Clause.objects.filter(standard=clause.standard_id, body__contains=clause.number).exclude(pk=clause.pk)

@@ -55,32 +55,36 @@ def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Co
     lead_ins = set()  # "…应满足下列要求：" makes requirements of the numbered clauses under it
     chosen = []
     for clause in clauses:
-        part = parts[clause.pk] = _part(clause) or parts.get(clause.parent_id)
+        part = _part(clause) or parts.get(clause.parent_id)
+        parts[clause.pk] = part
         required = clause.parent_id in lead_ins or states_requirement(clause.body)
         if required and clause.body.endswith((":", "：")):
             lead_ins.add(clause.pk)
-        wanted = part in extras if part else required or Extra.STATEMENTS in extras
+        is_wanted_as_text = required or Extra.STATEMENTS in extras
+        wanted = part in extras if part else is_wanted_as_text
         if clause.pk in asked or (wanted and clause.number and clause.body):
             chosen.append(clause)
     return chosen
 
 
 def _part(clause: Clause) -> Extra | None:
+    """The optional part of the standard that this clause starts, if any."""
     if clause.kind == Clause.Kind.TERM:
         return Extra.TERMS
     if clause.kind == Clause.Kind.INFORMATIVE:
         return Extra.INFORMATIVE
-    opening_chapter = clause.number in ("1", "2", "3") and PRELIMINARY.fullmatch("".join(clause.title.split(" ")))
+    opening_chapter = clause.number in ("1", "2", "3") and PRELIMINARY.fullmatch(clause.title.replace(" ", ""))
     if opening_chapter or clause.number.partition(".")[0] == "0":
         return Extra.SCOPE
     return None
 
 
 def evidence_for(text: str) -> str:
-    return _called_for(frozenset(EVIDENCE_WORD.findall(text.lower())), get_language())
+    return _evidence_labels(frozenset(EVIDENCE_WORD.findall(text.lower())), get_language())
 
 
 @lru_cache(maxsize=1000)
-def _called_for(found: frozenset[str], language: str | None) -> str:
+def _evidence_labels(found: frozenset[str], language: str | None) -> str:
+    """`language` only keys the cache."""
     labels = (gettext(label) for label, words in EVIDENCE.items() if found.intersection(words.split()))
     return list_of(labels) or gettext("Records and interviews")

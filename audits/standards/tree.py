@@ -1,37 +1,39 @@
 """Keeping a standard's clauses a tree in reading order."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from audits.standards.mirror import mirror
 from audits.standards.models import Clause
 from audits.text.clause_numbers import contains
-from audits.text.numerals import LAW
+from audits.text.numbering import CHINESE_LAW, read_number
 
 
 def rearrange(clauses: Sequence[Clause]) -> None:
     """Store this order, and give each clause the nearest earlier one that contains it as its parent."""
-    moved, rehung = [], []
+    moved, reparented = [], []
     above: list[Clause] = []
     for position, clause in enumerate(clauses):
         above = _path_to(clause, above)
         parent = above[-1] if above else None
-        if clause.parent_id != (parent and parent.pk) or parent in rehung:
-            rehung.append(clause)
-        if (clause.position, clause.level, clause.parent_id) != (position, len(above) + 1, parent and parent.pk):
+        parent_id = parent.pk if parent else None
+        level = len(above) + 1
+        if clause.parent_id != parent_id or parent in reparented:
+            reparented.append(clause)
+        if (clause.position, clause.level, clause.parent_id) != (position, level, parent_id):
             moved.append(clause)
-        clause.position, clause.level, clause.parent = position, len(above) + 1, parent
+        clause.position, clause.level, clause.parent = position, level, parent
         above.append(clause)
     Clause.objects.bulk_update(moved, ["position", "level", "parent"], batch_size=200)
-    mirror(rehung)
+    mirror(reparented)
 
 
 def _path_to(clause: Clause, above: list[Clause]) -> list[Clause]:
+    """Of the clause before and its ancestors (`above`, outermost first), those that also contain this clause."""
     for depth in range(len(above), 0, -1):
         outer = above[depth - 1]
         holds = contains(outer.number, clause.number)
         if holds is None:  # keep what was found on the page; a law's title holds its articles
-            titles_a_law = depth < len(above) and not outer.number and bool(LAW.match(clause.number))
+            titles_a_law = depth < len(above) and not outer.number and bool(read_number(clause.number, CHINESE_LAW))
             holds = outer.pk == clause.parent_id or titles_a_law
         if holds:
             return above[:depth]
@@ -58,8 +60,10 @@ def chapters_of(clauses: Collection[int]) -> dict[int, Clause]:
     wanted = set(clauses)
     standards = Clause.objects.filter(pk__in=wanted).order_by().values("standard").distinct()
     outermost: dict[int | None, int | None] = {}
+    ids = {}
     for pk, parent, number in Clause.objects.filter(standard__in=standards).values_list("pk", "parent", "number"):
         outermost[pk] = outermost.get(parent) or (pk if number else None)
-    ids: dict[Any, Any] = {pk: chapter or pk for pk, chapter in outermost.items() if pk in wanted}
+        if pk in wanted:
+            ids[pk] = outermost[pk] or pk
     chapters = Clause.objects.defer("boxes").in_bulk(set(ids.values()))
     return {pk: chapters[chapter] for pk, chapter in ids.items()}

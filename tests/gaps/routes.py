@@ -2,7 +2,7 @@ from audits.gaps import coverage
 from audits.gaps.assessing import start_assessment
 from audits.standards.models import Standard
 from tests.documents.builders import emergencies, upload
-from tests.routes import AUDITORS, READERS, Route, form
+from tests.routes import AUDITORS, MEMBERS, READERS, Route, form
 
 
 def routes(cast):
@@ -13,12 +13,12 @@ def routes(cast):
     return [
         Route("gaps:index", get=READERS),
         form("gaps:new", [], AUDITORS),
-        Route("gaps:report", [audit.pk], get=READERS),
+        Route("gaps:report", [audit.pk], get=READERS, hidden=MEMBERS),
         *(
             Route(f"gaps:{name}", [standard.pk], get=READERS)
             for name in ("requirements", "matrix", "demanded", "progress")
         ),
         Route("gaps:retry", [standard.pk], post=AUDITORS),
-        Route("gaps:clause", [clause.pk], get=READERS, post=AUDITORS),
+        Route("gaps:clause", [clause.pk], get=READERS, post=AUDITORS, posted=200),
         Route("gaps:withdraw", [clause.pk], post=AUDITORS),
     ]

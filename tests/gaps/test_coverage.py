@@ -157,3 +157,13 @@ def test_only_a_standing_confirmation_keeps_its_standard_from_being_deleted(cast
     coverage.withdraw(said, cast.auditor)
     delete_standard(standard, cast.manager)
     assert not Confirmation.objects.exists()
+
+
+def test_a_stale_confirmation_shows_what_the_other_person_saved_and_keeps_their_remarks(cast, as_user, clause):
+    asked, client = clause("8.2"), as_user(cast.auditor)
+    page = client.get(reverse("gaps:clause", args=[asked.pk]))
+    coverage.confirm(asked, cast.manager, status="partly", sections=[drills()], note="夜班未演练")
+    refused = client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
+    assert '<td class="text">Partly covered</td>' in refused.text
+    client.post(page.request["PATH_INFO"], form_values(refused, status="missing"))
+    assert Confirmation.objects.values_list("status", "note").get() == ("missing", "夜班未演练")

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
@@ -15,6 +16,7 @@ from tests.standards.builders import import_clauses, sample_pdf
         ("相关方（见 3.1）和6.1.2条、A.6.1。", ["3.1", "6.1.2", "A.6.1"]),
         ("see 4.1 and 4.2, Clause 6 and Annex B.", ["4.1", "4.2", "6", "B"]),
         ("按第4章、附录 A 和本法第十二条执行", ["4", "A", "第十二条"]),
+        ("第十二条之一、第 3 条、Appendix C 和附件 NA", ["第十二条之一", "第3条", "C", "NA"]),
         ("压力 5.2 kPa，厚度不小于1.5，占 3.1%，见表4.1", []),
         ("GB 15562.2、GB/T 43187—2023,3.1 和《水法》第十条", []),
         ("see 5.4.1 of ISO 31000:2018", []),
@@ -50,6 +52,18 @@ def test_the_source_page_marks_the_clause_and_links_to_the_others(sample, cast, 
     assert Image.open(io.BytesIO(image)).height == 2000
     assert client.get(reverse("standards:original", args=[sample.pk])).getvalue() == sample_pdf()
     assert client.get(reverse("standards:page", args=[sample.pk, 99])).status_code == 404
+
+
+def test_two_first_views_of_a_page_both_get_it_as_on_windows(sample, cast, as_user, monkeypatch):
+    address, replace, other_view = reverse("standards:image", args=[sample.pk, 1]), Path.replace, []
+
+    def lose_the_race(draft, target):
+        monkeypatch.setattr(Path, "replace", replace)
+        other_view.append(as_user(cast.auditor).get(address).getvalue())
+        raise PermissionError("Windows does not replace a file that is being read")
+
+    monkeypatch.setattr(Path, "replace", lose_the_race)
+    assert [as_user(cast.member).get(address).getvalue()] == other_view
 
 
 def test_a_chapter_is_the_outermost_numbered_clause(db):

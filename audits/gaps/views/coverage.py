@@ -147,10 +147,15 @@ def clause(request: Request, pk: int) -> HttpResponse:
         "statuses": [(each, *coverage.BADGES[each]) for each in Confirmation.Status],
         "following": following,
     }
-    form = partial(
-        ConfirmationForm,
-        initial={"note": recorded.note if recorded else "", "version": recorded.version if recorded else 0},
-    )
+    initial: dict[str, object] = {"version": 0}
+    if recorded:
+        initial = {
+            "status": recorded.status,
+            "sections": state.basis,
+            "note": recorded.note,
+            "version": recorded.version,
+        }
+    form = partial(ConfirmationForm, initial=initial)
     done = _("Confirmed: %(clause)s") % {"clause": state.name}  # the page that follows is another clause's
     return form_page(
         request, form, save, title=asked, back=back, done=done, template="gaps/clause.html", context=context

@@ -37,8 +37,11 @@ class Outline:
     def questions(self, number: str) -> list[Texts]:
         clause = self.clauses[number]
         sources = [clause.questions_from] if isinstance(clause.questions_from, str) else clause.questions_from
-        places = [source.rpartition(" ") for source in sources if source]
-        return [each for code, _, number in places for each in outlines()[code].questions(number)] + clause.questions
+        borrowed = []
+        for source in filter(None, sources):
+            code, _space, its_number = source.rpartition(" ")
+            borrowed += outlines()[code].questions(its_number)
+        return borrowed + clause.questions
 
 
 @cache
@@ -47,10 +50,15 @@ def outlines() -> dict[str, Outline]:
     for path in sorted(Path(__file__).parent.glob("iso*.toml")):
         data = tomllib.loads(path.read_text("utf-8"))
         clauses = {clause["number"]: OutlineClause(**clause) for clause in data.pop("clauses")}
-        found[data["code"]] = Outline(**{"aliases": []} | data, clauses=clauses)  # type: ignore[arg-type]
+        data.setdefault("aliases", [])
+        found[data["code"]] = Outline(**data, clauses=clauses)
     return found
 
 
 def outline_for(code: str) -> Outline | None:
     """The outline that a code names, as in "GB/T24001-2016 idt ISO 14001:2015"."""
-    return next((outline for outline in outlines().values() if code_key(code).startswith(tuple(outline.keys))), None)
+    key = code_key(code)
+    for outline in outlines().values():
+        if key.startswith(tuple(outline.keys)):
+            return outline
+    return None

@@ -6,7 +6,7 @@ from audits.standards.outlines.catalog import Outline, outlines
 
 
 def install_outlines() -> None:
-    """Add the shipped outlines that the site lacks. One that it has is the site's own from then on."""
+    """Add the shipped outlines that the site lacks. One that it already has is never changed."""
     present = set(Standard.objects.values_list("outline", flat=True))
     for outline in outlines().values():
         if outline.code not in present and not Standard.objects.named(outline.code):

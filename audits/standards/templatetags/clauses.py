@@ -1,42 +1,58 @@
 import re
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from django import template
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from audits.standards.models import Clause
 from audits.standards.references import references
 from audits.standards.requirements import NOTE
+from audits.text.numerals import SMALL_NUMERAL
 
 register = template.Library()
-LIST_ITEM = re.compile(r"(?:[a-z]|\d{1,2})\s?[)）]|[(（][a-z\d一二三四五六七八九十]{1,3}[)）]|[—–•·-]")
+LIST_ITEM = re.compile(rf"(?:[a-z]|\d{{1,2}})\s?[)）]|[(（](?:[a-z\d]{{1,3}}|{SMALL_NUMERAL})[)）]|[—–•·-]")
+
+
+@dataclass(frozen=True)
+class BodyBlock:
+    """A paragraph or a table of a clause's text."""
+
+    style: str = ""
+    pieces: list[tuple[str, Clause | None]] = field(default_factory=list)  # a paragraph's text, and what each cites
+    rows: list[list[str]] = field(default_factory=list)  # a table's cells
 
 
 @register.simple_tag
 def clause_text(body: str, targets: dict[str, Clause] | None = None) -> SafeString:
     """A clause's text as paragraphs and tables, with links to the `targets` that it cites."""
-    html = []
-    for is_table, lines in groupby(body.splitlines(), lambda line: line.startswith("|") and line.endswith("|")):
+    blocks = []
+    for is_table, lines in groupby(body.splitlines(), _is_table_row):
         if is_table:
-            rows = ("".join(f"<td>{escape(cell.strip())}</td>" for cell in line[1:-1].split("|")) for line in lines)
-            html.append(f'<div class="table-wrap" tabindex="0"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>')
+            blocks.append(BodyBlock(rows=[[cell.strip() for cell in line[1:-1].split("|")] for line in lines]))
         else:
-            html += [f'<p class="{_style(line)}">{_linked(line, targets or {})}</p>' for line in lines]
-    return mark_safe(f'<div class="clause-text">{"".join(html)}</div>')
+            blocks += [BodyBlock(_style(line), _pieces(line, targets)) for line in lines]
+    return render_to_string("standards/clause_text.html", {"blocks": blocks})
+
+
+def _is_table_row(line: str) -> bool:
+    return line.startswith("|") and line.endswith("|")
 
 
 def _style(line: str) -> str:
-    return "note" if NOTE.match(line) else "item" if LIST_ITEM.match(line) else ""
+    if NOTE.match(line):
+        return "note"
+    return "item" if LIST_ITEM.match(line) else ""
 
 
-def _linked(line: str, targets: dict[str, Clause]) -> str:
-    html, done = [], 0
-    for start, end, number in references(line) if targets else ():
-        if target := targets.get(number):
-            link = format_html(
-                '<a href="{}" title="{}">{}</a>', target.get_absolute_url(), target.label, line[start:end]
-            )
-            html += [escape(line[done:start]), link]
+def _pieces(line: str, targets: dict[str, Clause] | None) -> list[tuple[str, Clause | None]]:
+    if not targets:
+        return [(line, None)]
+    pieces: list[tuple[str, Clause | None]] = []
+    done = 0
+    for start, end, number in references(line):
+        if number in targets:
+            pieces += [(line[done:start], None), (line[start:end], targets[number])]
             done = end
-    return "".join([*html, escape(line[done:])])
+    return [*pieces, (line[done:], None)]

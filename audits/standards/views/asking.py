@@ -32,10 +32,11 @@ def questions(request: Request, pk: int) -> HttpResponse:
     standard = get_object_or_404(Standard, pk=pk)
     filters = forms.QuestionFilters(request.GET)
     text, scope = filters.chosen.get("q", ""), tidy(filters.chosen.get("scope", ""))
-    within = Q(clauses__number=scope) | Q(clauses__number__startswith=f"{scope}." if scope else "")
-    found = Question.objects.filter(
-        within, Q(text_zh__icontains=text) | Q(text_en__icontains=text), clauses__standard=standard
-    )
+    # One call of `filter`, so that all the conditions hold for the same clause.
+    on_clause = Q(clauses__standard=standard)
+    if scope:
+        on_clause &= Q(clauses__number=scope) | Q(clauses__number__startswith=f"{scope}.")
+    found = Question.objects.filter(on_clause, Q(text_zh__icontains=text) | Q(text_en__icontains=text))
     cited = Prefetch("clauses", Clause.objects.select_related("standard"))
     page = page_of(request, found.order_by("clauses__position", "id").prefetch_related(cited))
     return render(request, "standards/questions.html", {"standard": standard, "filters": filters, "page": page})

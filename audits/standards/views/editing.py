@@ -15,17 +15,21 @@ from audits.standards.models import Clause, Standard
 from audits.standards.views.reading import page_context
 
 
-def own_clause(request: Request, pk: int) -> Clause:
+def editable_clause(request: Request, pk: int) -> Clause:
     require(request.user.can_manage)
     return get_object_or_404(Clause.objects.select_related("standard"), pk=pk)
 
 
-def _beside_page(
+def _form_beside_page(
     request: Request, clause: Clause, form: Callable, save: Callable, title: str, **options: Any
 ) -> HttpResponse:
-    standard, wanted = clause.standard, request.GET.get("page", "")
-    number = min(int(wanted) if wanted.isdecimal() else clause.page or 1, standard.pages)
-    context = page_context(standard, number, clause) if number else {"standard": standard, "clause": clause}
+    standard = clause.standard
+    if standard.pages:
+        asked = request.GET.get("page", "")
+        number = int(asked) if asked.isdecimal() else clause.page
+        context = page_context(standard, min(number or 1, standard.pages), clause)
+    else:
+        context = {"standard": standard, "clause": clause}
     context["next_doubtful"] = standard.clauses.filter(doubtful=True, position__gt=clause.position).first()
     form, save = partial(form, has_pdf=bool(standard.file)), partial(save, clause, request.user)
     return form_page(
@@ -34,33 +38,34 @@ def _beside_page(
 
 
 def edit_clause(request: Request, pk: int) -> HttpResponse:
-    clause = own_clause(request, pk)
+    clause = editable_clause(request, pk)
     title = _("Proofread %(clause)s") % {"clause": clause}
-    return _beside_page(request, clause, forms.ClauseForm, editing.edit_clause, title, instance=own_clause(request, pk))
+    copy = editable_clause(request, pk)  # the form writes what was typed onto its instance
+    return _form_beside_page(request, clause, forms.ClauseForm, editing.edit_clause, title, instance=copy)
 
 
 def add_clause(request: Request, pk: int) -> HttpResponse:
-    after = own_clause(request, pk)
+    after = editable_clause(request, pk)
     initial = {"page": after.last_page, "kind": after.kind}
     title = _("Add a clause after %(clause)s") % {"clause": after}
-    return _beside_page(request, after, forms.ClauseForm, editing.add_clause, title, initial=initial)
+    return _form_beside_page(request, after, forms.ClauseForm, editing.add_clause, title, initial=initial)
 
 
 def split_clause(request: Request, pk: int) -> HttpResponse:
-    clause = own_clause(request, pk)
+    clause = editable_clause(request, pk)
     initial = {"kept": clause.body, "page": clause.page, "version": clause.version}
     title = _("Split %(clause)s") % {"clause": clause}
-    return _beside_page(request, clause, forms.SplitForm, editing.split_clause, title, initial=initial)
+    return _form_beside_page(request, clause, forms.SplitForm, editing.split_clause, title, initial=initial)
 
 
 @require_POST
 def merge_clause(request: Request, pk: int) -> HttpResponse:
-    return redirect("standards:edit_clause", editing.merge_into_previous(own_clause(request, pk), request.user).pk)
+    return redirect("standards:edit_clause", editing.merge_into_previous(editable_clause(request, pk), request.user).pk)
 
 
 @require_POST
 def delete_clause(request: Request, pk: int) -> HttpResponse:
-    clause = own_clause(request, pk)
+    clause = editable_clause(request, pk)
     editing.delete_clause(clause, request.user)
     return redirect(clause.parent or clause.standard)
 

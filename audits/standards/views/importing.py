@@ -36,8 +36,9 @@ def draft(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_manage)
     draft = get_object_or_404(Draft, pk=pk)
     if not draft.extraction:
-        watchable = draft.job and (request.user.is_admin or draft.job.started_by == request.user)
-        return redirect(draft.job if draft.job and watchable else "standards:index")
+        if draft.job and (request.user.is_admin or draft.job.started_by == request.user):
+            return redirect(draft.job)
+        return redirect("standards:index")
     found = importing.extraction_of(draft)
     proposal = importing.proposal(draft, found)
     target = proposal["target"]

@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.db.models import Count, Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +14,16 @@ from audits.standards.pictures import page_image
 from audits.standards.tree import branches_to
 
 LONGEST_READ = 80  # clauses shown whole on one page; above that, a clause lists its children
+
+
+class PageRegion(NamedTuple):
+    """Where a clause stands on a page, in per cent of the page."""
+
+    clause: Clause
+    x: float
+    y: float
+    width: float
+    height: float
 
 
 def index(request: Request) -> HttpResponse:
@@ -42,7 +54,8 @@ def clause(request: Request, pk: int) -> HttpResponse:
 def _reader(request: Request, clause: Clause, *, landing: bool = False) -> HttpResponse:
     shown = list(clause.subtree().defer("boxes").prefetch_related("questions")[: LONGEST_READ + 1])
     is_whole = len(shown) <= LONGEST_READ
-    shown = shown if is_whole else shown[:1]
+    if not is_whole:
+        shown = shown[:1]
     neighbours = Clause.objects.filter(standard=clause.standard_id)
     context = {
         "standard": clause.standard,
@@ -73,12 +86,12 @@ def page(request: Request, pk: int, number: int) -> HttpResponse:
     return render(request, "standards/page.html", page_context(standard, number, clause))
 
 
-def page_context(standard: Standard, number: int, clause: Clause | None) -> dict:
+def page_context(standard: Standard, number: int, clause: Clause | None) -> dict[str, object]:
     """What `standards/sheet.html` needs: a page's image, with a region for each clause on it."""
     if not 1 <= number <= standard.pages:
         raise Http404
     regions = [
-        (each, x0 * 100, y0 * 100, (x1 - x0) * 100, (y1 - y0) * 100)
+        PageRegion(each, x0 * 100, y0 * 100, (x1 - x0) * 100, (y1 - y0) * 100)
         for each in standard.clauses.filter(page__lte=number, last_page__gte=number)
         for on_page, x0, y0, x1, y1 in each.boxes
         if on_page == number

@@ -5,7 +5,7 @@ from django.views.decorators.vary import vary_on_headers
 from audits.accounts.models import Request
 from audits.common.pages import page_of
 from audits.standards.finder import Hits
-from audits.standards.forms import SearchForm
+from audits.standards.forms import ClauseSearchForm
 from audits.standards.models import Standard
 
 HITS_A_PAGE = 20
@@ -14,7 +14,7 @@ SUGGESTIONS = 12
 
 @vary_on_headers("HX-Request")
 def search(request: Request) -> HttpResponse:
-    asked = SearchForm(request.GET).chosen
+    asked = ClauseSearchForm(request.GET).chosen
     query = request.GET.get("q", "")
     within = (asked.get("standard"), asked.get("scope", ""))
     hits = Hits(query, *within)
@@ -33,5 +33,6 @@ def search(request: Request) -> HttpResponse:
 
 def suggest(request: Request) -> HttpResponse:
     """The choices of a clause picker."""
-    hits = Hits(request.GET.get("clause-search", ""), SearchForm(request.GET).chosen.get("standard"))[:SUGGESTIONS]
+    standard = ClauseSearchForm(request.GET).chosen.get("standard")
+    hits = Hits(request.GET.get("clause-search", ""), standard)[:SUGGESTIONS]
     return render(request, "standards/suggestions.html", {"clauses": [hit.clause for hit in hits]})
