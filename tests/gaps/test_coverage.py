@@ -15,6 +15,7 @@ from audits.standards.editing import delete_standard, save_question
 from audits.standards.models import Question
 from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
 from tests.standards.builders import import_clauses
+from tests.submissions import submit
 from tests.support import form_values, run_jobs
 
 
@@ -163,7 +164,7 @@ def test_a_stale_confirmation_shows_what_the_other_person_saved_and_keeps_their_
     asked, client = clause("8.2"), as_user(cast.auditor)
     page = client.get(reverse("gaps:clause", args=[asked.pk]))
     coverage.confirm(asked, cast.manager, status="partly", sections=[drills()], note="夜班未演练")
-    refused = client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
+    refused = submit(client, page, status="missing")
     assert '<td class="text">Partly covered</td>' in refused.text
-    client.post(page.request["PATH_INFO"], form_values(refused, status="missing"))
+    submit(client, refused, status="missing")
     assert Confirmation.objects.values_list("status", "note").get() == ("missing", "夜班未演练")
