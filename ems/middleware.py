@@ -3,22 +3,45 @@
 import logging
 import re
 import shutil
-from typing import Any
+from enum import Enum
+from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.db import DataError
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.middleware.gzip import GZipMiddleware
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from audits.api.base import PersonalToken
+from ems.errors import refuse
 
 MB = 2**20
 SMALL_BODY = MB  # all that someone who has not signed in may send
 SPARE_DISK = 200 * MB  # what an upload must leave for the database
+BODY_STATE = "ems.body_state"  # a key of `request.META`, set by the gateway
+
+
+class BodyState(Enum):
+    ANNOUNCED = "announced"  # the gateway asks whether to receive it. Status 100 means yes.
+    RECEIVED = "received"
+    NO_ROOM = "no room"
+
+
+class SiteCookiesMiddleware(MiddlewareMixin):
+    """Each site has its own cookie names. Scripts and earlier sign-ins use Django's usual ones, which still work."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        for usual, own in (("sessionid", settings.SESSION_COOKIE_NAME), ("csrftoken", settings.CSRF_COOKIE_NAME)):
+            if usual in request.COOKIES:
+                request.COOKIES.setdefault(own, request.COOKIES[usual])
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if token := response.cookies.get(settings.CSRF_COOKIE_NAME):
+            response.cookies["csrftoken"] = token.value
+            response.cookies["csrftoken"].update(dict(token))  # its attributes
+        return response
 
 
 class CompressionMiddleware(GZipMiddleware):
@@ -27,10 +50,9 @@ class CompressionMiddleware(GZipMiddleware):
     That takes requests made by another site. Beyond this, Django masks the CSRF token and pads each answer at random.
     """
 
-    def process_response(self, request: HttpRequest, response: Any) -> Any:
-        is_page = not response.streaming and response.get("Content-Type", "").startswith(
-            ("text/html", "application/json")
-        )
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_text = response.get("Content-Type", "").startswith(("text/html", "application/json"))
+        is_page = is_text and not response.streaming
         from_here = request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
         if is_page and from_here and not request.path.startswith("/account/"):
             return super().process_response(request, response)
@@ -42,18 +64,23 @@ class LimitsMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if request.META.get("QUERY_STRING"):
-            request.GET = _tamed(request.GET)  # type: ignore[assignment]
+            request.GET = _storable(request.GET)  # type: ignore[assignment]
         length = request.META.get("CONTENT_LENGTH") or "0"
         size = int(length) if length.isdecimal() else 0
-        if size <= SMALL_BODY:
+        state = request.META.get(BODY_STATE)
+        if state is BodyState.NO_ROOM:
+            return _refuse_for_disk(request)
+        if size <= SMALL_BODY or state is BodyState.RECEIVED:
             return None
         if size > settings.MAX_UPLOAD_MB * MB:
             cause = _("An upload may have %(limit)s MB at most.") % {"limit": settings.MAX_UPLOAD_MB}
-            return _refusal(request, cause, 413)
+            return refuse(request, cause, 413)
         if not (request.user.is_authenticated or (request.path.startswith("/api/") and PersonalToken()(request))):
-            return _refusal(request, _("Sign in first, then send it again."), 401)
-        if shutil.disk_usage(settings.DATA_DIR).free < 2 * size + SPARE_DISK:  # it is received, then stored
-            return _refusal(request, _("The server’s disk is almost full. Tell the administrator."), 507)
+            return refuse(request, _("Sign in first, then send it again."), 401)
+        if shutil.disk_usage(settings.DATA_DIR).free < 3 * size + SPARE_DISK:  # as received, as parsed and as stored
+            return _refuse_for_disk(request)
+        if state is BodyState.ANNOUNCED:
+            return HttpResponse(status=HTTPStatus.CONTINUE)
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> None:
@@ -62,15 +89,13 @@ class LimitsMiddleware(MiddlewareMixin):
             raise BadRequest from exception
 
 
-def _tamed(query: QueryDict) -> QueryDict:
+def _storable(query: QueryDict) -> QueryDict:
     """Without NUL, which PostgreSQL cannot compare with, and without numbers too long for `int`."""
-    tamed = QueryDict(mutable=True)
+    storable = QueryDict(mutable=True)
     for name, values in query.lists():
-        tamed.setlist(name, [re.sub(r"(\d{100})\d+", r"\1", value.replace("\0", "")) for value in values])
-    return tamed
+        storable.setlist(name, [re.sub(r"(\d{100})\d+", r"\1", value.replace("\0", "")) for value in values])
+    return storable
 
 
-def _refusal(request: HttpRequest, cause: str, status: int) -> HttpResponse:
-    if "text/html" in request.headers.get("Accept", ""):
-        return render(request, "common/refused.html", {"cause": cause}, status=status)
-    return JsonResponse({"error": cause}, status=status)
+def _refuse_for_disk(request: HttpRequest) -> HttpResponse:
+    return refuse(request, _("The server’s disk is almost full. Tell the administrator."), 507)

@@ -1,5 +1,6 @@
 """Settings come from environment variables: see docs/settings.md."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -21,6 +22,12 @@ env.load_file(DATA_DIR / "settings.env")
 
 SECRET_IN_DATA_DIR = not env.text("EMS_SECRET_KEY")
 SECRET_KEY = env.text("EMS_SECRET_KEY") or site_secret(DATA_DIR)
+# A browser sends a host's cookies to all its ports, so each site names its own. A restored copy has the same secret
+# in another folder. Machines that share a site have only the secret in common.
+_site = f"{SECRET_KEY} {DATA_DIR}" if SECRET_IN_DATA_DIR else SECRET_KEY
+_cookie_suffix = hashlib.sha256(f"cookie names {_site}".encode(errors="replace")).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"sessionid_{_cookie_suffix}"
+CSRF_COOKIE_NAME = f"csrftoken_{_cookie_suffix}"
 DEBUG = env.flag("EMS_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("EMS_ALLOWED_HOSTS").replace(",", " ").split()]
 # `serve` tells its children where it listens.
@@ -91,6 +98,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "ems.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
+    "ems.middleware.SiteCookiesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -176,6 +184,8 @@ if env.text("EMS_S3_BUCKET"):
 BACKUP_DIR = Path(env.text("EMS_BACKUP_DIR") or DATA_DIR / "backups")
 DAILY_BACKUPS = env.number("EMS_DAILY_BACKUPS", 7)
 MAX_UPLOAD_MB = env.number("EMS_MAX_UPLOAD_MB", 250)
+IDLE_SECONDS: int = max(env.number("EMS_IDLE_SECONDS", 60), 1)
+WEB_THREADS = 20  # that run views, in each web process
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # the system's may be in memory
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]

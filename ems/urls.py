@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from ems.health import healthz
 
+handler400 = "ems.errors.bad_request"
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("audits.portal.urls")),

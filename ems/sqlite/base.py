@@ -13,23 +13,17 @@ _turn = threading.Lock()
 class DatabaseWrapper(base.DatabaseWrapper):
     has_turn = False
 
-    def _start_transaction_under_autocommit(self) -> None:
-        self.has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
+    def set_autocommit(self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False) -> None:
+        """`atomic` turns autocommit off to begin a transaction, and on again after its commit or rollback."""
+        if autocommit:
+            self._pass_turn()  # first, because Django now runs the `on_commit` functions
+        elif not self.has_turn:
+            self.has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
         try:
-            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+            super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         except BaseException:
             self._pass_turn()
             raise
-
-    def commit(self) -> None:
-        super().commit()  # if it fails, a rollback follows
-        self._pass_turn()
-
-    def rollback(self) -> None:
-        try:
-            super().rollback()
-        finally:
-            self._pass_turn()
 
     def close(self) -> None:
         self._pass_turn()

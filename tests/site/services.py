@@ -1,14 +1,20 @@
 """Real servers that the site works with, each on loopback. A test skips if its program is absent."""
 
+import ipaddress
 import json
 import secrets
 import shutil
 import subprocess
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import psutil
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from audits.common import processes
 from tests.server import free_port, wait_for
@@ -25,6 +31,18 @@ def running(program, *arguments, log):
     finally:
         processes.kill(process)
         process.wait()
+
+
+def self_signed(folder):
+    """Self-signed, with the key in the older form that most authorities hand out."""
+    key, now = rsa.generate_private_key(65537, 2048), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=ems")
+    names = x509.SubjectAlternativeName([x509.DNSName("ems.test"), x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    signed = builder.add_extension(names, critical=False).sign(key, hashes.SHA256())
+    (folder / "site.crt").write_bytes(signed.public_bytes(Encoding.PEM))
+    (folder / "site.key").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
+    return str(folder / "site.crt"), str(folder / "site.key")
 
 
 @pytest.fixture(scope="session")

@@ -1,16 +1,10 @@
-import ipaddress
 import re
-from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import rsa
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.server import Site, free_port, refusal, wait_for
-from tests.site.services import running
+from tests.site.services import running, self_signed
 from tests.support import PASSWORD, ROOT, ems
 
 BEHIND_A_PROXY = {"EMS_BASE_URL": "https://ems.example.com", "EMS_PROXIES": "1"}
@@ -18,17 +12,7 @@ BEHIND_A_PROXY = {"EMS_BASE_URL": "https://ems.example.com", "EMS_PROXIES": "1"}
 
 @pytest.fixture
 def certificate(tmp_path):
-    """Self-signed, with the key in the older form that most authorities hand out."""
-    key, now = rsa.generate_private_key(65537, 2048), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=ems")
-    names = x509.SubjectAlternativeName([x509.DNSName("ems.test"), x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    signed = builder.add_extension(names, critical=False).sign(key, hashes.SHA256())
-    (tmp_path / "site.crt").write_bytes(signed.public_bytes(Encoding.PEM))
-    (tmp_path / "site.key").write_bytes(
-        key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption())
-    )
-    return str(tmp_path / "site.crt"), str(tmp_path / "site.key")
+    return self_signed(tmp_path)
 
 
 def browser(trusted=True):

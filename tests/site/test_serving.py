@@ -1,22 +1,25 @@
-import os
 import re
 import shutil
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
+from pathlib import Path
 
-import psutil
 import pytest
 import requests
 
 from audits.common import processes
-from ems import addresses
 from tests.server import Site, is_alive, refusal, wait_for
+from tests.standards.builders import sample_pdf
 from tests.support import PASSWORD, ROOT, ems
 from tests.visitor import Visitor
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+SOURCES = """
+import json, audits, ems
+from django.conf import settings
+print(json.dumps([audits.__file__, ems.__file__, settings.TEMPLATES_DIR, *settings.STATICFILES_DIRS], default=str))
+"""
 
 
 def job_process(site):
@@ -25,6 +28,7 @@ def job_process(site):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
 def test_stopping_serve_stops_its_children_and_frees_the_port(site, stop):
     site.add_cast()
@@ -77,33 +81,43 @@ def test_nothing_in_the_data_folder_is_open_to_others_even_if_the_folder_is(tmp_
 def test_the_site_answers_to_its_own_names_and_gives_jobs_its_address(tmp_path):
     with Site(tmp_path) as site, requests.Session() as session:
         session.trust_env = False
-        for name, status in [(socket.gethostname(), 200), ("elsewhere.example", 400)]:
-            assert session.get(site.url + "/account/login/", headers={"Host": name}).status_code == status
+
+        def ask_as(host):
+            return session.get(site.url + "/account/login/", headers={"Host": host, "Accept": "text/html"})
+
+        for host in (socket.gethostname(), "192.168.7.7:8000", "[fd00::7]"):  # the address may change at any time
+            assert ask_as(host).status_code == 200
+        refused = ask_as("ems.factory.test")
+        assert refused.status_code == 400
+        assert "“ems.factory.test”" in refused.text
+        site.python("from audits.common.configuration import *; save_base_url('http://ems.factory.test')")
+        assert ask_as("ems.factory.test").status_code == 200
         assert {each.environ()["EMS_SERVED_URL"] for each in site.process.children()} == {site.url}
 
 
-def test_the_office_address_is_announced_first(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker": "172.17.0.1", "wifi": "192.168.1.20", "off": "10.0.0.2", "lan": "169.254.3.4"}
-    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "off") for name in cards})
-    assert addresses.reachable_names("0.0.0.0") == ["192.168.1.20", "172.17.0.1", "127.0.0.1"]
-
-
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")
-def test_a_wheel_serves_outside_the_checkout(tmp_path, monkeypatch):
+def test_a_wheel_imports_a_pdf_and_serves_its_pages_outside_the_checkout(tmp_path, monkeypatch):
     target = tmp_path / "installed"
-    subprocess.run(
-        ["uv", "pip", "install", "-q", "--no-deps", "-p", sys.executable, "--target", target, ROOT], check=True
-    )
+    subprocess.run(["uv", "build", "-q", "--wheel", "--python", sys.executable, "-o", tmp_path, ROOT], check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    install = ["uv", "pip", "install", "-q", "--no-deps", "--python", sys.executable, "--target", target, wheel]
+    subprocess.run(install, check=True)
     monkeypatch.chdir(tmp_path)
     with Site(tmp_path, PYTHONPATH=str(target)) as site, requests.Session() as session:
-        assert site.python("import audits, json; print(json.dumps(audits.__file__))").startswith(os.fspath(target))
+        assert all(Path(each).is_relative_to(target) for each in site.python(SOURCES))
         session.trust_env = False
         link = re.search(r"http\S+/setup/\S+", site.console)[0]
         assert "创建管理员" in session.get(link).text
         form = {"name": "EHS", "username": "ehs", "password": PASSWORD}
-        page = session.post(link, form | {"csrfmiddlewaretoken": session.cookies["csrftoken"]})
-        assert "ISO 14001:2015" in session.get(site.url + "/standards/").text
-        for address in re.findall(r'"(/static/[^"#]+)', page.text):
-            assert session.get(site.url + address).ok, address
+        session.post(link, form | {"csrfmiddlewaretoken": session.cookies["csrftoken"]})
+
+        admin = Visitor(site, "ehs")
+        draft = admin.post("/standards/import/", files={"file": ("a.pdf", sample_pdf())}).headers["Location"]
+        wait_for(lambda: admin.get(draft).status_code == 200)
+        standard = admin.post(draft, {"code": "Q/S 1", "title": "样例"}).headers["Location"]
+        assert "Q/S 1" in admin.get("/search/?q=相关方").text
+        assert admin.get(f"{standard}pages/1.jpg").content.startswith(b"\xff\xd8")
+        static_files = re.findall(r'"(/static/[^"#]+)', admin.get(standard).text)
+        assert "/static/common/site.css" in static_files
+        assert {admin.get(address).status_code for address in static_files} == {200}

@@ -17,6 +17,7 @@ print(department_audit(create_cast()).items.first().pk)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
 def test_two_web_processes_share_postgresql_and_s3(tmp_path, bucket):
     with postgres_database() as database:
@@ -49,6 +50,7 @@ def test_two_web_processes_share_postgresql_and_s3(tmp_path, bucket):
     assert json.loads(alone.run("verify", "--json")) == []
 
 
+@pytest.mark.slow
 def test_files_move_into_a_bucket_and_a_wrong_key_gets_one_line(tmp_path, bucket):
     here = Site(tmp_path / "here", DATABASE_URL="")
     here.run("verify")

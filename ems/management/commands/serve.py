@@ -4,23 +4,25 @@ import multiprocessing
 import os
 import socket
 import threading
+import time
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from audits.accounts import setup
-from audits.common import commands
+from audits.common import commands, configuration, network
 from audits.common.processes import PARENT, stop_with_parent
 from audits.jobs.worker import Worker
 from audits.text.vocabulary import segmenter
-from ems import addresses
+from ems import listening
 
-THREADS = 20  # an upload or download holds one for as long as a phone's connection takes
+CONNECTION_BUFFER = 128 * 1024  # bytes for each connection, and so the most that a request's headers may have
 
 
 class Command(commands.Command):
@@ -34,47 +36,67 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, host: str, port: int, processes: int, no_worker: bool, **options: Any) -> None:
         stop_with_parent()
-        address = addresses.free_address(host, port)
-        names = addresses.reachable_names(address)
-        secure, certified = {}, []
+        self.address, self.port = listening.free_address(host, port), port
+        tls_options, certified_names = {}, []
         if settings.TLS_CERTIFICATE:
             from ems import tls
 
-            secure, certified = tls.server_options(), tls.host_names()
-        urls = [f"{'https' if secure else 'http'}://{name}:{port}" for name in [*certified, *names] if name[0] != "."]
-        own_names = [host, socket.gethostname(), f"{socket.gethostname()}.local", *names]
-        os.environ["EMS_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *own_names, *certified])
-        os.environ |= {"EMS_SERVED_URL": urls[0], PARENT: str(os.getpid())}
-        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps the memory of each thread's largest page
-        multiprocessing.set_start_method("spawn", force=True)  # children read the environment, and inherit no lock
+            tls_options, certified_names = tls.server_options(), tls.host_names()
+        self.scheme = "https" if tls_options else "http"
+        self.certified_urls = [self.url_of(name) for name in certified_names if not name.startswith(".")]
+        self.prepare_children(own_names=[host, *certified_names])
+        segmenter.cache_clear()  # a first start has loaded its dictionary, which this process never needs again
+        gc.collect()
+
         server = Granian(
-            "ems.wsgi:application",
-            address=address,
+            "ems.asgi:application",
+            address=self.address,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             workers=processes,
-            blocking_threads=THREADS,
+            backpressure=listening.CONNECTIONS,
+            # Only then is a connection that never sends a request dropped, and does dropping one end a single request.
+            http=HTTPModes.http1,
+            http1_settings=HTTP1Settings(
+                header_read_timeout=settings.IDLE_SECONDS * 1000, max_buffer_size=CONNECTION_BUFFER
+            ),
             websockets=False,
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
-            **secure,
+            **tls_options,
         )
-        welcome = self.welcome(urls, for_phones=not addresses.is_loopback(names[0]))
-        threading.Thread(target=self.announce, args=[address, port, welcome], daemon=True).start()
-        segmenter.cache_clear()  # a first start has loaded its dictionary, which this process never needs again
-        gc.collect()
+        threading.Thread(target=self.announce, args=[self.welcome()], daemon=True).start()
         if not no_worker:
             threading.Thread(target=Worker().work, daemon=True).start()
         server.serve()
 
-    def announce(self, address: str, port: int, welcome: str) -> None:
-        addresses.wait_until_listening(address, port)
+    def url_of(self, host: str) -> str:
+        return f"{self.scheme}://[{host}]:{self.port}" if ":" in host else f"{self.scheme}://{host}:{self.port}"
+
+    def prepare_children(self, own_names: list[str]) -> None:
+        """The web processes and the jobs learn through the environment where the site is served."""
+        machine = socket.gethostname()
+        os.environ["EMS_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, machine, f"{machine}.local", *own_names])
+        os.environ["EMS_SERVED_URL"] = self.certified_urls[0] if self.certified_urls else self.url_of(self.address)
+        os.environ[PARENT] = str(os.getpid())
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps the memory of each thread's largest page
+        multiprocessing.set_start_method("spawn", force=True)  # children read the environment, and inherit no lock
+        listening.allow_many_open_files()
+
+    def announce(self, welcome: str) -> None:
+        while not listening.is_listening(self.address, self.port):
+            time.sleep(0.05)
         self.stdout.write(welcome)
 
-    def welcome(self, urls: list[str], for_phones: bool) -> str:
-        urls, text = [settings.BASE_URL, *urls] if settings.BASE_URL else urls, io.StringIO()
-        if for_phones and self.stdout.isatty():
+    def welcome(self) -> str:
+        on_every_address = self.address in listening.LOOPBACK_FOR_ALL
+        addresses = network.own_addresses() if on_every_address else [self.address]
+        urls = [*self.certified_urls, *map(self.url_of, addresses)]
+        if base_url := configuration.base_url():
+            urls.insert(0, base_url)
+        text = io.StringIO()
+        if self.stdout.isatty() and not network.is_loopback(addresses[0]):
             import qrcode
 
             code = qrcode.QRCode(border=2)
