@@ -9,6 +9,7 @@ urlpatterns = [
     path("account/", include("audits.accounts.signin_urls")),
     path("", include("audits.accounts.urls")),
     path("settings/backups/", include("ems.backups.urls")),
+    path("", include("ems.server_page.urls")),
     path("jobs/", include("audits.jobs.urls")),
     path("", include("audits.api.urls")),
     path("example/", include("audits.example.urls")),

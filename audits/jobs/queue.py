@@ -8,49 +8,63 @@ from django.conf import settings
 from django.db.models import F, Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import User
+from audits.common import storage
 from audits.common.errors import Refusal
 from audits.jobs.models import Job
 from audits.jobs.registry import Task, tasks
 
 State = Job.State
-SILENCE = timedelta(seconds=15)
-UNATTENDED_ATTEMPTS = 3
 RETRY_PAUSE = timedelta(minutes=1)
+CLOCK_SET_BACK = timedelta(hours=1)  # a stored time this far ahead is more than two machines' clocks disagreeing
 KEPT_FOR = timedelta(days=90)
 
 
 def enqueue(task: Task, by: User | None = None, *, subject: str = "", key: str | None = None, **arguments: Any) -> Job:
     """Queue work, inside the transaction that calls for it. A `key` that was queued before is not queued again."""
-    language = (by and translation.get_language()) or settings.LANGUAGE_CODE
+    language = translation.get_language() if by else None
     values = {
         "name": task.name,
         "arguments": arguments,
         "subject": subject[:300],
         "started_by": by,
-        "language": language,
+        "language": language or settings.LANGUAGE_CODE,
     }
-    return Job.objects.get_or_create(key=key, defaults=values)[0] if key else Job.objects.create(**values)
+    if not key:
+        return Job.objects.create(**values)
+    job, _created = Job.objects.get_or_create(key=key, defaults=values)
+    return job
 
 
 def enqueue_daily() -> None:
     now = timezone.localtime()
+    daily = [task.name for task in tasks().values() if task.daily_at is not None]
+    # If the clock was set back, the days that it had reached will come again, and need their jobs again.
+    Job.objects.filter(name__in=daily, queued_at__gt=now + CLOCK_SET_BACK).exclude(key=None).update(key=None)
     for task in tasks().values():
         if task.daily_at is not None and now.hour >= task.daily_at:
             enqueue(task, key=f"{task.name} {now.date()}")
-    Job.objects.filter(Q(queued_at__lt=now - KEPT_FOR) | ~Q(name__in=list(tasks()))).delete()
+
+
+def delete_old_jobs() -> None:
+    """Also the jobs of tasks that an earlier version had."""
+    old = Q(queued_at__lt=timezone.now() - KEPT_FOR) & ~Q(state__in=[State.QUEUED, State.RUNNING])
+    Job.objects.filter(old | ~Q(name__in=list(tasks()))).delete()
 
 
 def claim(busy_with: set[str]) -> Job | None:
     """Take the oldest waiting job of a kind that this worker is not already running."""
-    waiting = Job.objects.filter(state=State.QUEUED, queued_at__lte=timezone.now())
+    now = timezone.now()
+    # Only a job that has failed waits for its time. A time further ahead than the pause means a clock set back.
+    pausing = Q(queued_at__gt=now, queued_at__lte=now + RETRY_PAUSE) & ~Q(cause="")
+    waiting = Job.objects.filter(state=State.QUEUED).exclude(pausing)
     job = waiting.filter(name__in=tasks().keys() - busy_with).order_by("id").first()
-    if job and waiting.filter(pk=job.pk).update(
-        state=State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now()
-    ):
-        return Job.objects.get(pk=job.pk)
-    return None
+    if job is None:
+        return None
+    claimed = waiting.filter(pk=job.pk).update(state=State.RUNNING, attempt=F("attempt") + 1, heartbeat=now)
+    return Job.objects.get(pk=job.pk) if claimed else None
 
 
 def run(job: Job) -> None:
@@ -60,26 +74,22 @@ def run(job: Job) -> None:
         except Refusal as refusal:
             job.while_running().update(state=State.REFUSED, cause=str(refusal))
         except Exception as error:
+            if storage.is_disk_full(error):
+                fail(job, storage.DISK_FULL)
+                return
             logging.exception("Job %s failed", job.pk)
             fail(job, _("It ended with an error: %(error)s") % {"error": f"{type(error).__name__}: {error}"})
         else:
             job.while_running().update(state=State.DONE, cause="", result_url=result_url or "")
 
 
-def fail(job: Job, cause: Any) -> None:
+def fail(job: Job, cause: StrOrPromise) -> None:
     """Nobody watches the site's own jobs, so those try again by themselves."""
     with translation.override(job.language):
-        ending: dict[str, Any] = {"state": State.FAILED, "cause": str(cause)}
-    if job.started_by_id is None and job.attempt < UNATTENDED_ATTEMPTS:
+        ending: dict[str, object] = {"state": State.FAILED, "cause": str(cause)}
+    if job.started_by_id is None and job.attempt < job.task.attempts:
         ending |= {"state": State.QUEUED, "queued_at": timezone.now() + RETRY_PAUSE}
     job.while_running().update(**ending)
-
-
-def fail_abandoned(*own: Job) -> None:
-    """A worker's own jobs are alive, however long their heartbeat has had to wait for the database."""
-    silent = Job.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE)
-    for job in silent.exclude(pk__in=[each.pk for each in own]):
-        fail(job, translation.gettext_lazy("The worker stopped before it had finished."))
 
 
 def cancel(job: Job) -> None:

@@ -9,7 +9,8 @@ A task may be stopped at any point and run again, so it writes its result in one
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+
+from django_stubs_ext import StrOrPromise
 
 from audits.common.rooms import modules_named
 
@@ -20,20 +21,21 @@ Work = Callable[..., str | None]
 class Task:
     name: str
     run: Work
-    label: Any
+    label: StrOrPromise
     minutes: float
     megabytes: int
     daily_at: int | None  # the hour from which it is due each day
+    attempts: int = 3  # at most, for a job that the site itself has queued
 
 
 _declared: dict[str, Task] = {}
 
 
 def task(
-    label: Any, *, minutes: float = 10, megabytes: int = 1000, daily_at: int | None = None
+    label: StrOrPromise, *, minutes: float = 10, megabytes: int = 1000, daily_at: int | None = None, attempts: int = 3
 ) -> Callable[[Work], Task]:
     def declare(run: Work) -> Task:
-        _declared[run.__name__] = Task(run.__name__, run, label, minutes, megabytes, daily_at)
+        _declared[run.__name__] = Task(run.__name__, run, label, minutes, megabytes, daily_at, attempts)
         return _declared[run.__name__]
 
     return declare

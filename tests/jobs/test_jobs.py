@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from audits.jobs import queue, registry, worker
@@ -33,15 +34,49 @@ def test_a_failed_job_shows_its_cause_and_can_be_tried_again(chore, cast, as_use
     assert client.get(job.get_absolute_url()).url == "/done/"
 
 
-def test_a_job_whose_worker_fell_silent_fails(chore, cast):
+@pytest.mark.parametrize("clock_error", [timedelta(days=-400), timedelta(0), timedelta(days=400)])
+def test_a_job_fails_when_its_heartbeat_stops_whatever_the_clocks_say(chore, cast, monkeypatch, clock_error):
+    monkeypatch.setattr(worker, "SILENCE", 1e-9)
     queue.enqueue(chore, cast.manager)
-    job = queue.claim(set())
-    queue.fail_abandoned()
+    job, other_worker = queue.claim(set()), worker.Worker()
+    for _ in range(3):
+        Job.objects.update(heartbeat=timezone.now() + clock_error)
+        other_worker.fail_abandoned()
     assert job.while_running().exists()
-    Job.objects.update(heartbeat=timezone.now() - timedelta(minutes=1))
-    queue.fail_abandoned()
+    other_worker.fail_abandoned()
     job.refresh_from_db()
     assert (job.can_retry, job.cause) == (True, "The worker stopped before it had finished.")
+
+
+@pytest.mark.parametrize("set_back", [timedelta(seconds=30), timedelta(days=400)])
+def test_a_queued_job_starts_after_the_clock_is_set_back(chore, cast, set_back):
+    job = queue.enqueue(chore, cast.manager)
+    with time_machine.travel(timezone.now() - set_back):
+        assert queue.claim(set()) == job
+
+
+def test_a_failed_job_pauses_for_a_minute_and_no_longer_when_the_clock_is_set_back(chore):
+    job = queue.enqueue(chore)
+    run_jobs()
+    assert queue.claim(set()) is None
+    with time_machine.travel(timezone.now() - timedelta(days=400)):
+        assert queue.claim(set()) == job
+
+
+def test_days_that_come_again_after_the_clock_is_set_back_get_their_daily_work(chore):
+    start = timezone.now()
+    for days in (0, 1, 2, 0, 1, 2):
+        with time_machine.travel(start + timedelta(days=days), tick=False):
+            queue.enqueue_daily()
+    assert Job.objects.filter(name="chore").count() == 5
+
+
+def test_a_clock_set_forward_does_not_clear_away_waiting_jobs(chore, cast):
+    queue.cancel(queue.enqueue(chore, cast.manager))
+    waiting = queue.enqueue(chore, cast.manager)
+    with time_machine.travel(timezone.now() + timedelta(days=400)):
+        queue.delete_old_jobs()
+    assert list(Job.objects.all()) == [waiting]
 
 
 def test_daily_work_is_queued_once_and_tries_again_by_itself(chore):

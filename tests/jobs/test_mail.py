@@ -1,14 +1,12 @@
-import smtplib
 from datetime import timedelta
 
 import pytest
 from django.core import mail
-from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
-from audits.accounts.models import User
 from audits.campaigns import findings
 from audits.jobs import queue
+from audits.jobs.mail.tasks import send_letters
 from audits.jobs.models import Job
 from audits.portal.tasks import mail_digests
 from tests.campaigns.builders import DUE, raised_finding
@@ -54,19 +52,50 @@ def test_the_digest_goes_once_a_day_however_often_its_jobs_run(cast, settings):
     assert (digest.subject, digest.body.count("Overdue since")) == ("[ems] 2 things are waiting for you", 1)
 
 
-def test_a_rejected_letter_waits_without_holding_up_or_repeating_the_others(cast, monkeypatch):
-    deliver = EmailBackend.send_messages
-
-    def refuse_one(backend, letters):
-        if letters[0].to == [User.objects.get(username="member").email]:
-            raise smtplib.SMTPRecipientsRefused({})
-        return deliver(backend, letters)
-
+def write_to_two(cast):
     for department in (cast.workshop, cast.store):
         findings.raise_finding(cast.auditor, source="other", fact="x", department=department)
-    with monkeypatch.context() as patch:
-        patch.setattr(EmailBackend, "send_messages", refuse_one)
+
+
+def run_jobs_for(minutes):
+    """As the worker would. Only the queue's own retries happen: nothing is written or queued here."""
+    for _ in range(minutes):
+        Job.objects.update(queued_at=timezone.now())
         run_jobs()
-    Job.objects.update(queued_at=timezone.now())
+
+
+BOTH = ["member@factory.example", "outsider@factory.example"]
+
+
+@pytest.mark.parametrize("fault", ["acknowledges late", "hangs up after the letter", "hangs up at QUIT"])
+def test_a_letter_that_has_arrived_is_never_sent_again(cast, mail_server, fault):
+    mail_server.fault = fault
+    write_to_two(cast)
+    run_jobs_for(minutes=5)
+    assert mail_server.recipients == BOTH
+    assert Job.objects.get().state == "done"
+
+
+@pytest.mark.parametrize("fault", ["is down", "hangs up at RCPT", "is busy at RCPT", "is busy after the letter"])
+def test_letters_go_out_by_themselves_after_an_outage(cast, mail_server, fault):
+    mail_server.fault = fault
+    write_to_two(cast)
+    run_jobs_for(minutes=10)
+    assert mail_server.recipients == []
+    mail_server.fault = None
+    run_jobs_for(minutes=2)
+    assert mail_server.recipients == BOTH
+
+
+def test_a_refused_address_is_named_and_holds_up_nobody(cast, mail_server):
+    mail_server.unknown_address = BOTH[0]
+    write_to_two(cast)
+    run_jobs_for(minutes=3)
+    job = Job.objects.get()
+    assert (mail_server.recipients, job.state, job.attempt) == (BOTH[1:], "refused", 1)
+    assert BOTH[0] in job.cause
+
+    mail_server.unknown_address = None
+    queue.enqueue(send_letters)
     run_jobs()
-    assert [letter.to[0].partition("@")[0] for letter in mail.outbox] == ["outsider", "member"]
+    assert mail_server.recipients == BOTH[::-1]

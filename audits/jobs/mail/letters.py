@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from django.conf import settings
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
@@ -24,18 +24,40 @@ def tell(user: User, todos: Callable[[], Iterable[Todo]], *, key: str | None = N
     with translation.override(user.language or settings.LANGUAGE_CODE):
         if not (listed := list(todos())):
             return
-        single = " ".join(labelled(listed[0].step, listed[0].subject).split())
-        subject = single if len(listed) == 1 else _("%(count)s things are waiting for you") % {"count": len(listed)}
-        letter = {"to": user, "subject": f"[ems] {subject}"[:200], "body": "\n\n".join(map(_paragraph, listed))}
+        subject = _subject(listed)
+        body = "\n\n".join(map(_paragraph, listed))
+    letter = {"to": user, "subject": f"[ems] {subject}"[:200], "body": body}
     if key:
+        # A key names a day. If the clock was set back, the days that it had reached will come again.
+        Letter.objects.filter(written_at__gt=timezone.now() + queue.CLOCK_SET_BACK).update(key=None)
         Letter.objects.get_or_create(key=key, defaults=letter)
     else:
         Letter.objects.create(**letter)
-    if not Job.objects.filter(name=send_letters.name, state=Job.State.QUEUED).exists():
+    send_waiting()
+
+
+def send_waiting() -> None:
+    is_queued = Job.objects.filter(name=send_letters.name, state=Job.State.QUEUED).exists()
+    if not is_queued and Letter.objects.filter(sent_at=None).exists():
         queue.enqueue(send_letters)
 
 
+def discard_unsent() -> None:
+    """For restored records: their waiting letters have most likely been sent since the backup was made."""
+    Letter.objects.filter(sent_at=None).delete()
+
+
+def _subject(todos: list[Todo]) -> str:
+    if len(todos) > 1:
+        return _("%(count)s things are waiting for you") % {"count": len(todos)}
+    words = labelled(todos[0].step, todos[0].subject).split()
+    return " ".join(words)  # a header must be one line
+
+
 def _paragraph(todo: Todo) -> str:
-    when = _("Overdue since %(day)s") if todo.is_overdue else _("Due on %(day)s")
-    lines = [labelled(todo.step, todo.subject), when % {"day": todo.due} if todo.due else "", site_url() + todo.url]
-    return "\n".join(filter(None, lines))
+    lines = [labelled(todo.step, todo.subject)]
+    if todo.due:
+        when = _("Overdue since %(day)s") if todo.is_overdue else _("Due on %(day)s")
+        lines.append(when % {"day": todo.due})
+    lines.append(site_url() + todo.url)
+    return "\n".join(lines)

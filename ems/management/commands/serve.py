@@ -68,7 +68,7 @@ class Command(commands.Command):
         )
         threading.Thread(target=self.announce, args=[self.welcome()], daemon=True).start()
         if not no_worker:
-            threading.Thread(target=Worker().work, daemon=True).start()
+            threading.Thread(target=Worker().work, args=[threading.Event()], daemon=True).start()
         server.serve()
 
     def url_of(self, host: str) -> str:

@@ -1,3 +1,4 @@
+import threading
 from contextlib import suppress
 from typing import Any
 
@@ -12,4 +13,4 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         stop_with_parent()
         with suppress(KeyboardInterrupt):
-            Worker().work()
+            Worker().work(stop=threading.Event())
