@@ -182,6 +182,7 @@ if env.text("EMS_S3_BUCKET"):
         },
     }
 BACKUP_DIR = Path(env.text("EMS_BACKUP_DIR") or DATA_DIR / "backups")
+BACKUP_DIR_IS_GIVEN = bool(env.text("EMS_BACKUP_DIR"))
 DAILY_BACKUPS = env.number("EMS_DAILY_BACKUPS", 7)
 MAX_UPLOAD_MB = env.number("EMS_MAX_UPLOAD_MB", 250)
 IDLE_SECONDS: int = max(env.number("EMS_IDLE_SECONDS", 60), 1)

@@ -47,9 +47,9 @@ def served_urls() -> list[str]:
 
 
 def backup_folder() -> Path:
-    if settings.BACKUP_DIR != settings.DATA_DIR / "backups":
+    if settings.BACKUP_DIR_IS_GIVEN:
         return settings.BACKUP_DIR
-    return Path(_saved().get("backup_folder") or settings.DATA_DIR / "backups")
+    return Path(_saved().get("backup_folder") or settings.BACKUP_DIR)
 
 
 def mail_server() -> MailServer | None:

@@ -11,6 +11,7 @@ from django_stubs_ext import StrOrPromise
 from audits.accounts.models import Organisation, User
 from audits.common import configuration, history
 from audits.common.errors import Refusal, require
+from audits.common.language import labelled
 from audits.common.models import Change
 from ems import environment
 from ems.server_page import checks, forms
@@ -41,7 +42,7 @@ class EditableSetting:
         history.claim(organisation, version)
         before = self.shown()
         self.form.store(**values)
-        reason = f"{self.label}: {before or '—'} → {self.shown() or '—'}"
+        reason = labelled(str(self.label), f"{before or '—'} → {self.shown() or '—'}")
         history.note(organisation, by, Change.Kind.CHANGED, reason=reason)
 
 

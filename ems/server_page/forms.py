@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
+from django.conf import settings
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
@@ -57,7 +58,9 @@ class BackupFolderForm(Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"folder": configuration.backup_folder()}, **kwargs)
+        super().__init__(*args, **kwargs)
+        if configuration.backup_folder() != settings.BACKUP_DIR:  # the default moves with the data folder
+            self.initial["folder"] = configuration.backup_folder()
 
     def clean_folder(self) -> str:
         folder = self.cleaned_data["folder"].strip('"')  # Windows puts quotes round a path that it copies

@@ -2,7 +2,7 @@ from django.urls import path
 
 from ems.server_page import views
 
-app_name = "server"
+app_name = "server_page"
 urlpatterns = [
     path("phone/", views.phone, name="phone"),
     path("settings/server/", views.index, name="index"),

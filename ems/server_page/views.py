@@ -35,7 +35,7 @@ def change(request: Request, name: str) -> HttpResponse:
     setting.check_editable(request.user)
     save = partial(setting.save, request.user)
     return form_page(
-        request, setting.form, save, title=setting.label, back="server:index", acts_on=Organisation.current()
+        request, setting.form, save, title=setting.label, back="server_page:index", acts_on=Organisation.current()
     )
 
 
@@ -45,7 +45,7 @@ def test(request: Request, name: str) -> HttpResponse:
         messages.success(request, named_setting(request, name).check(request.user))
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return redirect("server:index")
+    return redirect("server_page:index")
 
 
 def phone(request: Request) -> HttpResponse:
