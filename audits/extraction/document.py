@@ -8,12 +8,13 @@ import pymupdf
 
 from .errors import MAX_BYTES, MAX_PAGES, Cause, ExtractionError
 
-REACH = 1024  # readers accept this much junk before "%PDF-", and after "%%EOF"
+MOST_JUNK_BYTES = 1024  # readers accept this much junk before "%PDF-", and after "%%EOF"
 MUPDF_ERRORS = (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 
 
 @contextmanager
-def damage_named() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
+    """Turn MuPDF's errors into the refusal of a damaged file."""
     try:
         yield
     except MUPDF_ERRORS as error:
@@ -25,8 +26,8 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
-            head = file.read(REACH)
-            file.seek(max(0, size - REACH))
+            head = file.read(MOST_JUNK_BYTES)
+            file.seek(max(0, size - MOST_JUNK_BYTES))
             tail = file.read()
     except OSError as error:
         raise ExtractionError(Cause.UNREADABLE) from error
@@ -35,10 +36,10 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
     if b"%PDF-" not in head:
         raise ExtractionError(Cause.NOT_PDF)
     pymupdf.TOOLS.mupdf_display_errors(False)  # they would go to stdout
-    with damage_named():
+    with refusing_damage():
         document = pymupdf.open(path, filetype="pdf")
     with document:
-        with damage_named():
+        with refusing_damage():
             if document.needs_pass:
                 raise ExtractionError(Cause.PASSWORD)
             # MuPDF would open a download that stopped short, and its last clauses would be missing unnoticed.

@@ -1,4 +1,4 @@
-"""A page as positioned text: what reading and recovery give, and layout takes.
+"""A page as text with positions. Reading and recovery make these, and layout uses them.
 
 Coordinates are in points, y downwards, in the frame in which the page's text is upright.
 """
@@ -19,7 +19,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True)
-class Span:
+class TextSpan:
     """A run of text in one style on one baseline. A line may come as one span or as many, in any order."""
 
     text: str
@@ -42,12 +42,12 @@ class Span:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     number: int  # from 1
     width: float
     height: float
-    spans: list[Span] = field(default_factory=list)
-    hidden: list[Span] = field(default_factory=list)  # invisible text, such as a scan's OCR layer
+    spans: list[TextSpan] = field(default_factory=list)
+    hidden: list[TextSpan] = field(default_factory=list)  # invisible text, such as a scan's OCR layer
     images: list[Box] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)  # horizontal and vertical lines, as thin boxes
     shapes: list[Box] = field(default_factory=list)  # other vector art, such as text turned into outlines

@@ -7,22 +7,24 @@ from pathlib import Path
 
 from .assembly import assemble
 from .clauses import find_headings
-from .document import damage_named, open_pdf
+from .clauses.heading import ClauseHeading
+from .document import open_pdf, refusing_damage
 from .errors import Cause, ExtractionError
 from .identity import LAW_NAME, code_of, language_of, title_of
 from .layout import arrange
 from .layout.contents import find_contents
-from .layout.furniture import strip_furniture
-from .layout.lines import Line, build_lines
+from .layout.headers import strip_headers
+from .layout.lines import TextLine, build_lines
 from .layout.paragraphs import body_size, mark_paragraphs
-from .page import Page
+from .page import PdfPage
 from .read import read_page
 from .recovery import recover
 from .result import Discard, Extraction, Problem, ProblemKind, Reason
 
 STEPS = 1000  # of progress: reading takes the first tenth, recovery the rest
-READ = 100
+READING_STEPS = 100
 COVER_LINES = 40
+LANGUAGE_SAMPLE = 500  # lines
 
 Progress = Callable[[int, int], None]
 Size = tuple[float, float]
@@ -34,29 +36,31 @@ def run(path: Path, progress: Progress, stages: Path | None) -> Extraction:
     return extraction
 
 
-def load(path: Path, progress: Progress) -> tuple[list[Page], list[Size]]:
+def load(path: Path, progress: Progress) -> tuple[list[PdfPage], list[Size]]:
     """Steps 1 and 2: each page's true text, and its size as displayed."""
+
+    def recovery_progress(done: int, total: int) -> None:
+        progress(READING_STEPS + (STEPS - READING_STEPS - 1) * done // total, STEPS)
+
     with open_pdf(path) as document:
         pages, sizes = [], []
         for index in range(document.page_count):
-            with damage_named():
+            with refusing_damage():
                 source = document[index]
                 pages.append(read_page(source))
                 sizes.append((source.rect.width, source.rect.height))
-            progress(READ * (index + 1) // document.page_count, STEPS)
-        return recover(document, pages, lambda done, of: progress(READ + (STEPS - READ - 1) * done // of, STEPS)), sizes
+            progress(READING_STEPS * (index + 1) // document.page_count, STEPS)
+        return recover(document, pages, recovery_progress), sizes
 
 
-def structure(pages: list[Page], sizes: list[Size], stages: Path | None = None) -> Extraction:
-    """Steps 3 to 5, which need the PDF no more."""
-    sheets, furniture = strip_furniture(pages)
+def structure(pages: list[PdfPage], sizes: list[Size], stages: Path | None = None) -> Extraction:
+    """Steps 3 to 5, which no longer need the PDF."""
+    sheets, stripped = strip_headers(pages)
     lines, marginal = arrange(pages, sheets)
     if stages:
         _write(stages / "1-raw.txt", (line for page in pages for line in build_lines(page.spans, page.number)))
         _write(stages / "2-header-free.txt", lines)
-    contents = find_contents(lines)
-    listed = [Discard(Reason.CONTENTS, line.page, line.text) for line in lines if line in contents]
-    lines = [line for line in lines if line not in contents]
+    lines, contents = _without_contents(lines)
     if not lines:
         raise ExtractionError(Cause.NO_TEXT)
     mark_paragraphs(lines)
@@ -64,35 +68,54 @@ def structure(pages: list[Page], sizes: list[Size], stages: Path | None = None) 
         _write(stages / "3-clean.txt", lines, flowing=True)
     headings = find_headings(lines)
     clauses, labels = assemble(headings, lines, pages, sizes)
-
-    cover = [line for line in lines[:COVER_LINES] if line.page == lines[0].page]
-    first = next((heading.index for heading in headings if heading.path[:1] == (1,)), 0)
-    above_first = [line for line in lines[max(0, first - COVER_LINES) : first] if line.page == lines[first].page]
-    title = title_of(above_first, cover, size=body_size(lines))
-    code = code_of((discard.text for discard in furniture if discard.reason is Reason.HEADER), cover)
-    unseen = [Discard(Reason.HIDDEN, page.number, span.text) for page in pages for span in page.hidden]
-    unread = [discard for page in pages for discard in page.discards]
+    code, title = _code_and_title(lines, headings, stripped)
+    sample = lines[:: len(lines) // LANGUAGE_SAMPLE + 1]
+    discards = _discarded_in_reading(pages) + stripped + marginal + contents + labels
     return Extraction(
         clauses=clauses,
         pages=len(pages),
         page_sizes=sizes,
-        code=code or (title if LAW_NAME.fullmatch(title) else ""),
+        code=code,
         title=title,
-        language=language_of(" ".join(line.text for line in lines[:: len(lines) // 500 + 1])),
+        language=language_of(" ".join(line.text for line in sample)),
         ocr_pages=[page.number for page in pages if any(span.confidence for span in page.spans)],
         problems=[problem for page in pages for problem in _problems(page)],
-        discards=sorted(unread + unseen + furniture + marginal + listed + labels, key=attrgetter("page")),
+        discards=sorted(discards, key=attrgetter("page")),
     )
 
 
-def _problems(page: Page) -> list[Problem]:
+def _without_contents(lines: list[TextLine]) -> tuple[list[TextLine], list[Discard]]:
+    contents = find_contents(lines)
+    discards = [Discard(Reason.CONTENTS, line.page, line.text) for line in lines if line in contents]
+    return [line for line in lines if line not in contents], discards
+
+
+def _code_and_title(lines: list[TextLine], headings: list[ClauseHeading], stripped: list[Discard]) -> tuple[str, str]:
+    cover = [line for line in lines[:COVER_LINES] if line.page == lines[0].page]
+    first = next((heading.index for heading in headings if heading.path[:1] == (1,)), 0)
+    above_first = [line for line in lines[max(0, first - COVER_LINES) : first] if line.page == lines[first].page]
+    title = title_of(above_first, cover, size=body_size(lines))
+    code = code_of((discard.text for discard in stripped if discard.reason is Reason.HEADER), cover)
+    if not code and LAW_NAME.fullmatch(title):
+        code = title
+    return code, title
+
+
+def _discarded_in_reading(pages: list[PdfPage]) -> list[Discard]:
+    discards = [discard for page in pages for discard in page.discards]
+    return discards + [Discard(Reason.HIDDEN, page.number, span.text) for page in pages for span in page.hidden]
+
+
+def _problems(page: PdfPage) -> list[Problem]:
     return page.problems if page.spans else [*page.problems, Problem(ProblemKind.NO_TEXT, page.number)]
 
 
-def _write(path: Path, lines: Iterable[Line], flowing: bool = False) -> None:
+def _write(path: Path, lines: Iterable[TextLine], flowing: bool = False) -> None:
     parts = []
     for page, on_page in groupby(lines, key=attrgetter("page")):
         parts.append(f"\n\n--- page {page} ---\n")
-        parts += [(" " if flowing and not line.opens else "\n") + line.text for line in on_page]
+        for line in on_page:
+            separator = " " if flowing and not line.opens else "\n"
+            parts.append(separator + line.text)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(parts).lstrip() + "\n", encoding="utf-8")

@@ -6,7 +6,7 @@ from typing import Any
 
 import pymupdf
 
-from .page import Box, Page, Span
+from .page import Box, PdfPage, TextSpan
 from .result import Discard, Reason
 
 FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_COLLECT_VECTORS
@@ -21,15 +21,15 @@ LARGE_TEXT = 20
 WHITE, PALE = 0xF8, 0xA0
 SPAN_GAP = 0.45  # in ems; a cell border or gutter may lie in a wider gap
 
-Raw = dict[str, Any]
+Raw = dict[str, Any]  # a block, line, span or character of PyMuPDF's "rawdict", which is JSON
 
 
-def read_page(source: pymupdf.Page, recording: pymupdf.DisplayList | None = None) -> Page:
+def read_page(source: pymupdf.Page, recording: pymupdf.DisplayList | None = None) -> PdfPage:
     """`recording` is the unrotated page with its characters corrected, to be read in its place."""
     blocks, images = _content(source, recording)
     turn = _upright(source, blocks)
     frame = source.rect * source.derotation_matrix * turn
-    page = Page(source.number + 1, frame.width, frame.height, to_display=tuple(~turn * source.rotation_matrix))
+    page = PdfPage(source.number + 1, frame.width, frame.height, to_display=tuple(~turn * source.rotation_matrix))
     if turn != pymupdf.Identity:
         _turn(blocks, turn)
     page.images = [Box(*pymupdf.Rect(box) * turn) for box in images]
@@ -89,7 +89,7 @@ def _turn(blocks: list[Raw], turn: pymupdf.Matrix) -> None:
                     char["origin"] = point(*char["origin"])
 
 
-def _add_vector(page: Page, block: Raw) -> None:
+def _add_vector(page: PdfPage, block: Raw) -> None:
     x0, y0, x1, y1 = box = Box(*block["bbox"])
     thin, long = sorted((x1 - x0, y1 - y0))
     if thin <= THICKEST_RULE < long:
@@ -100,26 +100,24 @@ def _add_vector(page: Page, block: Raw) -> None:
         page.shapes.append(box)
 
 
-def _add_line(page: Page, line: Raw) -> None:
+def _add_line(page: PdfPage, line: Raw) -> None:
     x, y = line["dir"]
     for raw in line["spans"]:
         spans = list(_level_spans(raw) if x > LEVEL else _sideways_span(raw))
         shade = _darkest(raw["color"])
+        diagonal = max(abs(x), abs(y)) < LEVEL
+        pale = PALE < shade < WHITE or raw["alpha"] < PALE
         if not raw["alpha"] or not raw["char_flags"] & PAINTED:
             page.hidden += spans
         elif shade >= WHITE and not _has_backdrop(page, Box(*raw["bbox"])):
             page.discards += [Discard(Reason.HIDDEN, page.number, span.text) for span in spans]
-        elif (
-            max(abs(x), abs(y)) < LEVEL
-            or raw["size"] < SMALLEST_TEXT
-            or (raw["size"] > LARGE_TEXT and (PALE < shade < WHITE or raw["alpha"] < PALE))
-        ):
+        elif diagonal or raw["size"] < SMALLEST_TEXT or (raw["size"] > LARGE_TEXT and pale):
             page.discards += [Discard(Reason.WATERMARK, page.number, span.text) for span in spans]
         else:
             page.spans += spans
 
 
-def _level_spans(raw: Raw) -> Iterator[Span]:
+def _level_spans(raw: Raw) -> Iterator[TextSpan]:
     """Cut at wide gaps and at changes of baseline. A span may open or close with a space, outside its box."""
     size = raw["size"]
     reach, drift = SPAN_GAP * size, 0.15 * size
@@ -134,7 +132,7 @@ def _level_spans(raw: Raw) -> Iterator[Span]:
             x0, _, x1, _ = char["bbox"]
             y = char["origin"][1]
             if text and (x0 - end > reach or x1 < start or abs(y - baseline) > drift):
-                yield Span(text, start, end, baseline, *style)
+                yield TextSpan(text, start, end, baseline, *style)
                 text = ""
             if not text:
                 start, end, baseline = x0, x1, y
@@ -143,19 +141,19 @@ def _level_spans(raw: Raw) -> Iterator[Span]:
             if x1 > end:
                 end = x1
     if text:
-        yield Span(text + space, start, end, baseline, *style)
+        yield TextSpan(text + space, start, end, baseline, *style)
 
 
-def _sideways_span(raw: Raw) -> Iterator[Span]:
+def _sideways_span(raw: Raw) -> Iterator[TextSpan]:
     box = Box(*raw["bbox"])
     if text := "".join(char["c"] for char in raw["chars"] if char["c"] not in ZERO_WIDTH).strip():
-        yield Span(text, box.x0, box.x1, (box.y0 + box.y1) / 2, raw["size"], raw["font"], sideways=box)
+        yield TextSpan(text, box.x0, box.x1, (box.y0 + box.y1) / 2, raw["size"], raw["font"], sideways=box)
 
 
 def _darkest(colour: int) -> int:
     return min(colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF)
 
 
-def _has_backdrop(page: Page, text: Box) -> bool:
+def _has_backdrop(page: PdfPage, text: Box) -> bool:
     x, y = (text.x0 + text.x1) / 2, (text.y0 + text.y1) / 2
     return any(box.x0 <= x <= box.x1 and box.y0 <= y <= box.y1 for box in (*page.shapes, *page.images))

@@ -1,14 +1,15 @@
-"""Characters and words: tidying, joining and telling a sentence from a name."""
+"""Patterns for the text of standards, and functions that tidy and join printed lines."""
 
 import re
 import unicodedata
 
-HAN = "\u3400-\u9fff\uf900-\ufaff"
+from audits.text.characters import HAN, without_spaces
+from audits.text.numerals import SMALL_NUMERAL
+
 WIDE = f"{HAN}\u3001-\u303f\uff01-\uff60"  # Chinese characters and punctuation, which take no spaces
-HAS_HAN = re.compile(f"[{HAN}]")
 LIST_MARKER = re.compile(
-    r"(?:[(（]?(?:[a-zA-Z]|\d{1,2}|[ivx]{2,4}|[一二三四五六七八九十]{1,3}) ?[)）]"
-    r"|(?:\d{1,2}|[a-z])(?:[.．](?!\d|[a-z]\.)|、)|[一二三四五六七八九十]{1,3}、"
+    rf"(?:[(（]?(?:[a-zA-Z]|\d{{1,2}}|[ivx]{{2,4}}|{SMALL_NUMERAL}) ?[)）]"
+    rf"|(?:\d{{1,2}}|[a-z])(?:[.．](?!\d|[a-z]\.)|、)|{SMALL_NUMERAL}、"
     r"|[—–―─]+|-(?=\s)|[•·●○■□◆◇▪➢√\u2460-\u249b]|\[\d{1,3}\])\s*"
 )
 NOTE = re.compile(r"(?:注|示例|NOTE|Note|NOTA|Nota|ANMERKUNG|EXAMPLE|EJEMPLO|EXEMPL[EO])\s*\d*(?:\s*[:：]|\s+\w|$)")
@@ -32,6 +33,7 @@ SENTENCE_END = re.compile(r"[。；;：:！!？?.][)）”’\"\]]?$")
 
 _FULL_WIDTH = [*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B)]
 _RADICALS = range(0x2F00, 0x2FD6)  # browsers print 一 and 人 as these look-alikes
+# Only the forms that typesetting adds. Unlike `audits.text.folding`, this keeps the text fit to be quoted.
 PLAIN = (
     {code: unicodedata.normalize("NFKC", chr(code)) for code in (*_FULL_WIDTH, *_RADICALS)}
     | {0xAD: "-", 0x2011: "-", 0x2010: "-"}
@@ -63,15 +65,11 @@ def tidy(text: str) -> str:
     marker = LIST_MARKER.match(text)
     head = marker[0] if marker else ""
     rest = _NEEDLESS_SPACE.sub("", _WIDE_DOT.sub(".", text[len(head) :]))
-    return " ".join((head + _SPACED_OUT.sub(lambda match: squeezed(match[0]), rest)).split())
-
-
-def squeezed(text: str) -> str:
-    return "".join(text.split())
+    return " ".join((head + _SPACED_OUT.sub(lambda match: without_spaces(match[0]), rest)).split())
 
 
 def width(text: str) -> float:
-    """Roughly, in ems."""
+    """The text's width in ems, roughly: 1 for a Chinese character, a half for any other."""
     return (len(text) + len(_WIDE.findall(text))) / 2
 
 

@@ -5,31 +5,33 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from audits.text.characters import HAN
+
 from ..clauses.candidates import ANNEX_STATUS
-from ..clauses.heading import ANNEX_BASE, Form, Heading, cut
-from ..layout.lines import Line, Role
-from ..page import DOUBTFUL, Page
+from ..clauses.heading import ANNEX_BASE, ClauseHeading, HeadingForm, cut
+from ..layout.lines import LineRole, TextLine
+from ..page import DOUBTFUL, PdfPage
 from ..result import Clause, Discard, Kind, PageBox, Reason
-from ..text import HAN, join, tidy, vocabulary
-from .body import body_text, cell_text
-from .titles import Split, split_title
-from .type import BodyType
+from ..text import join, tidy, vocabulary
+from .body import body_text, cell_text, paragraphs
+from .body_type import BodyType
+from .titles import TitleAndBody, split_title
 
 TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|terminolog|términos|d[ée]fini[tcçz]|begriffe)")
 TERM_PAIR = re.compile(f"([{HAN}]+) ?([a-z][a-z -]+)(?:、|$)")  # 昼间 day-time、夜间 night-time
 
 
 @dataclass(slots=True)
-class Draft:
-    heading: Heading
-    lines: list[Line]  # all that it covers
-    split: Split
+class ClauseDraft:
+    heading: ClauseHeading
+    lines: list[TextLine]  # from its number to the next heading
+    split: TitleAndBody
     parent: int | None
     kind: Kind
 
 
 def assemble(
-    headings: list[Heading], lines: list[Line], pages: list[Page], sizes: list[tuple[float, float]]
+    headings: list[ClauseHeading], lines: list[TextLine], pages: list[PdfPage], sizes: list[tuple[float, float]]
 ) -> tuple[list[Clause], list[Discard]]:
     words = vocabulary("\n".join(line.text for line in lines))
     drafts = _drafts(headings, lines, words)
@@ -58,45 +60,55 @@ def assemble(
     return clauses, labels
 
 
-def _drafts(headings: list[Heading], lines: list[Line], words: frozenset[str]) -> list[Draft]:
+def _drafts(headings: list[ClauseHeading], lines: list[TextLine], words: frozenset[str]) -> list[ClauseDraft]:
     body = BodyType(lines)
-    drafts: list[Draft] = []
+    drafts: list[ClauseDraft] = []
     open_clauses: list[int] = []
     for heading, after in zip(headings, [*headings[1:], None], strict=True):
         covered = _covered(heading, after, lines)
-        own = [line for line in covered if line.role is not Role.FOOTNOTE]
+        own = [line for line in covered if line.role is not LineRole.FOOTNOTE]
         parent = _parent(heading, open_clauses, drafts)
         above = None if parent is None else drafts[parent]
         has_children = after is not None and heading.contains(after)
         if own:
-            among_terms = _among_terms(above, drafts) and heading.form is Form.DECIMAL
+            among_terms = _among_terms(above, drafts) and heading.form is HeadingForm.DECIMAL
             split = _split(heading, own, body, among_terms, words)
             groups_terms = has_children and (not split.body or _names_terms(split))
             kind = _kind(heading, split, above, among_terms and not groups_terms)
             open_clauses.append(len(drafts))
-            drafts.append(Draft(heading, own, split, parent, kind))
+            drafts.append(ClauseDraft(heading, own, split, parent, kind))
         # A footnote would break the sentence that runs past it, so it follows as matter of its own.
-        if notes := [line for line in covered if line.role is Role.FOOTNOTE]:
+        if notes := [line for line in covered if line.role is LineRole.FOOTNOTE]:
             holder = open_clauses[-1] if own else parent
-            drafts.append(Draft(Heading(heading.index, Form.MATTER), notes, Split([], notes), holder, Kind.MATTER))
+            drafts.append(
+                ClauseDraft(
+                    ClauseHeading(heading.index, HeadingForm.MATTER),
+                    notes,
+                    TitleAndBody([], notes),
+                    holder,
+                    Kind.MATTER,
+                )
+            )
     return drafts
 
 
-def _covered(heading: Heading, after: Heading | None, lines: list[Line]) -> list[Line]:
+def _covered(heading: ClauseHeading, after: ClauseHeading | None, lines: list[TextLine]) -> list[TextLine]:
     """Its lines, from its number to the next heading, which may stand inside a line."""
-    covered = lines[heading.index : after.index + bool(after.start) if after else None]
+    covered = lines[heading.index : after.index if after else None]
     if after and after.start:
-        covered[-1] = cut(covered[-1], 0, after.start)
+        covered.append(cut(lines[after.index], 0, after.start))
     if heading.start:
         covered[0] = cut(covered[0], heading.start)
     return covered
 
 
-def _parent(heading: Heading, open_clauses: list[int], drafts: list[Draft]) -> int | None:
+def _parent(heading: ClauseHeading, open_clauses: list[int], drafts: list[ClauseDraft]) -> int | None:
     """Close the clauses that end at this heading; the innermost left open is its parent."""
 
-    def holds(outer: Heading) -> bool:
-        out_of_sequence = heading.doubtful or (outer.form is Form.ANNEX and outer.path > heading.path > (ANNEX_BASE,))
+    def holds(outer: ClauseHeading) -> bool:
+        out_of_sequence = heading.doubtful or (
+            outer.form is HeadingForm.ANNEX and outer.path > heading.path > (ANNEX_BASE,)
+        )
         misprinted_child = out_of_sequence and 0 < len(outer.path) < len(heading.path)
         return outer.contains(heading) or misprinted_child
 
@@ -105,39 +117,50 @@ def _parent(heading: Heading, open_clauses: list[int], drafts: list[Draft]) -> i
     return open_clauses[-1] if open_clauses else None
 
 
-def _among_terms(above: Draft | None, drafts: list[Draft]) -> bool:
-    while above and above.heading.form is Form.DECIMAL:
+def _among_terms(above: ClauseDraft | None, drafts: list[ClauseDraft]) -> bool:
+    while above and above.heading.form is HeadingForm.DECIMAL:
         if _names_terms(above.split):
             return True
         above = None if above.parent is None else drafts[above.parent]
     return False
 
 
-def _names_terms(split: Split) -> bool:
+def _names_terms(split: TitleAndBody) -> bool:
     return TERMS.search(tidy(" ".join(line.text for line in split.title))) is not None
 
 
-def _split(heading: Heading, lines: list[Line], body: BodyType, is_term: bool, words: frozenset[str]) -> Split:
-    first, label = lines[0], heading.end - heading.start
-    if heading.form is Form.CONTROL:
-        cells = [cell for cell in first.cells if cell]
-        cells[0] = [rest for rest in (cells[0][0][label:].strip(), *cells[0][1:]) if rest]
-        cells = [cell for cell in cells if cell]
-        if len(cells) == 1:  # a group's row: its name, then its objective
-            cells = [cells[0][:1], cells[0][1:]]
-        elif len(cells[-1]) > 1 and cells[-1][0].istitle() and " " not in cells[-1][0]:  # a label such as "Control"
-            cells[-1:] = [cells[-1][:1], cells[-1][1:]]
-        texts = [cell_text(cell, words) for cell in cells if cell]
-        parts = [replace(first, text=text, role=Role.TEXT) for text in texts]
-        return Split(parts[:1], parts[1:] + lines[1:])
-    rest = [cut(first, label) if label else first] if first.text[label:].strip() else []
-    return split_title(heading, rest + lines[1:], body, is_term)
+def _split(
+    heading: ClauseHeading, lines: list[TextLine], body: BodyType, is_term: bool, words: frozenset[str]
+) -> TitleAndBody:
+    first, number_length = lines[0], heading.end - heading.start
+    if heading.form is HeadingForm.CONTROL:
+        texts = [cell_text(cell, words) for cell in _control_cells(first, number_length)]
+        parts = [replace(first, text=text, role=LineRole.TEXT) for text in texts]
+        return TitleAndBody(parts[:1], parts[1:] + lines[1:])
+    after_number = lines[1:]
+    if first.text[number_length:].strip():
+        after_number.insert(0, cut(first, number_length) if number_length else first)
+    return split_title(heading, after_number, body, is_term)
 
 
-def _kind(heading: Heading, split: Split, above: Draft | None, is_term: bool) -> Kind:
+def _control_cells(row: TextLine, number_length: int) -> list[list[str]]:
+    """The cells of a control's row, without its number: first its name, then its paragraphs."""
+    cells = [cell for cell in row.cells if cell]
+    number_line, *below_number = cells[0]
+    cells[0] = [text for text in (number_line[number_length:].strip(), *below_number) if text]
+    cells = [cell for cell in cells if cell]
+    *others, last = cells
+    is_group = not others  # its one cell holds its name, then its objective
+    has_label = len(last) > 1 and last[0].istitle() and " " not in last[0]  # such as "Control"
+    if is_group or has_label:
+        cells = [*others, last[:1], last[1:]]
+    return [cell for cell in cells if cell]
+
+
+def _kind(heading: ClauseHeading, split: TitleAndBody, above: ClauseDraft | None, is_term: bool) -> Kind:
     if not heading.number:
         return Kind.MATTER
-    if heading.form is Form.ANNEX:
+    if heading.form is HeadingForm.ANNEX:
         status = ANNEX_STATUS.match(split.status)
         return Kind.INFORMATIVE if status and status["informative"] else Kind.ANNEX
     if above and above.kind in (Kind.ANNEX, Kind.INFORMATIVE):
@@ -145,28 +168,44 @@ def _kind(heading: Heading, split: Split, above: Draft | None, is_term: bool) ->
     return Kind.TERM if is_term else Kind.CLAUSE
 
 
-def _settle_titles(drafts: list[Draft]) -> None:
-    """A short line with nothing under it, among numbered paragraphs, is one of them that lacks its full stop."""
-    titled: defaultdict[int | None, Counter[bool]] = defaultdict(Counter)
+def _settle_titles(drafts: list[ClauseDraft]) -> None:
+    """Decide the unsure titles by the clause's children, and by whether its siblings have titles."""
+    titled: Counter[int | None] = Counter()  # by parent
+    untitled: Counter[int | None] = Counter()
     for draft in drafts:
-        titled[draft.parent][bool(draft.split.title)] += draft.heading.form is Form.DECIMAL
+        if draft.heading.form is HeadingForm.DECIMAL:
+            counter = titled if draft.split.title else untitled
+            counter[draft.parent] += 1
     parents = {draft.parent for draft in drafts if draft.heading.number}
     for index, draft in enumerate(drafts):
-        split, siblings = draft.split, titled[draft.parent]
+        split, has_children = draft.split, index in parents
         if split.sure:
             continue
-        leads_in = split.title and split.title[-1].text.endswith((":", "：")) and siblings[False] > siblings[True]
-        if leads_in or (split.title and not split.body and index not in parents and len(draft.heading.path) > 1):
-            draft.split = Split([], split.title + split.body)
-        elif not split.title and (index in parents or siblings[True] >= 2 * siblings[False]):
-            length = next((at for at, line in enumerate(split.body) if at and line.opens), len(split.body))
-            if length < len(split.body) or index in parents:
-                draft.split = Split(split.body[:length], split.body[length:])
+        if split.title:
+            if _title_is_paragraph(draft, has_children, untitled[draft.parent] > titled[draft.parent]):
+                draft.split = TitleAndBody([], split.title + split.body)
+        elif has_children or titled[draft.parent] >= 2 * untitled[draft.parent]:
+            draft.split = _with_first_paragraph_as_title(split, has_children)
 
 
-def _title(draft: Draft, words: frozenset[str]) -> str:
+def _title_is_paragraph(draft: ClauseDraft, has_children: bool, among_paragraphs: bool) -> bool:
+    """Whether an unsure title only leads in a list, or is a numbered paragraph that lacks its full stop."""
+    if among_paragraphs and draft.split.title[-1].text.endswith((":", "：")):
+        return True
+    return not draft.split.body and not has_children and len(draft.heading.path) > 1
+
+
+def _with_first_paragraph_as_title(split: TitleAndBody, has_children: bool) -> TitleAndBody:
+    """Unchanged if that would leave the clause empty."""
+    length = len(paragraphs(split.body)[0])
+    if length < len(split.body) or has_children:
+        return TitleAndBody(split.body[:length], split.body[length:])
+    return split
+
+
+def _title(draft: ClauseDraft, words: frozenset[str]) -> str:
     title = tidy(join([line.text for line in draft.split.title], words)).strip("【】").strip(":：—– ")
-    if draft.heading.form is Form.ARTICLE:
+    if draft.heading.form is HeadingForm.ARTICLE:
         return re.sub(r"^[(（](.*)[)）]$", r"\1", title)
     if draft.kind is not Kind.TERM:
         return title
@@ -175,8 +214,8 @@ def _title(draft: Draft, words: frozenset[str]) -> str:
     return re.sub(f"(?<=[{HAN}）])(?=[A-Za-z][^{HAN}]{{2,}}$)", " ", title, count=1)
 
 
-def _boxes(lines: list[Line], pages: list[Page], sizes: list[tuple[float, float]]) -> Iterator[PageBox]:
-    columns: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+def _boxes(lines: list[TextLine], pages: list[PdfPage], sizes: list[tuple[float, float]]) -> Iterator[PageBox]:
+    columns: defaultdict[tuple[int, int], list[TextLine]] = defaultdict(list)
     for line in lines:
         columns[line.page, line.column].append(line)
     for (number, _), part in columns.items():

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ..layout.lines import Line, Role
+from ..layout.lines import LineRole, TextLine
 from ..text import LIST_MARKER, join, tidy
 
 
-def paragraphs(lines: list[Line]) -> list[list[Line]]:
-    found: list[list[Line]] = []
+def paragraphs(lines: list[TextLine]) -> list[list[TextLine]]:
+    found: list[list[TextLine]] = []
     for line in lines:
         if line.opens or not found:
             found.append([line])
@@ -17,7 +17,7 @@ def paragraphs(lines: list[Line]) -> list[list[Line]]:
     return found
 
 
-def body_text(lines: list[Line], words: frozenset[str]) -> str:
+def body_text(lines: list[TextLine], words: frozenset[str]) -> str:
     return "\n".join(filter(None, _rendered(paragraphs(lines), words)))
 
 
@@ -25,10 +25,10 @@ def cell_text(lines: list[str], words: frozenset[str]) -> str:
     return tidy(join(lines, words)).replace("|", "｜")
 
 
-def _rendered(blocks: list[list[Line]], words: frozenset[str]) -> Iterator[str]:
+def _rendered(blocks: list[list[TextLine]], words: frozenset[str]) -> Iterator[str]:
     for index, block in enumerate(blocks):
         line = block[0]
-        if line.role is Role.ROW:
+        if line.role is LineRole.ROW:
             yield _row([cell_text(cell, words) for cell in line.cells])
         elif len(block) == 1 and any(_aligned(line, other[0]) for other in blocks[max(0, index - 1) : index + 2]):
             yield _row([tidy(cell) for cell in line.text.split("\t")])
@@ -40,15 +40,15 @@ def _row(cells: list[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _aligned(line: Line, other: Line) -> bool:
+def _aligned(line: TextLine, other: TextLine) -> bool:
     """Whether two lines are rows of a table without rules: the same number of cells, well apart."""
     cells = line.text.count("\t") + 1
-    if other is line or other.role is Role.ROW or cells < 2 or other.text.count("\t") + 1 != cells:
+    if other is line or other.role is LineRole.ROW or cells < 2 or other.text.count("\t") + 1 != cells:
         return False
     return not LIST_MARKER.match(line.text) and "——" not in line.text and all(map(_has_wide_gap, (line, other)))
 
 
-def _has_wide_gap(line: Line) -> bool:
+def _has_wide_gap(line: TextLine) -> bool:
     spaced_out = re.fullmatch(r"\S(?:\t\S)+", line.text)
     gaps = (after.x0 - span.x1 for span, after in zip(line.spans, line.spans[1:], strict=False))
     return not spaced_out and sum(gap > 2.2 * line.size for gap in gaps) >= max(1, line.text.count("\t") - 1)

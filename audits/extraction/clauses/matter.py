@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from audits.text.characters import without_spaces
+from audits.text.numbering import CHINESE_ARTICLE, pattern_of
+
 from ..identity import LAW_NAME, title_lines
-from ..layout.lines import Line, Role
-from ..text import CAPTION, LIST_MARKER, SENTENCE_END, squeezed
-from .heading import Form, Heading
+from ..layout.lines import LineRole, TextLine
+from ..text import CAPTION, LIST_MARKER, SENTENCE_END
+from .heading import ClauseHeading, HeadingForm
 
 INTRODUCTION = re.compile(r"引言|introduc(?:tion|ción|ção)|introdução|introduzione|einleitung", re.IGNORECASE)
 FRONT = re.compile(
@@ -25,12 +28,13 @@ BACK = re.compile(
 COLOPHON = re.compile(
     r"^ICS\s?\d\d|版权专有|侵权必究|^书号|^定价|出版社出版|(?i:price based on|precio basado|prix basé)"
 )
+NUMBERED_PARAGRAPH = re.compile(rf"{pattern_of([CHINESE_ARTICLE])}|\d+\.\d")
 UNNUMBERED_PART = re.compile("[总分附]则")  # of a law
 AMENDMENT = re.compile(r"修改单$|编制说明$")
 LARGE = 1.17  # times the body's size
 
 
-def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list[Heading]:
+def find_matter(lines: list[TextLine], numbered: list[ClauseHeading], size: float) -> list[ClauseHeading]:
     """Where two rules claim a line, the earlier one here has it."""
     first = next((heading.index for heading in numbered if heading.path[0] != 0), len(lines))
     last = numbered[-1].index if numbered else 0
@@ -42,7 +46,7 @@ def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list
         *_named(lines, first, last, size),
         *_parts(lines, numbered),
         *_additions(lines, numbered, size),
-        Heading(0, Form.MATTER),
+        ClauseHeading(0, HeadingForm.MATTER),
     ]
     taken = {heading.index for heading in numbered}
     taken |= {h.index + 1 for h in numbered if not lines[h.index].text[h.end :].strip()}  # its title stands below
@@ -54,14 +58,14 @@ def find_matter(lines: list[Line], numbered: list[Heading], size: float) -> list
     return kept
 
 
-def title_before(lines: list[Line], index: int, size: float) -> int | None:
+def title_before(lines: list[TextLine], index: int, size: float) -> int | None:
     """Where the title of the document stands whose first clause is at `index`."""
     for at in range(index - 1, max(-1, index - 30), -1):
-        line, text = lines[at], squeezed(lines[at].text)
-        if re.match(r"第.{1,8}条|\d+\.\d", text):
+        line, text = lines[at], without_spaces(lines[at].text)
+        if NUMBERED_PARAGRAPH.match(text):
             break
         is_name = (
-            line.role is Role.TEXT
+            line.role is LineRole.TEXT
             and not SENTENCE_END.search(text)
             and not re.search(r"^[(（第]|^[^(（]*[)）]|\d日|[，。]", text)
         )
@@ -72,63 +76,86 @@ def title_before(lines: list[Line], index: int, size: float) -> int | None:
     return None
 
 
-def opens_introduction(lines: list[Line], heading: Heading) -> bool:
+def opens_introduction(lines: list[TextLine], heading: ClauseHeading) -> bool:
     names = [lines[heading.index].text[heading.end :], lines[heading.index - 1].text]
-    return heading.path[0] == 0 and any(INTRODUCTION.fullmatch(squeezed(name)) for name in names)
+    return heading.path[0] == 0 and any(INTRODUCTION.fullmatch(without_spaces(name)) for name in names)
 
 
-def _cover_title(lines: list[Line], heading: Heading, numbered: list[Heading]) -> int | None:
+def _cover_title(lines: list[TextLine], heading: ClauseHeading, numbered: list[ClauseHeading]) -> int | None:
     """The largest title between this heading and the last of the document before."""
     start = max((other.index + 1 for other in numbered if other.index < heading.index), default=0)
     title = title_lines(lines[start : heading.index])
     return lines.index(title[0], start) if title else None
 
 
-def _names_law(lines: list[Line], at: int) -> bool:
+def _names_law(lines: list[TextLine], at: int) -> bool:
     title = "".join(line.text for line in lines[at : at + _title_length(lines, at)])
-    return LAW_NAME.fullmatch(squeezed(title)) is not None
+    return LAW_NAME.fullmatch(without_spaces(title)) is not None
 
 
-def _documents(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
-    starts = [heading for heading in numbered if heading.restarts]
-    for heading in [numbered[0], *starts] if starts else ():
-        introduces = heading.path[0] == 0
-        at = _cover_title(lines, heading, numbered) if introduces else title_before(lines, heading.index, size)
-        if heading.rank and (at is None or not _names_law(lines, at)):  # a preamble or its history stands between
-            cover = _cover_title(lines, heading, numbered)
-            at = cover if cover is not None and _names_law(lines, cover) else at
-        if at is None and heading is numbered[0]:  # a long preamble stands between
-            at = next((lines.index(line) for line in title_lines(lines[: min(heading.index, 20)])), None)
-        if at is not None and not FRONT.fullmatch(squeezed(lines[at].text)):
-            top = at
-            while at - top < 3 and not _tops_page(lines, top) and not SENTENCE_END.search(lines[top - 1].text):
-                top -= 1
-            masthead = _tops_page(lines, top) and not any(top <= other.index < at for other in numbered)
-            start = top if masthead else at
+def _documents(lines: list[TextLine], numbered: list[ClauseHeading], size: float) -> Iterator[ClauseHeading]:
+    """The title of each document, if the file holds several."""
+    restarts = [heading for heading in numbered if heading.restarts]
+    if not restarts:
+        return
+    for heading in [numbered[0], *restarts]:
+        at = _document_title(lines, heading, numbered, size)
+        if at is not None and not FRONT.fullmatch(without_spaces(lines[at].text)):
+            start = _masthead_start(lines, at, numbered)
             end = min(at + _title_length(lines, at), heading.index)
-            yield Heading(start, Form.DOCUMENT, title=range(at - start, end - start))
+            yield ClauseHeading(start, HeadingForm.DOCUMENT, title=range(at - start, end - start))
 
 
-def _named(lines: list[Line], first: int, last: int, size: float) -> Iterator[Heading]:
+def _document_title(
+    lines: list[TextLine], first: ClauseHeading, numbered: list[ClauseHeading], size: float
+) -> int | None:
+    """Where the title of the document stands whose first heading is `first`."""
+    is_introduction = first.path[0] == 0
+    at = _cover_title(lines, first, numbered) if is_introduction else title_before(lines, first.index, size)
+    if first.rank and (at is None or not _names_law(lines, at)):  # a preamble or the law's history stands between
+        cover = _cover_title(lines, first, numbered)
+        if cover is not None and _names_law(lines, cover):
+            return cover
+    if at is None and first is numbered[0]:  # a long preamble stands between
+        title = title_lines(lines[: min(first.index, 20)])
+        return lines.index(title[0]) if title else None
+    return at
+
+
+def _masthead_start(lines: list[TextLine], title: int, numbered: list[ClauseHeading]) -> int:
+    """The top of the title's page, if only a few lines of masthead stand above the title. Otherwise the title."""
+    top = title
+    while title - top < 3 and not _tops_page(lines, top) and not SENTENCE_END.search(lines[top - 1].text):
+        top -= 1
+    is_masthead = _tops_page(lines, top) and not any(top <= other.index < title for other in numbered)
+    return top if is_masthead else title
+
+
+def _named(lines: list[TextLine], first: int, last: int, size: float) -> Iterator[ClauseHeading]:
     """Foreword, bibliography and their like. Among the clauses, such a word must stand out to count."""
     for index, line in enumerate(lines):
-        if line.role is not Role.TEXT or (line.wrapped and not line.centred) or len(line.text) > 70:
+        if not _may_be_name(line):
             continue
-        name, tops_page = squeezed(line.text), _tops_page(lines, index)
-        prominent = line.centred or tops_page or line.size > LARGE * size
-        if FRONT.fullmatch(name) and (index < first or (tops_page and (line.centred or line.size > LARGE * size))):
-            yield Heading(index, Form.MATTER, path=(0,) if INTRODUCTION.fullmatch(name) else (), title=range(1))
-        elif BACK.fullmatch(name) and index > first and (index > last or prominent):
-            yield Heading(index, Form.MATTER, title=range(1))
+        name, tops_page = without_spaces(line.text), _tops_page(lines, index)
+        stands_out = line.centred or line.size > LARGE * size
+        if FRONT.fullmatch(name) and (index < first or (tops_page and stands_out)):
+            path = (0,) if INTRODUCTION.fullmatch(name) else ()  # it holds 0.1 and 0.2
+            yield ClauseHeading(index, HeadingForm.MATTER, path=path, title=range(1))
+        elif BACK.fullmatch(name) and index > first and (index > last or tops_page or stands_out):
+            yield ClauseHeading(index, HeadingForm.MATTER, title=range(1))
 
 
-def _parts(lines: list[Line], numbered: list[Heading]) -> Iterator[Heading]:
+def _may_be_name(line: TextLine) -> bool:
+    return line.role is LineRole.TEXT and (line.centred or not line.wrapped) and len(line.text) <= 70
+
+
+def _parts(lines: list[TextLine], numbered: list[ClauseHeading]) -> Iterator[ClauseHeading]:
     for heading in numbered:
-        if heading.rank and heading.index and UNNUMBERED_PART.fullmatch(squeezed(lines[heading.index - 1].text)):
-            yield Heading(heading.index - 1, Form.MATTER, title=range(1))
+        if heading.rank and heading.index and UNNUMBERED_PART.fullmatch(without_spaces(lines[heading.index - 1].text)):
+            yield ClauseHeading(heading.index - 1, HeadingForm.MATTER, title=range(1))
 
 
-def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]:
+def _title_page(lines: list[TextLine], first: int, size: float) -> Iterator[ClauseHeading]:
     """A standard repeats its title above clause 1; that is no part of the introduction before it."""
     top = first
     while 0 < top < len(lines) and lines[top - 1].page == lines[first].page:
@@ -137,59 +164,74 @@ def _title_page(lines: list[Line], first: int, size: float) -> Iterator[Heading]
         line = lines[top]
         unpunctuated = not any(SENTENCE_END.search(other.text) for other in lines[top:first]) and first - top < 5
         if (line.size > LARGE * size or line.centred or unpunctuated) and not (
-            CAPTION.match(line.text) or FRONT.fullmatch(squeezed(line.text)) or line.role is Role.ROW
+            CAPTION.match(line.text) or FRONT.fullmatch(without_spaces(line.text)) or line.role is LineRole.ROW
         ):
             title = title_lines(lines[top:first])
             at = lines.index(title[0], top) - top if title else 0
-            yield Heading(top, Form.MATTER, title=range(at, at + len(title)))
+            yield ClauseHeading(top, HeadingForm.MATTER, title=range(at, at + len(title)))
 
 
-def _colophon(lines: list[Line], last: int) -> Iterator[Heading]:
+def _colophon(lines: list[TextLine], last: int) -> Iterator[ClauseHeading]:
     """The publisher's imprint on the last page, from the top of that page or the wide gap above it."""
     for at in range(max(last + 1, len(lines) - 40), len(lines)):
         if lines[at].page == lines[-1].page and COLOPHON.search(lines[at].text):
             while at - 1 > last and lines[at - 1].page == lines[at].page:
-                if lines[at - 1].text.endswith(("。", ".")) or lines[at - 1].role is Role.ROW:
+                if lines[at - 1].text.endswith(("。", ".")) or lines[at - 1].role is LineRole.ROW:
                     break
                 at -= 1
-            yield Heading(at, Form.MATTER)
+            yield ClauseHeading(at, HeadingForm.MATTER)
             return
 
 
-def _additions(lines: list[Line], numbered: list[Heading], size: float) -> Iterator[Heading]:
+def _additions(lines: list[TextLine], numbered: list[ClauseHeading], size: float) -> Iterator[ClauseHeading]:
     """What follows a document's last clause under a title of its own: a schedule, an amendment, another cover."""
     for last, after in zip(numbered, [*numbered[1:], None], strict=False):
         if after and not after.restarts:
             continue
-        for index in range(last.index + 1, after.index if after else len(lines)):
-            line = lines[index]
-            if last.form is Form.ARTICLE:  # it only says when the law takes effect
-                apart = line.centred or line.role is Role.ROW or line.text[0] == "附" or _tops_page(lines, index)
-                if apart and lines[index - 1].text.endswith("。") and not LIST_MARKER.match(line.text):
-                    yield Heading(index, Form.MATTER)
-                    break
-            elif _tops_page(lines, index) and not CAPTION.match(line.text):
-                top = [other for other in lines[index : index + 5] if other.page == line.page]
-                large = max(1.3 * size, 0.95 * lines[last.index].size)
-                if line.size > large or any(AMENDMENT.search(squeezed(other.text)) for other in top[:3]):
-                    yield Heading(index, Form.MATTER, title=range(_title_length(lines, index)))
-                elif any(other.size > 2 * size and other.role is Role.TEXT and len(other.text) > 8 for other in top):
-                    yield Heading(index, Form.MATTER)
+        following = range(last.index + 1, after.index if after else len(lines))
+        if last.form is HeadingForm.ARTICLE:
+            yield from _after_last_article(lines, following)
+        else:
+            yield from _titled_pages(lines, following, size, lines[last.index].size)
 
 
-def _tops_page(lines: list[Line], index: int) -> bool:
+def _after_last_article(lines: list[TextLine], following: range) -> Iterator[ClauseHeading]:
+    """A law's last article only says when it takes effect, so the first line that stands apart is not its text."""
+    for index in following:
+        line = lines[index]
+        apart = line.centred or line.role is LineRole.ROW or line.text[0] == "附" or _tops_page(lines, index)
+        if apart and lines[index - 1].text.endswith("。") and not LIST_MARKER.match(line.text):
+            yield ClauseHeading(index, HeadingForm.MATTER)
+            return
+
+
+def _titled_pages(lines: list[TextLine], following: range, size: float, heading_size: float) -> Iterator[ClauseHeading]:
+    """Pages that open with a large title, the name of an amendment, or a cover."""
+    large = max(1.3 * size, 0.95 * heading_size)
+    for index in following:
+        line = lines[index]
+        if not _tops_page(lines, index) or CAPTION.match(line.text):
+            continue
+        top = [other for other in lines[index : index + 5] if other.page == line.page]
+        if line.size > large or any(AMENDMENT.search(without_spaces(other.text)) for other in top[:3]):
+            yield ClauseHeading(index, HeadingForm.MATTER, title=range(_title_length(lines, index)))
+        elif any(other.size > 2 * size and other.role is LineRole.TEXT and len(other.text) > 8 for other in top):
+            yield ClauseHeading(index, HeadingForm.MATTER)
+
+
+def _tops_page(lines: list[TextLine], index: int) -> bool:
     return index == 0 or lines[index - 1].page != lines[index].page
 
 
-def _title_length(lines: list[Line], at: int) -> int:
+def _title_length(lines: list[TextLine], at: int) -> int:
     length = 1
     while length < 4 and at + length < len(lines) and _same_title(lines[at + length - 1], lines[at + length]):
         length += 1
     return length
 
 
-def _same_title(above: Line, line: Line) -> bool:
+def _same_title(above: TextLine, line: TextLine) -> bool:
     close = above.page == line.page and 0 < line.baseline - above.baseline < 2.2 * line.size
     alike = abs(above.size - line.size) < 0.05 * line.size and above.style == line.style
-    prominent = above.centred or above.style[1] or above.size > 13
+    prominent = above.centred or above.style.bold or above.size > 13
     return close and alike and prominent and not re.search(r"[。；.]$", above.text) and line.text[0] not in "(（"

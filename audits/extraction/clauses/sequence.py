@@ -1,10 +1,10 @@
-"""The best consistent sequence of candidates. Cross-references, quantities and list items lose here."""
+"""Choose the best consistent sequence of candidates. This leaves out cross-references, quantities and list items."""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from .heading import ANNEX_BASE, Form, Heading
+from .heading import ANNEX_BASE, ClauseHeading, HeadingForm
 
 BEAM = 48  # sequences kept alive
 IN_STEP = 1.0  # earned by the very number that was due
@@ -17,13 +17,15 @@ FIRST = ((0,), (0, 1), (1,))  # what a document may open with
 
 class Chain(NamedTuple):
     score: float
-    last: Heading | None
+    last: ClauseHeading | None
     before: "Chain | None"
     mark: str | None  # how its top-level numbers are written
     restarted: bool = False
 
 
-def best_sequence(candidates: Iterable[Heading], may_restart: Callable[[Heading], bool]) -> list[Heading]:
+def best_sequence(
+    candidates: Iterable[ClauseHeading], may_restart: Callable[[ClauseHeading], bool]
+) -> list[ClauseHeading]:
     """`candidates` come in reading order. Time is linear: each is tried on a bounded number of sequences."""
     empty = Chain(0, None, None, None)
     chains: dict[tuple[tuple[int, ...], str | None], Chain] = {}
@@ -43,26 +45,31 @@ def best_sequence(candidates: Iterable[Heading], may_restart: Callable[[Heading]
     return _headings(max([empty, *chains.values()], key=lambda chain: chain.score))
 
 
-def _extended(chain: Chain, heading: Heading, may_restart: bool) -> Chain | None:
+def _extended(chain: Chain, heading: ClauseHeading, may_restart: bool) -> Chain | None:
     previous = chain.last.path if chain.last else ()
-    top_level = heading.form is Form.DECIMAL and len(heading.path) == 1
+    top_level = heading.form is HeadingForm.DECIMAL and len(heading.path) == 1
     mark = heading.mark if top_level else chain.mark
     if may_restart and previous > heading.path:
         return Chain(chain.score + heading.score - RESTART, heading, chain, mark, restarted=True)
     if heading.path < previous:
         return None
-    if heading.path == previous:
-        inserted = "之" in heading.number  # 第十条之一 follows 第十条
-        step = 0 if inserted else -REPEAT - (heading.score if len(previous) == 1 else 0)
-    elif missing := _missing(previous, heading.path):
-        step = -min(GAP + PER_MISSING * missing, WIDEST_GAP)
-        if heading.form is Form.ANNEX:
-            step = max(step, -3)  # national annexes jump to NA or ZA
-    else:
-        step = IN_STEP
+    step = _step_score(previous, heading)
     if top_level and chain.mark not in (None, mark):
         step -= CHANGE_OF_MARK
     return Chain(chain.score + heading.score + step, heading, chain, mark)
+
+
+def _step_score(previous: tuple[int, ...], heading: ClauseHeading) -> float:
+    """How well the heading's number follows the one before."""
+    if heading.path == previous:
+        if "之" in heading.number:  # 第十条之一 follows 第十条
+            return 0
+        return -REPEAT - heading.score if len(previous) == 1 else -REPEAT
+    missing = _missing(previous, heading.path)
+    if not missing:
+        return IN_STEP
+    widest = 3 if heading.form is HeadingForm.ANNEX else WIDEST_GAP  # national annexes jump to NA or ZA
+    return -min(GAP + PER_MISSING * missing, widest)
 
 
 def _missing(previous: tuple[int, ...], path: tuple[int, ...]) -> int:
@@ -76,7 +83,7 @@ def _missing(previous: tuple[int, ...], path: tuple[int, ...]) -> int:
     return skipped + unseen_parents + sum(max(0, value - 1) for value in path[level + 1 :])
 
 
-def _headings(chain: Chain) -> list[Heading]:
+def _headings(chain: Chain) -> list[ClauseHeading]:
     headings = []
     while chain.last and chain.before:
         chain.last.restarts = chain.restarted

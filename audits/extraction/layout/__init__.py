@@ -4,11 +4,11 @@ import re
 from itertools import pairwise
 from operator import attrgetter
 
-from ..page import Page
+from ..page import PdfPage
 from ..result import Discard, Reason
 from ..text import CAPTION
 from .columns import find_gutter, gutter_near, in_columns
-from .lines import Line, build_lines, make_line
+from .lines import TextLine, build_lines, make_line
 from .paragraphs import body_size, mark_footnotes, set_margins
 from .tables import take_tables
 
@@ -16,7 +16,7 @@ END_RULE = re.compile(r"[_—─\-\s]{6,}")
 CONTINUED = re.compile(r"^续|[(（]\s*(?:续|完|continu\w+|suite|fin|fortgesetzt)\s*[)）]$")
 
 
-def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], list[Discard]]:
+def arrange(pages: list[PdfPage], sheets: list[list[TextLine]]) -> tuple[list[TextLine], list[Discard]]:
     """`sheets` holds each page's lines without headers; tables and columns are not yet told apart in them."""
     discards: list[Discard] = []
     arranged = []
@@ -40,31 +40,44 @@ def arrange(pages: list[Page], sheets: list[list[Line]]) -> tuple[list[Line], li
     return lines, discards
 
 
-def _with_tables(page: Page, sheet: list[Line]) -> tuple[list[Line], list[Line]]:
-    """The page's lines and table rows from top to bottom, and apart from them, what only fills its margins."""
+def _with_tables(page: PdfPage, sheet: list[TextLine]) -> tuple[list[TextLine], list[TextLine]]:
+    """The page's lines and table rows from top to bottom, and separately the lines that are no part of the text."""
     rows, rest = take_tables(page, [span for line in sheet for span in line.spans])
-    lines = [line for line in sheet if not line.spans[0].sideways]
     if rows:
         lines = build_lines((span for span in rest if not span.sideways), page.number)
-    left = min((line.x0 for line in lines + rows), default=page.width)
-    right = max((line.x1 for line in lines + rows), default=0)
+    else:
+        lines = [line for line in sheet if not line.spans[0].sideways]
     sideways = [make_line([span], page.number) for span in rest if span.sideways]
-    marginal = {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right}
-    marginal.update(line for line in lines if END_RULE.fullmatch(line.text) or _is_continuation(line))
-    ordered = sorted((line for line in lines + rows + sideways if line.text.strip()), key=attrgetter("baseline"))
+    marginal = _beside(sideways, lines + rows, page) | set(filter(_is_decoration, lines))
+    ordered = _top_to_bottom(lines + rows + sideways)
     return [line for line in ordered if line not in marginal], [line for line in ordered if line in marginal]
 
 
-def _is_continuation(line: Line) -> bool:
-    """A caption repeated over the next page of its table."""
+def _top_to_bottom(lines: list[TextLine]) -> list[TextLine]:
+    """Without the blank ones."""
+    return sorted((line for line in lines if line.text.strip()), key=attrgetter("baseline"))
+
+
+def _beside(sideways: list[TextLine], level: list[TextLine], page: PdfPage) -> set[TextLine]:
+    """The sideways lines that stand left or right of all level text."""
+    left = min((line.x0 for line in level), default=page.width)
+    right = max((line.x1 for line in level), default=0)
+    return {line for line in sideways if not left < (line.x0 + line.x1) / 2 < right}
+
+
+def _is_decoration(line: TextLine) -> bool:
+    """The typed rule that ends a standard, or a caption repeated over the next page of its table."""
+    if END_RULE.fullmatch(line.text):
+        return True
     return CAPTION.match(line.text) is not None and CONTINUED.search(line.text) is not None
 
 
-def _gutters(sheets: list[list[Line]], pages: list[Page]) -> list[float | None]:
+def _gutters(sheets: list[list[TextLine]], pages: list[PdfPage]) -> list[float | None]:
     """A page with too little prose to tell, such as the last, has the columns of the page beside it if they fit."""
     gutters = [find_gutter(lines, page.width) for lines, page in zip(sheets, pages, strict=True)]
     forwards = list(pairwise(range(len(pages))))
-    for known, index in forwards + [pair[::-1] for pair in reversed(forwards)]:
+    backwards = list(pairwise(reversed(range(len(pages)))))
+    for known, index in forwards + backwards:
         if gutters[index] is None and (x := gutters[known]):
             gutters[index] = gutter_near(x, sheets[index])
     return gutters

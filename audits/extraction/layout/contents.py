@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..text import squeezed
-from .lines import Line, Role
+from audits.text.characters import without_spaces
+
+from .lines import LineRole, TextLine
 
 TITLE = re.compile(
     r"目[次录錄]|(?:tableof)?contents?|[íi]ndice|contenidos?|tabladecontenidos?|sommaire|tabledesmatières"
@@ -19,17 +20,17 @@ PROSE = re.compile(r"。|[a-z]{3}\. [A-Z]")
 LONGEST_BREAK = 4  # lines between two entries: a long title wraps
 
 
-def find_contents(lines: list[Line]) -> set[Line]:
-    lines = [line for line in lines if line.role is not Role.FOOTNOTE]
+def find_contents(lines: list[TextLine]) -> set[TextLine]:
+    lines = [line for line in lines if line.role is not LineRole.FOOTNOTE]
     keys = [_key(line) for line in lines]
     last_seen = {key: index for index, key in enumerate(keys)}
-    leaders = [bool(LEADER.search(squeezed(line.text)[-40:])) for line in lines]
-    found: set[Line] = set()
+    leaders = [bool(LEADER.search(without_spaces(line.text)[-40:])) for line in lines]
+    found: set[TextLine] = set()
     passed = -1  # the end of the last run of dotted lines, such as a form's
     for index, line in enumerate(lines):
         if line in found or index <= passed:
             continue
-        if TITLE.fullmatch(PAGE_COLUMN.sub("", squeezed(line.text))):
+        if TITLE.fullmatch(PAGE_COLUMN.sub("", without_spaces(line.text))):
             entries = list(_listed(lines, index + 1, keys, last_seen, leaders))
             if len(entries) > 1:
                 found.update(lines[index : entries[-1] + 1])
@@ -41,22 +42,23 @@ def find_contents(lines: list[Line]) -> set[Line]:
     return found
 
 
-def _key(line: Line) -> str:
+def _key(line: TextLine) -> str:
     return "".join(filter(str.isalpha, PAGE_AT_END.sub("", line.text)[:40]))[:14].casefold()
 
 
-def _led(lines: list[Line], start: int, leaders: list[bool]) -> Iterator[int]:
+def _led(lines: list[TextLine], start: int, leaders: list[bool]) -> Iterator[int]:
     """A run of entries with dot leaders, under no title."""
     last = start
     for index in range(start, len(lines)):
         if index - last > LONGEST_BREAK or (PROSE.search(lines[index].text) and not leaders[index]):
             return
         if leaders[index]:
-            yield (last := index)
+            last = index
+            yield index
 
 
 def _listed(
-    lines: list[Line], start: int, keys: list[str], last_seen: dict[str, int], leaders: list[bool]
+    lines: list[TextLine], start: int, keys: list[str], last_seen: dict[str, int], leaders: list[bool]
 ) -> Iterator[int]:
     """The entries under a contents title: lines that end in a page number or, if none does, that come again later."""
 
@@ -65,17 +67,24 @@ def _listed(
         return leaders[index] or (PAGE_AT_END.search(line.text) is not None and "\t" in line.text[-8:])
 
     has_pages = sum(map(paged, range(start, min(start + 8, len(lines))))) > 2
-    first: set[str] = set()
+    longest_break = LONGEST_BREAK + 1 if has_pages else LONGEST_BREAK
+    first_entry = None  # when its words come again, the text has begun
     last = start - 1
     for index in range(start, len(lines)):
         line, key = lines[index], keys[index]
         if paged(index):
-            yield (last := index)
-        elif index - last > LONGEST_BREAK + has_pages or PROSE.search(line.text) or squeezed(line.text) in first:
+            last = index
+            yield index
+        elif index - last > longest_break or PROSE.search(line.text) or without_spaces(line.text) == first_entry:
             return
         elif not has_pages and (last_seen[key] > index or line.text[0].isdigit()) and len(line.text) < 100:
-            if first and line.page > lines[last].page and (line.centred or line.size > 1.15 * lines[last].size):
-                return  # the title page that follows
-            if not first:
-                first.add(squeezed(line.text))
-            yield (last := index)
+            if first_entry is None:
+                first_entry = without_spaces(line.text)
+            elif _opens_title_page(line, lines[last]):
+                return
+            last = index
+            yield index
+
+
+def _opens_title_page(line: TextLine, last_entry: TextLine) -> bool:
+    return line.page > last_entry.page and (line.centred or line.size > 1.15 * last_entry.size)

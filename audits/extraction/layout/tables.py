@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ..page import Box, Page, Span
+from ..page import Box, PdfPage, TextSpan
 from ..text import width
-from .lines import Line, Role, build_lines
+from .lines import LineRole, TextLine, build_lines
 
 SNAP = 2.5  # points within which strokes count as touching
 MOST_STROKES = 600  # more than this in one direction is a drawing
@@ -25,7 +25,7 @@ class Stroke(NamedTuple):
 
 
 @dataclass
-class Grid:
+class TableGrid:
     across: list[Stroke]
     down: list[Stroke]
 
@@ -35,14 +35,14 @@ class Grid:
         self.xs = _distinct([left, right, *(stroke.at for stroke in self.down)])
         self.ys = _distinct([top, bottom, *(stroke.at for stroke in self.across)])
 
-    def holds(self, span: Span) -> bool:
+    def holds(self, span: TextSpan) -> bool:
         x, y = _centre(span)
         return self.xs[0] < x < self.xs[-1] and self.ys[0] < y < self.ys[-1]
 
     def walls(self, y: float) -> list[float]:
         return [stroke.at for stroke in self.down if stroke.start < y < stroke.end]
 
-    def cell(self, span: Span) -> tuple[int, int]:
+    def cell(self, span: TextSpan) -> tuple[int, int]:
         """Row and column of the top left corner of its cell, which may span several."""
         x, y = _centre(span)
         left = max((wall for wall in self.walls(y) if wall < x), default=self.xs[0])
@@ -50,43 +50,50 @@ class Grid:
         return bisect_right(self.ys, top) - 1, bisect_right(self.xs, left) - 1
 
 
-def take_tables(page: Page, spans: list[Span]) -> tuple[list[Line], list[Span]]:
+def take_tables(page: PdfPage, spans: list[TextSpan]) -> tuple[list[TextLine], list[TextSpan]]:
     """The rows of the page's tables, and the spans outside them."""
-    rows: list[Line] = []
+    rows: list[TextLine] = []
     for grid in sorted(_grids(page.rules), key=lambda grid: grid.ys[-1] - grid.ys[0]):
-        inside = [span for span in spans if grid.holds(span)]
-        cells: defaultdict[int, defaultdict[int, list[Span]]] = defaultdict(lambda: defaultdict(list))
-        for piece in (piece for span in inside for piece in _cut_at_walls(span, grid)):
-            row, column = grid.cell(piece)
-            cells[row][column].append(piece)
+        cells = _cells(grid, spans)
         if not any(len(row) > 1 for row in cells.values()):
             continue
         spans = [span for span in spans if not grid.holds(span)]
         columns = sorted({column for row in cells.values() for column in row})
         for index, row_cells in sorted(cells.items()):
             box = Box(grid.xs[0], grid.ys[index], grid.xs[-1], grid.ys[min(index + 1, len(grid.ys) - 1)])
-            widest = max(max(s.x1 for s in cell) - min(s.x0 for s in cell) for cell in row_cells.values())
-            if box.y1 - box.y0 > FRAME_SHARE * page.height and len(row_cells) == 1 and widest > 0.6 * page.width:
-                spans += next(iter(row_cells.values()))
+            filled = list(row_cells.values())
+            if len(filled) == 1 and _frames_ordinary_text(box, filled[0], page):
+                spans += filled[0]
             else:
                 rows += _rows([row_cells.get(column, []) for column in columns], box, page.number)
     return rows, spans
 
 
-def _rows(cells: list[list[Span]], box: Box, page: int) -> Iterator[Line]:
+def _cells(grid: TableGrid, spans: list[TextSpan]) -> dict[int, dict[int, list[TextSpan]]]:
+    """The spans inside the grid, by row and then by column."""
+    cells: defaultdict[int, dict[int, list[TextSpan]]] = defaultdict(dict)
+    for span in filter(grid.holds, spans):
+        for piece in _cut_at_walls(span, grid):
+            row, column = grid.cell(piece)
+            cells[row].setdefault(column, []).append(piece)
+    return cells
+
+
+def _frames_ordinary_text(row: Box, spans: list[TextSpan], page: PdfPage) -> bool:
+    text_width = max(span.x1 for span in spans) - min(span.x0 for span in spans)
+    return row.y1 - row.y0 > FRAME_SHARE * page.height and text_width > 0.6 * page.width
+
+
+def _rows(cells: list[list[TextSpan]], box: Box, page: int) -> Iterator[TextLine]:
     """A ruled band is one row, unless columns of figures stand side by side in it with no rules between them."""
     stacks = [build_lines((span for span in cell if not span.sideways), page) for cell in cells]
-    figures = max((stack for stack in stacks if all(FIGURE.fullmatch(ln.text) for ln in stack)), key=len, default=[])
-    in_step = [
-        len(stack) >= 0.8 * len(figures) > 1
-        and all(any(abs(line.baseline - other.baseline) < line.size / 2 for other in figures) for line in stack)
-        for stack in stacks
-    ]
+    figures = max(filter(_holds_only_figures, stacks), key=len, default=[])
+    in_step = [_is_in_step(stack, figures) for stack in stacks]
     if sum(in_step) < 2:
         yield _row(cells, box, page)
         return
     borders = [box.y0, *((above.y1 + below.y0) / 2 for above, below in pairwise(figures)), box.y1]
-    parts: list[list[list[Span]]] = [[[] for _ in cells] for _ in figures]
+    parts: list[list[list[TextSpan]]] = [[[] for _ in cells] for _ in figures]
     for column, cell in enumerate(cells):
         for span in cell:
             row = bisect_right(borders[1:-1], _centre(span)[1]) if in_step[column] else 0
@@ -96,19 +103,30 @@ def _rows(cells: list[list[Span]], box: Box, page: int) -> Iterator[Line]:
             yield _row(part, box._replace(y0=top, y1=bottom), page)
 
 
-def _row(cells: list[list[Span]], box: Box, page: int) -> Line:
+def _holds_only_figures(lines: list[TextLine]) -> bool:
+    return all(FIGURE.fullmatch(line.text) for line in lines)
+
+
+def _is_in_step(lines: list[TextLine], figures: list[TextLine]) -> bool:
+    """Whether a cell has about as many lines as the column of figures, each at the height of one of them."""
+    if len(figures) < 2 or len(lines) < 0.8 * len(figures):
+        return False
+    return all(any(abs(line.baseline - other.baseline) < line.size / 2 for other in figures) for line in lines)
+
+
+def _row(cells: list[list[TextSpan]], box: Box, page: int) -> TextLine:
     texts = [_cell_lines(cell, page) for cell in cells]
     spans = [span for cell in cells for span in cell]
     text = "\t".join(" ".join(lines) for lines in texts)
-    return Line(page, spans, text, *box, box.y0 + 1, spans[0].size, Role.ROW, texts)
+    return TextLine(page, spans, text, *box, box.y0 + 1, spans[0].size, LineRole.ROW, texts)
 
 
-def _cell_lines(spans: list[Span], page: int) -> list[str]:
+def _cell_lines(spans: list[TextSpan], page: int) -> list[str]:
     level = build_lines((span for span in spans if not span.sideways), page)
     return [line.text for line in level] + [span.text for span in spans if span.sideways]
 
 
-def _cut_at_walls(span: Span, grid: Grid) -> Iterator[Span]:
+def _cut_at_walls(span: TextSpan, grid: TableGrid) -> Iterator[TextSpan]:
     """Text that fills its cell runs into the next cell's; cut at the space, or the character, nearest the border."""
     if not span.sideways:
         for wall in sorted(grid.walls(_centre(span)[1])):
@@ -123,34 +141,45 @@ def _cut_at_walls(span: Span, grid: Grid) -> Iterator[Span]:
     yield span
 
 
-def _centre(span: Span) -> tuple[float, float]:
+def _centre(span: TextSpan) -> tuple[float, float]:
     return (span.x0 + span.x1) / 2, (span.y0 + span.y1) / 2
 
 
-def _grids(rules: list[Box]) -> Iterator[Grid]:
-    """Groups of strokes that cross one another."""
+def _grids(rules: list[Box]) -> Iterator[TableGrid]:
     across = _joined([Stroke((r.y0 + r.y1) / 2, r.x0, r.x1) for r in rules if r.x1 - r.x0 > r.y1 - r.y0])
     down = _joined([Stroke((r.x0 + r.x1) / 2, r.y0, r.y1) for r in rules if r.x1 - r.x0 <= r.y1 - r.y0])
     if max(len(across), len(down)) > MOST_STROKES:
         return
-    groups: list[tuple[set[Stroke], list[Stroke]]] = []
-    for wall in down:
-        crossed = {
-            s for s in across if wall.start - SNAP < s.at < wall.end + SNAP and s.start - SNAP < wall.at < s.end + SNAP
-        }
-        touching = [group for group in groups if group[0] & crossed]
-        groups = [group for group in groups if not group[0] & crossed]
-        if crossed:
-            walls = [other for group in touching for other in group[1]]
-            groups.append((crossed.union(*(group[0] for group in touching)), [*walls, wall]))
-    for floors, walls in groups:
-        grid = Grid(sorted(floors), walls)
+    for floors, walls in _crossing_groups(across, down):
+        grid = TableGrid(sorted(floors), walls)
         if len(floors) > 1 and len(grid.xs) > 2:
             yield grid
 
 
+def _crossing_groups(across: list[Stroke], down: list[Stroke]) -> list[tuple[set[Stroke], list[Stroke]]]:
+    """Groups of strokes that cross one another: each group's horizontal strokes (floors) and vertical ones (walls)."""
+    groups: list[tuple[set[Stroke], list[Stroke]]] = []
+    for wall in down:
+        crossed = {
+            floor
+            for floor in across
+            if wall.start - SNAP < floor.at < wall.end + SNAP and floor.start - SNAP < wall.at < floor.end + SNAP
+        }
+        if not crossed:
+            continue
+        all_floors, all_walls, apart = set(crossed), [], []
+        for floors, walls in groups:
+            if floors & crossed:
+                all_floors |= floors
+                all_walls += walls
+            else:
+                apart.append((floors, walls))
+        groups = [*apart, (all_floors, [*all_walls, wall])]
+    return groups
+
+
 def _joined(strokes: list[Stroke]) -> list[Stroke]:
-    """Borders come cell by cell; join those in line."""
+    """A PDF draws borders cell by cell. Join those that continue each other."""
     levels = _distinct([stroke.at for stroke in strokes])
     joined: list[Stroke] = []
     for stroke in sorted(s._replace(at=levels[bisect_right(levels, s.at) - 1]) for s in strokes):

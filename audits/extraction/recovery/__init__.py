@@ -1,8 +1,10 @@
 """Step 2: recover what the text layer lacks or garbles.
 
-Every file passes through here, so each dear library is imported only once cheaper evidence calls for it.
+Every PDF passes through here, and most need nothing. So the modules that load slow libraries (Pillow, NumPy, OpenCV
+and onnxruntime) are imported inside the functions, once a cheap test has shown that they are needed.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -11,21 +13,26 @@ from typing import TYPE_CHECKING
 
 import pymupdf
 
-from ..page import DOUBTFUL, Page
+from ..page import DOUBTFUL, PdfPage
 from ..result import Problem, ProblemKind
 from .language import UNMAPPED, WIDE_WORD, WORD, is_gibberish, lacks_spaces, reads_as_language
-from .survey import Kind, Task, fills_page, survey
+from .survey import AreaKind, OcrArea, fills_page, survey
 from .symbols import spell_dashes, spell_symbols
 
 if TYPE_CHECKING:
-    from .engine import Engine
+    from .engine import OcrEngine
+
+# onnxruntime reports to Microsoft and stores a device id, unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 SAMPLE = 3000  # characters of a font
 STEPS = 1000
 DECIPHERING = 600  # steps, where there are fonts to decipher
 
+FontUse = tuple[PdfPage, str]  # a page, and its text in one font
 
-def recover(document: pymupdf.Document, pages: list[Page], progress: Callable[[int, int], None]) -> list[Page]:
+
+def recover(document: pymupdf.Document, pages: list[PdfPage], progress: Callable[[int, int], None]) -> list[PdfPage]:
     """The pages with their true text. What stays unsure has a low confidence, and a problem on its page."""
     engine = cache(_load_engine)
     _hide_covered_text(document, pages)
@@ -38,89 +45,110 @@ def recover(document: pymupdf.Document, pages: list[Page], progress: Callable[[i
         for page, new in zip(garbled, repaired, strict=True):
             page.spans, page.hidden, page.discards = _with_symbols(new).spans, new.hidden, new.discards
             spell_dashes(page)
-    if tasks := _worth_reading(document, survey(pages), lambda: progress(start, STEPS)):
-        from .ocr import perform
+    if areas := _worth_reading(document, survey(pages), lambda: progress(start, STEPS)):
+        from .ocr import read_areas
 
-        perform(document, tasks, engine(), lambda done: progress(start + (STEPS - start) * done // len(tasks), STEPS))
+        read_areas(
+            document, areas, engine(), lambda done: progress(start + (STEPS - start) * done // len(areas), STEPS)
+        )
     for page in pages:
-        _report(page)
+        _report_unreadable(page)
+        _report_low_confidence(page)
     return pages
 
 
-def _load_engine() -> "Engine":
-    from .engine import Engine
+def _load_engine() -> "OcrEngine":
+    from .engine import OcrEngine
 
-    return Engine()
+    return OcrEngine()
 
 
-def _hide_covered_text(document: pymupdf.Document, pages: list[Page]) -> None:
+def _hide_covered_text(document: pymupdf.Document, pages: list[PdfPage]) -> None:
     """Some scanners paint the page's picture over their OCR layer. Two pages that show their text end the search."""
-    shown = 0
+    pages_to_check = 2
     for page in pages:
-        if shown < 2 and page.spans and any(fills_page(box, page) for box in page.images):
+        if pages_to_check and page.spans and any(fills_page(box, page) for box in page.images):
             from .render import shows_text
 
             if shows_text(document[page.number - 1], page):
-                shown += 1
+                pages_to_check -= 1
             else:
-                page.spans, page.hidden, shown = [], page.hidden + page.spans, -2
+                page.spans, page.hidden = [], page.hidden + page.spans
+                pages_to_check = 4  # once one page was covered, it takes more to end the search
 
 
-def _with_symbols(page: Page) -> Page:
+def _with_symbols(page: PdfPage) -> PdfPage:
     for span in page.spans:
         if not span.text.isascii() and UNMAPPED.search(span.text):
             span.text = spell_symbols(span.text, span.font)
     return page
 
 
-def _texts_by_font(page: Page) -> dict[str, str]:
+def _texts_by_font(page: PdfPage) -> dict[str, str]:
     texts = defaultdict(list)
     for span in page.spans:
         texts[span.font].append(span.text)
     return {font: "\n".join(parts) for font, parts in texts.items()}
 
 
-def _garbled_pages(document: pymupdf.Document, pages: list[Page]) -> list[Page]:
-    numbers = set()
-    uses = defaultdict(list)
+def _garbled_pages(document: pymupdf.Document, pages: list[PdfPage]) -> list[PdfPage]:
+    uses: defaultdict[str, list[FontUse]] = defaultdict(list)
     for page in pages:
         for font, text in _texts_by_font(_with_symbols(page)).items():
             uses[font].append((page, text))
-            if UNMAPPED.search(text) or WIDE_WORD.search(text):
-                numbers.add(page.number)
-    suspects = {}
-    for font, shown in uses.items():
-        sample = "".join(text[: SAMPLE // len(shown) + 20] for _, text in shown)
-        if lacks_spaces(sample):
-            numbers |= {page.number for page, text in shown if WORD.search(text)}
-        if any(page.number not in numbers for page, _ in shown) and not reads_as_language(sample):
-            suspects[font] = max(shown, key=lambda use: len(use[1]))[0]
-    if suspects:
+    garbled = _plainly_garbled(uses)
+    if suspects := _suspect_fonts(uses, garbled):
         from .fonts import confirm
 
-        numbers |= {page.number for font in confirm(document, suspects) for page, _ in uses[font]}
-    return [page for page in pages if page.number in numbers]
+        garbled |= {page.number for font in confirm(document, suspects) for page, _ in uses[font]}
+    return [page for page in pages if page.number in garbled]
 
 
-def _worth_reading(document: pymupdf.Document, tasks: list[Task], tick: Callable[[], None]) -> list[Task]:
-    """Glance at the parts of pages, to leave figures and ornaments alone."""
+def _plainly_garbled(uses: dict[str, list[FontUse]]) -> set[int]:
+    """The numbers of the pages with unmapped characters, full-width words, or words without spaces between them."""
+    numbers = set()
+    for font_uses in uses.values():
+        is_unspaced = lacks_spaces(_sample(font_uses))
+        for page, text in font_uses:
+            if UNMAPPED.search(text) or WIDE_WORD.search(text) or (is_unspaced and WORD.search(text)):
+                numbers.add(page.number)
+    return numbers
+
+
+def _suspect_fonts(uses: dict[str, list[FontUse]], garbled: set[int]) -> dict[str, PdfPage]:
+    """The fonts of further pages whose text reads as no language, each with the page that shows most of it."""
+    suspects = {}
+    for font, font_uses in uses.items():
+        if any(page.number not in garbled for page, _ in font_uses) and not reads_as_language(_sample(font_uses)):
+            suspects[font], _ = max(font_uses, key=lambda use: len(use[1]))
+    return suspects
+
+
+def _sample(font_uses: list[FontUse]) -> str:
+    return "".join(text[: SAMPLE // len(font_uses) + 20] for _, text in font_uses)
+
+
+def _worth_reading(document: pymupdf.Document, areas: list[OcrArea], tick: Callable[[], None]) -> list[OcrArea]:
+    """Look at each area in low resolution, and leave out figures and ornaments."""
     kept = []
-    for _, group in groupby(tasks, lambda task: task.page.number):
+    for _, group in groupby(areas, lambda area: area.page.number):
         parts = list(group)
         page = parts[0].page
-        if parts[0].kind in (Kind.PAGE, Kind.REDRAWN):
+        if parts[0].kind in (AreaKind.PAGE, AreaKind.REDRAWN):
             kept.append(parts[0])
             continue
         from .render import Canvas
 
         canvas = Canvas(document[page.number - 1], page)
-        tests = {Kind.WORD: canvas.looks_like_a_word}
-        kept += [task for task in parts if tests.get(task.kind, canvas.looks_like_lines)(task.box)]
+        for area in parts:
+            looks_like_text = canvas.looks_like_a_word if area.kind is AreaKind.WORD else canvas.looks_like_lines
+            if looks_like_text(area.box):
+                kept.append(area)
         tick()
     return kept
 
 
-def _report(page: Page) -> None:
+def _report_unreadable(page: PdfPage) -> None:
     texts = _texts_by_font(page)
     gibberish = {font for font, text in texts.items() if is_gibberish(text)}
     if gibberish or any(map(UNMAPPED.search, texts.values())):
@@ -128,7 +156,9 @@ def _report(page: Page) -> None:
         for span in unreadable:
             span.text, span.confidence = UNMAPPED.sub("\ufffd", span.text), 0
         page.problems.append(Problem(ProblemKind.UNREADABLE_TEXT, page.number, detail=unreadable[0].text[:40]))
-    read = [span for span in page.spans if span.confidence]
-    unsure = [span for span in read if (span.confidence or 0) < DOUBTFUL]
+
+
+def _report_low_confidence(page: PdfPage) -> None:
+    unsure = [span for span in page.spans if span.confidence and span.confidence < DOUBTFUL]
     if sum(len(span.text) for span in unsure) > 0.2 * sum(len(span.text) for span in page.spans):
         page.problems.append(Problem(ProblemKind.LOW_CONFIDENCE, page.number, detail=unsure[0].text[:40]))

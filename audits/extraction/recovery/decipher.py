@@ -7,38 +7,39 @@ from functools import partial
 
 import numpy as np
 
-from .engine import STRIP_HEIGHT, Engine
-from .glyphs import EM, Glyph, Shape
-from .language import HANZI
-from .verdicts import Verdict, Votes, decide
+from audits.text.characters import CHINESE
+
+from .engine import STRIP_HEIGHT, OcrEngine, strip_width
+from .glyphs import EM, Glyph, GlyphShape
+from .voting import GlyphReading, Votes, decide
 
 BASELINE = 37
 CONTEXT = 3  # glyphs on either side
 PASSAGE = 14
 SURE = 0.97
 
-Row = list[tuple[Shape, float]]  # each shape, and the blank before it in font sizes
+ShapeRow = list[tuple[GlyphShape, float]]  # each shape, and the blank before it in font sizes
 
 
 def decipher(
-    fonts: list[list[Glyph]], rows: list[Row], engine: Engine, progress: Callable[[int, int], None]
-) -> dict[Glyph, Verdict]:
+    fonts: list[list[Glyph]], rows: list[ShapeRow], engine: OcrEngine, progress: Callable[[int, int], None]
+) -> dict[Glyph, GlyphReading]:
     """What each glyph really is. `rows` is the text in which they stand."""
     claims = [{glyph.shape: glyph.claim for glyph in glyphs if glyph.shape} for glyphs in fonts]
     votes = _poll(rows, {shape for font in claims for shape in font}, engine, progress)
-    verdicts: dict[Glyph, Verdict] = {}
+    deciphered: dict[Glyph, GlyphReading] = {}
     for glyphs, font in zip(fonts, claims, strict=True):
         decided = decide(font, votes)
-        verdicts |= {glyph: decided[glyph.shape] if glyph.shape else Verdict(" ", 1) for glyph in glyphs}
-    return verdicts
+        deciphered |= {glyph: decided[glyph.shape] if glyph.shape else GlyphReading(" ", 1) for glyph in glyphs}
+    return deciphered
 
 
 def _poll(
-    rows: list[Row], doubted: set[Shape], engine: Engine, progress: Callable[[int, int], None]
-) -> dict[Shape, Votes]:
+    rows: list[ShapeRow], doubted: set[GlyphShape], engine: OcrEngine, progress: Callable[[int, int], None]
+) -> dict[GlyphShape, Votes]:
     """For each doubted shape, the odds of the characters that it may be."""
-    votes: dict[Shape, Votes] = {shape: Counter() for shape in doubted}
-    seen: Counter[Shape] = Counter()
+    votes: dict[GlyphShape, Votes] = {shape: Counter() for shape in doubted}
+    seen: Counter[GlyphShape] = Counter()
     passages = [(row, start) for row in rows for start in range(0, len(row), PASSAGE)]
     passages.sort(key=lambda passage: -min(len(passage[0]), PASSAGE))
     unsure = doubted
@@ -58,11 +59,15 @@ def _poll(
 
 def _settled(votes: Votes, readings: int) -> bool:
     """One sure reading settles a hanzi. Letters, digits and marks look like each other."""
-    char, odds = (votes.most_common(1) or [("", 0)])[0]
-    return odds > SURE * readings and (readings > 2 or bool(HANZI.match(char)))
+    if not votes:
+        return False
+    [(char, odds)] = votes.most_common(1)
+    return odds > SURE * readings and (readings > 2 or bool(CHINESE.match(char)))
 
 
-def _choose(passages: list[tuple[Row, int]], wanted: dict[Shape, int]) -> tuple[list[Row], list[tuple[Row, int]]]:
+def _choose(
+    passages: list[tuple[ShapeRow, int]], wanted: dict[GlyphShape, int]
+) -> tuple[list[ShapeRow], list[tuple[ShapeRow, int]]]:
     """Enough passages to show each shape as often as wanted, and those left for later."""
     chosen, left = [], []
     for row, start in passages:
@@ -76,14 +81,15 @@ def _choose(passages: list[tuple[Row, int]], wanted: dict[Shape, int]) -> tuple[
     return chosen, left
 
 
-def _read(row: Row, engine: Engine) -> list[dict[str, float]]:
+def _read(row: ShapeRow, engine: OcrEngine) -> list[dict[str, float]]:
     """Set the shapes in a clean line, whatever lay over them on the page, and read it."""
     lefts, x = [], 4
     for shape, gap in row:
-        lefts.append(x := x + round(EM * min(max(gap, 0.1), 0.5)))
+        x += round(EM * min(max(gap, 0.1), 0.5))
+        lefts.append(x)
         x += shape.width
     margin = 2 * EM
-    canvas = np.zeros((STRIP_HEIGHT + 2 * margin, max(-(-(x + 12) // 8) * 8, STRIP_HEIGHT)), np.uint8)
+    canvas = np.zeros((STRIP_HEIGHT + 2 * margin, strip_width(x + 12)), np.uint8)
     for (shape, _), left in zip(row, lefts, strict=True):
         top = margin + BASELINE + shape.top
         ink = np.frombuffer(shape.pixels, np.uint8).reshape(shape.height, shape.width)

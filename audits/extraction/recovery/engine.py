@@ -1,9 +1,10 @@
-"""RapidOCR's two models, run straight from its wheel.
+"""RapidOCR's two models, loaded from its installed package. Its own code, which can download models, is not run.
 
 onnxruntime releases the GIL, so threads that share one copy of each model fill the cores as processes would,
 in a fraction of the memory, and nothing is left behind when the job is killed.
 """
 
+import math
 import os
 import threading
 from collections import deque
@@ -26,14 +27,14 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-class Letter(NamedTuple):
+class RecognisedCharacter(NamedTuple):
     text: str
     x: float  # about its middle, in the strip's pixels
     odds: np.ndarray  # of every character of the alphabet, at this place
     confidence: float
 
 
-class Engine:
+class OcrEngine:
     def __init__(self) -> None:
         self._recogniser = _load("rec")
         self._detector = _load("det")
@@ -47,7 +48,7 @@ class Engine:
         """For each pixel, the odds that it lies along the middle of a line of text. Sides are multiples of 32."""
         return self._run(self._detector, picture)[0]
 
-    def recognise(self, strip: np.ndarray) -> list[Letter]:
+    def recognise(self, strip: np.ndarray) -> list[RecognisedCharacter]:
         """Read one line of dark text on white, STRIP_HEIGHT pixels high."""
         frames = self._run(self._recogniser, strip)
         best = frames.argmax(axis=1)
@@ -60,7 +61,7 @@ class Engine:
                 code, odds = best[peak], frames[peak]
                 confidence = odds[code] if odds[code] > 0.95 else odds[self._forms == self._forms[code]].sum()
                 x = (start + end) / 2 * strip.shape[1] / len(best)
-                letters.append(Letter(self.alphabet[code], x, odds, float(confidence)))
+                letters.append(RecognisedCharacter(self.alphabet[code], x, odds, float(confidence)))
         return letters
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:
@@ -89,6 +90,11 @@ class Engine:
         batch = np.empty((1, 3, *picture.shape), np.float32)
         batch[:] = picture / np.float32(127.5) - 1
         return model.run(None, {"x": batch})[0][0]
+
+
+def strip_width(least: int) -> int:
+    """The recogniser takes strips that are a multiple of 8 pixels wide, and no narrower than they are high."""
+    return max(math.ceil(least / 8) * 8, STRIP_HEIGHT)
 
 
 def _load(task: str) -> onnxruntime.InferenceSession:

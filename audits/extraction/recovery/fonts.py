@@ -1,6 +1,6 @@
 """Find the fonts whose characters extract wrongly, and read their pages again with the right ones.
 
-The evidence comes in three steps, each dearer and rarer than the last: the text does not read as language,
+There are three tests, each slower than the last and run on fewer fonts: the text does not read as language,
 the glyphs do not look like what they claim to be, and the recogniser reads them as something else.
 """
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pymupdf
 
-from ..page import DOUBTFUL, Page
+from ..page import DOUBTFUL, PdfPage
 from ..read import read_page
 from .glyphs import Glyph, GlyphCatalogue, content_of, likeness
 from .language import UNMAPPED
@@ -18,15 +18,15 @@ from .retype import retype, rows_of
 from .symbols import spell_symbols
 
 if TYPE_CHECKING:
-    from .engine import Engine
-    from .verdicts import Verdict
+    from .engine import OcrEngine
+    from .voting import GlyphReading
 
 UNLIKE_FONT = 0.6  # nine in ten glyphs of a sound font are more like their claim, and seven in ten wrong ones less
 UNLIKE_GLYPH = 0.45
 PROBED = 14  # glyphs a font, to see whether it is sound
 
 
-def confirm(document: pymupdf.Document, suspects: dict[str, Page]) -> set[str]:
+def confirm(document: pymupdf.Document, suspects: dict[str, PdfPage]) -> set[str]:
     """The suspected fonts whose glyphs are not what they claim. Each comes with the page that shows most of it."""
     garbled = set()
     for number in {page.number for page in suspects.values()}:
@@ -40,8 +40,11 @@ def confirm(document: pymupdf.Document, suspects: dict[str, Page]) -> set[str]:
 
 
 def repair(
-    document: pymupdf.Document, pages: list[Page], engine: Callable[[], "Engine"], progress: Callable[[int, int], None]
-) -> list[Page]:
+    document: pymupdf.Document,
+    pages: list[PdfPage],
+    engine: Callable[[], "OcrEngine"],
+    progress: Callable[[int, int], None],
+) -> list[PdfPage]:
     """Progress runs over three equal stages: gathering glyphs, reading them, and reading the pages again."""
     catalogue = GlyphCatalogue()
     total = 3 * len(pages)
@@ -50,14 +53,14 @@ def repair(
         contents.append(content_of(document[page.number - 1]))
         catalogue.drawn(contents[-1])
         progress(len(contents), total)
-    verdicts: dict[Glyph, Verdict] = {}
+    deciphered: dict[Glyph, GlyphReading] = {}
     if doubted := [glyphs for font in catalogue.fonts() if (glyphs := _doubted(font))]:
         from .decipher import decipher
 
         rows = [[(ink.shape, ink.gap) for ink in row] for one in contents for row in rows_of(catalogue.drawn(one))]
-        verdicts = decipher(doubted, rows, engine(), lambda done, of: progress(len(pages) * (of + done) // of, total))
-    changed = {glyph: verdict for glyph, verdict in verdicts.items() if verdict.char != glyph.claim}
-    chars = {glyph: verdict.char for glyph, verdict in changed.items()}
+        deciphered = decipher(doubted, rows, engine(), lambda done, of: progress(len(pages) * (of + done) // of, total))
+    changed = {glyph: reading for glyph, reading in deciphered.items() if reading.char != glyph.claim}
+    chars = {glyph: reading.char for glyph, reading in changed.items()}
     repaired = []
     for page, content in zip(pages, contents, strict=True):
         drawn = catalogue.drawn(content)
@@ -74,7 +77,7 @@ def _is_named(glyph: Glyph, name: str) -> bool:
 
 
 def _doubted(glyphs: list[Glyph]) -> list[Glyph]:
-    """Of one font's glyphs, the commonest first. All are looked at only if one of the first few is wrong."""
+    """Those of one font's glyphs that may be wrong. The rarer ones are looked at only if a common one is wrong."""
     name = glyphs[0].font.fz_font_name()
     unmapped = {glyph for glyph in glyphs if UNMAPPED.match(spell_symbols(glyph.claim, name))}
     if 2 * len(unmapped) > len(glyphs):
@@ -86,15 +89,15 @@ def _doubted(glyphs: list[Glyph]) -> list[Glyph]:
     if min(scores.values(), default=1) < UNLIKE_GLYPH:
         scores.update(scored)
     wrong = {glyph for glyph, score in scores.items() if score < UNLIKE_GLYPH}
-    return (
-        glyphs if 10 * len(wrong) > len(scores) else [glyph for glyph in glyphs if glyph in unmapped or glyph in wrong]
-    )
+    if 10 * len(wrong) > len(scores):
+        return glyphs
+    return [glyph for glyph in glyphs if glyph in unmapped or glyph in wrong]
 
 
-def _mark(page: Page, verdicts: dict[Glyph, "Verdict"]) -> None:
+def _mark(page: PdfPage, deciphered: dict[Glyph, "GlyphReading"]) -> None:
     """Give spans the confidence of their least sure deciphered character."""
     for name in {span.font for span in page.spans}:
-        read = {one.char: one.confidence for glyph, one in verdicts.items() if _is_named(glyph, name)}
+        read = {one.char: one.confidence for glyph, one in deciphered.items() if _is_named(glyph, name)}
         for span in page.spans:
             if span.font == name:
                 odds = {char: read[char] for char in read.keys() & set(span.text)}

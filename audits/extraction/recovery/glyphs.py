@@ -1,22 +1,27 @@
-"""The glyphs that a page draws: what each claims to be, and what it looks like."""
+"""The glyphs that a page draws: what each claims to be, and what it looks like.
+
+This uses MuPDF's low-level binding, in which `m_internal` is the public way from a wrapper to its C structure.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from statistics import StatisticsError, correlation, mode
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
 import pymupdf
 from PIL import Image, ImageFilter, ImageOps
 from pymupdf import mupdf
 
+from .language import FIRST_CJK
+
 EM = 38  # pixels to the font size, as the recogniser likes it
 GRID = 12
 
 
-class Shape(NamedTuple):
+class GlyphShape(NamedTuple):
     """A glyph's ink, placed from its origin on the baseline. Equal shapes in different fonts are one character."""
 
     left: int
@@ -37,14 +42,14 @@ class Glyph:
     gauge: float = 1  # the real size of its font's type, as a share of the nominal one
 
     @cached_property
-    def shape(self) -> Shape | None:
+    def shape(self) -> GlyphShape | None:
         return shape_of(self.font, self.index, self.gauge)
 
 
-class Drawn(NamedTuple):
+class DrawnGlyph(NamedTuple):
     glyph: Glyph
     span: mupdf.FzTextSpan
-    item: Any  # MuPDF's own record in the display list: change it, and the text extracted from that list changes
+    item: mupdf.fz_text_item  # MuPDF's record in the display list: changing it changes the text extracted from that
     origin: tuple[float, float]  # as `item` first had it
     x: float  # along its line
     y: float
@@ -59,16 +64,16 @@ class GlyphCatalogue(mupdf.FzDevice2):
         self.use_virtual_fill_text()
         self.use_virtual_stroke_text()
         self.glyphs: dict[tuple[int, int], Glyph] = {}
-        self._drawn: list[Drawn] = []
+        self._drawn: list[DrawnGlyph] = []
 
-    def drawn(self, content: pymupdf.DisplayList) -> list[Drawn]:
+    def drawn(self, content: pymupdf.DisplayList) -> list[DrawnGlyph]:
         """The visible glyphs in drawing order. They are valid while `content` lives."""
         self._drawn = []
         everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
         mupdf.fz_run_display_list(content.this, self, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
         return self._drawn
 
-    def fill_text(self, _context: Any, text: Any, to_page: Any, *_: Any) -> None:
+    def fill_text(self, _context: object, text: mupdf.fz_text, to_page: mupdf.fz_matrix, *_: object) -> None:
         a, b, c, d, e, f = to_page.a, to_page.b, to_page.c, to_page.d, to_page.e, to_page.f
         for span in _spans(text):
             font, matrix = span.font(), span.trm()
@@ -83,9 +88,11 @@ class GlyphCatalogue(mupdf.FzDevice2):
                 glyph.count += 1
                 x, y = item.x, item.y
                 place = complex(x * a + y * c + e, x * b + y * d + f) * size / along
-                self._drawn.append(Drawn(glyph, span, item, (x, y), place.real, place.imag, size))
+                self._drawn.append(DrawnGlyph(glyph, span, item, (x, y), place.real, place.imag, size))
 
-    def stroke_text(self, context: Any, text: Any, _stroke: Any, to_page: Any, *_: Any) -> None:
+    def stroke_text(
+        self, context: object, text: mupdf.fz_text, _stroke: object, to_page: mupdf.fz_matrix, *_: object
+    ) -> None:
         self.fill_text(context, text, to_page)
 
     def fonts(self) -> list[list[Glyph]]:
@@ -114,7 +121,7 @@ def _gauge(glyphs: list[Glyph]) -> float:
     return cell if wide and all(-shape.top < 1.05 * cell * EM for shape in shapes) else 1
 
 
-def _spans(text: Any) -> Iterator[mupdf.FzTextSpan]:
+def _spans(text: mupdf.fz_text) -> Iterator[mupdf.FzTextSpan]:
     span = text.head
     while span:
         yield mupdf.FzTextSpan(span)
@@ -132,7 +139,7 @@ def content_of(source: pymupdf.Page) -> pymupdf.DisplayList:
     return content
 
 
-def shape_of(font: mupdf.FzFont, index: int, gauge: float = 1) -> Shape | None:
+def shape_of(font: mupdf.FzFont, index: int, gauge: float = 1) -> GlyphShape | None:
     """None for a blank glyph."""
     canvas = pymupdf.Pixmap(pymupdf.csGRAY, (-EM, -2 * EM, 2 * EM, EM), True)
     canvas.clear_with()
@@ -144,12 +151,12 @@ def shape_of(font: mupdf.FzFont, index: int, gauge: float = 1) -> Shape | None:
     picture = Image.frombytes("LA", (canvas.width, canvas.height), canvas.samples).getchannel("A")
     if box := picture.getbbox():
         ink = picture.crop(box)
-        return _shared(Shape(box[0] - EM, box[1] - 2 * EM, *ink.size, ink.tobytes()))
+        return _shared(GlyphShape(box[0] - EM, box[1] - 2 * EM, *ink.size, ink.tobytes()))
     return None
 
 
 @lru_cache(maxsize=4096)
-def _shared(shape: Shape) -> Shape:
+def _shared(shape: GlyphShape) -> GlyphShape:
     """One copy of each, though a PDF may embed its fonts anew on every page."""
     return shape
 
@@ -170,7 +177,7 @@ def likeness(glyph: Glyph) -> float | None:
 
 
 def _faces(char: str) -> tuple[str, ...]:
-    return ("cjk",) if char > "\u2e7f" else ("tiro", "hebo", "tiit")
+    return ("cjk",) if char >= FIRST_CJK else ("tiro", "hebo", "tiit")
 
 
 @cache
@@ -179,13 +186,13 @@ def _font(face: str) -> pymupdf.Font:
 
 
 @cache
-def _model(face: str, char: str) -> tuple[Shape, bytes] | None:
+def _model(face: str, char: str) -> tuple[GlyphShape, bytes] | None:
     index = _font(face).has_glyph(ord(char))
     shape = shape_of(_font(face).this, index) if index else None
     return (shape, _grid(shape)) if shape else None
 
 
-def _grid(shape: Shape) -> bytes:
+def _grid(shape: GlyphShape) -> bytes:
     ink = ImageOps.expand(Image.frombytes("L", (shape.width, shape.height), shape.pixels), 2)
     return ink.resize((2 * GRID, 2 * GRID)).filter(ImageFilter.BoxBlur(1)).reduce(2).tobytes()
 
@@ -197,7 +204,7 @@ def _correlation(first: bytes, second: bytes) -> float:
         return 0
 
 
-def _proportion(shape: Shape, model: Shape) -> float:
+def _proportion(shape: GlyphShape, model: GlyphShape) -> float:
     """1 when both are about as wide for their height, less as they differ."""
     ratio = (shape.width + 6) / (shape.height + 6) * (model.height + 6) / (model.width + 6)
     return min(1, 1.25 * min(ratio, 1 / ratio)) ** 2

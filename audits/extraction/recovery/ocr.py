@@ -8,67 +8,70 @@ from statistics import median
 import numpy as np
 import pymupdf
 
-from ..page import Box, Span
-from .engine import Engine
+from ..page import Box, TextSpan
+from .engine import OcrEngine
 from .picture import ink_of
 from .proofread import proofread
 from .render import Canvas
-from .scan import Scan, read_scan
-from .segment import Crop
+from .scan import ScannedPage, read_scan
+from .segment import LineCrop
 from .spans import rule_of, spans_of, usual_size
-from .survey import Kind, Task
-from .transcribe import Setting, transcribe
+from .survey import AreaKind, OcrArea
+from .transcribe import PageStyle, transcribe
 
 A4_HEIGHT = 842
 WORD_HEIGHT = 48  # pixels
 
 
-def perform(document: pymupdf.Document, tasks: list[Task], engine: Engine, done: Callable[[int], None]) -> None:
-    def pictures() -> Iterator[tuple[Kind, np.ndarray, float]]:
+def read_areas(
+    document: pymupdf.Document, areas: list[OcrArea], engine: OcrEngine, done: Callable[[int], None]
+) -> None:
+    def pictures() -> Iterator[tuple[AreaKind, np.ndarray, float]]:
         canvas = page = None
-        for task in tasks:
-            if canvas is None or task.page is not page:
-                page = task.page
-                canvas = Canvas(document[page.number - 1], page, with_text=task.kind is Kind.REDRAWN)
-            word = task.kind is Kind.WORD
-            zoom = WORD_HEIGHT / (task.box.y1 - task.box.y0) if word else canvas.zoom()
-            yield task.kind, np.asarray(canvas.picture(task.box, zoom, colour=canvas.coloured and not word)), zoom
+        for area in areas:
+            if canvas is None or area.page is not page:
+                page = area.page
+                canvas = Canvas(document[page.number - 1], page, with_text=area.kind is AreaKind.REDRAWN)
+            word = area.kind is AreaKind.WORD
+            zoom = WORD_HEIGHT / (area.box.y1 - area.box.y0) if word else canvas.zoom()
+            yield area.kind, np.asarray(canvas.picture(area.box, zoom, colour=canvas.coloured and not word)), zoom
 
-    def read(job: tuple[Kind, np.ndarray, float]) -> tuple[Scan, float]:
+    def read(job: tuple[AreaKind, np.ndarray, float]) -> tuple[ScannedPage, float]:
         kind, picture, zoom = job
-        return (_read_word if kind is Kind.WORD else read_scan)(picture, engine), zoom
+        scan = _read_word(picture, engine) if kind is AreaKind.WORD else read_scan(picture, engine)
+        return scan, zoom
 
     scans = []
     with closing(engine.map(read, pictures())) as results:
         for result in results:
             scans.append(result)
             done(len(scans))
-    proofread([reading.marks for scan, _ in scans for reading in scan.readings])
+    proofread([reading.characters for scan, _ in scans for reading in scan.readings])
     sizes: list[float] = []
-    for task, (scan, zoom) in zip(tasks, scans, strict=True):
-        if scan.readings and task.kind is Kind.WORD:
-            _add_word(task, scan, zoom)
-        elif scan.readings and task.kind is Kind.PASSAGE:
-            _add_passage(task, scan, zoom)
+    for area, (scan, zoom) in zip(areas, scans, strict=True):
+        if scan.readings and area.kind is AreaKind.WORD:
+            _add_word(area, scan, zoom)
+        elif scan.readings and area.kind is AreaKind.PASSAGE:
+            _add_passage(area, scan, zoom)
         elif scan.readings:
-            _replace_page(task, scan, zoom, sizes)
+            _replace_page(area, scan, zoom, sizes)
 
 
-def _read_word(picture: np.ndarray, engine: Engine) -> Scan:
+def _read_word(picture: np.ndarray, engine: OcrEngine) -> ScannedPage:
     rows, columns = np.nonzero(ink_of(picture))
     readings = []
     if rows.size:
         top, left = int(rows.min()), int(columns.min())
-        crop = Crop(picture[top : rows.max() + 1, left : columns.max() + 1], left, top)
-        reading = transcribe(crop, Setting(len(crop.pixels)), engine)
+        crop = LineCrop(picture[top : rows.max() + 1, left : columns.max() + 1], left, top)
+        reading = transcribe(crop, PageStyle(len(crop.pixels)), engine)
         if reading and reading.confidence > 0.7 and any(char.isalnum() for char in reading.text):
             readings.append(reading)
-    return Scan(readings, [], picture.shape[1], picture.shape[0], np.eye(2, 3))
+    return ScannedPage(readings, [], picture.shape[1], picture.shape[0], np.eye(2, 3))
 
 
-def _add_word(task: Task, scan: Scan, zoom: float) -> None:
+def _add_word(area: OcrArea, scan: ScannedPage, zoom: float) -> None:
     """It takes the size and baseline of the text beside it."""
-    page, box = task.page, task.box
+    page, box = area.page, area.box
     typed = [span for span in page.spans if span.text.strip()]
     beside = [span for span in typed if span.y0 < (box.y0 + box.y1) / 2 < span.y1]
     nearest = min(beside, key=lambda span: max(span.x0 - box.x1, box.x0 - span.x1), default=None)
@@ -78,9 +81,9 @@ def _add_word(task: Task, scan: Scan, zoom: float) -> None:
     page.spans += spans_of(scan.readings, size * zoom, pymupdf.Matrix(1 / zoom, 0, 0, 1 / zoom, box.x0, box.y0))
 
 
-def _add_passage(task: Task, scan: Scan, zoom: float) -> None:
+def _add_passage(area: OcrArea, scan: ScannedPage, zoom: float) -> None:
     """Set upright within the picture's own box."""
-    page, box = task.page, task.box
+    page, box = area.page, area.box
     scale = min((box.x1 - box.x0) / scan.width, (box.y1 - box.y0) / scan.height)
     to_page = pymupdf.Matrix(scale, 0, 0, scale, box.x0, box.y0)
     page.spans += spans_of(scan.readings, usual_size(scan.readings), to_page)
@@ -88,11 +91,12 @@ def _add_passage(task: Task, scan: Scan, zoom: float) -> None:
     page.images = [image for image in page.images if not pymupdf.Rect(image).intersects(box)]
 
 
-def _replace_page(task: Task, scan: Scan, zoom: float, sizes: list[float]) -> None:
+def _replace_page(area: OcrArea, scan: ScannedPage, zoom: float, sizes: list[float]) -> None:
     """The page takes the scan's upright frame. `sizes` gathers the body size of each page, to keep it steady."""
-    page = task.page
+    page = area.page
     longer = max(page.width, page.height)
-    scale = (1 if 0.6 < longer / A4_HEIGHT < 1.45 else A4_HEIGHT / longer) / zoom  # some scanners give pixels as points
+    has_paper_size = 0.6 < longer / A4_HEIGHT < 1.45  # some scanners give pixels as points
+    scale = 1 / zoom if has_paper_size else A4_HEIGHT / longer / zoom
     size = usual_size(scan.readings) * scale
     sizes.append(next((known for known in sizes if abs(size / known - 1) < 0.07), size))
     to_page = pymupdf.Matrix(scale, scale)
@@ -102,9 +106,9 @@ def _replace_page(task: Task, scan: Scan, zoom: float, sizes: list[float]) -> No
         page.hidden = []
         return
     to_old = ~to_page * pymupdf.Matrix(*scan.to_picture.T.flatten().tolist()) * pymupdf.Matrix(1 / zoom, 1 / zoom)
-    kept = [] if task.kind is Kind.REDRAWN else [_moved(span, ~to_old) for span in page.spans]
+    kept = [] if area.kind is AreaKind.REDRAWN else [_moved(span, ~to_old) for span in page.spans]
     page.spans = spans + kept
-    if task.kind is Kind.REDRAWN:
+    if area.kind is AreaKind.REDRAWN:
         page.discards = []
     page.rules = [rule_of(rule, to_page) for rule in scan.rules]
     page.images, page.shapes = [], []
@@ -112,11 +116,11 @@ def _replace_page(task: Task, scan: Scan, zoom: float, sizes: list[float]) -> No
     page.to_display = tuple(to_old * pymupdf.Matrix(page.to_display))
 
 
-def _mean_confidence(spans: list[Span]) -> float:
+def _mean_confidence(spans: list[TextSpan]) -> float:
     return sum((span.confidence or 0) * len(span.text) for span in spans) / sum(len(span.text) for span in spans)
 
 
-def _moved(span: Span, matrix: pymupdf.Matrix) -> Span:
+def _moved(span: TextSpan, matrix: pymupdf.Matrix) -> TextSpan:
     """Typed text over a scan, such as a stamp, in the scan's frame."""
     box = Box(*pymupdf.Rect(span.x0, span.y0, span.x1, span.y1) * matrix)
     size = span.size * abs(complex(matrix.a, matrix.b))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from unicodedata import normalize
 
-from .align import Mark
+from .align import OcrCharacter
 from .language import LETTER
 
 SURE = 0.98
@@ -17,58 +17,71 @@ WORD_WORTH = 12  # how many times likelier a character is if it makes a word wit
 SEEN_WORTH = 6  # and for each time, up to three, that the pair was read with confidence elsewhere
 
 
-def proofread(lines: list[list[Mark]]) -> None:
+def proofread(lines: list[list[OcrCharacter]]) -> None:
     _settle_hanzi(lines)
     _rejoin_last_letters(lines)
-    _drop_false_accents([mark for marks in lines for mark in marks if LETTER.match(mark.text)])
+    _drop_false_accents([character for characters in lines for character in characters if LETTER.match(character.text)])
 
 
-def _rejoin_last_letters(lines: list[list[Mark]]) -> None:
+def _rejoin_last_letters(lines: list[list[OcrCharacter]]) -> None:
     """The recogniser may see a space early: "an d". The word must stand whole elsewhere."""
-    spelt = [[part for mark in marks for part in [None] * mark.spaced + [mark]] for marks in lines]
-    texts = ["".join(mark.text[0] if mark else " " for mark in line) for line in spelt]
-    words = set(re.findall("[a-z]+", " ".join(texts).lower()))
-    for line, text in zip(spelt, texts, strict=True):
+    spelt = [_spell(characters) for characters in lines]
+    words = set(re.findall("[a-z]+", " ".join(text for text, _ in spelt).lower()))
+    for text, by_offset in spelt:
         for cut in CUT_OFF.finditer(text):
-            if (cut[1] + cut[2]).lower() in words and (mark := line[cut.start(2)]):
-                mark.spaced = False
+            if (cut[1] + cut[2]).lower() in words:
+                by_offset[cut.start(2)].spaced = False
 
 
-def _drop_false_accents(letters: list[Mark]) -> None:
+def _spell(characters: list[OcrCharacter]) -> tuple[str, dict[int, OcrCharacter]]:
+    """The line's text with its spaces, and the character at each offset in that text."""
+    text, by_offset = "", {}
+    for character in characters:
+        if character.spaced:
+            text += " "
+        by_offset[len(text)] = character
+        text += character.text[0]
+    return text, by_offset
+
+
+def _drop_false_accents(letters: list[OcrCharacter]) -> None:
     """In a long text with next to no accents, such as English, an unsure one is a speck."""
-    accented = [mark for mark in letters if not mark.text.isascii() and mark.text.isalpha()]
+    accented = [character for character in letters if not character.text.isascii() and character.text.isalpha()]
     if len(accented) < RARE_ACCENTS * len(letters):
-        for mark in accented:
-            if mark.confidence < SURE:
-                mark.text = normalize("NFD", mark.text)[0]
+        for character in accented:
+            if character.confidence < SURE:
+                character.text = normalize("NFD", character.text)[0]
 
 
-def _settle_hanzi(lines: list[list[Mark]]) -> None:
-    unsure = [(marks, index) for marks in lines for index, mark in enumerate(marks) if mark.rivals]
+def _settle_hanzi(lines: list[list[OcrCharacter]]) -> None:
+    unsure = [
+        (characters, index) for characters in lines for index, character in enumerate(characters) if character.rivals
+    ]
     if not unsure:
         return
     words = _two_character_words()
     seen = Counter(
         first.text + second.text
-        for marks in lines
-        for first, second in pairwise(marks)
+        for characters in lines
+        for first, second in pairwise(characters)
         if min(first.confidence, second.confidence) > SURE
     )
 
     def support(pair: str) -> float:
-        return 1 + WORD_WORTH * (pair in words) + SEEN_WORTH * min(seen[pair], 3)
+        as_word = WORD_WORTH if pair in words else 0
+        return 1 + as_word + SEEN_WORTH * min(seen[pair], 3)
 
-    for marks, index in unsure:
-        mark = marks[index]
-        before, after = (marks[i].text if 0 <= i < len(marks) else "" for i in (index - 1, index + 1))
+    for characters, index in unsure:
+        character = characters[index]
+        before, after = (characters[i].text if 0 <= i < len(characters) else "" for i in (index - 1, index + 1))
         odds = {
             char: one * support(before + char) * support(char + after)
-            for char, one in ((mark.text, mark.confidence), *mark.rivals)
+            for char, one in ((character.text, character.confidence), *character.rivals)
         }
-        best = max(odds, key=odds.__getitem__)
+        best = max(odds, key=lambda char: odds[char])
         # Odds that went to no rival stay as doubt.
-        listed = mark.confidence + sum(one for _, one in mark.rivals)
-        mark.text, mark.confidence = best, min(1, listed) * odds[best] / sum(odds.values())
+        listed = character.confidence + sum(one for _, one in character.rivals)
+        character.text, character.confidence = best, min(1, listed) * odds[best] / sum(odds.values())
 
 
 def _two_character_words() -> set[str]:

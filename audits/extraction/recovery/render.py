@@ -1,11 +1,11 @@
-"""Pictures of a page or of its parts, and what a glance at them tells."""
+"""Render a page or a part of it, and test in low resolution whether it looks like text."""
 
 from itertools import groupby
 
 import pymupdf
 from PIL import Image, ImageChops
 
-from ..page import Box, Page
+from ..page import Box, PdfPage
 from .glyphs import GlyphCatalogue
 
 PAGE_PIXELS = 4_400_000  # A4 at 210 dots to the inch
@@ -13,13 +13,13 @@ GLANCE_PIXELS = 600_000
 
 
 class Canvas:
-    """A page in the coordinates of its `Page`, without annotations. Text that was read already is left out."""
+    """A page in the coordinates of its `PdfPage`, without annotations. Text that was read already is left out."""
 
-    def __init__(self, source: pymupdf.Page, page: Page, *, with_text: bool = False) -> None:
+    def __init__(self, source: pymupdf.Page, page: PdfPage, *, with_text: bool = False) -> None:
         self.box = Box(0, 0, page.width, page.height)
         self._content = source.get_displaylist(annots=False)
         self._from_display = ~pymupdf.Matrix(page.to_display)
-        self.coloured = any(image[5] != "DeviceGray" and image[4] > 1 for image in source.get_images())
+        self.coloured = any(space != "DeviceGray" and bits > 1 for _, _, _, _, bits, space, *_ in source.get_images())
         if not with_text:
             for drawn in GlyphCatalogue().drawn(self._content):
                 drawn.item.gid = -1
@@ -50,12 +50,12 @@ class Canvas:
 
     def _strokes(self, box: Box, zoom: float) -> list[int]:
         """How often each row of pixels passes between light and dark."""
-        dark = self.picture(box, zoom).point(lambda grey: 255 * (grey < 180))
+        dark = self.picture(box, zoom).point(lambda grey: 255 if grey < 180 else 0)
         edges = ImageChops.difference(dark, ImageChops.offset(dark, 1, 0)).tobytes()
         return [edges.count(255, start, start + dark.width) for start in range(0, len(edges), dark.width or 1)]
 
 
-def shows_text(source: pymupdf.Page, page: Page) -> bool:
+def shows_text(source: pymupdf.Page, page: PdfPage) -> bool:
     """Whether most of the page's text makes any difference to its look."""
     canvases = Canvas(source, page), Canvas(source, page, with_text=True)
     zoom = min(1, canvases[0].zoom(GLANCE_PIXELS))

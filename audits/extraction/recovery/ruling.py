@@ -3,45 +3,64 @@
 import cv2
 import numpy as np
 
+from .detection import outlines
+
 SMALLEST_GRID = 9  # characters wide
 
 Pixels = tuple[int, int, int, int]  # left, top, right, bottom
+InkStroke = tuple[Pixels, np.ndarray]  # a box, and a mask of the stroke's pixels in it
 
 
 def find_rules(ink: np.ndarray, cores: np.ndarray, em: float) -> tuple[list[Pixels], np.ndarray]:
     """Each rule as a thin box, and a mask of their pixels. `cores` marks the middles of text lines."""
+    level = [stroke for stroke in _strokes(ink, em) if _may_be_level_rule(stroke, cores, em)]
+    upright = _upright_rules(ink, cores, level, em)
     mask = np.zeros_like(ink)
-    level = [
-        (box, pixels)
-        for box, pixels in _strokes(ink, em)
-        if _area(cores, box).mean() < 0.5 or box[2] - box[0] > 6 * em > 24 * pixels.sum() / pixels.shape[1]
-    ]
-    long_level = np.zeros_like(ink)
-    for box, pixels in level:
-        if box[2] - box[0] > 2.5 * em:
-            _area(long_level, box)[:] |= pixels
-    # The strokes of large type are as long as a short rule, but meet no long one.
-    upright = [
-        (box, pixels.T)
-        for (top, left, bottom, right), pixels in _strokes(cv2.transpose(ink), em)
-        if bottom - top > 5 * em or _area(long_level, (left, top, right, bottom), int(em / 3)).any()
-        if _area(cores, box := (left, top, right, bottom)).mean() < 0.7
-    ]
-    for box, pixels in upright:
-        _area(mask, box)[:] |= pixels
+    _draw(upright, mask)
     level = [(box, pixels) for box, pixels in level if box[2] - box[0] > 4 * em or _joins(mask, box, int(em / 3))]
-    for box, pixels in level:
+    _draw(level, mask)
+    _erase_small_grids(mask, em)
+    across = [box for box, _ in level if _area(mask, box).any()]
+    down = [box for box, _ in upright if _area(mask, box).any()]
+    mended_across = _mend(across, down, cores, mask, em)
+    mended_down = _flip(_mend(_flip(down), _flip(across), cores.T, mask.T, em))
+    return mended_across + mended_down, cv2.dilate(mask, np.ones((3, 3), np.uint8))
+
+
+def _may_be_level_rule(stroke: InkStroke, cores: np.ndarray, em: float) -> bool:
+    """It lies outside the lines of text, or it is long and thin."""
+    box, pixels = stroke
+    thickness = pixels.sum() / pixels.shape[1]
+    return _area(cores, box).mean() < 0.5 or (box[2] - box[0] > 6 * em and thickness < em / 4)
+
+
+def _upright_rules(ink: np.ndarray, cores: np.ndarray, level: list[InkStroke], em: float) -> list[InkStroke]:
+    """The strokes of large type are as long as a short rule, but meet no long level one."""
+    long_level = np.zeros_like(ink)
+    _draw([(box, pixels) for box, pixels in level if box[2] - box[0] > 2.5 * em], long_level)
+    rules = []
+    for (top, left, bottom, right), pixels in _strokes(cv2.transpose(ink), em):
+        box = left, top, right, bottom
+        is_long_or_joined = bottom - top > 5 * em or _area(long_level, box, int(em / 3)).any()
+        if is_long_or_joined and _area(cores, box).mean() < 0.7:
+            rules.append((box, pixels.T))
+    return rules
+
+
+def _draw(strokes: list[InkStroke], mask: np.ndarray) -> None:
+    for box, pixels in strokes:
         _area(mask, box)[:] |= pixels
-    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+
+
+def _erase_small_grids(mask: np.ndarray, em: float) -> None:
+    """Such a grid is a character of a title, or a logo."""
+    for outline in outlines(mask):
         x, y, width, height = cv2.boundingRect(outline)
-        if width < SMALLEST_GRID * em and em < height < 5 * em:  # a character of a title, or a logo
+        if width < SMALLEST_GRID * em and em < height < 5 * em:
             mask[y : y + height, x : x + width] = 0
-    across, down = ([box for box, _ in strokes if _area(mask, box).any()] for strokes in (level, upright))
-    across, down = _mend(across, down, cores, mask, em), _flip(_mend(_flip(down), _flip(across), cores.T, mask.T, em))
-    return across + down, cv2.dilate(mask, np.ones((3, 3), np.uint8))
 
 
-def _strokes(ink: np.ndarray, em: float) -> list[tuple[Pixels, np.ndarray]]:
+def _strokes(ink: np.ndarray, em: float) -> list[InkStroke]:
     """Thin level strokes longer than a character, mended where the scan broke them."""
 
     def bar(length: float) -> np.ndarray:
@@ -50,7 +69,7 @@ def _strokes(ink: np.ndarray, em: float) -> list[tuple[Pixels, np.ndarray]]:
     strokes = cv2.morphologyEx(cv2.dilate(ink, np.ones((2, 1), np.uint8)), cv2.MORPH_OPEN, bar(1.3))
     strokes = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, bar(0.5))
     found = []
-    for outline in cv2.findContours(strokes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in outlines(strokes):
         x, y, width, height = cv2.boundingRect(outline)
         pixels = strokes[y : y + height, x : x + width]
         if pixels.sum() / width < 0.4 * em and height < 0.4 * em + width / 50:
@@ -71,9 +90,11 @@ def _mend(level: list[Pixels], upright: list[Pixels], cores: np.ndarray, mask: n
         start = max((x for x in stops if x < left + em / 2), default=left)
         end = min((x for x in stops if x > right - em / 2), default=right)
         if not cores[y, start:left].any():
-            mask[y - 2 : y + 3, start:left], left = 1, min(start, left)
+            mask[y - 2 : y + 3, start:left] = 1
+            left = min(start, left)
         if not cores[y, right:end].any():
-            mask[y - 2 : y + 3, right:end], right = 1, max(end, right)
+            mask[y - 2 : y + 3, right:end] = 1
+            right = max(end, right)
         same = next((box for box in mended if box[2] + em / 2 > left and abs((box[1] + box[3]) / 2 - y) < em / 4), None)
         if same:
             mended.remove(same)

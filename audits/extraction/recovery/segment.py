@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 import cv2
 import numpy as np
 
-from .cores import PALEST_PRINT, outlines, usual_height, with_faded_lines_darkened
+from .detection import PALEST_PRINT, outlines, usual_height, with_faded_lines_darkened
 from .picture import WHITE, ink_of, without_pale
 from .ruling import Pixels, find_rules
 
@@ -17,7 +17,7 @@ FAINTEST_RULE = 195
 
 
 @dataclass
-class Crop:
+class LineCrop:
     """One line alone on white, level, and trimmed to its ink."""
 
     pixels: np.ndarray
@@ -26,7 +26,7 @@ class Crop:
     stray: bool = False  # the detector saw no text here
 
 
-def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[Crop], list[Pixels], float]:
+def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[LineCrop], list[Pixels], float]:
     """The lines (longest first), the rules, and the usual height of a line's ink."""
     grey = with_faded_lines_darkened(grey, cores)
     ink = ink_of(without_pale(grey))
@@ -47,11 +47,17 @@ def segment(grey: np.ndarray, cores: np.ndarray) -> tuple[list[Crop], list[Pixel
     lines = _claim(blots, free, cores & ~walls, em)
     lines += _strays(blots, free, ink.shape, em)
     crops = [row for line in _join(lines, walls, em) for row in _rows(_crop(grey, labels, blots, line, em), em)]
-    return sorted(crops, key=lambda crop: -crop.pixels.shape[1] * (em / 2 < len(crop.pixels))), rules, em
+    return sorted(crops, key=lambda crop: -_text_length(crop, em)), rules, em
+
+
+def _text_length(crop: LineCrop, em: float) -> int:
+    """Its width, or 0 if it is too low to be text."""
+    height, width = crop.pixels.shape
+    return width if height > em / 2 else 0
 
 
 @dataclass
-class _Line:
+class InkLine:
     blots: np.ndarray  # labels of the connected pieces of ink
     box: Pixels
     slope: float = 0.0
@@ -62,7 +68,7 @@ def _bounds(boxes: np.ndarray) -> Pixels:
     return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
 
-def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) -> list[_Line]:
+def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) -> list[InkLine]:
     """Give each piece of ink to the core that runs nearest to its middle."""
     x, y = (blots[:, :2] + blots[:, 2:]).T / 2
     heights = blots[:, 3] - blots[:, 1]
@@ -92,7 +98,7 @@ def _claim(blots: np.ndarray, free: np.ndarray, cores: np.ndarray, em: float) ->
         own = np.setdiff1d(np.flatnonzero(owner == index), shared)
         if own.size:
             own = _without_specks(own, blots, em)
-            lines.append(_Line(np.append(own, shared), _bounds(blots[own]), slope))
+            lines.append(InkLine(np.append(own, shared), _bounds(blots[own]), slope))
             free[lines[-1].blots] = False
     return lines
 
@@ -106,7 +112,7 @@ def _without_specks(own: np.ndarray, blots: np.ndarray, em: float) -> np.ndarray
     return own[(boxes[:, 3] > letters[:, 1].min() - em / 5) & (boxes[:, 1] < letters[:, 3].max() + em / 10)]
 
 
-def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: float) -> list[_Line]:
+def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: float) -> list[InkLine]:
     """Groups of ink that no core claimed and that could be characters."""
     left_over = np.flatnonzero(free & ((blots[:, 2:] - blots[:, :2]) < (4 * em, 2 * em)).all(axis=1))
     smeared = np.zeros(shape, np.uint8)
@@ -119,13 +125,13 @@ def _strays(blots: np.ndarray, free: np.ndarray, shape: tuple[int, ...], em: flo
         boxes = blots[left_over]
         members = left_over[((boxes[:, :2] >= (x, y)) & (boxes[:, 2:] <= (x + width, y + height))).all(axis=1)]
         if height < 2.2 * em:
-            lines.append(_Line(members, _bounds(blots[members]), stray=True))
+            lines.append(InkLine(members, _bounds(blots[members]), stray=True))
     return lines
 
 
-def _join(lines: list[_Line], walls: np.ndarray, em: float) -> list[_Line]:
+def _join(lines: list[InkLine], walls: np.ndarray, em: float) -> list[InkLine]:
     """Join pieces of one row that stand close, so that each is read with its neighbours. Drop specks."""
-    joined: list[_Line] = []
+    joined: list[InkLine] = []
     for line in sorted(lines, key=lambda line: line.box[0]):
         level = (other for other in reversed(joined) if other.box[1] < line.box[3] and line.box[1] < other.box[3])
         before = next((other for other in level if _continues(other, line, walls, em)), None)
@@ -145,7 +151,7 @@ def _extent(box: Pixels) -> int:
     return max(box[2] - box[0], box[3] - box[1])
 
 
-def _continues(first: _Line, second: _Line, walls: np.ndarray, em: float) -> bool:
+def _continues(first: InkLine, second: InkLine, walls: np.ndarray, em: float) -> bool:
     (_, top, right, bottom), (next_left, next_top, _, next_bottom) = first.box, second.box
     low, high = sorted((bottom - top, next_bottom - next_top))
     overlap = min(bottom, next_bottom) - max(top, next_top)
@@ -155,7 +161,7 @@ def _continues(first: _Line, second: _Line, walls: np.ndarray, em: float) -> boo
     return not walls[(max(top, next_top) + min(bottom, next_bottom)) // 2, right:next_left].any()
 
 
-def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: _Line, em: float) -> Crop:
+def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: InkLine, em: float) -> LineCrop:
     left, _, right, _ = _bounds(blots[line.blots])
     _, top, _, bottom = line.box  # ink shared with the next line is cut off here
     area = np.s_[top:bottom, left:right]
@@ -168,11 +174,11 @@ def _crop(grey: np.ndarray, labels: np.ndarray, blots: np.ndarray, line: _Line, 
         level = cv2.warpAffine(pixels, shear, (width, height), borderValue=(WHITE,))
         rows = np.flatnonzero(ink_of(level).any(axis=1))
         if 0 < rows.size < height:
-            return Crop(level[rows[0] : rows[-1] + 1], left, top + int(rows[0]), line.stray)
-    return Crop(pixels, left, top, line.stray)
+            return LineCrop(level[rows[0] : rows[-1] + 1], left, top + int(rows[0]), line.stray)
+    return LineCrop(pixels, left, top, line.stray)
 
 
-def _rows(crop: Crop, em: float) -> list[Crop]:
+def _rows(crop: LineCrop, em: float) -> list[LineCrop]:
     """The detector takes the short lines of a narrow cell for one block."""
     height, width = crop.pixels.shape
     if height < 1.45 * em or width < 1.5 * em:
@@ -180,15 +186,16 @@ def _rows(crop: Crop, em: float) -> list[Crop]:
     edges = np.flatnonzero(np.diff(ink_of(crop.pixels).any(axis=1), prepend=0, append=0)).reshape(-1, 2)
     if len(edges) < 2 or np.diff(edges).min() < 0.55 * em:
         return [crop]
-    return [Crop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges.tolist()]
+    return [LineCrop(crop.pixels[top:bottom], crop.left, crop.top + top, crop.stray) for top, bottom in edges.tolist()]
 
 
-def find_leader(crop: Crop, em: float) -> tuple[int, int] | None:
+def find_leader(crop: LineCrop, em: float) -> tuple[int, int] | None:
     """Where a long row of dots starts and ends, as in a table of contents."""
     thickness = ink_of(crop.pixels).sum(axis=0).tolist()
     runs = np.flatnonzero(np.diff(np.array(thickness) > 0, prepend=0, append=0)).reshape(-1, 2).tolist()
     groups = groupby(runs, lambda run: max(run[1] - run[0], *thickness[run[0] : run[1]]) < 0.27 * em)
-    rows = [dots for dotted, group in groups if dotted and len(dots := list(group)) > 8]
+    dotted = (list(group) for is_dot, group in groups if is_dot)
+    rows = [dots for dots in dotted if len(dots) > 8]
     if not rows:
         return None
     for before, after in pairwise(rows):

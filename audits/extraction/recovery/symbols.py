@@ -1,6 +1,6 @@
 """Characters that are saved as something else: as private-use codes, or as short rules."""
 
-from ..page import Box, Page, Span
+from ..page import Box, PdfPage, TextSpan
 
 # Word saves the Symbol and Wingdings fonts at U+F000 plus the font's own code.
 SYMBOL = dict(
@@ -21,10 +21,14 @@ DINGBATS = (
 
 def spell_symbols(text: str, font: str) -> str:
     name = font.lower()
-    return text.translate(SYMBOL if "symbol" in name else DINGBATS if "dings" in name else {})
+    if "symbol" in name:
+        return text.translate(SYMBOL)
+    if "dings" in name:
+        return text.translate(DINGBATS)
+    return text
 
 
-def spell_dashes(page: Page) -> None:
+def spell_dashes(page: PdfPage) -> None:
     """Typesetters that garble fonts also draw the dash of "GB 8978—1996" as a rule."""
     for rule in [rule for rule in page.rules if rule.y1 - rule.y0 < 1.5 and 3 < rule.x1 - rule.x0 < 30]:
         near = [span for span in page.spans if abs(span.baseline - 0.35 * span.size - rule.y0) < 0.9 * span.size]
@@ -34,11 +38,11 @@ def spell_dashes(page: Page) -> None:
             dash = "—" * round((rule.x1 - rule.x0) / beside.size - 0.15) or "-"
             bearing = 0.25 * beside.size
             page.spans.append(
-                Span(dash, rule.x0 - bearing, rule.x1 + bearing, beside.baseline, beside.size, beside.font)
+                TextSpan(dash, rule.x0 - bearing, rule.x1 + bearing, beside.baseline, beside.size, beside.font)
             )
             page.rules.remove(rule)
 
 
-def _adjoins(rule: Box, span: Span) -> bool:
+def _adjoins(rule: Box, span: TextSpan) -> bool:
     gap = max(span.x0 - rule.x1, rule.x0 - span.x1)
     return gap < 0.6 * span.size and 0.15 < (span.baseline - rule.y0) / span.size < 0.55

@@ -1,9 +1,9 @@
-"""Where the detector sees lines of text: a core runs along the middle of each."""
+"""Where the detector model sees lines of text. It marks the "core" of each: a band along the line's middle."""
 
 import cv2
 import numpy as np
 
-from .engine import Engine
+from .engine import OcrEngine
 from .picture import PALE, WHITE, without_pale
 
 DETECTOR_PIXELS = 640_000  # for a whole page
@@ -11,7 +11,7 @@ PALEST_PRINT = 200
 FADED = PALE - 30
 
 
-def find_cores(grey: np.ndarray, engine: Engine) -> np.ndarray:
+def find_cores(grey: np.ndarray, engine: OcrEngine) -> np.ndarray:
     """1 along the middle of each line of text."""
     scale = min(1, (DETECTOR_PIXELS / grey.size) ** 0.5)
     grey = without_pale(grey, PALEST_PRINT)
