@@ -106,4 +106,4 @@ def record_values(
 
 def add_action(objective: Objective, by: User, **values: Any) -> Action:
     require(objective.may_contribute(by))
-    return workflow.assign(objective, by, department=objective.department, **values)
+    return workflow.assign(objective, by, **values)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.accounts.models import User
-from audits.actions.models import Action
+from audits.actions.models import Action, ActionOrigin
 from audits.common.addresses import address
 from audits.common.errors import Refusal, require
 from audits.common.models import Record
@@ -33,7 +33,7 @@ class ReviewQuerySet(QuerySet["Review"]):
         return self if user.sees_everything else self.filter(chair=user)
 
 
-class Review(Record):
+class Review(Record, ActionOrigin):
     class State(models.TextChoices):
         PREPARING = "preparing", _("In preparation")
         APPROVED = "approved", _("Approved")
@@ -86,6 +86,9 @@ class Review(Record):
     @property
     def is_approved(self) -> bool:
         return self.state == self.State.APPROVED
+
+    def allows_deleting_actions(self) -> bool:
+        return not self.is_approved
 
     @property
     def period(self) -> Span:

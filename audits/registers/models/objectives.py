@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from audits.actions.models import Action
+from audits.accounts.models import Department
+from audits.actions.models import Action, ActionOrigin
 from audits.registers.models.entries import EntryQuerySet, RegisterEntry
 from audits.registers.periods import Frequency, Span, period_end, period_name
 
@@ -56,7 +57,7 @@ class ObjectiveQuerySet(EntryQuerySet):
         return self.filter(Q(due=None) | Q(due__gte=span.first), starts_on__lte=span.last)
 
 
-class Objective(RegisterEntry):
+class Objective(RegisterEntry, ActionOrigin):
     """Something measured against a target: an objective, or a monitored value with its limit."""
 
     class Kind(models.TextChoices):
@@ -95,6 +96,9 @@ class Objective(RegisterEntry):
 
     def __str__(self) -> str:
         return f"{self.name} · {self.indicator}" if self.indicator else self.name
+
+    def department_for_actions(self) -> Department | None:
+        return self.department
 
     @property
     def aim(self) -> Target | None:
