@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.apps import apps
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -20,7 +21,7 @@ class ActionQuerySet(QuerySet["Action"]):
 
 
 class Action(Holder):
-    """Something to do, for a finding, a gap, an objective or a review. The record it serves lists it in `actions`."""
+    """Something that one person is to do by a date. Its `ActionOrigin` lists it in `actions`."""
 
     class State(models.TextChoices):
         OPEN = "open", _("To do")
@@ -33,9 +34,9 @@ class Action(Holder):
     department = models.ForeignKey(
         Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Department")
     )
-    origin = models.CharField(max_length=300, editable=False)  # the record it serves, by name and address
+    origin = models.CharField(max_length=300, editable=False)  # the name and address of its ActionOrigin
     origin_url = models.CharField(max_length=200, editable=False)
-    verified_with_origin = models.BooleanField(default=False, editable=False)  # a finding verifies its actions together
+    verified_with_origin = models.BooleanField(default=False, editable=False)  # together with its origin's others
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
     created_on = models.DateField(default=timezone.localdate, editable=False)
 
@@ -61,12 +62,15 @@ class Action(Holder):
     def get_absolute_url(self) -> str:
         return reverse("actions:detail", args=[self.pk])
 
-    def served(self, user: User | None = None) -> Any:
-        """The record that it serves, if that is still there and `user` may see it."""
-        for link in (each for each in self._meta.related_objects if each.many_to_many):
-            records: Any = link.related_model._default_manager
-            if record := (records.visible_to(user) if user else records).filter(actions=self).first():
-                return record
+    def find_origin(self, user: User | None = None) -> "ActionOrigin | None":
+        """The record that it was assigned for, if that still exists and `user` may see it."""
+        for model in apps.get_models():
+            if issubclass(model, ActionOrigin):
+                records: Any = model._default_manager  # each has its own queryset class
+                if user:
+                    records = records.visible_to(user)
+                if origin := records.filter(actions=self).first():
+                    return origin
         return None
 
     @property
@@ -75,6 +79,7 @@ class Action(Holder):
 
     @property
     def workers(self) -> set[int]:
+        """The ids of all who took part in the work, and so may not verify it."""
         uploaders = (each.added_by_id for each in self.evidence.all())
         return {self.owner_id, *(each.pk for each in self.worked_by.all()), *uploaders}
 

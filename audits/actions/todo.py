@@ -22,6 +22,9 @@ def todo(user: User) -> Iterator[Todo]:
             )
     if user.can_audit:
         done = Action.objects.filter(state=Action.State.DONE, verified_with_origin=False)
-        theirs = (done if user.can_manage else done.filter(created_by=user)).prefetch_related("evidence", "worked_by")
-        for action in islice((each for each in theirs.iterator(2 * MOST) if each.may_verify(user)), MOST):
+        if not user.can_manage:
+            done = done.filter(created_by=user)
+        candidates = done.prefetch_related("evidence", "worked_by").iterator(chunk_size=2 * MOST)
+        verifiable = (action for action in candidates if action.may_verify(user))
+        for action in islice(verifiable, MOST):
             yield Todo(_("Verify"), action.description, action.get_absolute_url())

@@ -22,7 +22,8 @@ def index(request: Request) -> HttpResponse:
     filters = forms.ActionFilters(request.GET)
     chosen = filters.chosen
     actions = Action.objects.visible_to(request.user).filter(description__icontains=chosen.pop("q", ""))
-    actions = actions.overdue() if chosen.pop("overdue", False) else actions
+    if chosen.pop("overdue", False):
+        actions = actions.overdue()
     unfinished_first = actions.filter(**chosen).order_by(F("verified_on").desc(nulls_first=True), "due", "id")
     page = page_of(request, unfinished_first.select_related("owner"))
     return render(request, "actions/index.html", {"filters": filters, "page": page})
@@ -31,10 +32,10 @@ def index(request: Request) -> HttpResponse:
 def detail(request: Request, pk: int) -> HttpResponse:
     """The action, with the form for whichever step is this person's."""
     action, user = visible_action(request, pk), request.user
-    sees_origin = user.sees_everything or action.served(user)
+    sees_origin = user.sees_everything or action.find_origin(user) is not None
     may_edit = action.state == Action.State.OPEN and action.may_edit(user)
-    context = {"action": action, "sees_origin": sees_origin, "may_edit": may_edit}
-    page: dict[str, Any] = {"title": _("Action"), "back": action, "template": "actions/detail.html", "context": context}
+    context: dict[str, object] = {"action": action, "sees_origin": sees_origin, "may_edit": may_edit}
+    page_with_form = partial(form_page, title=_("Action"), back=action, template="actions/detail.html", context=context)
     if action.state == Action.State.OPEN and action.may_do(user):
         context["submit"] = _("Report it done")
 
@@ -43,9 +44,10 @@ def detail(request: Request, pk: int) -> HttpResponse:
             # A finding's next step is on its own page.
             return action.origin_url if action.verified_with_origin and sees_origin else action.get_absolute_url()
 
-        return form_page(request, forms.DoneForm, report, instance=visible_action(request, pk), **page)
+        # The form gets its own copy, because it writes what was typed into its instance.
+        return page_with_form(request, forms.DoneForm, report, instance=visible_action(request, pk))
     if action.state == Action.State.DONE and action.may_verify(user):
-        return form_page(request, forms.VerificationForm, partial(workflow.verify, action, user), **page)
+        return page_with_form(request, forms.VerificationForm, partial(workflow.verify, action, user))
     require(request.method != "POST")
     return render(request, "actions/detail.html", context)
 

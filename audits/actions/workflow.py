@@ -1,4 +1,4 @@
-"""An action's way: assigned, done with proof, then verified by someone else or sent back."""
+"""The steps of an action: assigned, done with proof, then verified by someone else or sent back."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import Department, User
+from audits.accounts.models import User
 from audits.actions.models import Action, ActionOrigin
 from audits.actions.todo import to_report
 from audits.common import history
@@ -18,12 +18,10 @@ State = Action.State
 
 
 @transaction.atomic
-def assign(origin: Any, by: User, *, owner: User, department: Department | None = None, **values: Any) -> Action:
+def assign(origin: ActionOrigin, by: User, *, owner: User, **values: Any) -> Action:
     """Add an action to `origin.actions`. The caller has checked that `by` may add to that record."""
-    if isinstance(origin, ActionOrigin):
-        department = origin.department_for_actions()
     action = Action(origin=str(origin)[:300], origin_url=origin.get_absolute_url(), created_by=by)
-    history.create(action, by, owner=owner, department=department or owner.department, **values)
+    history.create(action, by, owner=owner, department=origin.department_for_actions() or owner.department, **values)
     origin.actions.add(action)
     history.note(action, by, Change.Kind.CREATED, on=origin)
     _tell_owner(action, by)
@@ -37,7 +35,8 @@ def edit(action: Action, by: User, **values: Any) -> Action:
     before.check_open()
     history.update(action, by, **values)
     if action.owner_id != before.owner_id:
-        if not getattr(action.served(), "department_id", None):  # the department was only the owner's
+        origin = action.find_origin()
+        if origin is None or origin.department_for_actions() is None:  # the action follows its owner
             history.update(action, by, department=action.owner.department)
         _tell_owner(action, by)
     return action
@@ -49,8 +48,8 @@ def delete(action: Action, by: User) -> None:
     stored = history.locked(action)
     if stored.result or stored.evidence.exists():
         raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
-    origin = action.served()
-    if getattr(origin, "is_approved", False):
+    origin = action.find_origin()
+    if origin and not origin.allows_deleting_actions():
         raise Refusal(_("This action is part of an approved record, so it cannot be deleted."))
     history.delete(action, by, on=origin)
 
@@ -62,9 +61,10 @@ def report_done(action: Action, by: User, *, result: str, version: int | None = 
         raise Refusal(_("Say what was done."), "result")
     if action.verified_with_origin and not action.evidence.exists():
         raise Refusal(_("Add evidence first: a photo, a record or a revised document."))
-    done = {"state": State.DONE, "result": result, "done_by": by, "done_on": timezone.localdate()}
     action.worked_by.add(by)
-    return history.save(action, by, version=version, **done)
+    return history.save(
+        action, by, version=version, state=State.DONE, result=result, done_by=by, done_on=timezone.localdate()
+    )
 
 
 @transaction.atomic

@@ -56,7 +56,9 @@ def test_reporting_a_findings_action_leads_back_to_the_finding(cast, as_user):
 def test_an_action_goes_with_its_new_owner_unless_its_record_has_a_department(action, cast):
     workflow.edit(action, cast.manager, owner=cast.outsider)
     assert action.department == cast.workshop
-    row = start_assessment(cast.auditor, standard=action.served().audit.standards.get(), title="差距").items.first()
+    row = start_assessment(
+        cast.auditor, standard=action.find_origin().audit.standards.get(), title="差距"
+    ).items.first()
     free = recording.assign_action(row, cast.auditor, description="培训", owner=cast.member, due=DUE).actions.get()
     workflow.edit(free, cast.manager, owner=cast.outsider)
     assert (free.department, free.may_do(cast.member)) == (cast.store, False)
