@@ -7,7 +7,9 @@ from audits.campaigns import recording
 from audits.common.errors import Refusal
 from audits.evidence import attaching
 from audits.gaps.assessing import start_assessment
+from audits.reviews.workflow import decide
 from tests.campaigns.builders import DUE, answer, department_audit, raised_finding
+from tests.reviews.builders import approved, planned
 from tests.support import form_values, picture
 
 
@@ -68,3 +70,13 @@ def test_whoever_added_the_evidence_is_not_asked_to_verify(action, cast):
     attaching.attach(action, cast.manager, picture())
     workflow.report_done(action, cast.second_auditor, result="已修订")
     assert [[each.step for each in todo(user)] for user in (cast.manager, cast.auditor)] == [[], ["Verify"]]
+
+
+def test_a_review_s_action_can_be_deleted_only_until_the_review_is_approved(cast):
+    review = planned(cast)
+    dropped, kept = (decide(review, cast.manager, description=text, owner=cast.member, due=DUE) for text in "甲乙")
+    workflow.delete(dropped, cast.manager)
+    approved(review, cast)
+    with pytest.raises(Refusal, match="approved record"):
+        workflow.delete(kept, cast.manager)
+    assert list(review.actions.all()) == [kept]
