@@ -4,6 +4,7 @@ import gc
 import io
 import locale
 import os
+import sqlite3
 import sys
 
 
@@ -37,14 +38,34 @@ def run_django(arguments: list[str]) -> None:
         gc.enable()
         translation.activate(console_language())
         if arguments and needs_database(arguments):
-            from ems.upgrade import prepare
-
-            prepare()
+            prepare_for(arguments[0])
         execute_from_command_line(["ems", *arguments])
-    except (Refusal, ImproperlyConfigured, DatabaseError, OSError) as error:
+    except (Refusal, ImproperlyConfigured, DatabaseError, sqlite3.Error, OSError) as error:
         if os.environ.get("EMS_DEBUG"):
             raise
-        sys.exit(f"ems: {' '.join(str(error).split())}")
+        sys.exit(f"ems: {cause_of(error)}")
+
+
+def prepare_for(command: str) -> None:
+    from ems.backups import identity
+    from ems.upgrade import prepare
+
+    prepare()
+    if command not in ("serve", "verify", "backup") and not identity.agrees():  # those three say it themselves
+        print(f"ems: {identity.DISAGREEMENT}", file=sys.stderr)
+
+
+def cause_of(error: Exception) -> str:
+    """On one line."""
+    from django.apps import apps
+
+    cause = " ".join(str(error).split())
+    if apps.ready:
+        from audits.common import storage
+
+        if storage.is_disk_full(error):
+            return f"{storage.DISK_FULL} ({cause})"
+    return cause
 
 
 def needs_database(arguments: list[str]) -> bool:

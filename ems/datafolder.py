@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-PATIENCE = 24 * 3600  # seconds: whoever holds the lock is upgrading or restoring, and frees it by ending
+LOCK_TIMEOUT = 24 * 3600  # seconds: whoever holds the lock is upgrading or restoring, and frees it by ending
 
 
 def open_data_folder(path: Path) -> Path:
@@ -36,7 +36,8 @@ def private_file(path: Path) -> Path:
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
     """One process at a time. SQLite's file lock works on every system, and ends with its process."""
-    with closing(sqlite3.connect(private_file(folder / "lock"), timeout=PATIENCE)) as lock:
+    with closing(sqlite3.connect(private_file(folder / "lock"), timeout=LOCK_TIMEOUT)) as lock:
+        lock.execute("PRAGMA journal_mode = OFF")  # so that it can be taken on a full disk
         lock.execute("BEGIN EXCLUSIVE")
         yield
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, OperationalError, connection
 from django.utils.translation import gettext as _
 
 from audits.common.errors import Refusal
@@ -12,6 +12,7 @@ from audits.common.sql import run
 from audits.common.storage import vault
 from audits.search.upkeep import rebuild_outdated_search
 from audits.standards.outlines.install import install_outlines
+from ems.backups import access, claiming, shelf
 from ems.backups.schema import Schema
 from ems.datafolder import exclusive
 
@@ -21,13 +22,31 @@ UPGRADE_LOCK = 14001
 def prepare() -> None:
     vault.check()
     with exclusive(settings.DATA_DIR), _alone_among_machines():
-        schema = Schema()
+        schema = _read_schema()
         if schema.is_newer:
             raise Refusal(_("A newer ems has upgraded these records. Install it, or restore a backup made before."))
-        if schema.is_behind:
+        is_behind = schema.is_behind
+        if is_behind:
             _upgrade(schema)
+        claiming.claim_storage()
+        if is_behind:
+            access.note_everyone()
+            shelf.thin_out(shelf.Occasion.UPGRADE)
         rebuild_outdated_search()
         install_outlines()
+
+
+def _read_schema() -> Schema:
+    try:
+        return Schema()
+    except DatabaseError as error:
+        if connection.vendor != "sqlite" or isinstance(error, OperationalError):  # such as a lock or a full disk
+            raise
+        message = _(
+            "%(file)s is damaged (%(cause)s). Run “ems restore”, "
+            "or move that file to another folder and start ems again: it then offers to restore a backup."
+        )
+        raise Refusal(message % {"file": connection.settings_dict["NAME"], "cause": error}) from error
 
 
 @contextmanager
@@ -41,11 +60,8 @@ def _alone_among_machines() -> Iterator[None]:
 
 
 def _upgrade(schema: Schema) -> None:
-    from ems.backups import shelf
-
     if schema.applied:
         shelf.add(shelf.Occasion.UPGRADE)
-        shelf.thin_out(shelf.Occasion.UPGRADE)
     try:
         schema.migrate()
     except Exception as error:

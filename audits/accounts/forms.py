@@ -8,6 +8,7 @@ from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts import people
 from audits.accounts.models import Department, Organisation, Role, User
@@ -21,7 +22,7 @@ ngettext_lazy(
 )
 
 
-def password_field(label: Any) -> forms.CharField:
+def password_field(label: StrOrPromise) -> forms.CharField:
     return forms.CharField(
         label=label,
         help_text=PASSWORD_RULE,
@@ -95,8 +96,16 @@ class UserForm(AccountForm):
     class Meta:
         model = User
         fields = [
-            *("name", "username", "role", "department", "post", "email"),
-            *("qualification", "qualified_until", "access_until", "is_active"),
+            "name",
+            "username",
+            "role",
+            "department",
+            "post",
+            "email",
+            "qualification",
+            "qualified_until",
+            "access_until",
+            "is_active",
         ]
         field_classes = {"username": UsernameField}
         help_texts = {
@@ -109,7 +118,7 @@ class UserForm(AccountForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password"].widget.render_value = True  # a fault in another field must not cost it
+        self.fields["password"].widget.render_value = True  # or an error in another field would empty it
         if self.instance.pk:
             department = self.instance.department
             self.initial["heads"] = bool(department and department.head_id == self.instance.pk)

@@ -1,4 +1,4 @@
-from typing import Any
+from collections.abc import Callable
 
 from django.contrib.auth import logout
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -24,7 +24,7 @@ class SignedInMiddleware(LoginRequiredMiddleware):
         elif user.language:
             translation.activate(user.language)
 
-    def handle_no_permission(self, request: HtmxRequest, view_func: Any) -> Any:  # type: ignore[override]
+    def handle_no_permission(self, request: HtmxRequest, view_func: Callable) -> HttpResponse:  # type: ignore[override]
         if request.htmx or request.headers.get("Accept") == "application/json":
             # A script would follow a redirect and take the sign-in page for an answer.
             return HttpResponse(status=401, headers={"HX-Redirect": reverse("account_login")})

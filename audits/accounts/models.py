@@ -1,3 +1,4 @@
+import uuid
 from datetime import date
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from django.db import models
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from audits.common.middleware import HtmxRequest
@@ -42,8 +44,26 @@ class Organisation(Record):
         return cls.objects.get_or_create(pk=1)[0]
 
 
+class SiteKey(models.Model):
+    """Tells this database from any other: one row. The site's files and backups are marked with the same key."""
+
+    key = models.CharField(max_length=12)
+
+    def __str__(self) -> str:
+        return self.key
+
+    @classmethod
+    def current(cls) -> str:
+        return cls.objects.values_list("key", flat=True).first() or ""
+
+
 class Department(Record):
-    name = models.CharField(_("Name"), max_length=100, unique=True)
+    name = models.CharField(
+        _("Name"),
+        max_length=100,
+        unique=True,
+        error_messages={"unique": _("A department of this name exists already.")},
+    )
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("Part of")
     )
@@ -82,7 +102,13 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(Record, AbstractBaseUser):
-    username = models.CharField(_("Username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(
+        _("Username"),
+        max_length=150,
+        unique=True,
+        validators=[UnicodeUsernameValidator()],
+        error_messages={"unique": _("This username is taken.")},
+    )
     name = models.CharField(_("Full name"), max_length=100)
     email = models.EmailField(_("Email"), blank=True)
     role = models.CharField(_("Role"), max_length=10, choices=Role, default=Role.MEMBER)
@@ -97,6 +123,10 @@ class User(Record, AbstractBaseUser):
     language = models.CharField(
         _("Language"), max_length=10, blank=True, choices=[("", _("Follow the browser")), *settings.LANGUAGES]
     )
+    # The same in every backup. A username can change, and a restore lets a primary key be given out again.
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
+    # Raising it ends all the user's sessions and password links, and lifts the lock after wrong passwords.
+    sign_in_epoch = models.PositiveIntegerField(default=0, editable=False)
 
     objects = UserManager()
     USERNAME_FIELD = "username"
@@ -113,6 +143,12 @@ class User(Record, AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_session_auth_hash(self) -> str:
+        of_password = super().get_session_auth_hash()
+        if self.sign_in_epoch == 0:
+            return of_password  # as sessions from before an upgrade have it
+        return salted_hmac("sign-in epoch", f"{of_password} {self.sign_in_epoch}", algorithm="sha256").hexdigest()
 
     @property
     def has_access(self) -> bool:

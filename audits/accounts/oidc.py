@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
-from allauth.socialaccount.models import SocialAccount
+from allauth.socialaccount.models import SocialAccount, SocialLogin
+from allauth.socialaccount.providers.base import Provider
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -19,7 +20,7 @@ from audits.accounts.models import User
 
 
 class CompanyAdapter(DefaultSocialAccountAdapter):
-    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         """The first sign-in ties the provider's identity to a user, who then accepts no other."""
         sociallogin.state["process"] = "login"
         if sociallogin.is_existing:
@@ -30,7 +31,7 @@ class CompanyAdapter(DefaultSocialAccountAdapter):
         sociallogin.account.user = sociallogin.user = user
         sociallogin.account.save()
 
-    def on_authentication_error(self, request: HttpRequest, provider: Any, **details: Any) -> None:
+    def on_authentication_error(self, request: HttpRequest, provider: Provider, **details: Any) -> None:
         _fail(request, details["exception"] or details["error"])
 
 
@@ -55,9 +56,13 @@ def _fail(request: HttpRequest, cause: object) -> NoReturn:
 def _user_named_by(claims: dict[str, Any]) -> User | None:
     if settings.OIDC_USERNAME_CLAIM:
         field, value = "username", claims.get(settings.OIDC_USERNAME_CLAIM)
+    elif claims.get("email_verified") in (True, "true"):
+        field, value = "email", claims.get("email")
     else:
-        field, value = "email", claims.get("email_verified") in (True, "true") and claims.get("email")
-    users = list(User.objects.filter(is_active=True, **{f"{field}__iexact": value})) if value else []
+        return None
+    if not value:
+        return None
+    users = list(User.objects.filter(is_active=True, **{f"{field}__iexact": value}))
     return users[0] if len(users) == 1 else None
 
 

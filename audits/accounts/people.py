@@ -16,6 +16,7 @@ from audits.accounts.models import Department, Organisation, Role, User, with_su
 from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
+from audits.common.rooms import modules_named
 
 LOGO_BYTES = 10 * 2**20
 LOGO_PIXELS = 25_000_000
@@ -27,40 +28,70 @@ def save_user(
 ) -> None:
     require(by.is_admin)
     history.locked(Organisation.current())  # or two administrators could step down at once
-    former = history.locked(user).department if user.pk else None
+    before = history.locked(user) if user.pk else None
     history.save(user, by, **values)
-    if former and former != user.department and former.head_id == user.pk:
-        history.update(former, by, head=None)  # or they would go on seeing it, and being asked for it
     if user.role == Role.GUEST and not user.access_until:
         raise Refusal(_("A guest needs a last day of access."), "access_until")
     if not User.objects.filter(role=Role.ADMIN, is_active=True, access_until=None).exists():
         raise Refusal(_("The site must keep one administrator whose access does not end."))
-    if heads and not (user.department and user.can_write):
-        raise Refusal(_("A department’s head must belong to it, and cannot be a guest."), "heads")
-    if heads is not None and user.department and heads != (user.department.head_id == user.pk):
-        history.update(user.department, by, head=user if heads else None)
+    _set_headship(user, by, before.department if before else None, heads)
+    if before and not before.has_access and user.has_access:
+        _end_earlier_sign_ins(user, by)
     if password:
         set_password(user, by, password)
     if reset_sign_in:
         remove_sign_in_methods(user, by)
 
 
+def _set_headship(user: User, by: User, former: Department | None, heads: bool | None) -> None:
+    """`heads` says whether the user heads their department; None leaves that as it is."""
+    if former and former != user.department and former.head_id == user.pk:
+        history.update(former, by, head=None)  # or they would go on seeing it, and being asked for it
+    if heads and not (user.department and user.can_write):
+        raise Refusal(_("A department’s head must belong to it, and cannot be a guest."), "heads")
+    if heads is None or not user.department:
+        return
+    is_head = user.department.head_id == user.pk
+    if heads != is_head:
+        history.update(user.department, by, head=user if heads else None)
+
+
+def _end_earlier_sign_ins(user: User, by: User) -> None:
+    """For someone who is let in again: their old browsers and tokens may be in other hands by now."""
+    _sign_out_everywhere(user)
+    for tokens in _tokens_of(user):
+        for token in tokens:
+            history.delete(token, by, on=user)
+
+
+def _sign_out_everywhere(user: User) -> None:
+    user.sign_in_epoch = User.objects.select_for_update().get(pk=user.pk).sign_in_epoch + 1
+    user.save(update_fields=["sign_in_epoch"])
+
+
 @transaction.atomic
 def set_password(user: User, by: User | None, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
+    _sign_out_everywhere(user)
     history.note(user, by, Change.Kind.CHANGED, {"password": [None, "•••"]})
+
+
+def _tokens_of(user: User) -> list[QuerySet]:
+    """A room that gives out tokens has `tokens_of(user)` in its `sign_in.py`."""
+    return [module.tokens_of(user) for module in modules_named("sign_in")]
 
 
 def sign_in_methods(user: User) -> list[QuerySet]:
     """Besides a password: an authenticator app with its recovery codes, a company account, API tokens."""
-    return [*(model.objects.filter(user=user.pk) for model in (Authenticator, SocialAccount)), user.tokens.all()]
+    return [Authenticator.objects.filter(user=user.pk), SocialAccount.objects.filter(user=user.pk), *_tokens_of(user)]
 
 
 @transaction.atomic
 def remove_sign_in_methods(user: User, by: User | None) -> None:
     for method in sign_in_methods(user):
         method.delete()
+    _sign_out_everywhere(user)  # a lost phone is still signed in
     history.note(
         user, by, Change.Kind.CHANGED, reason=_("Two-step sign-in, the company account and API tokens were removed.")
     )
@@ -86,9 +117,9 @@ def save_department(department: Department, by: User, **values: Any) -> None:
     history.save(department, by, **values)
 
 
-def delete_department(department: Department, by: User) -> None:
+def delete_department(department: Department, by: User, version: int | None = None) -> None:
     require(by.can_manage)
-    history.delete(department, by)
+    history.delete(department, by, version=version)
 
 
 def save_organisation(by: User, *, new_logo: File | None = None, remove_logo: bool = False, **values: Any) -> None:

@@ -21,9 +21,12 @@ def mail_links(name: str) -> None:
     """To the accounts with this username or address. Neither the answer nor its timing tells whether there are any."""
     users = User.objects.current().filter(Q(username__iexact=name) | Q(email__iexact=name)).exclude(email="")
     tokens = [(user, secrets.token_urlsafe(32)) for user in users]
-    # Something is always written, because writing takes most of the time.
-    cache.set_many({_key(token): (user.pk, _state(user)) for user, token in tokens} or {_key(""): None}, VALID_FOR)
-    threading.Thread(target=_send, args=[[_letter(user, token) for user, token in tokens]]).start()
+    if tokens:
+        cache.set_many({_key(token): (user.pk, _state(user)) for user, token in tokens}, VALID_FOR)
+    else:
+        cache.set(_key(""), None, VALID_FOR)  # writing takes most of the time, so it is done here too
+    letters = [_letter(user, token) for user, token in tokens]
+    threading.Thread(target=_send, args=[letters]).start()
 
 
 def user_for(token: str) -> User | None:
@@ -37,7 +40,7 @@ def _key(token: str) -> str:
 
 
 def _state(user: User) -> tuple[str, str]:
-    """A new password or address spends every link."""
+    """What must be unchanged for a link to work: the password, the sign-in epoch and the address."""
     return user.get_session_auth_hash(), user.email
 
 

@@ -3,17 +3,19 @@
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from audits.accounts.models import Organisation, Role, User
+from audits.accounts.models import Organisation, Role, SiteKey, User
 from audits.common import history
 from audits.common.errors import require
 
 
 def is_needed() -> bool:
-    return not User.objects.filter(role=Role.ADMIN).exists()
+    return not User.objects.filter(role=Role.ADMIN, is_active=True).exists()
 
 
 def token() -> str:
-    return salted_hmac("first administrator", "", algorithm="sha256").hexdigest()[:32]
+    """An old link does not work again when the database is lost, or a restore leaves no administrator."""
+    state = f"{SiteKey.current()} {User.objects.filter(last_login__isnull=False).count()}"
+    return salted_hmac("first administrator", state, algorithm="sha256").hexdigest()[:32]
 
 
 @transaction.atomic

@@ -10,9 +10,13 @@ from django.urls import path
 from audits.accounts import setup
 from audits.accounts.forms import PasswordChangeForm
 
-at_the_door = {"setup_needed": setup.is_needed, "company": settings.OIDC_CONFIGURED, "company_name": settings.OIDC_NAME}
+login_context = {
+    "setup_needed": setup.is_needed,
+    "company": settings.OIDC_CONFIGURED,
+    "company_name": settings.OIDC_NAME,
+}
 urlpatterns = [
-    path("login/", views.LoginView.as_view(extra_context=at_the_door), name="account_login"),
+    path("login/", views.LoginView.as_view(extra_context=login_context), name="account_login"),
     path("login/code/", second_step.authenticate, name="mfa_authenticate"),
     path("logout/", views.logout, name="account_logout"),
     path("inactive/", views.account_inactive, name="account_inactive"),

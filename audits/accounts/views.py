@@ -2,7 +2,6 @@ from functools import partial
 from typing import Any
 
 from allauth.core import ratelimit
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -15,8 +14,9 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts import forms, people, recovery, setup
 from audits.accounts.models import Department, Organisation, Request, User
+from audits.common import configuration
 from audits.common.errors import require
-from audits.common.pages import form_page, page_of
+from audits.common.pages import form_page, page_of, seen_version
 
 
 @login_not_required
@@ -43,12 +43,14 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 @login_not_required
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = forms.ForgottenForm(request.POST or None)
-    if sent := settings.MAIL_CONFIGURED and form.is_valid():
+    by_mail = configuration.mail_server() is not None
+    sent = by_mail and form.is_valid()
+    if sent:
         name = form.cleaned_data["name"]
         if too_often := ratelimit.consume_or_429(request, action="reset_password", key=name.casefold()):
             return too_often
         recovery.mail_links(name)
-    context = {"form": form, "sent": sent, "by_mail": settings.MAIL_CONFIGURED}
+    context = {"form": form, "sent": sent, "by_mail": by_mail}
     return render(request, "accounts/forgotten.html", context)
 
 
@@ -70,10 +72,14 @@ def new_password(request: HttpRequest, token: str) -> HttpResponse:
 
 def profile(request: Request) -> HttpResponse:
     user = User.objects.get(pk=request.user.pk)
+
+    def save(password: str = "", **values: Any) -> None:  # the form has checked the password
+        people.save_profile(user, **values)
+
     return form_page(
         request,
         forms.ProfileForm,
-        lambda password=None, **values: people.save_profile(user, **values),
+        save,
         instance=user,
         title=_("My account"),
         back="accounts:profile",
@@ -118,7 +124,7 @@ def edit_user(request: Request, pk: int | None = None) -> HttpResponse:
     def save(**values: Any) -> str | None:
         people.save_user(user, request.user, **values)
         if user != request.user:
-            return _again(request)
+            return _next_empty_form(request)
         update_session_auth_hash(request, user)
         return None if user.can_manage else "/"
 
@@ -128,7 +134,7 @@ def edit_user(request: Request, pk: int | None = None) -> HttpResponse:
     )
 
 
-def _again(request: Request) -> str | None:
+def _next_empty_form(request: Request) -> str | None:
     """Where "Save and add another" leads."""
     return request.path if "again" in request.POST else None
 
@@ -145,7 +151,7 @@ def edit_department(request: Request, pk: int | None = None) -> HttpResponse:
 
     def save(**values: Any) -> str | None:
         people.save_department(department, request.user, **values)
-        return _again(request)
+        return _next_empty_form(request)
 
     return form_page(
         request,
@@ -161,5 +167,5 @@ def edit_department(request: Request, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete_department(request: Request, pk: int) -> HttpResponse:
-    people.delete_department(get_object_or_404(Department, pk=pk), request.user)
+    people.delete_department(get_object_or_404(Department, pk=pk), request.user, seen_version(request))
     return redirect("accounts:departments")

@@ -10,6 +10,7 @@ import errno
 import hashlib
 import logging
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -29,6 +30,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.common.errors import Refusal
 
+STORED_NAME = re.compile(r"[0-9a-f]{2}/[0-9a-f]{64}")  # anything else in a bucket is not a stored file
 RELEASED = "released/"
 CHUNK = 2**20
 LEAST_FREE = 10 * 2**20  # with less than this, a disk counts as full

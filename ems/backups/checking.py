@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.apps import apps
+from django.conf import settings
 from django.core.files import File
 from django.db import IntegrityError, connection
 from django.utils.translation import gettext_lazy as _
@@ -15,9 +16,10 @@ from audits.common.errors import Refusal
 from audits.common.rooms import modules_named
 from audits.common.sql import run
 from audits.search.upkeep import rebuild_search
-from ems.backups import archive, shelf
+from ems.backups import archive, identity, records, shelf
 
 KINDS = {
+    "identity": _("The database is not the one that the files and backups in %(subject)s belong to."),
     "database": _("The database is damaged: %(subject)s"),
     "missing": _("A file is missing: %(subject)s"),
     "altered": _("A file has been altered: %(subject)s"),
@@ -36,13 +38,15 @@ class Problem:
 
 
 def problems() -> Iterator[Problem]:
+    if not identity.agrees():
+        yield Problem("identity", str(settings.DATA_DIR))
     if connection.vendor == "sqlite":
         yield from (Problem("database", line) for (line,) in run("PRAGMA integrity_check(5)") if line != "ok")
         try:
             connection.check_constraints()
         except IntegrityError as error:
             yield Problem("database", str(error))
-    for name in archive.cited_files(apps):
+    for name in records.cited_files(apps):
         if kind := storage.fault(name):
             yield Problem(kind, name, tuple(_citing(name)))
     for mirror in modules_named("mirror"):
@@ -54,7 +58,8 @@ def problems_of_backup(path: Path) -> list[Problem]:
     """What the site lacked when it was backed up. A backup that is itself unsound is refused."""
     with archive.opened(path) as backup:
         backup.check()
-    return [Problem(kind, name) for kind in ("missing", "altered") for name in getattr(backup.manifest, kind)]
+    missing = [Problem("missing", name) for name in backup.manifest.missing]
+    return missing + [Problem("altered", name) for name in backup.manifest.altered]
 
 
 def _citing(name: str) -> Iterator[str]:
@@ -68,11 +73,12 @@ def repair(found: list[Problem]) -> None:
     if any(problem.kind == "index" for problem in found):
         rebuild_search()
     wanted = {problem.subject for problem in found if problem.kind in ("missing", "altered")}
-    for kept in shelf.backups() if wanted else ():
+    for kept in shelf.backups():
+        if not wanted:
+            return
         with suppress(Refusal), archive.opened(kept.path) as backup:
-            if held := wanted.intersection(backup.names()).difference(backup.manifest.altered):
-                backup.check()
-            for name in held:
-                with backup.open(name) as file:
-                    storage.vault.save(name, File(file))
-            wanted -= held
+            for name in wanted.intersection(backup.names()):
+                if name not in backup.manifest.altered and backup.has_sound(name):
+                    with backup.open(name) as file:
+                        storage.vault.save(name, File(file))
+                    wanted.remove(name)

@@ -1,15 +1,19 @@
 """A site's records as one SQLite file, whichever database they come from or go to."""
 
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
-from django.db.models import CharField, Max
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import CharField, Field, Max, Model
 from django.db.models.functions import Length
 
+from audits.common import storage
+from audits.common.rooms import modules_named
 from audits.common.sql import run
 from ems.backups.schema import Schema, keep_keys_past, last_keys, sqlite_file, using
 
@@ -35,6 +39,21 @@ def snapshot(path: Path) -> None:
         run("PRAGMA secure_delete = ON")
         for table in set(NOT_KEPT) & set(copy.introspection.table_names()):
             run(f"DELETE FROM {table}")
+        if not Schema().is_behind:
+            for mirror in modules_named("mirror"):  # a restore rebuilds them, and they hardly compress
+                mirror.INDEX.drop()
+                mirror.INDEX.create()
+
+
+def cited_files(registry: Apps) -> Iterator[str]:
+    """Each name once."""
+    lists = [
+        each.model._base_manager.filter(**{f"{each.name}__gt": ""}).order_by().values_list(each.name, flat=True)
+        for each in storage.file_fields(registry)
+    ]
+    if lists:
+        first, *others = lists
+        yield from first.distinct().union(*others).iterator()
 
 
 def size() -> int:
@@ -44,7 +63,7 @@ def size() -> int:
     return run("SELECT pg_database_size(current_database())")[0][0]
 
 
-def copy_rows(source: Any, registry: Any) -> None:
+def copy_rows(source: BaseDatabaseWrapper, registry: Apps) -> None:
     """Make the default database hold what the source does. Both have the tables of the registry's models."""
     models = [
         model
@@ -60,10 +79,11 @@ def copy_rows(source: Any, registry: Any) -> None:
     keep_keys_past(reached)
 
 
-def _copy_table(model: Any, source: Any) -> None:
+def _copy_table(model: type[Model], source: BaseDatabaseWrapper) -> None:
     target = connections["default"]
     fields = [field for field in model._meta.local_concrete_fields if not field.generated]
-    table, columns = target.ops.quote_name(model._meta.db_table), [target.ops.quote_name(f.column) for f in fields]
+    table = target.ops.quote_name(model._meta.db_table)
+    columns = [target.ops.quote_name(str(field.column)) for field in fields]
     if target.vendor == "postgresql":
         _widen(model, fields, source)
     query = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields)).query
@@ -78,17 +98,17 @@ def _copy_table(model: Any, source: Any) -> None:
             cursor.executemany(insert, prepared)
 
 
-def _widen(model: Any, fields: list[Any], source: Any) -> None:
+def _widen(model: type[Model], fields: list[Field], source: BaseDatabaseWrapper) -> None:
     """SQLite lets a text be longer than its column. PostgreSQL does not, and none may be cut or left behind."""
-    limited = [field for field in fields if isinstance(field, CharField) and field.max_length]
+    limits = {field: field.max_length for field in fields if isinstance(field, CharField) and field.max_length}
     with using(source):
-        longest = model._base_manager.aggregate(**{f"_{f.name}": Max(Length(f.name), default=0) for f in limited})
-    for field in limited:
-        if (length := longest[f"_{field.name}"]) > field.max_length:
+        longest = model._base_manager.aggregate(**{f"_{f.name}": Max(Length(f.name), default=0) for f in limits})
+    for field, limit in limits.items():
+        if (length := longest[f"_{field.name}"]) > limit:
             run(f'ALTER TABLE "{model._meta.db_table}" ALTER "{field.column}" TYPE varchar({length})')
 
 
-def _without_nul(value: Any) -> Any:
+def _without_nul(value: object) -> object:
     """The one character that PostgreSQL cannot hold."""
     if isinstance(value, str):
         return value.replace("\0", "")

@@ -3,24 +3,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.core.management import call_command
 from django.db import connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
 from audits.common.sql import run
 
-Names = list[tuple[str, str]]  # of migrations
+MigrationNames = list[tuple[str, str]]  # app label and name
 
 
 class Schema:
     def __init__(self) -> None:
-        self.executor = MigrationExecutor(connections["default"], _settle)
+        self.executor = MigrationExecutor(connections["default"], _run_pending_checks)
         self.loader = self.executor.loader
-        self.applied: Names = [name for name in self.loader.applied_migrations if name in self.loader.graph.nodes]
+        self.applied: MigrationNames = [
+            name for name in self.loader.applied_migrations if name in self.loader.graph.nodes
+        ]
 
     @property
     def is_newer(self) -> bool:
@@ -33,16 +36,16 @@ class Schema:
         return bool(self.executor.migration_plan(self.loader.graph.leaf_nodes()))
 
     @property
-    def latest(self) -> Names:
+    def latest(self) -> MigrationNames:
         """The applied migrations that no other applied one builds on."""
         nodes = self.loader.graph.node_map
         return [name for name in self.applied if not any(child.key in self.applied for child in nodes[name].children)]
 
-    def registry(self) -> Any:
+    def registry(self) -> Apps:
         """The models as these tables have them."""
         return self.loader.project_state(self.applied).apps if self.is_behind else apps
 
-    def migrate(self, targets: Names | None = None) -> None:
+    def migrate(self, targets: MigrationNames | None = None) -> None:
         # SQLite changes a table by making it anew, which needs foreign keys off and forgets how far its keys had got.
         with connection.constraint_checks_disabled(), transaction.atomic():
             reached = last_keys()
@@ -51,7 +54,7 @@ class Schema:
             keep_keys_past(reached)
 
 
-def _settle(event: str, *details: Any) -> None:
+def _run_pending_checks(event: str, *details: object) -> None:
     """PostgreSQL cannot alter a table while checks of an earlier migration's rows are pending."""
     if event == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()
@@ -88,7 +91,7 @@ def keep_keys_past(reached: dict[str, int]) -> None:
 
 
 @contextmanager
-def using(database: Any) -> Iterator[Any]:
+def using(database: BaseDatabaseWrapper) -> Iterator[BaseDatabaseWrapper]:
     """Make this the default database, in this thread: migrations and search know no other."""
     usual, connections["default"] = connections["default"], database
     try:
@@ -98,7 +101,7 @@ def using(database: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def sqlite_file(path: Path) -> Iterator[Any]:
+def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
     database = ConnectionHandler({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})["default"]
     try:
         yield database

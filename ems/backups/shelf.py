@@ -1,20 +1,23 @@
-"""The backups that the site keeps by itself, in `BACKUP_DIR`."""
+"""The backups in the backup folder, which other sites may share."""
 
 import re
-from collections.abc import Callable
+import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.db.models import TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from audits.accounts import setup
+from audits.common import configuration
 from audits.common.errors import Refusal
-from ems.backups import archive
+from ems.backups import archive, identity, writing
+from ems.backups.archive import Manifest
+from ems.backups.disk import NoRoom
 
 STAMP = "%Y%m%d-%H%M%S"
 KEPT_BEFORE_CHANGES = 3
@@ -27,50 +30,159 @@ class Occasion(TextChoices):
     RESTORE = "before-restore", _("Before a restore")
 
 
-NAME = re.compile(rf"ems-(\d{{8}}-\d{{6}})-({'|'.join(Occasion.values)})\.zip")
+# The number counts a site's backups, since the clock may be set back. Version 0.1 wrote neither key nor number.
+NAME = re.compile(
+    rf"ems-(?P<time>\d{{8}}-\d{{6}})(-(?P<key>{identity.PATTERN})-(?P<number>\d+))?"
+    rf"-(?P<occasion>{'|'.join(Occasion.values)})\.zip"
+)
 
 
 @dataclass
 class Backup:
     path: Path
-    made_at: datetime
+    stamp: str
+    key: str
+    number: int
     occasion: Occasion
 
     @property
-    def size(self) -> int:
-        return self.path.stat().st_size
+    def made_at(self) -> datetime:
+        return datetime.strptime(self.stamp, STAMP)
 
     @cached_property
-    def is_complete(self) -> bool:
+    def manifest(self) -> Manifest | None:
+        """None if the file is damaged, or from a newer version."""
         try:
             with archive.opened(self.path) as opened:
-                return not opened.manifest.faults
-        except Refusal:
-            return False
+                return opened.manifest
+        except (Refusal, OSError):
+            return None
+
+    @property
+    def size(self) -> int:
+        """With its files in the pool, as a download has it."""
+        pooled = sum(self.manifest.sizes.values()) if self.manifest else 0
+        return self.path.stat().st_size + pooled
+
+    @property
+    def is_complete(self) -> bool:
+        return self.manifest is not None and not self.manifest.faults
+
+    def belongs_to(self, key: str) -> bool:
+        if self.key or not self.manifest:
+            return bool(key) and self.key == key
+        return identity.is_of_site(self.manifest, key)
 
 
 def backups() -> list[Backup]:
-    """Newest first."""
-    named = ((path, NAME.fullmatch(path.name)) for path in sorted(settings.BACKUP_DIR.glob("*.zip"), reverse=True))
-    return [Backup(path, datetime.strptime(parts[1], STAMP), Occasion(parts[2])) for path, parts in named if parts]
+    """Of every site. Each site's newest come first."""
+    found = []
+    for path in configuration.backup_folder().glob("*.zip"):
+        if name := NAME.fullmatch(path.name):
+            number, occasion = int(name["number"] or 0), Occasion(name["occasion"])
+            found.append(Backup(path, name["time"], name["key"] or "", number, occasion))
+    return sorted(found, key=lambda backup: (backup.number, backup.stamp), reverse=True)
 
 
-def add(occasion: Occasion, *progress: Callable[[int, int], Any]) -> tuple[Path, archive.Manifest]:
-    path = settings.BACKUP_DIR / f"ems-{timezone.localtime():{STAMP}}-{occasion}.zip"
-    return path, archive.write(path, *progress)
+def own_first(key: str) -> list[Backup]:
+    """For a list on a page: this site's, then the others by time."""
+    found = backups()
+    others = [backup for backup in found if not backup.belongs_to(key)]
+    own = [backup for backup in found if backup.belongs_to(key)]
+    return own + sorted(others, key=lambda backup: backup.stamp, reverse=True)
+
+
+def own_backups(occasion: Occasion) -> list[Backup]:
+    """Those that this site may delete by itself, newest first."""
+    alike = [backup for backup in backups() if backup.occasion is occasion]
+    if key := identity.of_database():
+        return [backup for backup in alike if backup.belongs_to(key)] if identity.agrees() else []
+    # The site is about to get its first key. What is older than its database is of a lost one.
+    key, began = identity.first_key(), identity.records_began()
+    return [backup for backup in alike if backup.belongs_to(key) and backup.manifest and backup.manifest.time > began]
+
+
+def check_worth_backing_up() -> None:
+    """An empty database that stands in for a lost one must not pass for a backup, nor overwrite one."""
+    if setup.is_needed() and not identity.agrees():
+        raise Refusal(identity.DISAGREEMENT)
+
+
+def add(occasion: Occasion, progress: writing.Progress = writing.no_progress) -> tuple[Path, Manifest]:
+    """What a person asks for is whole, to be carried away. So is what a version without keys must restore."""
+    folder, key = configuration.backup_folder(), identity.of_database()
+    parts = ["ems", f"{timezone.localtime():{STAMP}}"]
+    if key:
+        last_number = max((backup.number for backup in backups() if backup.key == key), default=0)
+        parts += [key, str(last_number + 1)]
+    path = folder / f"{'-'.join(parts)}-{occasion}.zip"
+    while True:
+        try:
+            if occasion is Occasion.MANUAL or not key:
+                return path, writing.write_whole(path, progress)
+            return path, writing.write_pooled(path, _pool_of(key), progress)
+        except NoRoom as shortage:
+            if occasion is Occasion.MANUAL or not _make_room(shortage):
+                raise
+
+
+def _make_room(shortage: NoRoom) -> bool:
+    """Delete the oldest daily backups, if that gives enough room. The newest complete one always stays."""
+    folder = configuration.backup_folder()
+    if not folder.exists() or folder.stat().st_dev != shortage.folder.stat().st_dev:
+        return False
+    doomed, freed = [], 0
+    for backup in reversed(_spare(own_backups(Occasion.DAILY), keep=1)):
+        doomed.append(backup)
+        freed += backup.path.stat().st_size
+        if freed >= shortage.lacking:
+            for each in doomed:
+                each.path.unlink()
+            return True
+    return False
 
 
 def thin_out(occasion: Occasion) -> None:
-    """Keep the newest few, and always the last one that has every file."""
-    kept = settings.DAILY_BACKUPS if occasion is Occasion.DAILY else KEPT_BEFORE_CHANGES
-    alike = [backup for backup in backups() if backup.occasion is occasion]
-    last_complete = next((backup for backup in alike if backup.is_complete), None)
-    for backup in alike[kept:]:
-        if backup is not last_complete:
-            backup.path.unlink()
+    keep = settings.DAILY_BACKUPS if occasion is Occasion.DAILY else KEPT_BEFORE_CHANGES
+    for backup in _spare(own_backups(occasion), max(keep, 1)):
+        backup.path.unlink()
+    if identity.agrees():
+        _clear_pool(identity.of_database())
 
 
-def check_complete(path: Path, manifest: archive.Manifest) -> None:
-    if manifest.faults:
+def _spare(newest_first: list[Backup], keep: int) -> list[Backup]:
+    """All but the newest few, and the last one that has every file."""
+    last_complete = next((backup for backup in newest_first if backup.is_complete), None)
+    return [backup for backup in newest_first[keep:] if backup is not last_complete]
+
+
+def delete(backup: Backup) -> None:
+    """This site's pool is cleared after its next daily backup. Nothing would clear that of a site which is gone."""
+    backup.path.unlink(missing_ok=True)
+    is_of_other_site = backup.key and backup.key != identity.of_database()
+    if is_of_other_site and not any(each.key == backup.key for each in backups()):
+        shutil.rmtree(_pool_of(backup.key), ignore_errors=True)
+
+
+def _pool_of(key: str) -> Path:
+    return configuration.backup_folder() / f"files-{key}"
+
+
+def _clear_pool(key: str) -> None:
+    """Delete the files that no backup lists any more."""
+    needed: set[str] = set()
+    for backup in backups():
+        if backup.key != key or backup.occasion is Occasion.MANUAL:
+            continue
+        if backup.manifest is None:
+            return  # it may be readable tomorrow, and need any of them
+        needed.update(map(backup.manifest.checksum, backup.manifest.sizes))
+    for path in _pool_of(key).glob("*/*"):
+        if path.name not in needed:
+            path.unlink()
+
+
+def check_complete(path: Path, manifest: Manifest) -> None:
+    if count := manifest.faults + len(manifest.rescued):
         message = _("%(file)s was written, but %(count)s of the site’s files are lost or altered. Run “ems verify”.")
-        raise Refusal(message % {"file": path, "count": manifest.faults})
+        raise Refusal(message % {"file": path, "count": count})

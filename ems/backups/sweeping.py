@@ -12,10 +12,11 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from audits.accounts import setup
-from audits.common.storage import RELEASED, cache_path, cited, vault
+from audits.common import configuration
+from audits.common.storage import RELEASED, STORED_NAME, cache_path, cited, vault
+from ems.backups import identity
 from ems.backups.restoring import SET_ASIDE
 
-STORED = re.compile(r"[0-9a-f]{2}/[0-9a-f]{64}")  # anything else in a bucket is not ours
 HALF_WRITTEN = re.compile(r"[0-9a-f]{2}/tmp\w+\.part")
 CHECKSUM = re.compile(r"[0-9a-f]{64}")
 UNTOUCHED = timedelta(days=1)  # a file is stored before the record that cites it
@@ -23,16 +24,23 @@ RELEASED_FOR = timedelta(days=7)
 
 
 def sweep() -> None:
-    # An empty database beside stored files is a mistake in the settings, and one set aside still cites its files.
-    if not setup.is_needed() and not any(settings.DATA_DIR.glob(f"{SET_ASIDE}*")):
+    if _knows_every_citation():
         _sweep_stored()
     for path in _untouched(cache_path(), "**/*"):
         found = CHECKSUM.search(path.relative_to(cache_path()).as_posix())
         if found and (path.is_relative_to(cache_path("files")) or not vault.exists(f"{found[0][:2]}/{found[0]}")):
             path.unlink(missing_ok=True)
-    for path in [*_untouched(settings.DATA_DIR / "tmp", "**/*"), *_untouched(settings.BACKUP_DIR, "tmp*.part")]:
+    half_written = _untouched(configuration.backup_folder(), "tmp*.part")
+    for path in [*_untouched(settings.DATA_DIR / "tmp", "**/*"), *half_written]:
         path.unlink(missing_ok=True)
     call_command("clearsessions")
+
+
+def _knows_every_citation() -> bool:
+    """Not if a lost database, one that was set aside or another site may cite the stored files too."""
+    if setup.is_needed() or any(settings.DATA_DIR.glob(f"{SET_ASIDE}*")):
+        return False
+    return identity.agrees() and not identity.others_in_file_store()
 
 
 def _sweep_stored() -> None:
@@ -41,7 +49,7 @@ def _sweep_stored() -> None:
         in_use = cited([name.removeprefix(RELEASED) for name in batch])
         for name, written in batch.items():
             own, age = name.removeprefix(RELEASED), timezone.now() - written
-            if not STORED.fullmatch(own):
+            if not STORED_NAME.fullmatch(own):
                 if HALF_WRITTEN.fullmatch(name) and age > UNTOUCHED:
                     vault.delete(name)
             elif name == own:

@@ -12,12 +12,14 @@ HOURS = 12
 
 @task(_("Back up now"), minutes=HOURS * 60)
 def back_up(job: Job) -> str:
+    shelf.check_worth_backing_up()
     shelf.check_complete(*shelf.add(Occasion.MANUAL, job.progress))
     return reverse("backups:index")
 
 
 @task(_("Daily backup"), minutes=HOURS * 60, daily_at=2 if settings.DAILY_BACKUPS else None)
 def back_up_daily(job: Job) -> None:
+    shelf.check_worth_backing_up()
     made = shelf.add(Occasion.DAILY, job.progress)
     shelf.thin_out(Occasion.DAILY)
     shelf.check_complete(*made)

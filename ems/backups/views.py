@@ -1,17 +1,25 @@
-import sysconfig
 from pathlib import Path
 
 from django.conf import settings
-from django.http import FileResponse, Http404, HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from audits.accounts import setup
 from audits.accounts.models import Request
-from audits.common.errors import require
-from audits.common.pages import page_of
+from audits.common import configuration, storage
+from audits.common.errors import Refusal, require
+from audits.common.pages import CONTENT_TYPES, page_of
 from audits.jobs import queue
 from audits.jobs.models import Job
-from ems.backups import shelf, tasks
+from ems.backups import archive, claiming, first_steps, identity, page_restore, shelf, tasks, writing
+from ems.backups.command_lines import restore_commands
+from ems.backups.forms import ConfirmRestoreForm, RecoveryForm
 from ems.backups.todo import failed_backup
 
 
@@ -29,15 +37,21 @@ def under_way() -> Job | None:
 
 def index(request: Request) -> HttpResponse:
     require(request.user.is_admin)
-    kept = shelf.backups()
+    key = identity.of_data_folder()
+    kept = shelf.own_first(key)
+    page = page_of(request, kept)
+    # The newest may be what a restore replaced, and pasting its name would undo that restore.
+    to_restore = [each.path for each in kept if each.belongs_to(key) and each.occasion is not shelf.Occasion.RESTORE]
     context = {
-        "page": page_of(request, kept),
-        # The newest may be what a restore replaced, and pasting its name would undo that restore.
-        "latest": next((each for each in kept if each.occasion is not shelf.Occasion.RESTORE), None),
+        "page": page,
+        "of_other_sites": [backup for backup in page if not backup.belongs_to(key)],
         "job": under_way(),
         "failed": failed_backup(),
-        "folder": settings.BACKUP_DIR,
-        "program": Path(sysconfig.get_path("scripts"), "ems"),  # it may not be on the PATH
+        "disagreement": "" if identity.agrees() else identity.DISAGREEMENT,
+        "shares_file_store": bool(identity.others_in_file_store()),
+        "folder": configuration.backup_folder(),
+        "commands": restore_commands(to_restore[0] if to_restore else Path("FILE.zip")),
+        "uses_services": connection.vendor != "sqlite" or not isinstance(storage.vault, storage.DurableStorage),
         "days": settings.DAILY_BACKUPS,
     }
     return render(request, "backups/index.html", context)
@@ -51,11 +65,81 @@ def create(request: Request) -> HttpResponse:
     return redirect("backups:index")
 
 
-def download(request: Request, name: str) -> FileResponse:
-    return FileResponse(kept_backup(request, name).path.open("rb"), as_attachment=True)
+def download(request: Request, name: str) -> StreamingHttpResponse:
+    kept = kept_backup(request, name)
+    if not (kept.manifest and kept.manifest.pool):
+        return FileResponse(kept.path.open("rb"), as_attachment=True)
+    with archive.opened(kept.path) as backup:
+        backup.check()  # once sending has begun, no error can be shown
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(writing.as_whole(kept.path), content_type=CONTENT_TYPES["zip"], headers=headers)
 
 
 @require_POST
 def delete(request: Request, name: str) -> HttpResponse:
-    kept_backup(request, name).path.unlink()
+    shelf.delete(kept_backup(request, name))
     return redirect("backups:index")
+
+
+@require_POST
+def accept_records(request: Request) -> HttpResponse:
+    require(request.user.is_admin)
+    if not identity.agrees():
+        claiming.accept_records()
+    return redirect("backups:index")
+
+
+@require_POST
+def forget_other_sites(request: Request) -> HttpResponse:
+    require(request.user.is_admin)
+    if not identity.agrees():
+        raise Refusal(identity.DISAGREEMENT)
+    claiming.forget_other_sites()
+    return redirect("backups:index")
+
+
+def restore(request: Request, name: str) -> HttpResponse:
+    backup = kept_backup(request, name)
+    form = ConfirmRestoreForm(request.POST if request.method == "POST" else None, user=request.user)
+    if form.is_valid():
+        try:
+            return redirect("backups:restoring", page_restore.ask(backup.path))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    context = {"form": form, "backup": backup, "is_own": backup.belongs_to(identity.of_data_folder())}
+    return render(request, "backups/restore.html", context)
+
+
+@login_not_required
+def recover(request: HttpRequest, token: str) -> HttpResponse:
+    """Where the console's link leads when the database is lost. The page of a new site offers it too."""
+    if not first_steps.may_recover():
+        return redirect("account_login")
+    if not constant_time_compare(token, first_steps.recovery_token()):
+        raise Http404
+    if "accept" in request.POST:
+        claiming.accept_records()
+        return redirect("accounts:setup", setup.token()) if setup.is_needed() else redirect("account_login")
+    form = RecoveryForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            return redirect("backups:restoring", page_restore.ask(form.cleaned_data["file"]))
+        except (Refusal, OSError) as error:
+            form.add_error(None, str(error))
+    context = {
+        "form": form,
+        "disagreement": "" if identity.agrees() else identity.DISAGREEMENT,
+        "is_empty": setup.is_needed(),
+        "folder": configuration.backup_folder(),
+    }
+    return render(request, "backups/recover.html", context)
+
+
+@login_not_required
+@never_cache
+def restoring(request: HttpRequest, ticket: str) -> HttpResponse:
+    found = page_restore.find(ticket)
+    if found is None:
+        raise Http404
+    status = 202 if found.state == "asked" else 200
+    return render(request, "backups/restoring.html", {"restore": found}, status=status)

@@ -6,9 +6,11 @@ from tests.support import picture
 def routes(cast):
     people.save_organisation(cast.admin, new_logo=picture())
     return [
-        form("accounts:setup", [setup.token()], ANYONE),  # spent: it only leads to the sign-in page
+        form(
+            "accounts:setup", [setup.token()], ANYONE, got=302, posted=302
+        ),  # spent: it only leads to the sign-in page
         form("accounts:forgotten_password", [], ANYONE),
-        form("accounts:new_password", ["spent"], ANYONE),
+        form("accounts:new_password", ["spent"], ANYONE, got=302, posted=302),
         form("accounts:profile", [], SIGNED_IN),
         Route("accounts:logo", get=SIGNED_IN),
         form("accounts:organisation", [], MANAGERS),
@@ -18,5 +20,5 @@ def routes(cast):
         Route("accounts:departments", get=MANAGERS),
         form("accounts:new_department", [], MANAGERS),
         form("accounts:edit_department", [cast.store.pk], MANAGERS),
-        Route("accounts:delete_department", [cast.store.pk], post=MANAGERS),
+        Route("accounts:delete_department", [cast.store.pk], post=MANAGERS, posted=422),  # it has members
     ]

@@ -28,7 +28,7 @@ from ems.backups.schema import last_keys
 tables = {"secret": settings.SECRET_KEY, "keys": {table: last for table, last in last_keys().items() if last}}
 tables["keys"].pop("django_migrations")
 for model in apps.get_models(include_auto_created=True):
-    if model.__name__ not in ("Session", "Job"):
+    if model.__name__ not in ("Session", "Job", "SiteKey"):
         rows = json.dumps(list(model._base_manager.order_by("pk").values_list()), sort_keys=True, default=str)
         tables[model._meta.label] = hashlib.sha256(rows.encode()).hexdigest()
 print(json.dumps(tables))

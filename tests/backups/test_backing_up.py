@@ -1,4 +1,5 @@
 import json
+import shutil
 import zipfile
 
 from playwright.sync_api import expect
@@ -13,7 +14,7 @@ from pathlib import Path
 from concurrent.futures import ThreadPoolExecutor
 from audits.common import storage
 from audits.evidence.models import Evidence
-from ems.backups import archive, records
+from ems.backups import records, writing
 
 def remove():
     for evidence in Evidence.objects.all():
@@ -25,7 +26,7 @@ def snapshot_then_remove(path, snapshot=records.snapshot):
     ThreadPoolExecutor().submit(remove).result()
 
 records.snapshot = snapshot_then_remove
-print(archive.write(Path(%r)).faults)
+print(writing.write_whole(Path(%r)).faults)
 """
 DAYS = """
 import datetime, json, time_machine
@@ -52,7 +53,7 @@ def test_a_file_that_is_removed_during_a_backup_is_in_it(copy, tmp_path):
 
 def test_a_backup_holds_no_session_and_overwrites_only_a_backup(copy, tmp_path):
     copy.start()
-    session = Visitor(copy, "admin").cookies["sessionid"]
+    session = next(cookie.value for cookie in Visitor(copy, "admin").cookies if cookie.name.startswith("sessionid"))
     for _ in range(2):
         copy.run("backup", tmp_path / "site.zip")
     assert session.encode() not in zipfile.Path(tmp_path / "site.zip", "records.sqlite3").read_bytes()
@@ -63,7 +64,10 @@ def test_daily_backups_are_thinned_out_but_the_last_complete_one_stays(copy):
     copy.environment["EMS_DAILY_BACKUPS"] = "2"
     assert copy.python(DAYS % [1, 1, 2, 3]) == [[3, True], [2, True]]
     stored_files(copy)[0].unlink()
-    assert copy.python(DAYS % [4, 5, 6]) == [[6, False], [5, False], [3, True]]
+    assert copy.python(DAYS % [4]) == [[4, True], [3, True]]  # the pool still has it
+    [pool] = copy.data_dir.glob("backups/files-*")
+    shutil.rmtree(pool)
+    assert copy.python(DAYS % [5, 6, 7]) == [[7, False], [6, False], [4, True]]
     copy.start()
     assert "The last backup failed." in Visitor(copy, "admin", "en").get("/settings/backups/").text
 

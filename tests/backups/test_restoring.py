@@ -73,7 +73,7 @@ def test_an_unsound_or_newer_backup_changes_nothing(copy, original, tmp_path):
         "altered": lambda name, content: b"other" if name.startswith("files/") else content,
         "thinned": lambda name, content: None if name.startswith("files/") else content,
         "edited": lambda name, content: content + b"\0" if name == "records.sqlite3" else content,
-        "format": with_manifest(format=2, unheard_of=True),
+        "format": with_manifest(format=3, unheard_of=True),
         "version": with_manifest(version="99.0"),
     }
     for name, change in changes.items():

@@ -10,7 +10,7 @@ from django.utils import timezone
 from audits.accounts.models import Organisation
 from audits.common import storage
 from audits.common.errors import Refusal
-from ems.backups import archive
+from ems.backups import writing
 from ems.backups.sweeping import sweep
 
 
@@ -66,5 +66,5 @@ def test_an_empty_database_sweeps_nothing(db):
 def test_a_backup_is_refused_before_it_fills_the_disk(db, tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=40 * 2**20))
     with pytest.raises(Refusal, match="40 MB are free"):
-        archive.write(tmp_path / "site.zip")
+        writing.write_whole(tmp_path / "site.zip")
     assert not (tmp_path / "site.zip").exists()

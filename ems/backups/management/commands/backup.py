@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from audits.common import commands
-from ems.backups import archive, shelf
+from ems.backups import shelf, writing
 
 
 class Command(commands.Command):
@@ -16,7 +16,11 @@ class Command(commands.Command):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, file: Path | None, json: bool, **options: Any) -> None:
-        path, manifest = (file, archive.write(file)) if file else shelf.add(shelf.Occasion.MANUAL)
+        shelf.check_worth_backing_up()
+        if file:
+            path, manifest = file, writing.write_whole(file)
+        else:
+            path, manifest = shelf.add(shelf.Occasion.MANUAL)
         shelf.check_complete(path, manifest)
         if json:
             self.print_json({"file": str(path), "files": manifest.files, "bytes": path.stat().st_size})

@@ -1,11 +1,13 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
-from audits.common import commands
-from ems.backups.restoring import restore
+from audits.common import commands, processes
+from ems.backups.restoring import RestoreResult, restore
 
 
 class Command(commands.Command):
@@ -14,18 +16,39 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--skip-damaged-files", action="store_true", help="restore all the rest")
         parser.add_argument("--json", action="store_true")
 
-    def handle(self, *args: Any, file: Path, json: bool, **options: Any) -> None:
-        manifest, kept = restore(file)
-        if json:
-            self.print_json({"made_at": manifest.made_at, "kept": kept and str(kept), "faults": manifest.faults})
+    def handle(self, *args: Any, file: Path, skip_damaged_files: bool, json: bool, **options: Any) -> None:
+        processes.stop_with_parent()
+        result = restore(file, skip_damaged_files)
+        if not json:
+            self.stdout.write("\n".join(report(result)))
             return
-        self.stdout.write(
-            _("Restored the site as it was at %(time)s.") % {"time": manifest.made_at[:16].replace("T", " ")}
+        self.print_json(
+            {
+                "made_at": result.manifest.made_at,
+                "kept": str(result.kept) if result.kept else None,
+                "faults": result.manifest.faults + len(result.skipped),
+                "access_kept": result.access_kept,
+            }
         )
-        if kept:
-            self.stdout.write(_("What it replaced is kept in %(file)s") % {"file": kept})
-        if manifest.faults:
-            message = _("%(count)s files were lost or altered before this backup was made. Run “ems verify”.")
-            self.stdout.write(message % {"count": manifest.faults})
+
+
+def report(result: RestoreResult) -> Iterator[str]:
+    yield _("Restored the site as it was at %(time)s.") % {"time": f"{result.manifest.time:%Y-%m-%d %H:%M}"}
+    yield _("Its data folder is %(folder)s") % {"folder": settings.DATA_DIR}
+    if result.kept:
+        yield _("What it replaced is kept in %(file)s") % {"file": result.kept}
+    if result.manifest.faults:
+        message = _("%(count)s files were lost or altered before this backup was made. Run “ems verify”.")
+        yield message % {"count": result.manifest.faults}
+    if result.skipped:
+        yield _("%(count)s damaged files were skipped. Run “ems verify”.") % {"count": len(result.skipped)}
+    if result.access_kept is None:
+        yield _(
+            "Accounts are as they were in the backup. Deactivate anyone who has left since, and revoke their tokens."
+        )
+    elif result.access_kept:
+        message = _("These accounts keep their later deactivation, role, password or revoked tokens: %(names)s")
+        yield message % {"names": ", ".join(result.access_kept)}

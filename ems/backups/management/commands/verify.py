@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from audits.common import commands
 from audits.common.errors import Refusal
-from ems.backups import checking
+from ems.backups import checking, claiming
 
 
 class Command(commands.Command):
@@ -16,9 +16,16 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", type=Path)
         parser.add_argument("--repair", action="store_true", help="rebuild search, and take files from the backups")
+        parser.add_argument(
+            "--accept-records", action="store_true", help="go on with this database, though the files are another's"
+        )
         parser.add_argument("--json", action="store_true")
 
-    def handle(self, *args: Any, file: Path | None, repair: bool, json: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, file: Path | None, repair: bool, accept_records: bool, json: bool, **options: Any
+    ) -> None:
+        if accept_records:
+            claiming.accept_records()
         found = checking.problems_of_backup(file) if file else list(checking.problems())
         if found and repair and not file:
             checking.repair(found)
