@@ -1,3 +1,3 @@
-from audits.campaigns.checklist_files.importer import ChecklistImporter
+from audits.campaigns.checklist_files.importing.importer import ChecklistImporter
 
 IMPORTERS = {"checklist": ChecklistImporter}

@@ -10,12 +10,12 @@ from django.utils.crypto import salted_hmac
 
 from audits.office.cells import BLANK
 
-SIZE = 10
+SIZE = 10  # characters of one digest
 
 
 def digest(text: str) -> str:
     """The same for texts that differ only as a spreadsheet program may save them: in spacing and line ends."""
-    spaced = text and " ".join(text.strip(BLANK).split()).replace("\0", "")
+    spaced = " ".join(text.strip(BLANK).split()).replace("\0", "")
     return hashlib.blake2s(spaced.encode()).hexdigest()[:SIZE] if spaced else "0" * SIZE
 
 
@@ -26,9 +26,10 @@ def stamp(texts: Iterable[str]) -> str:
 
 def read_stamp(cell: str, names: Sequence[str]) -> dict[str, str]:
     """The digest of each field, in the order they were stamped; nothing for a cell that was emptied or altered."""
-    if len(cell := cell.strip()) != 1 + SIZE * len(names):
+    digests = cell.strip()[1:]
+    if len(digests) != SIZE * len(names):
         return {}
-    return {name: cell[1 + SIZE * index :][:SIZE] for index, name in enumerate(names)}
+    return {name: digests[SIZE * index : SIZE * (index + 1)] for index, name in enumerate(names)}
 
 
 def row_id(scope: str, pk: int) -> str:
@@ -48,4 +49,5 @@ def is_row_id(cell: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _mark(scope: str, secret: str) -> str:
-    return salted_hmac(__name__, scope, secret, algorithm="sha256").hexdigest()[:8]
+    # The salt is in the ids of every export that people keep, so it must never change.
+    return salted_hmac("audits.imports.baseline", scope, secret, algorithm="sha256").hexdigest()[:8]

@@ -1,26 +1,24 @@
-"""An import's steps: keep the file, note what the person settles, and apply all of it or nothing."""
+"""An import's steps before it is confirmed: keep the file, note what the person settles, and plan."""
 
 import pickle
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from django.core.files import File
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.common import storage
-from audits.common.errors import Refusal
 from audits.imports.importer import Importer, importers
 from audits.imports.models import Upload
-from audits.imports.plan import Plan, RowState
+from audits.imports.plan import Plan, Progress
 from audits.office import limits
 from audits.office.grids import SheetGrid, read_grids
 from audits.office.tables import Layout, SheetTable
 
-MOST_WAITING = 20  # uploads of one person; a further one clears their oldest
+MOST_WAITING = 20  # unfinished imports of one person; a further one discards their oldest
 
 
 def start(importer: Importer, file: File) -> Upload:
@@ -32,9 +30,10 @@ def start(importer: Importer, file: File) -> Upload:
         by=importer.user,
         file=storage.store(file),
         filename=(file.name or "")[-255:],
+        back=importer.back,
     )
-    _keep(upload, grids)
-    for old in Upload.objects.visible_to(importer.user).order_by("-touched_at")[MOST_WAITING:]:
+    _cache(upload, grids)
+    for old in Upload.objects.visible_to(importer.user).unfinished().order_by("-touched_at")[MOST_WAITING:]:
         discard(old)
     return upload
 
@@ -46,7 +45,7 @@ def _key_of(importer: Importer) -> str:
 
 def waiting(importer: Importer) -> list[Upload]:
     """The person's unfinished imports of this kind."""
-    own = Upload.objects.visible_to(importer.user).defer("answers")
+    own = Upload.objects.visible_to(importer.user).unfinished().defer("answers")
     return list(own.filter(importer=_key_of(importer), target=importer.target).order_by("-touched_at"))
 
 
@@ -55,21 +54,22 @@ def importer_of(upload: Upload, user: User) -> Importer:
 
 
 def grids_of(upload: Upload) -> list[SheetGrid]:
-    """The file's sheets. They are kept, as each reading of a workbook starts a process."""
+    """The file's sheets. They are cached, as each reading of a workbook starts a process."""
     with suppress(FileNotFoundError):
-        return pickle.loads(_kept(upload).read_bytes())
+        return pickle.loads(_cache_path(upload).read_bytes())
     with upload.file.open("rb") as file:
-        return _keep(upload, read_grids(file.read()))
-
-
-def _kept(upload: Upload) -> Path:
-    return storage.cache_path("imports", storage.checksum(str(upload.file)))
-
-
-def _keep(upload: Upload, grids: list[SheetGrid]) -> list[SheetGrid]:
-    with storage.written_whole(_kept(upload)) as file:
-        pickle.dump(grids, file)
+        grids = read_grids(file.read())
+    _cache(upload, grids)
     return grids
+
+
+def _cache_path(upload: Upload) -> Path:
+    return storage.cache_path("import-sheets", storage.checksum(str(upload.file)))
+
+
+def _cache(upload: Upload, grids: list[SheetGrid]) -> None:
+    with storage.written_once(_cache_path(upload)) as file:
+        pickle.dump(grids, file)
 
 
 def layouts_of(upload: Upload) -> dict[str, Layout]:
@@ -83,46 +83,40 @@ def tables_of(upload: Upload, importer: Importer) -> list[SheetTable]:
     return importer.read(grids_of(upload), layouts_of(upload))
 
 
-def plan_of(upload: Upload, importer: Importer, tables: list[SheetTable]) -> Plan:
-    importer.plan(tables, plan := Plan(upload.answers))
+def plan_of(upload: Upload, importer: Importer, tables: list[SheetTable], progress: Progress | None = None) -> Plan:
+    plan = Plan(upload.answers, progress)
+    importer.plan(tables, plan)
     return plan
 
 
 def lay_out(upload: Upload, sheet: str, layout: Layout) -> None:
     columns = None if layout.columns is None else list(layout.columns.items())
-    _note(upload, layouts=upload.layouts | {sheet: [layout.header_row, columns]})
+    save(upload, layouts=upload.layouts | {sheet: [layout.header_row, columns]})
 
 
 def settle(upload: Upload, answers: Mapping[str, str]) -> None:
     """An empty answer takes the earlier one back."""
-    _note(upload, answers={key: answer for key, answer in (upload.answers | answers).items() if answer})
+    settled = {key: answer for key, answer in (upload.answers | answers).items() if answer}
+    if settled != upload.answers or upload.outcome:
+        save(upload, answers=settled, outcome="")
 
 
-def _note(upload: Upload, **values: object) -> None:
-    Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now(), **values)
-    vars(upload).update(values)
-
-
-def apply(upload: Upload, importer: Importer, fingerprint: str, ticked_since: Collection[str] = ()) -> Plan:
-    """Write what the preview with this fingerprint showed, unless the plan is another by now."""
-    tables = tables_of(upload, importer)
-    with transaction.atomic():
-        if not Upload.objects.select_for_update().filter(pk=upload.pk).first():
-            raise Refusal(_("This file has already been imported or discarded."))
-        importer.hold()
-        plan = plan_of(upload, importer, tables)
-        if plan.fingerprint(ticked_since) != fingerprint:
-            raise Refusal(_("The records or your choices have changed since the preview. Check it again."))
-        if plan.having(RowState.UNSETTLED, RowState.CONFLICT):
-            raise Refusal(_("Some rows are still to be settled or left out."))
-        entries = plan.having(RowState.NEW, RowState.CHANGED)
-        importer.prepare(entries)
-        importer.apply(entries, upload.filename)
-        discard(upload)
-    return plan
+def save(upload: Upload, **values: object) -> None:
+    """Write these fields, unless the import has finished meanwhile."""
+    Upload.objects.unfinished().filter(pk=upload.pk).update(touched_at=timezone.now(), **values)
+    for name, value in values.items():
+        setattr(upload, name, value)
 
 
 def discard(upload: Upload) -> None:
-    Upload.objects.filter(pk=upload.pk).delete()
-    _kept(upload).unlink(missing_ok=True)
-    storage.release(str(upload.file))
+    finish(upload, _("This file was discarded. Nothing was imported from it."))
+
+
+def finish(upload: Upload, outcome: str) -> None:
+    """Let go of the file. The row stays for a while, so that the browser's Back button still finds a page."""
+    if upload.is_finished:
+        return
+    file = str(upload.file)
+    _cache_path(upload).unlink(missing_ok=True)
+    save(upload, file="", layouts={}, answers={}, outcome=outcome, back=upload.back)
+    storage.release(file)

@@ -1,9 +1,9 @@
 """The form on which a person says how one sheet is laid out."""
 
 from itertools import islice
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -15,15 +15,22 @@ from audits.office.grids import SheetGrid
 from audits.office.tables import Layout, SheetTable
 
 SAMPLE_ROWS = 12
+ROWS_ABOVE_HEADER = 5
 
 
 def field_titles(importer: Importer) -> dict[str, str]:
-    return {field.key: field.names[:2][0 if short_language() == "zh" else -1] for field in importer.fields}
+    """By key, in the reader's language."""
+    is_chinese = short_language() == "zh"
+    return {
+        field.key: field.names[0] if is_chinese or len(field.names) == 1 else field.names[1]
+        for field in importer.fields
+    }
 
 
 def letter(column: int) -> str:
     """A column's name in a spreadsheet, from 0."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    last = chr(ord("A") + column % 26)
+    return last if column < 26 else letter(column // 26 - 1) + last
 
 
 class LayoutForm(Form):
@@ -36,7 +43,7 @@ class LayoutForm(Form):
     )
 
     def __init__(
-        self, data: Any, importer: Importer, grid: SheetGrid, table: SheetTable | None, layout: Layout
+        self, data: QueryDict | None, importer: Importer, grid: SheetGrid, table: SheetTable | None, layout: Layout
     ) -> None:
         super().__init__(data)
         self.grid, self.layout = grid, layout
@@ -56,7 +63,8 @@ class LayoutForm(Form):
     @property
     def sample(self) -> list[tuple[int, list[str]]]:
         """The rows around the header."""
-        rows = (pair for pair in self.grid.rows.items() if pair[0] > (self.initial["header_row"] or 0) - 6)
+        first = (self.initial["header_row"] or 0) - ROWS_ABOVE_HEADER
+        rows = ((number, cells) for number, cells in self.grid.rows.items() if number >= first)
         return [
             (number, [text_of(cells.get(column)) for column in self.columns])
             for number, cells in islice(rows, SAMPLE_ROWS)
@@ -68,4 +76,6 @@ class LayoutForm(Form):
         columns = {column: key for column in self.columns if (key := self.cleaned_data[f"column{column}"])}
         if any(name != "header_row" for name in self.changed_data) or header_row == 0:
             return Layout(header_row, columns or None)
-        return Layout(header_row) if self.has_changed() else Layout(self.layout.header_row, self.layout.columns or None)
+        if self.has_changed():
+            return Layout(header_row)
+        return Layout(self.layout.header_row, self.layout.columns or None)  # a sheet that was left out comes back

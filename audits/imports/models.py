@@ -10,17 +10,22 @@ class UploadQuerySet(QuerySet["Upload"]):
     def visible_to(self, user: User) -> "UploadQuerySet":
         return self.filter(by=user)
 
+    def unfinished(self) -> "UploadQuerySet":
+        return self.exclude(file="")
+
 
 class Upload(models.Model):
-    """A spreadsheet and what a person has settled about it, until they import or discard it."""
+    """A spreadsheet and what a person has settled about it; once imported or discarded, only its outcome."""
 
     importer = models.CharField(max_length=100)  # its key in a room's importers.py
     target = models.BigIntegerField(null=True)
     by = models.ForeignKey(User, models.CASCADE, related_name="+")
-    file = models.FileField()
+    file = models.FileField(blank=True)  # until it is finished
     filename = models.CharField(max_length=255)
     layouts = models.JSONField(default=dict)  # sheet: [header row, [[column, field], …]], null where proposed
     answers = models.JSONField(default=dict)  # by the key of a question, an option or a row left out
+    outcome = models.TextField(blank=True)  # how it ended, or why its job imported nothing
+    back = models.CharField(max_length=300, default="/")  # the page of the records that it is for
     touched_at = models.DateTimeField(default=timezone.now)
 
     objects = UploadQuerySet.as_manager()
@@ -30,3 +35,7 @@ class Upload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("imports:preview", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.file

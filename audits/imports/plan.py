@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TypeVar
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.common.errors import Conflict, Refusal
 from audits.common.language import labelled
@@ -17,6 +19,9 @@ from audits.imports.baseline import digest
 from audits.office.sheets import CUT_MARK
 
 T = TypeVar("T")
+Typed = TypeVar("Typed")
+Choices = Mapping[str, StrOrPromise]  # each answer's label, by its value
+Progress = Callable[[int], None]  # is told how many rows have been planned
 LEAVE_OUT = "leave-out"  # an answer to any question, and the mark of a row left out
 
 
@@ -30,6 +35,7 @@ class RowState(TextChoices):
 
 
 def key_of(*subject: object) -> str:
+    """The name of a form field, under which the answer on this subject is stored."""
     return "k" + hashlib.blake2s(repr(subject).encode(), digest_size=10).hexdigest()
 
 
@@ -37,7 +43,7 @@ def key_of(*subject: object) -> str:
 class OpenQuestion:
     key: str
     text: str
-    choices: Mapping[str, Any] | None  # None: the answer is typed
+    choices: Choices | None  # None: the answer is typed
     answer: str
     conflict: Conflict | None = None
     error: str = ""
@@ -63,7 +69,7 @@ class PlannedRow:
     remarks: list[str] = field(default_factory=list)  # whatever else the person should know will happen
     questions: list[OpenQuestion] = field(default_factory=list)
 
-    @property
+    @cached_property
     def key(self) -> str:
         return key_of(self.sheet, self.row)
 
@@ -90,7 +96,9 @@ class PlannedRow:
             return RowState.LEFT_OUT
         if waiting := [question for question in self.questions if question.is_open]:
             return RowState.CONFLICT if any(question.conflict for question in waiting) else RowState.UNSETTLED
-        return RowState.NEW if self.new else RowState.CHANGED if self.changes else RowState.UNCHANGED
+        if self.new:
+            return RowState.NEW
+        return RowState.CHANGED if self.changes else RowState.UNCHANGED
 
     def change(self, label: object, before: object, after: object) -> None:
         """Show a field's old and new value, if they differ."""
@@ -102,9 +110,12 @@ class PlannedRow:
     def differences(self) -> Iterator[tuple[str, str, str, str]]:
         """Label, text kept, text removed and text added: lines added to a text do not strike it out."""
         for label, old, new in self.changes:
-            yield (label, old, "", new[len(old) :]) if new.startswith(old + "\n") else (label, "", old, new)
+            if new.startswith(old + "\n"):
+                yield label, old, "", new.removeprefix(old)
+            else:
+                yield label, "", old, new
 
-    def choose(self, subject: object, text: str, choices: Mapping[str, Any]) -> str | None:
+    def choose(self, subject: object, text: str, choices: Choices) -> str | None:
         """The choice that the person made, or None so far. Rows with the same `subject` share one question."""
         answer = self._ask(subject, text, choices).answer
         return answer if answer in choices else None
@@ -123,7 +134,7 @@ class PlannedRow:
             question.error = str(refusal)
             return None
 
-    def parse(self, label: object, value: Any, parse: Callable[[Any], T]) -> T | None:
+    def parse(self, label: object, value: Typed, parse: Callable[[Typed | str], T]) -> T | None:
         """The cell's value, parsed; where `parse` refuses it, the person types it again."""
         try:
             return parse(value)
@@ -139,13 +150,14 @@ class PlannedRow:
         file fills an empty field and never empties one. With `join`, the person may keep both texts.
         """
         typed, stored = digest(file), digest(site)
-        if typed in (stored, exported or digest("")):
+        exported = exported or digest("")
+        if typed in (stored, exported):
             return site
         if site and CUT_MARK in file:  # the file holds only the start of a text that was too long for its cell
             if not " ".join(site.split()).startswith(" ".join(file.partition(CUT_MARK)[0].split())):
                 self.remarks.append(_("%(field)s is too long for a cell. Change it on the site.") % {"field": label})
             return site
-        if stored != (exported or digest("")):
+        if stored != exported:  # both have changed
             texts = {"site": site, "file": file, "both": f"{site}\n{file}"}
             conflict = Conflict(str(label), str(show(site)), str(show(file)))
             chosen = self._settle(conflict, (site, file), join and bool(site and file))
@@ -161,18 +173,19 @@ class PlannedRow:
             return rule
         # Both texts are in the subject, so an answer lapses when either moves.
         subject = (self.sheet, self.row, conflict.label, texts)
-        choices |= {"both": _("Keep both")} if join else {}
+        if join:
+            choices["both"] = _("Keep both")
         question = self._ask(subject, _("%(field)s: the site and the file differ.") % _worded(conflict), choices)
         question.conflict = conflict
         return question.answer
 
-    def _ask(self, subject: object, text: str, choices: Mapping[str, Any] | None) -> OpenQuestion:
+    def _ask(self, subject: object, text: str, choices: Choices | None) -> OpenQuestion:
         if (key := key_of("question", subject)) not in self.plan.questions:
             answer = self.plan.answers.get(key, "")
             known = choices is None or answer in choices or answer == LEAVE_OUT
             self.plan.questions[key] = OpenQuestion(key, text, choices, answer if known else "")
         question = self.plan.questions[key]
-        if question.entries[-1:] != [self]:
+        if not question.entries or question.entries[-1] is not self:
             question.entries.append(self)
             self.questions.append(question)
         return question
@@ -196,8 +209,8 @@ def _worded(conflict: Conflict) -> dict[str, str]:
 
 
 class Plan:
-    def __init__(self, answers: Mapping[str, str]) -> None:
-        self.answers = answers
+    def __init__(self, answers: Mapping[str, str], progress: Progress | None = None) -> None:
+        self.answers, self.progress = answers, progress
         self.entries: list[PlannedRow] = []
         self.questions: dict[str, OpenQuestion] = {}
         self.options: dict[str, OpenQuestion] = {}
@@ -205,9 +218,11 @@ class Plan:
 
     def add(self, sheet: str, row: int, label: object, *, new: bool = False) -> PlannedRow:
         self.entries.append(PlannedRow(self, sheet, row, str(label), new))
+        if self.progress:
+            self.progress(len(self.entries))
         return self.entries[-1]
 
-    def option(self, name: str, label: str, choices: Mapping[str, Any]) -> str:
+    def option(self, name: str, label: str, choices: Choices) -> str:
         """A setting for the whole file. It is the first choice until the person picks another."""
         if name not in self.options:
             answer = self.answers.get(key := key_of("option", name))

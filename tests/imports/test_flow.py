@@ -12,11 +12,12 @@ from django.utils import timezone
 from audits.accounts.models import Department
 from audits.common import history
 from audits.common.errors import Refusal
-from audits.imports import flow, tasks
+from audits.imports import flow, tasks, views
 from audits.imports.importer import Importer, importers
 from audits.imports.models import Upload
 from audits.imports.views import upload_page
 from audits.jobs import queue
+from audits.jobs.models import Job
 from audits.office.tables import TableField
 from audits.office.values import parse_date
 from ems import urls
@@ -73,7 +74,7 @@ def test_confirming_twice_imports_once(start, django_capture_on_commit_callbacks
     confirmation, stored = {"apply": preview.plan.fingerprint()}, str(Upload.objects.get().file)
     with django_capture_on_commit_callbacks(execute=True):
         preview.post(confirmation)
-    assert preview.post(confirmation).page.status_code == 404
+    assert "Imported: 1 new" in preview.post(confirmation).text
     assert (added(), default_storage.exists(stored)) == (["甲"], False)
 
 
@@ -119,8 +120,8 @@ def test_abandoned_uploads_are_cleared(start, cast, monkeypatch):
     monkeypatch.setattr(flow, "MOST_WAITING", 2)
     for name in "甲乙丙":
         fresh = start(f"名称\n{name}\n")
-    assert Upload.objects.count() == 2
-    Upload.objects.filter(pk=Upload.objects.earliest("id").pk).update(touched_at=timezone.now() - timedelta(days=4))
+    assert Upload.objects.unfinished().count() == 2
+    Upload.objects.exclude(pk=Upload.objects.latest("id").pk).update(touched_at=timezone.now() - timedelta(days=4))
     queue.enqueue(tasks.clear_abandoned_imports, cast.admin)
     run_jobs()
     assert Upload.objects.get().get_absolute_url() == fresh.url
@@ -134,3 +135,35 @@ def test_a_row_can_be_ticked_out_while_confirming_but_not_brought_back(start):
     assert added() == []
     preview.post({"shown": second, "leave_out": second, "apply": preview.plan.fingerprint()})
     assert added() == ["甲", "丙"]
+
+
+@pytest.mark.parametrize(("ending", "outcome"), [("apply", "Imported: 1 new"), ("discard", "Nothing was imported")])
+def test_going_back_after_an_import_shows_how_it_ended(start, ending, outcome):
+    preview = start("名称\n甲\n")
+    preview.apply() if ending == "apply" else preview.post({}, "discard/")
+    for address in (preview.url, preview.url + "sheet/1/"):
+        page = preview.client.get(address, follow=True)
+        assert (page.status_code, outcome in page.text, 'href="/actions/"' in page.text) == (200, True, True)
+    assert "Unfinished imports" not in preview.client.get("/in/").text
+
+
+def test_a_long_file_is_imported_by_one_job(start, monkeypatch):
+    monkeypatch.setattr(views, "MOST_ROWS_AT_ONCE", 2)
+    preview = start("名称\n甲\n乙\n")
+    confirmation = {"apply": preview.plan.fingerprint()}
+    preview.post(confirmation).post(confirmation)
+    job = Job.objects.get()
+    assert (preview.page.context["job"], added()) == (job, [])
+    run_jobs()
+    assert "Imported: 2 new" in preview.client.get(job.get_absolute_url(), follow=True).text
+    assert (added(), Job.objects.get().total) == (["甲", "乙"], 3)
+
+
+def test_a_job_that_is_refused_leads_back_to_the_preview_with_the_cause(start, monkeypatch):
+    monkeypatch.setattr(views, "MOST_ROWS_AT_ONCE", 2)
+    preview = start("名称\n甲\n仓库\n")
+    preview.apply()
+    run_jobs()
+    preview.page = preview.client.get(Job.objects.get().get_absolute_url(), follow=True)
+    assert ("Nothing was imported. row 3: It is there already." in preview.text, added()) == (True, [])
+    assert "Nothing was imported" not in preview.post({"leave_out": preview.plan.entries[1].key}).text

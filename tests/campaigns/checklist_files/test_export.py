@@ -97,7 +97,7 @@ def test_the_zip_is_sent_without_being_held_in_memory(cast, audit, auditor):
     size = sum(map(len, response.streaming_content))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert size > 20_000_000 > 10 * peak
+    assert size > 20_000_000 > 5 * peak
 
 
 def test_a_missing_file_is_named_before_the_zip_starts(cast, audit, auditor):

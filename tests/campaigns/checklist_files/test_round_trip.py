@@ -12,9 +12,11 @@ from audits.campaigns import findings, lifecycle, planning, recording
 from audits.campaigns.models import Finding
 from audits.common import history
 from audits.common.models import Change
+from audits.documents import citing
 from audits.evidence.attaching import attach
 from tests.campaigns.builders import department_audit, raised_finding
 from tests.campaigns.checklist_files.sheets import Workbook, export, upload
+from tests.documents.builders import emergencies, filed
 from tests.support import picture
 
 
@@ -113,6 +115,66 @@ def test_sorted_rows_keep_their_places(audit, auditor, book, hidden_too):
     assert written(preview) == {"changed": 1}
     preview.apply()
     assert answers(audit) == {0: ("", "第一行")}
+
+
+def sort_visible_cells(book, order):
+    """As a spreadsheet does when the hidden columns are not selected."""
+    rows = book.rows
+    book.rows = [rows[source][:-2] + row[-2:] for source, row in zip(order, rows, strict=True)]
+
+
+@pytest.mark.parametrize("clause", ["8.1", "8.2"])
+@pytest.mark.parametrize("others_move", [True, False])
+def test_a_new_row_sorted_beside_a_reworded_rows_id_does_not_take_it_over(cast, audit, auditor, clause, others_move):
+    item = recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    book = Workbook(export(auditor, audit)).set(0, Question=item.question + "请举例。")
+    book.rows = [*book.rows, [clause, None, "新加的问题？", None, None, None, None, cast.workshop.name]]
+    last = len(book.rows) - 1
+    sort_visible_cells(book, [last, *range(last)] if others_move else [last, *range(1, last), 0])
+    preview = upload(auditor, audit, book)
+    for question in preview.page.context["waiting"]:
+        choice = "new" if "新加的问题" in question.entries[0].label else item.pk
+        preview.post({"shown": question.key, question.key: choice})
+    assert written(preview) == {"new": 1, "changed": 1}
+    preview.apply()
+    stored = audit.items.get(pk=item.pk)
+    assert (stored.question, stored.verdict, stored.notes) == (item.question + "请举例。", "conforming", "已查")
+    assert audit.items.get(question="新加的问题？").notes == ""
+    assert written(upload(auditor, audit, book)) == {}
+
+
+def test_rewording_and_adding_without_sorting_asks_nothing(cast, audit, auditor, book):
+    book.set(0, Question="完全不同的说法？")
+    book.rows = [*book.rows, ["8.1", None, "新加的问题？", None, None, None, None, cast.workshop.name]]
+    assert written(upload(auditor, audit, book)) == {"new": 1, "changed": 1}
+
+
+def test_an_export_with_fewer_stamped_fields_still_merges(cast, audit, auditor, book):
+    book.rows = [[*row[:-1], row[-1][:111]] for row in book.rows]  # eleven fields, as version 0.1.0 wrote
+    recording.record(audit.items.first(), cast.auditor, notes="线上")
+    recording.edit_question(audit.items.last(), cast.auditor, clauses=[], department=cast.store, question="改过？")
+    assert written(upload(auditor, audit, book)) == {}
+
+
+def test_a_text_that_was_too_long_for_its_cell_is_never_replaced_by_its_start(cast, audit, auditor):
+    item = recording.add_question(audit, cast.auditor, question="长" * 33_000, department=cast.store)
+    book = Workbook(export(auditor, audit))
+    assert written(upload(auditor, audit, book)) == {}
+    last = len(book.rows) - 1
+    preview = upload(auditor, audit, book.set(last, Question="改" + book.cell(last, "Question").value, Notes="已查"))
+    assert "too long for a cell" in preview.text
+    preview.apply()
+    assert audit.items.values_list("question", "notes").get(pk=item.pk) == (item.question, "已查")
+
+
+def test_cited_documents_are_exported_and_are_no_edit(cast, audit, auditor):
+    section = filed(cast.manager, emergencies()).sections.last()
+    citing.cite(audit.items.first(), cast.auditor, section)
+    book = Workbook(export(auditor, audit))
+    assert book.cell(0, "Own documents cited").value == str(section)
+    citing.withdraw(audit.items.first(), cast.auditor, section)
+    upload(auditor, audit, book.set(1, **{"Own documents cited": "QP-09"})).apply()
+    assert [item.hint for item in audit.items.all()[:2]] == ["", "Own documents cited: QP-09"]
 
 
 def test_copied_and_added_rows_are_added_once(cast, audit, auditor, book):

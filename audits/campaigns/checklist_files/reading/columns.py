@@ -94,6 +94,7 @@ FIELDS = (
     TableField("evidence", _names("证据,Evidence")),
     TableField("finding", _names("不符合项编号,Finding no.")),
     TableField("hint", _names("参考信息,For reference")),
+    TableField("documents", _names("引用的体系文件,Own documents cited")),
     TableField("page", _names("原文页码,Source page")),
     TableField("row_id", _names("行编号,Row ID"), identity=True),
     TableField("version", _names("版本,Version")),

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from audits.office.cells import Cell, plain
 from audits.office.errors import quoted
 from audits.text.characters import without_spaces
-from audits.text.numbering import ANNEX_CLAUSE, ANNEX_LETTERS, CHINESE_LAW, DECIMAL, pattern_of
+from audits.text.numbering import ANNEX_CLAUSE, CHINESE_LAW, DECIMAL, pattern_of
 
 LONGEST_RANGE = 50
 LONGEST_CELL = 5_000
@@ -29,14 +29,14 @@ _NAME = rf"(?:{_LETTERS}|{_WORDS})"
 _NAMES = rf"{_NAME}(?:[ /、,+&]{{1,3}}{_NAME}){{0,3}}"
 _DECIMAL = rf"{DECIMAL}(?!\d)"
 # Each group is one kind of token. foreign: another document; suffix and prefix: systems, as in 8.1(E) and Q/E 8.1;
-# item: a number that is no clause's, as in 8.1 (2).
+# item: a number that is no clause's, as in 8.1 (2). An annex alone has one letter here, since NG and NC are verdicts.
 _TOKEN = re.compile(
     rf"""(?P<date>(?<![\d.])\d{{4}}[-/.年]\d{{1,2}}[-/.月]|\d+月\d+日|\d+/\d+/\d{{4}}|^\d+-[A-Z][a-z]{{2}}$|^\d,\d$)
     |(?P<standard>{_STANDARD})
     |(?P<foreign>(?:GB|HJ|DB|ISO|IATF|IEC)[ /TZ]*\d{{3,}}[-:.\d]*|[A-Za-z]{{2,}}(?:[-/][A-Za-z]+)*-\d[-.\d]*|《[^》]*》)
     |(?P<law>(?!第\s?\d){pattern_of(CHINESE_LAW)})
     |(?P<annex>(?<![A-Za-z])(?![QES]\.(?:[4-9]|10)\.\d){ANNEX_CLAUSE}
-        |(?:^|(?<=附录)|(?<=Annex\ )|(?<=;\ )){ANNEX_LETTERS}(?=$|;))
+        |(?:^|(?<=附录)|(?<=Annex\ )|(?<=;\ ))[A-Z](?=$|;))
     |(?P<suffix>(?:(?<=\d)\ ?\(\ ?{_NAMES}\ ?\)(?!\d)|(?<=\.\d)\ ?{_LETTERS}(?=$|[,;、])))
     |(?P<prefix>{_NAMES}(?=[\])】]?[ :.\-]*(?:第|条款)?\d|:|\ [A-Z]\.\d)|^{_LETTERS}(?=\n))
     |(?P<item>\(\d{{1,2}}\)|(?<![\d.])\d{{1,2}}\)|\d{{4,}})

@@ -1,7 +1,6 @@
 """The department of a file's row: by its own cell or the form's head, by its sheet's name, or as a person says."""
 
 import re
-from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
@@ -16,12 +15,6 @@ NONE = "none"
 _FORM_WORDS = re.compile(r"^\d+|(?:内审|内部审核|审核)?(?:检查|查检|审核|稽核)(?:表|清单|记录)|(?:audit)?checklist")
 
 
-def sole_department(departments: Iterable[Department | None]) -> Department | None:
-    """The one that all these rows belong to, if there is one."""
-    distinct = set(departments)
-    return distinct.pop() if len(distinct) == 1 else None
-
-
 class DepartmentFinder:
     def __init__(self) -> None:
         departments = list(Department.objects.all())
@@ -34,17 +27,15 @@ class DepartmentFinder:
     ) -> Department | None:
         """None for no department, or while the entry waits for an answer. Unless `needed`, none is asked for."""
         if typed := row.department.strip():
-            if department := self.names.find(typed):
-                return department
-            subject, text = ("name", fold(typed)), _("There is no department “%(name)s”. Which is meant?")
-        elif not (needed and self.by_choice):
+            question = _("There is no department “%(name)s”. Which is meant?") % {"name": quoted(typed)}
+            return self.names.find(typed) or self._ask(entry, ("name", fold(typed)), question)
+        if not needed or not self.by_choice:
             return None
-        elif department := self._of_sheet(row.sheet) or usual:
-            return department
-        else:
-            subject = ("sheet", row.sheet)
-            text = _("These rows name no department. Which are they for?")
-        chosen = entry.choose(("department", subject), text % {"name": quoted(typed)}, self.choices)
+        question = _("These rows name no department. Which are they for?")
+        return self._of_sheet(row.sheet) or usual or self._ask(entry, ("sheet", row.sheet), question)
+
+    def _ask(self, entry: PlannedRow, subject: tuple[str, str], question: str) -> Department | None:
+        chosen = entry.choose(("department", subject), question, self.choices)
         return self.by_choice.get(chosen or NONE)
 
     def _of_sheet(self, sheet: str) -> Department | None:

@@ -1,6 +1,7 @@
-"""A checklist's rows as a spreadsheet holds them, read in a fixed number of queries."""
+"""A checklist's rows with all that a spreadsheet shows of them, loaded in a fixed number of queries."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,19 +9,25 @@ from django.db.models import QuerySet
 
 from audits.accounts.models import Department
 from audits.campaigns.models import Audit, Citation, Finding, Item
+from audits.documents.citing import cited_by
+from audits.documents.models import Section
 from audits.evidence.models import Evidence
+from audits.imports import baseline
 
 EDITABLE = ("clause", "question", "evidence_type", "verdict", "notes", "department", "grade")
-DERIVED = ("title", "finding", "evidence", "hint")  # written by the site; what is typed there is kept beside the row
+# Written by the site. What a person types there is kept beside the row.
+DERIVED = ("title", "finding", "evidence", "hint", "documents")
+# An export's hidden Version cell holds a digest of each, in this order. Old exports live on: add only at the end.
 STAMPED = EDITABLE + DERIVED
 
 
 @dataclass
-class Line:
+class StoredRow:
     item: Item
     department: Department | None
     pages: dict[int, int | None]  # of its clauses, by their ids
     files: list[Evidence]
+    sections: list[Section]  # of the own documents that it cites
     finding: Finding | None
 
     @property
@@ -43,24 +50,47 @@ class Line:
             "finding": finding.number if finding else "",
             "evidence": "; ".join(file.filename for file in self.files),  # LibreOffice drops a link's line breaks
             "hint": item.hint,
+            "documents": "\n".join(map(str, self.sections)),
         }
 
 
+def read_stamp(cell: str) -> dict[str, str]:
+    """The digest of each field at export. An older export has fewer fields."""
+    count = len(cell.strip()) // baseline.SIZE
+    return baseline.read_stamp(cell, STAMPED[:count]) if count > len(EDITABLE) else {}
+
+
 def scope_of(audit: Audit) -> str:
-    """What an exported row's identity is valid in."""
+    """An exported row's id is valid only in this scope."""
     return f"audit {audit.pk}"
 
 
-def lines_of(audit: Audit, items: QuerySet[Item]) -> list[Line]:
+def sole_department(departments: Iterable[Department | None]) -> Department | None:
+    """The one that all these rows belong to, if there is one."""
+    distinct = set(departments)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def stored_rows(audit: Audit, items: QuerySet[Item]) -> list[StoredRow]:
     departments = Department.objects.in_bulk()
-    pages, files = defaultdict[int, dict](dict), defaultdict(list)
+    pages: dict[int, dict[int, int | None]] = defaultdict(dict)
     citations = Citation.objects.filter(item__audit=audit).order_by("id")
-    for item, clause, page in citations.values_list("item", "clause", "clause__page"):
-        pages[item][clause] = page
+    for item_id, clause_id, page in citations.values_list("item", "clause", "clause__page"):
+        pages[item_id][clause_id] = page
+    files = defaultdict(list)
     for link in Item.evidence.through.objects.filter(item__audit=audit).select_related("evidence").order_by("id"):
         files[link.item_id].append(link.evidence)
     findings = {finding.item_id: finding for finding in Finding.objects.filter(audit=audit).standing().order_by()}
+    loaded = list(items)
+    sections = cited_by(loaded)
     return [
-        Line(item, departments.get(item.department_id), pages[item.pk], files[item.pk], findings.get(item.pk))
-        for item in items.defer("requirement", "recorded_at")
+        StoredRow(
+            item=item,
+            department=departments.get(item.department_id),
+            pages=pages[item.pk],
+            files=files[item.pk],
+            sections=sections[item.pk],
+            finding=findings.get(item.pk),
+        )
+        for item in loaded
     ]

@@ -24,6 +24,7 @@ OLD_EDITION = "ISO 14001:2004"
 class ClauseFinder:
     def __init__(self, standards: Sequence[Standard], rows: Iterable[ChecklistRow]) -> None:
         self.standards, self.rows = standards, rows
+        self.standard_names = list_of(standards)
 
     @cached_property
     def by_id(self) -> dict[int, Clause]:
@@ -80,14 +81,12 @@ class ClauseFinder:
             found = [self._find(each, row.sheet, entry) for each in cited]
         if None in found:
             return None
-        return list(dict.fromkeys(each for some in found for one in some or () for each in self._audited(one)))
+        cited_clauses = [clause for clauses in found if clauses for clause in clauses]
+        return list(dict.fromkeys(each for clause in cited_clauses for each in self.beneath.get(clause.pk, [clause])))
 
     def leaves_out(self, row: ChecklistRow) -> bool:
         """Whether the row also cites a standard that this audit is not about."""
         return not all(map(self._standards_of, row.clauses))
-
-    def _audited(self, clause: Clause) -> list[Clause]:
-        return self.beneath.get(clause.pk, [clause])
 
     def _standards_of(self, cited: ClauseRef) -> list[Standard]:
         lettered = [each for each in self.standards if cited.system in (None, each.system)]
@@ -95,11 +94,11 @@ class ClauseFinder:
 
     def _candidates(self, cited: ClauseRef) -> list[Clause]:
         standards = {standard.pk for standard in self._standards_of(cited)}
-        numbers = [cited.number, *typed_numbers(f"第{cited.number}条")[1:]]
+        numbers = dict.fromkeys([cited.number, *typed_numbers(f"第{cited.number}条")])  # 12 may mean 第十二条
         return [each for number in numbers for each in self.by_number.get(number, ()) if each.standard_id in standards]
 
     def _find(self, cited: ClauseRef, sheet: str, entry: PlannedRow) -> list[Clause] | None:
-        named = {"number": _written(cited), "standards": list_of(self.standards)}
+        named = {"number": _written(cited), "standards": self.standard_names}
         if (title := _old_title(cited)) and sheet in self.old_sheets:
             text = _("%(number)s is “%(title)s” in the 2004 edition. Which clause of %(standards)s is meant?")
             return self._ask(entry, ("old", cited), text % (named | {"title": title}), self._successors(cited))
@@ -108,6 +107,13 @@ class ClauseFinder:
             nearest = next((_written(parent) for parent in parents if self._candidates(parent)), "")
             text = _("There is no clause %(number)s in %(standards)s. Which is meant?") % named
             return self._ask(entry, cited, text, nearest)
+        return found if len(found) == 1 else self._choose_among(found, cited, sheet, entry)
+
+    def _choose_among(
+        self, alike: list[Clause], cited: ClauseRef, sheet: str, entry: PlannedRow
+    ) -> list[Clause] | None:
+        """Several clauses have the cited number: in several standards, or in one whose numbering starts again."""
+        found = alike
         if len({clause.standard_id for clause in found}) > 1:
             text = _("Which standard is meant where a number with no letter is in several?")
             choices = {str(each.pk): each.code for each in self.standards} | {"all": _("All that have the number")}
@@ -118,9 +124,8 @@ class ClauseFinder:
                 return found
         if len(found) == 1:
             return found
-        found = self._candidates(cited)
-        text = _("Several clauses are numbered %(number)s. Which is meant?") % named
-        chosen = entry.choose((sheet, entry.row, cited), text, {str(each.pk): self._path(each) for each in found})
+        text = _("Several clauses are numbered %(number)s. Which is meant?") % {"number": _written(cited)}
+        chosen = entry.choose((sheet, entry.row, cited), text, {str(each.pk): self._path(each) for each in alike})
         return [self.by_id[int(chosen)]] if chosen else None
 
     def _successors(self, cited: ClauseRef) -> str:
@@ -147,11 +152,11 @@ class ClauseFinder:
         found = []
         for cited in references.clauses:
             candidates = self._candidates(cited)
-            if len(candidates) != 1:
-                several = _("%(number)s is in several places. Give its letter too, as in E 8.1.")
-                raise Refusal(
-                    (several if candidates else _("There is no clause %(number)s.")) % {"number": cited.number}
-                )
+            named = {"number": cited.number}
+            if not candidates:
+                raise Refusal(_("There is no clause %(number)s.") % named)
+            if len(candidates) > 1:
+                raise Refusal(_("%(number)s is in several places. Give its letter too, as in E 8.1.") % named)
             found += candidates
         return found
 

@@ -11,6 +11,7 @@ from audits.campaigns.models import Audit, Finding
 from audits.imports.baseline import digest
 from audits.imports.plan import PlannedRow
 from audits.office.cells import fold
+from audits.office.sheets import CUT_MARK
 from audits.standards.checklist import Verdict
 from audits.text.characters import CHINESE
 
@@ -26,6 +27,7 @@ def grade_label(code: str) -> str:
 
 
 def is_clear(row: ChecklistRow, audit: Audit) -> bool:
+    """Whether the row has no verdict, or plainly one of this audit's."""
     return not row.verdict_ask and row.verdict in (None, *audit.verdicts)
 
 
@@ -38,8 +40,8 @@ def judgement_of(row: ChecklistRow, audit: Audit, entry: PlannedRow) -> tuple[st
     }
     choices = {verdict.value: str(verdict.label) for verdict in audit.verdicts}
     if audit.raises_findings:
-        graded = f"{Verdict.NONCONFORMING.label} · {{}}".format
-        choices |= {f"{Verdict.NONCONFORMING.value} {grade.value}": graded(grade.label) for grade in Finding.Grade}
+        for each in Finding.Grade:
+            choices[f"{Verdict.NONCONFORMING.value} {each.value}"] = f"{Verdict.NONCONFORMING.label} · {each.label}"
     choices["none"] = audit.words["unjudged"]
     subject = ("verdict", row.sheet, row.typed.get("verdict"), row.typed.get("grade"))
     chosen = entry.choose(subject, text, choices | {"each": _("Ask for each row")})
@@ -47,8 +49,10 @@ def judgement_of(row: ChecklistRow, audit: Audit, entry: PlannedRow) -> tuple[st
         chosen = entry.choose((subject, row.row), text, choices)
     if not chosen:
         return None
+    if chosen == "none":
+        return "", ""
     verdict, _space, grade = chosen.partition(" ")
-    return "" if verdict == "none" else verdict, grade
+    return verdict, grade
 
 
 def spare_columns(row: ChecklistRow) -> Iterator[str]:
@@ -60,7 +64,8 @@ def spare_columns(row: ChecklistRow) -> Iterator[str]:
 
 def typed_into(row: ChecklistRow, key: str, shown: str, exported: Mapping[str, str]) -> str:
     """The lines that a person added to a cell which the site fills."""
-    if digest(typed := row.typed.get(key, "")) == exported.get(key):
+    typed = row.typed.get(key, "")
+    if not typed or digest(typed) == exported.get(key) or CUT_MARK in typed:
         return ""
     return added_lines(shown, typed.removeprefix(shown).lstrip(" ;；\n"))
 

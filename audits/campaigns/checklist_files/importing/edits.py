@@ -1,8 +1,8 @@
-"""What one row of a file does to its row of the audit: worked out for the preview, and then written."""
+"""What one row of a file does to its row of the audit, worked out for the preview."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -10,14 +10,14 @@ from django.utils.translation import pgettext
 from audits.accounts.models import Department, User
 from audits.campaigns import findings, recording
 from audits.campaigns.checklist_building import requirement_row
-from audits.campaigns.checklist_files import answers
-from audits.campaigns.checklist_files.clauses import ClauseFinder
-from audits.campaigns.checklist_files.departments import DepartmentFinder
-from audits.campaigns.checklist_files.lines import DERIVED, STAMPED, Line
-from audits.campaigns.checklist_files.pairing import NAMING, Lookalikes
+from audits.campaigns.checklist_files.importing import answers
+from audits.campaigns.checklist_files.importing.clauses import ClauseFinder
+from audits.campaigns.checklist_files.importing.departments import DepartmentFinder
+from audits.campaigns.checklist_files.importing.pairing import NAMING, Lookalikes
 from audits.campaigns.checklist_files.reading.rows import ChecklistRow
 from audits.campaigns.checklist_files.reading.verdicts import parse_grade
-from audits.campaigns.models import Audit, Finding, Item
+from audits.campaigns.checklist_files.stored_rows import DERIVED, STAMPED, StoredRow
+from audits.campaigns.models import Audit
 from audits.common.errors import passes
 from audits.common.language import labelled
 from audits.imports.baseline import digest
@@ -28,7 +28,7 @@ from audits.standards.models import Clause
 
 
 @dataclass
-class Setting:
+class ImportContext:
     """What all the rows of one import share."""
 
     audit: Audit
@@ -36,27 +36,27 @@ class Setting:
     clauses: ClauseFinder
     departments: DepartmentFinder
     lookalikes: Lookalikes
-    barred: set[int]
+    barred: set[int]  # the person's own departments, which they may not audit
     by_department: bool  # the audit has a checklist for each
     sole_department: Department | None  # of all the file's exported rows
 
 
-@dataclass
-class Edit:
-    setting: Setting
+@dataclass(eq=False)
+class RowEdit:
+    context: ImportContext
     row: ChecklistRow
     entry: PlannedRow
-    line: Line | None = None  # none: a new row
-    exported: dict[str, str] = field(default_factory=dict)
-    clauses: list[Clause] | None = None  # none: those it has
+    stored: StoredRow | None = None  # None for a new row
+    exported: dict[str, str] = field(default_factory=dict)  # each field's digest at export
+    clauses: list[Clause] | None = None  # None if they stay as they are
     department: Department | None = None
-    site: dict[str, str] = field(default_factory=lambda: dict.fromkeys(STAMPED, ""))
+    site: dict[str, str] = field(default_factory=lambda: dict.fromkeys(STAMPED, ""))  # each field on the site
     values: dict[str, str] = field(default_factory=dict)  # the fields that change
     kept: list[str] = field(default_factory=list)  # what was typed and has no field
 
     def plan(self) -> None:
-        if self.line:
-            self.site, self.department = self.line.texts, self.line.department
+        if self.stored:
+            self.site, self.department = self.stored.texts, self.stored.department
             self._reword()
         else:
             self._place()
@@ -67,73 +67,81 @@ class Edit:
 
     @property
     def notes_label(self) -> str:
-        return str(self.setting.audit.words["notes"])
+        return str(self.context.audit.words["notes"])
 
     def _final(self, key: str) -> str:
         return self.values.get(key, self.site[key])
 
-    def _merge(self, key: str, label: str, typed: str, **how: Any) -> bool:
+    def _merge(self, key: str, label: str, typed: str, *, show: Callable[[str], str] = str, join: bool = False) -> bool:
         """Whether the field changes. A column that the file lacks says nothing about it."""
         typed = text_of(typed).replace("\0", "")
         if typed or key in self.row.typed:
-            text = self.entry.merge(label, self.site[key], typed, self.exported.get(key), **how)
+            text = self.entry.merge(label, self.site[key], typed, self.exported.get(key), show=show, join=join)
             if text != self.site[key]:
                 self.values[key] = text
         return key in self.values
 
-    def _is_news(self, key: str, text: str) -> bool:
+    def _was_changed_offline(self, key: str, text: str) -> bool:
         """Neither what was exported nor what the site has."""
         return digest(text) not in (self.exported.get(key, digest("")), digest(self.site[key]))
 
     def _was_typed(self, key: str) -> bool:
-        return key in self.row.typed and self._is_news(key, self.row.typed[key])
+        return key in self.row.typed and self._was_changed_offline(key, self.row.typed[key])
 
     def _place(self) -> None:
-        """A row with no identity is one that the audit has, if it asks the same of the same department."""
-        row, entry, setting = self.row, self.entry, self.setting
-        clauses = setting.clauses.find(row, entry)
-        loses_words = bool(entry.questions) or setting.clauses.leaves_out(row)
-        needed = setting.by_department or "row_id" not in row.typed  # a firm's own form has no such column
-        self.department = setting.departments.find(row, entry, needed=needed, usual=setting.sole_department)
-        question = text_of(row.question).replace("\0", "")
-        if not question and clauses is not None:
-            question = "\n".join(requirement_row(Topic(clause, [])).question for clause in clauses)
-            question = (
-                question or entry.retype((row.sheet, row.row), _("This row has no question. Type one."), str) or ""
-            )
+        """A row with no id is new, unless a row of the audit asks the same of the same department."""
+        row, entry, context = self.row, self.entry, self.context
+        asked_before = len(entry.questions)
+        found = context.clauses.find(row, entry)
+        loses_words = len(entry.questions) > asked_before or context.clauses.leaves_out(row)
+        needed = context.by_department or "row_id" not in row.typed  # a firm's own form has no such column
+        self.department = context.departments.find(row, entry, needed=needed, usual=context.sole_department)
+        question, clauses = self._question(found), found or []
         if not entry.is_waiting:
-            cited = [clause.pk for clause in clauses or ()]
-            self.line = setting.lookalikes.take(self.department.pk if self.department else None, question, cited)
-        reference = setting.clauses.reference(clauses or [])
-        if self.line:
-            self.site = self.line.texts
+            department_id = self.department.pk if self.department else None
+            self.stored = context.lookalikes.take(department_id, question, [clause.pk for clause in clauses])
+        reference = context.clauses.reference(clauses)
+        if self.stored:
+            self.site = self.stored.texts
         else:
-            entry.new, self.clauses = True, clauses or []
-            self.values |= {"question": question, "clause": reference}
-            entry.change(_("Clauses"), "", reference)
-            entry.change(_("Department"), "", self.department)
-            if question != text_of(row.question):
-                entry.change(pgettext("checklist", "Question"), "", question)
+            self._add(question, clauses, reference)
         typed = " ".join(row.typed.get("clause", "").split())
-        if loses_words and typed and fold(typed) != fold(reference):
+        if loses_words and fold(typed) != fold(reference):
             self._keep(_("Clause as typed"), typed)
-        if row.department and not (self.department or entry.is_waiting):
+        if not self.department and not entry.is_waiting:
             self._keep(_("Department"), row.department)
+
+    def _question(self, clauses: list[Clause] | None) -> str:
+        """The row's own; failing that, the requirement of its clauses, or one that the person types."""
+        question = text_of(self.row.question).replace("\0", "")
+        if question or clauses is None:
+            return question
+        if required := "\n".join(requirement_row(Topic(clause, [])).question for clause in clauses):
+            return required
+        return self.entry.retype((self.row.sheet, self.row.row), _("This row has no question. Type one."), str) or ""
+
+    def _add(self, question: str, clauses: list[Clause], reference: str) -> None:
+        self.entry.new, self.clauses = True, clauses
+        self.values |= {"question": question, "clause": reference}
+        self.entry.change(_("Clauses"), "", reference)
+        self.entry.change(_("Department"), "", self.department)
+        if question != text_of(self.row.question):
+            self.entry.change(pgettext("checklist", "Question"), "", question)
 
     def _reword(self) -> None:
         """An exported row's own question, clauses and department, where they were changed offline."""
-        row, entry, setting = self.row, self.entry, self.setting
+        row, entry, context = self.row, self.entry, self.context
         if text_of(row.question):
             self._merge("question", pgettext("checklist", "Question"), row.question)
         if self._was_typed("clause") and not self._is_mangled():
-            clauses = setting.clauses.find(row, entry)
-            if clauses is not None and self._merge("clause", _("Clauses"), setting.clauses.reference(clauses)):
+            clauses = context.clauses.find(row, entry)
+            if clauses is not None and self._merge("clause", _("Clauses"), context.clauses.reference(clauses)):
                 self.clauses = clauses
         if self._was_typed("department"):
-            department = setting.departments.find(row, entry, needed=False)
+            department = context.departments.find(row, entry, needed=False)
             if not entry.is_waiting and self._merge("department", _("Department"), str(department or "")):
                 self.department = department
-        if self.site["verdict"] and self.values.keys() & {"clause", "department"}:
+        if self.site["verdict"] and self.is_moved:
             entry.refuse(_("Clear the verdict before moving a row to another clause or department."))
 
     def _is_mangled(self) -> bool:
@@ -145,7 +153,7 @@ class Edit:
         return bool(dated and re.fullmatch(r"\d+\.\d+(\.\d+)?", reference))
 
     def _judge(self) -> None:
-        row, audit = self.row, self.setting.audit
+        row, audit = self.row, self.context.audit
         verdict, grade = answers.judgement_of(row, audit, self.entry) or (None, "")
         if not answers.is_clear(row, audit):
             self._keep(_("Verdict as typed"), text_of(row.typed.get("verdict")))
@@ -160,39 +168,40 @@ class Edit:
 
     def _merge_notes(self) -> None:
         """Notes that became a finding's fact stay; other words are kept beside them."""
-        typed, finding = text_of(self.row.notes), self.line.finding if self.line else None
+        typed, finding = text_of(self.row.notes), self.stored.finding if self.stored else None
         if passes(recording.check_keeps_fact, finding, self.site["notes"], typed):
             self._merge("notes", self.notes_label, typed, join=True)
-        elif (typed or "notes" in self.row.typed) and self._is_news("notes", typed):
+        elif (typed or "notes" in self.row.typed) and self._was_changed_offline("notes", typed):
             self._keep(self.notes_label, typed)
             text = _("The notes stay, as they are the fact of finding %(number)s. To change them, edit the finding.")
             self.entry.remarks.append(text % {"number": self.site["finding"]})
 
     def _may_rejudge(self, verdict: str) -> bool:
         """A verdict stays while a finding stands on it."""
-        if not self.site["finding"] or not self._is_news("verdict", verdict):
+        if not self.site["finding"] or not self._was_changed_offline("verdict", verdict):
             return True
         self._pass_over(
             _("The verdict cannot become “%(verdict)s” until finding %(number)s is withdrawn.")
             % {
-                "verdict": answers.verdict_label(verdict) or self.setting.audit.words["unjudged"],
+                "verdict": answers.verdict_label(verdict) or self.context.audit.words["unjudged"],
                 "number": self.site["finding"],
             }
         )
         return False
 
     def _pass_over(self, text: str) -> None:
+        """Part of the row cannot be imported. The person chooses whether to import the rest."""
         if self.entry.choose(text, text, {"rest": _("Import the rest of the row")}):
             self.entry.remarks.append(text)
 
     def _grade(self, grade: str) -> None:
         """A grade belongs to the finding."""
-        finding = self.line.finding if self.line else None
-        if not self._is_news("grade", grade):
+        finding = self.stored.finding if self.stored else None
+        if not self._was_changed_offline("grade", grade):
             return
         if finding:
-            finding.audit = self.setting.audit
-            if not findings.may_edit(finding, self.setting.user):
+            finding.audit = self.context.audit
+            if not findings.may_edit(finding, self.context.user):
                 text = _("You cannot change the grade of finding %(number)s to “%(grade)s”.")
                 self._pass_over(text % {"number": finding.number, "grade": answers.grade_label(grade)})
                 return
@@ -206,7 +215,7 @@ class Edit:
                 self.entry.remarks.append(_("This raises a finding: “%(fact)s”") % {"fact": fact})
 
     def _keep(self, label: str, text: str) -> None:
-        """Unless an earlier import did, perhaps in another language."""
+        """Keep the text beside the row, unless an earlier import did, perhaps in another language."""
         if text and not any(f"{colon}{text}\n" in self.site["hint"] + "\n" for colon in (": ", "：")):
             self.kept.append(labelled(label, text))
 
@@ -216,27 +225,29 @@ class Edit:
         if typed["title"] and not self._is_known_title(typed["title"]):
             self._keep(pgettext("checklist", "Title"), typed["title"])
         self._keep(_("Evidence"), typed["evidence"])
+        self._keep(_("Own documents cited"), typed["documents"])
         if not self.site["finding"]:  # a spreadsheet may make a date of its number
             self._keep(_("Finding no."), typed["finding"])
         self._keep(_("Audit method"), text_of(row.method))
         self.kept.append(typed["hint"])
         if spare := list(answers.spare_columns(row)):
             choices = {"keep": _("Keep their text beside each row"), "drop": _("Leave out")}
-            self.kept += spare if self.entry.plan.option("spare", _("Other columns"), choices) == "keep" else []
+            if self.entry.plan.option("spare", _("Other columns"), choices) == "keep":
+                self.kept += spare
         if added := answers.added_lines(self.site["hint"], "\n".join(self.kept).replace("\0", "")):
             self.values["hint"] = f"{self.site['hint']}\n{added}".strip()
             self.entry.change(_("Kept beside the row"), "", added)
 
     def _is_known_title(self, text: str) -> bool:
-        clauses = [clause.pk for clause in self.clauses or ()] or (self.line.clause_ids if self.line else [])
-        return text == self.row.question or self.setting.clauses.is_title(text, clauses)
+        clauses = [clause.pk for clause in self.clauses or ()] or (self.stored.clause_ids if self.stored else [])
+        return text == self.row.question or self.context.clauses.is_title(text, clauses)
 
     def _check(self) -> None:
         entry = self.entry
         if len(self.values.get("notes", "")) > recording.LONGEST_NOTES:
             entry.refuse(_("Notes may have %(limit)s characters at most.") % {"limit": recording.LONGEST_NOTES})
-        touched = {each.pk for each in (self.department, self.line and self.line.department) if each}
-        if touched & self.setting.barred and (self.answer or (self.line and self.values)):
+        touched = {each.pk for each in (self.department, self.stored and self.stored.department) if each}
+        if touched & self.context.barred and (self.answer or (self.stored and self.values)):
             entry.refuse(_("This is your own department. Record the reason for auditing it first."))
         moved = [self.site[key] for key in NAMING if self.exported.get(key) not in (None, digest(self.site[key]))]
         if self.answer and moved and not all(map(self._matches_site, NAMING)):
@@ -255,17 +266,6 @@ class Edit:
     def wording(self) -> dict[str, str]:
         return {key: self.values[key] for key in ("question", "evidence_type", "hint") if key in self.values}
 
-    def write_question(self) -> None:
-        if (line := self.line) and (self.wording or self.values.keys() & {"clause", "department"}):
-            clauses = list(line.item.clauses.all()) if self.clauses is None else self.clauses
-            by = self.setting.user
-            recording.edit_question(line.item, by, clauses=clauses, department=self.department, **self.wording)
-
-    def write_grade(self, item: Item) -> Finding | None:
-        """The finding that this raises, if any."""
-        if "grade" not in self.values:
-            return None
-        if self.line and self.line.finding:
-            findings.edit(self.line.finding, self.setting.user, grade=self.values["grade"])
-            return None
-        return findings.raise_from_row(item, self.setting.user, grade=self.values["grade"])
+    @property
+    def is_moved(self) -> bool:
+        return "clause" in self.values or "department" in self.values
