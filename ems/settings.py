@@ -93,6 +93,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "ems.full_disk.FullDiskMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "ems.middleware.CompressionMiddleware",
@@ -265,7 +266,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "filters": {"full_disk": {"()": "ems.full_disk.OneLineFilter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "timed", "filters": ["full_disk"]}},
     "root": {"handlers": ["console"], "level": "ERROR"},
     "loggers": {"django": {"level": "ERROR"}},
 }

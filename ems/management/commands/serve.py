@@ -2,6 +2,7 @@ import gc
 import io
 import multiprocessing
 import os
+import signal
 import socket
 import threading
 import time
@@ -9,20 +10,23 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db import connections
 from django.utils.translation import gettext as _
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-from audits.accounts import setup
 from audits.common import commands, configuration, network
 from audits.common.processes import PARENT, stop_with_parent
 from audits.jobs.worker import Worker
 from audits.text.vocabulary import segmenter
 from ems import listening
+from ems.backups import first_steps, page_restore
+from ems.datafolder import site_secret
 
 CONNECTION_BUFFER = 128 * 1024  # bytes for each connection, and so the most that a request's headers may have
+LOOK_FOR_RESTORE_EVERY = 0.5  # seconds
 
 
 class Command(commands.Command):
@@ -48,10 +52,17 @@ class Command(commands.Command):
         segmenter.cache_clear()  # a first start has loaded its dictionary, which this process never needs again
         gc.collect()
 
-        server = Granian(
+        # All are kept: on Windows, freeing a stopped one closes its socket's number again, which may be in new use.
+        servers = [self.web_server(processes, tls_options)]
+        while self.serve_until_restore(servers[-1], with_worker=not no_worker):
+            self.restore()
+            servers.append(self.web_server(processes, tls_options))
+
+    def web_server(self, processes: int, tls_options: dict[str, Any]) -> Granian:
+        return Granian(
             "ems.asgi:application",
             address=self.address,
-            port=port,
+            port=self.port,
             interface=Interfaces.ASGINL,
             workers=processes,
             backpressure=listening.CONNECTIONS,
@@ -66,10 +77,34 @@ class Command(commands.Command):
             log_level=LogLevels.error,
             **tls_options,
         )
+
+    def serve_until_restore(self, server: Granian, with_worker: bool) -> bool:
+        """True once everything has stopped for a restore that a page asked for. False if `serve` is told to end."""
+        restore_asked = threading.Event()
+
+        def watch_for_restore() -> None:
+            while not page_restore.is_asked():
+                time.sleep(LOOK_FOR_RESTORE_EVERY)
+            restore_asked.set()
+            server.signal_handler_interrupt()
+
+        worker = threading.Thread(target=Worker().work, args=[restore_asked], daemon=True)
         threading.Thread(target=self.announce, args=[self.welcome()], daemon=True).start()
-        if not no_worker:
-            threading.Thread(target=Worker().work, args=[threading.Event()], daemon=True).start()
+        threading.Thread(target=watch_for_restore, daemon=True).start()
+        if with_worker:
+            worker.start()
         server.serve()
+        if with_worker and restore_asked.is_set():
+            worker.join()
+        return restore_asked.is_set()
+
+    def restore(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)  # the stopped server would swallow them
+        connections.close_all()
+        page_restore.carry_out()
+        if settings.SECRET_IN_DATA_DIR:
+            settings.SECRET_KEY = site_secret(settings.DATA_DIR)  # the backup's, from which one-time links are made
 
     def url_of(self, host: str) -> str:
         return f"{self.scheme}://[{host}]:{self.port}" if ":" in host else f"{self.scheme}://{host}:{self.port}"
@@ -104,7 +139,6 @@ class Command(commands.Command):
             code.print_ascii(text, invert=True)
         for url in urls:
             print(_("ems is running at %(url)s") % {"url": url + "/"}, file=text)
-        if setup.is_needed():
-            link = f"{urls[0]}/setup/{setup.token()}/"  # `reverse` would load every view into this process
-            print(_("Create the administrator with this one-time link: %(link)s") % {"link": link}, file=text)
+        for line in first_steps.console_lines(urls[0]):
+            print(line, file=text)
         return text.getvalue()
