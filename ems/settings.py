@@ -26,6 +26,7 @@ SECRET_KEY = env.text("EMS_SECRET_KEY") or site_secret(DATA_DIR)
 # in another folder. Machines that share a site have only the secret in common.
 _site = f"{SECRET_KEY} {DATA_DIR}" if SECRET_IN_DATA_DIR else SECRET_KEY
 _cookie_suffix = hashlib.sha256(f"cookie names {_site}".encode(errors="replace")).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"sessionid_{_cookie_suffix}"
 CSRF_COOKIE_NAME = f"csrftoken_{_cookie_suffix}"
 DEBUG = env.flag("EMS_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("EMS_ALLOWED_HOSTS").replace(",", " ").split()]

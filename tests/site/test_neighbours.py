@@ -6,8 +6,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from audits.common import configuration, network
+from tests.server import Site
+from tests.support import PASSWORD
+from tests.visitor import Visitor
 
 ADAPTERS = {
     "lo": "127.0.0.1",
@@ -50,6 +54,36 @@ def test_links_follow_a_changed_address(settings, monkeypatch):
     for address in ("192.168.1.20", "192.168.1.77"):
         monkeypatch.setattr(configuration, "own_addresses", [address].copy)
         assert configuration.served_urls() == [f"http://{address}:8000"]
+
+
+@pytest.mark.slow
+def test_a_site_and_its_restored_copy_keep_one_browser_signed_in_to_both(tmp_path):
+    with Site(tmp_path / "first") as first, Site(tmp_path / "copy").stopped() as copy:
+        first.add_cast()
+        first.run("backup", tmp_path / "site.zip")
+        copy.run("restore", tmp_path / "site.zip")
+        copy.start()
+        browser = Visitor(first, "manager")
+        token = browser.get("/account/logout/").text.partition('name="csrfmiddlewaretoken" value="')[2][:64]
+        browser.get(copy.url + "/account/login/")
+        assert browser.post(copy.url + "/account/login/", {"login": "admin", "password": PASSWORD}).status_code == 302
+        assert [browser.get(site.url + "/standards/").status_code for site in (first, copy)] == [200, 200]
+        assert browser.post("/account/logout/", {"csrfmiddlewaretoken": token}).status_code == 302
+        assert [browser.get(site.url + "/standards/").status_code for site in (first, copy)] == [302, 200]
+
+
+def test_djangos_usual_cookie_names_still_work(cast, settings):
+    script = Client(enforce_csrf_checks=True)
+    token = script.get("/account/login/").cookies["csrftoken"]
+    assert token["samesite"] == "Lax"
+    del script.cookies[settings.CSRF_COOKIE_NAME]
+    form = {"login": "manager", "password": PASSWORD}
+    assert script.post("/account/login/", form, headers={"X-CSRFToken": token.value}).status_code == 302
+    assert "sessionid" not in script.cookies
+
+    earlier = Client()
+    earlier.cookies["sessionid"] = script.cookies[settings.SESSION_COOKIE_NAME].value
+    assert earlier.get("/standards/").status_code == 200
 
 
 def test_too_many_files_at_once_are_refused_with_the_limit(cast, as_user):
