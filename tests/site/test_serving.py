@@ -15,6 +15,8 @@ from tests.support import PASSWORD, ROOT, ems
 from tests.visitor import Visitor
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+ASK_FOR_RESTORE = "from ems.backups.page_restore import *; print(json.dumps(ask(Path(%r))))"
+OUTCOME = "from ems.backups.page_restore import *; print(json.dumps([find(%r).state, Job.objects.count()]))"
 SOURCES = """
 import json, audits, ems
 from django.conf import settings
@@ -121,3 +123,17 @@ def test_a_wheel_imports_a_pdf_and_serves_its_pages_outside_the_checkout(tmp_pat
         static_files = re.findall(r'"(/static/[^"#]+)', admin.get(standard).text)
         assert "/static/common/site.css" in static_files
         assert {admin.get(address).status_code for address in static_files} == {200}
+
+
+@pytest.mark.slow
+def test_serve_stops_its_jobs_for_a_restore_and_comes_back(site):
+    site.add_cast()
+    site.run("backup", site.data_dir.parent / "site.zip")
+    site.environment["EMS_SERVED_URL"] = site.url
+    Visitor(site, "manager").post("/standards/import/sample/")
+    wait_for(lambda: job_process(site))
+    ticket = site.python(ASK_FOR_RESTORE % str(site.data_dir.parent / "site.zip"))
+    wait_for(lambda: site.console.count("is running at") == 2 and site.is_healthy())
+    assert site.python(OUTCOME % ticket) == ["done", 0]
+    site.process.terminate()
+    assert site.process.wait(60) == 0

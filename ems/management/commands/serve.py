@@ -16,6 +16,7 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
+from granian.server.common import AbstractServer
 
 from audits.common import commands, configuration, network
 from audits.common.processes import PARENT, stop_with_parent
@@ -58,7 +59,7 @@ class Command(commands.Command):
             self.restore()
             servers.append(self.web_server(processes, tls_options))
 
-    def web_server(self, processes: int, tls_options: dict[str, Any]) -> Granian:
+    def web_server(self, processes: int, tls_options: dict[str, Any]) -> AbstractServer:
         return Granian(
             "ems.asgi:application",
             address=self.address,
@@ -78,7 +79,7 @@ class Command(commands.Command):
             **tls_options,
         )
 
-    def serve_until_restore(self, server: Granian, with_worker: bool) -> bool:
+    def serve_until_restore(self, server: AbstractServer, with_worker: bool) -> bool:
         """True once everything has stopped for a restore that a page asked for. False if `serve` is told to end."""
         restore_asked = threading.Event()
 
