@@ -52,11 +52,15 @@ class Conversation(socketserver.StreamRequestHandler):
 
 class FaultyServer(socketserver.ThreadingTCPServer):
     daemon_threads = True
-    fault = unknown_address = None
+    fault = unknown_address = tls = None
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Conversation)
         self.port, self.letters = self.server_address[1], []
+
+    def get_request(self):
+        connection, address = super().get_request()
+        return self.tls.wrap_socket(connection, server_side=True) if self.tls else connection, address
 
     @property
     def recipients(self):

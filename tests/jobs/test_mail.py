@@ -1,3 +1,5 @@
+import ssl
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -5,11 +7,13 @@ from django.core import mail
 from django.utils import timezone
 
 from audits.campaigns import findings
+from audits.common import configuration
 from audits.jobs import queue
 from audits.jobs.mail.tasks import send_letters
 from audits.jobs.models import Job
 from audits.portal.tasks import mail_digests
 from tests.campaigns.builders import DUE, raised_finding
+from tests.site.services import self_signed
 from tests.support import run_jobs
 
 
@@ -99,3 +103,17 @@ def test_a_refused_address_is_named_and_holds_up_nobody(cast, mail_server):
     queue.enqueue(send_letters)
     run_jobs()
     assert mail_server.recipients == BOTH[::-1]
+
+
+def test_letters_go_over_ssl_and_only_to_a_server_that_is_trusted(cast, mail_server, tmp_path, monkeypatch):
+    certificate, key = self_signed(tmp_path)
+    mail_server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    mail_server.tls.load_cert_chain(certificate, key)
+    configuration.save_mail_server(replace(configuration.mail_server(), security="ssl"))
+    write_to_two(cast)
+    run_jobs()
+    assert "CERTIFICATE_VERIFY_FAILED" in Job.objects.get().cause
+    monkeypatch.setenv("SSL_CERT_FILE", certificate)
+    mail_server.fault = "hangs up after the letter"
+    run_jobs_for(minutes=3)
+    assert mail_server.recipients == BOTH

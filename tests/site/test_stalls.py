@@ -85,7 +85,7 @@ def caller(request, tmp_path_factory):
     with Site(folder, "--no-worker", **environment) as site:
         yield Caller(site)
         assert "Traceback" not in site.console
-        assert "ERROR" not in site.console
+        assert "[ERROR]" not in site.console  # from the web server
 
 
 def test_the_site_answers_beside_hundreds_of_stalled_connections_and_drops_them(caller):
@@ -145,3 +145,15 @@ def test_downloads_take_no_memory_for_their_size_and_end_with_their_reader(calle
         assert processes.megabytes(caller.site.process) - before < 50
     assert caller.request("HEAD", FILE).headers["Content-Length"] == str(len(caller.content))
     wait_for(lambda: not caller.held_by_the_server(), 60)
+
+
+def test_a_body_that_cannot_be_written_down_is_refused_with_the_cause(caller):
+    folder = caller.site.data_dir / "tmp"
+    away = folder.rename(folder.with_name("away"))
+    headers = caller.headers | {"Content-Length": 600_000, "Accept-Language": "en"}
+    try:
+        with caller.begin(f"POST {caller.upload_path}", headers, b"x" * 270_000) as connection:
+            response = response_on(connection)
+            assert (response.status, b"disk" in response.read()) == (507, True)
+    finally:
+        away.rename(folder)

@@ -16,7 +16,7 @@ class Unacknowledged(smtplib.SMTPException):
 
 
 class _Plain(smtplib.SMTP):
-    def data(self, msg: Any) -> tuple[int, bytes]:
+    def data(self, msg: bytes | str) -> tuple[int, bytes]:  # type: ignore[override]
         try:
             return super().data(msg)
         except smtplib.SMTPServerDisconnected as error:  # smtplib reports a timeout as this too
