@@ -43,9 +43,9 @@ def edit(action: Action, by: User, **values: Any) -> Action:
 
 
 @transaction.atomic
-def delete(action: Action, by: User) -> None:
+def delete(action: Action, by: User, *, version: int | None = None) -> None:
     require(action.may_edit(by))
-    stored = history.locked(action)
+    stored = history.check_version(action, version)
     if stored.result or stored.evidence.exists():
         raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
     origin = action.find_origin()
@@ -68,9 +68,10 @@ def report_done(action: Action, by: User, *, result: str, version: int | None = 
 
 
 @transaction.atomic
-def verify(action: Action, by: User, *, effective: bool, verification: str) -> Action:
+def verify(action: Action, by: User, *, effective: bool, verification: str, version: int | None = None) -> Action:
     stored = history.locked(action)
     require(stored.may_verify(by))
+    history.check_version(action, version)
     if stored.state != State.DONE:
         raise Refusal(_("Only an action that has been reported done can be verified."))
     return record_verification(action, by, effective=effective, verification=verification)

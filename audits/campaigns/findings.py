@@ -124,9 +124,9 @@ def _grade(kind: str, grade: str) -> str:
     return grade or Finding.Grade.MINOR
 
 
-def _locked_at(finding: Finding, *stages: Stage) -> Finding:
-    """Lock the finding and return it as stored. Refuse unless it is at one of these stages."""
-    stored = history.locked(finding)
+def _locked_at(finding: Finding, version: int | None, *stages: Stage) -> Finding:
+    """Lock the finding and return it as stored. Refuse unless it is unchanged and at one of these stages."""
+    stored = history.check_version(finding, version)
     if stored.stage not in stages:
         raise Refusal(_("This step is not open: the finding’s status is “%(stage)s”.") % {"stage": stored.stage_label})
     return stored
@@ -146,7 +146,7 @@ def may_edit(finding: Finding, user: User) -> bool:
 def edit(finding: Finding, by: User, **values: Any) -> Finding:
     """Until the department has confirmed it. A row's finding has the row's kind, clauses and any department."""
     row = recording.locked_row(finding.item) if finding.item else None
-    stored = _locked_at(finding, Stage.RAISED, Stage.DISPUTED)
+    stored = _locked_at(finding, None, Stage.RAISED, Stage.DISPUTED)
     require(may_edit(stored, by))
     if row and values.keys() & _fields_given_by(row):
         raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
@@ -173,44 +173,44 @@ def _fields_given_by(row: Item) -> set[str]:
 
 
 @transaction.atomic
-def extend(finding: Finding, by: User, *, due: date, reason: str) -> Finding:
+def extend(finding: Finding, by: User, *, due: date, reason: str, version: int | None = None) -> Finding:
     require(finding.may_rule(by))
-    _locked_at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
     history.update(finding, by, due=due, reason=_required(reason, "reason"))
     _check_days(finding)
     return finding
 
 
 @transaction.atomic
-def confirm(finding: Finding, by: User) -> Finding:
+def confirm(finding: Finding, by: User, *, version: int | None = None) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, Stage.RAISED, Stage.DISPUTED)
+    _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED)
     return history.save(finding, by, state=State.CONFIRMED, confirmed_by=by, confirmed_on=timezone.localdate())
 
 
 @transaction.atomic
-def dispute(finding: Finding, by: User, *, reason: str) -> Finding:
+def dispute(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, Stage.RAISED)
+    _locked_at(finding, version, Stage.RAISED)
     _tell(finding.raised_by, gettext_lazy("Answer the objection"), finding, by)
     return history.save(finding, by, state=State.DISPUTED, dispute=_required(reason, "reason"), ruling="")
 
 
 @transaction.atomic
-def uphold(finding: Finding, by: User, *, reason: str) -> Finding:
+def uphold(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     """The auditor answers an objection, and the department is asked again."""
     require(finding.may_rule(by))
-    _locked_at(finding, Stage.DISPUTED)
+    _locked_at(finding, version, Stage.DISPUTED)
     _ask_for_confirmation(finding, by)
     return history.save(finding, by, state=State.RAISED, ruling=_required(reason, "reason"))
 
 
 @transaction.atomic
-def withdraw(finding: Finding, by: User, *, reason: str) -> Finding:
+def withdraw(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     """Its row, if it has one, loses its verdict and is audited again."""
     require(finding.may_rule(by))
     row = recording.locked_row(finding.item) if finding.item else None
-    stored = _locked_at(finding, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING)
+    stored = _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING)
     if stored.actions.exists():
         raise Refusal(_("Actions have been assigned for this finding, so it cannot be withdrawn."))
     history.update(finding, by, state=State.WITHDRAWN, ruling=_required(reason, "reason"))
@@ -224,25 +224,27 @@ def withdraw(finding: Finding, by: User, *, reason: str) -> Finding:
 def answer(finding: Finding, by: User, **values: Any) -> Finding:
     """Save the correction, cause and similar cases, as far as they are known."""
     require(finding.may_answer(by))
-    _locked_at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    _locked_at(finding, None, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
     if history.update(finding, by, **values):
         finding.answered_by.add(by)
     return finding
 
 
 @transaction.atomic
-def add_action(finding: Finding, by: User, **values: Any) -> Finding:
+def add_action(finding: Finding, by: User, *, version: int | None = None, **values: Any) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
+    _locked_at(finding, version, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
     workflow.assign(finding, by, verified_with_origin=not finding.is_observation, **values)
     return finding
 
 
 @transaction.atomic
-def verify(finding: Finding, by: User, *, effective: bool, verification: str, method: str) -> Finding:
+def verify(
+    finding: Finding, by: User, *, effective: bool, verification: str, method: str, version: int | None = None
+) -> Finding:
     """Close a nonconformity, or send its actions back. Whoever did the work cannot verify it."""
     require(finding.may_close(by) and not finding.is_observation)
-    _locked_at(finding, Stage.VERIFYING)
+    _locked_at(finding, version, Stage.VERIFYING)
     for action in finding.actions.filter(state=Action.State.DONE):
         workflow.record_verification(action, by, effective=effective, verification=verification)
     closing = _closed(by) if effective else {}
@@ -250,9 +252,9 @@ def verify(finding: Finding, by: User, *, effective: bool, verification: str, me
 
 
 @transaction.atomic
-def close_observation(finding: Finding, by: User, *, verification: str) -> Finding:
+def close_observation(finding: Finding, by: User, *, verification: str, version: int | None = None) -> Finding:
     require(finding.may_close(by) and finding.is_observation)
-    _locked_at(finding, Stage.VERIFYING)
+    _locked_at(finding, version, Stage.VERIFYING)
     return history.save(finding, by, verification=_required(verification, "verification"), **_closed(by))
 
 

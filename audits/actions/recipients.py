@@ -1,0 +1,76 @@
+"""Whom a piece of work reaches. The home page, the digest and the letters all ask here.
+
+Work reaches its person. If it has none, or they have left, it reaches the head of its department; without a head, the
+nearest head above; and failing that, the managers.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import Q
+
+from audits.accounts.models import Department, User
+
+
+class Recipients:
+    """Reads the staff and the departments once. People and departments are given and returned by their ids."""
+
+    def __init__(self) -> None:
+        staff = list(User.objects.staff().order_by().only("role", "department"))
+        self.staff = {user.pk for user in staff}
+        self.auditors = {user.pk for user in staff if user.can_audit}
+        self.managers = {user.pk for user in staff if user.can_manage}
+        self.members: dict[int | None, set[int]] = defaultdict(set)
+        for user in staff:
+            self.members[user.department_id].add(user.pk)
+        departments = list(Department.objects.values_list("pk", "parent", "head"))
+        self.parents = {pk: parent for pk, parent, _head in departments}
+        self.heads = {pk: head for pk, _parent, head in departments if head in self.staff}
+
+    def of_work(self, person: int | None, department: int | None) -> set[int]:
+        if person in self.staff:
+            return {person}
+        return self.answering_for(department)
+
+    def answering_for(self, department: int | None) -> set[int]:
+        for each in self._up_to_a_head(department):
+            if each in self.heads:
+                return {self.heads[each]}
+        return self.managers
+
+    def of_whole_department(self, department: int) -> set[int]:
+        """For work that any of its people may do: they, and whoever answers for it."""
+        people = set(self.answering_for(department))
+        for each in self._up_to_a_head(department):
+            people |= self.members[each]
+        return people
+
+    def of_audit_work(self, people: Iterable[int | None], barred: Collection[int] = ()) -> set[int]:
+        """For work that takes an auditor: these people, or else the managers, or else any auditor who is not barred."""
+        able = self.auditors.difference(barred)
+        return able.intersection(people) or (able & self.managers) or able
+
+    def reaching(self, user: User, person: str = "owner", department: str | None = "department") -> Q:
+        """`of_work` as a filter, given the names of a model's two fields. Pass None if it has no department."""
+        passed_on = ~Q(**{f"{person}__in": User.objects.staff()})
+        return Q(**{person: user}) | (passed_on & self.answered_for_by(user, department))
+
+    def answered_for_by(self, user: User, department: str | None = "department") -> Q:
+        """`answering_for` as a filter."""
+        is_manager = user.pk in self.managers
+        if department is None:
+            return Q() if is_manager else Q(pk__in=[])
+        own = Q(**{f"{department}__in": [pk for pk in self.parents if user.pk in self.answering_for(pk)]})
+        if is_manager:
+            own |= Q(**{department: None})
+        return own
+
+    def _up_to_a_head(self, department: int | None) -> list[int]:
+        """The department and those above it, as far as the first that has a head."""
+        path: list[int] = []
+        while department is not None and department not in path:
+            path.append(department)
+            if department in self.heads:
+                break
+            department = self.parents.get(department)
+        return path
