@@ -27,7 +27,8 @@ def is_full() -> bool:
 
 def _notice(error: BaseException | None) -> None:
     global _last_failure
-    if storage.is_disk_full(error):
+    is_measurable = storage.free_space() < storage.LEAST_FREE  # then freeing space shows at once
+    if storage.is_disk_full(error) and not is_measurable:
         _last_failure = time.monotonic()
 
 

@@ -39,6 +39,38 @@ def test_a_change_shows_who_before_and_after_and_never_a_password(submit, cast, 
     assert "another-secret-7" not in page
 
 
+@pytest.mark.parametrize(
+    ("ending", "return_"),
+    [({"is_active": False}, {"is_active": True}), ({"access_until": "2020-01-01"}, {"access_until": ""})],
+)
+def test_letting_someone_in_again_revives_neither_their_browser_nor_their_tokens(
+    submit, cast, as_user, client, ending, return_
+):
+    browser, token = as_user(cast.auditor), {"Authorization": f"Bearer {issue_token(cast.auditor, 'ledger')}"}
+    submit("edit_user", cast.auditor.pk, post="Engineer")
+    assert (browser.get("/").status_code, client.get("/api/standards", headers=token).status_code) == (200, 200)
+    submit("edit_user", cast.auditor.pk, **ending)
+    submit("edit_user", cast.auditor.pk, **return_)
+    assert (browser.get("/").status_code, client.get("/api/standards", headers=token).status_code) == (302, 401)
+    assert browser.post("/account/login/", {"login": "auditor", "password": PASSWORD}).url == "/"
+
+
+def test_a_new_password_lifts_the_lock_after_wrong_ones(submit, cast, client):
+    for _ in range(5):
+        client.post("/account/login/", {"login": "Auditor", "password": "wrong"})
+    assert client.post("/account/login/", {"login": "auditor", "password": PASSWORD}).status_code == 200
+    submit("edit_user", cast.auditor.pk, password="another-secret-7")
+    assert client.post("/account/login/", {"login": "auditor", "password": "another-secret-7"}).url == "/"
+
+
+def test_a_name_that_is_taken_is_said_plainly(cast, as_user):
+    admin = as_user(cast.admin, "zh-CN")
+    for route, values in (("new_department", {"name": "仓库"}), ("new_user", {"username": "auditor"})):
+        page = admin.post(reverse(f"accounts:{route}"), values)
+        assert "具有" not in page.text
+        assert len(page.context["form"].errors[next(iter(values))]) == 1
+
+
 def test_departments_nest_but_never_in_a_circle(submit, cast):
     submit("new_department", name="一号线", parent=cast.workshop.pk)
     line = Department.objects.get(name="一号线")

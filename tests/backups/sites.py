@@ -1,8 +1,10 @@
 """A small site with something of everything, and a way to tell whether two sites hold the same."""
 
+import re
 import zipfile
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.server import POSTGRES, Site
 
@@ -32,6 +34,25 @@ for model in apps.get_models(include_auto_created=True):
         rows = json.dumps(list(model._base_manager.order_by("pk").values_list()), sort_keys=True, default=str)
         tables[model._meta.label] = hashlib.sha256(rows.encode()).hexdigest()
 print(json.dumps(tables))
+"""
+# Django's clock alone is moved: requests to a bucket are signed with the real one.
+DAYS = """
+import datetime, json
+from unittest.mock import patch
+from django.utils import timezone
+from audits.jobs import queue
+from audits.jobs.models import Job
+from ems.backups import tasks
+from tests.support import run_jobs
+today, causes = timezone.now(), []
+for day in %r:
+    with patch.object(timezone, "now", lambda: today + datetime.timedelta(days=day)):
+        backup, sweep = (queue.enqueue(task) for task in (tasks.back_up_daily, tasks.sweep_files))
+        Job.objects.active().update(queued_at=timezone.now())
+        run_jobs()
+    assert Job.objects.get(pk=sweep.pk).state == "done"
+    causes += Job.objects.filter(pk=backup.pk).exclude(state="done").values_list("cause", flat=True)
+print(json.dumps(causes))
 """
 MOVE_TO_POSTGRES = """
 from django.conf import settings
@@ -72,3 +93,27 @@ def released_site(folder, **environment):
         if POSTGRES and "DATABASE_URL" not in environment:
             site.python(MOVE_TO_POSTGRES)
         yield site
+
+
+def pass_days(site, *days):
+    """Run the daily backup and the sweep on these days from today. Return the causes of the backups that failed."""
+    return site.python(DAYS % list(days))
+
+
+def lose_database(site):
+    if POSTGRES and "DATABASE_URL" not in site.environment:
+        site.python("from audits.common.sql import run; run('DROP SCHEMA public CASCADE; CREATE SCHEMA public')")
+    else:
+        for file in site.data_dir.glob("ems.sqlite3*"):
+            file.unlink()
+
+
+def files_under(folder):
+    return {path for path in folder.rglob("*") if path.is_file()}
+
+
+def start_unhealthy(site):
+    """Start a site whose /healthz says no, and return the link that its console prints."""
+    with patch.object(site, "is_healthy", lambda: True):
+        site.start()
+    return re.findall(r"http\S+/recover/\S+", site.console)[-1]

@@ -10,8 +10,9 @@ from django.utils import timezone
 from audits.accounts.models import Organisation
 from audits.common import storage
 from audits.common.errors import Refusal
-from ems.backups import writing
+from ems.backups import claiming, identity, writing
 from ems.backups.sweeping import sweep
+from tests.submissions import submit
 
 
 def sweep_in(days):
@@ -55,6 +56,18 @@ def test_a_file_cited_just_as_it_is_released_is_not_lost(vault, cast, django_cap
     assert storage.local_path(name).read_bytes() == b"same bytes"
     sweep_in(30)
     assert names() == {name}
+
+
+def test_a_file_store_that_another_site_uses_is_swept_only_once_that_site_is_gone(vault, cast, as_user):
+    claiming.claim_storage()
+    identity.mark_file_store(identity.new_key())
+    name = storage.store(ContentFile(b"cited by the other site"))
+    sweep_in(30)
+    assert name in names()
+    admin = as_user(cast.admin)
+    submit(admin, admin.get("/settings/backups/"), "/settings/backups/forget/")
+    sweep_in(30)
+    assert name not in names()
 
 
 def test_an_empty_database_sweeps_nothing(db):

@@ -1,12 +1,16 @@
 """A later version is this one with another migration, which the tests write."""
 
+import ast
+import json
 import os
+import re
 import shutil
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.backups.sites import contents
+from tests.backups.sites import contents, released_site
 from tests.server import refusal
 from tests.support import ROOT
 
@@ -62,6 +66,45 @@ def test_an_older_backup_is_migrated_and_a_newer_one_refused(empty, original, in
     empty.run("backup", tmp_path / "later.zip")
     empty.environment.clear()
     assert "newer ems" in refusal(empty.ems("restore", tmp_path / "later.zip"))
+
+
+def test_a_migration_that_seeds_a_row_takes_effect_on_a_new_site(empty, install):
+    install(empty, "INSERT INTO accounts_department (name, version) VALUES ('Seeded', 1)")
+    empty.run("verify")
+    assert empty.python("from audits.accounts.models import Department; print(Department.objects.get().pk)") == 1
+
+
+def test_no_migration_imports_live_code():
+    """It must do tomorrow what it did when it was released."""
+    migrations = [path for top in ("audits", "ems") for path in (ROOT / top).glob("**/migrations/0*.py")]
+    assert migrations
+    for path in migrations:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                assert node.level == 0, path
+                assert node.module.partition(".")[0] not in ("audits", "ems"), path
+            elif isinstance(node, ast.Import):
+                assert not {alias.name.partition(".")[0] for alias in node.names} & {"audits", "ems"}, path
+
+
+def test_search_is_rebuilt_at_start_only_when_the_tokeniser_has_changed(copy):
+    copy.python("from audits.standards.mirror import INDEX; INDEX.rebuild([])")
+    assert json.loads(copy.run("search", "分区贮存", "--json")) == []
+    copy.python("from audits.text import tokens; from ems.upgrade import prepare; tokens.VERSION += 1; prepare()")
+    assert (
+        copy.python("from audits.standards.mirror import INDEX, all_entries; print(len(INDEX.drift(all_entries())))")
+        == 0
+    )
+
+
+def test_the_backup_before_an_upgrade_is_one_that_the_first_version_reads(tmp_path):
+    with released_site(tmp_path) as site:
+        site.run("verify")
+    [backup] = site.data_dir.glob("backups/*")
+    assert re.fullmatch(r"ems-\d{8}-\d{6}-before-upgrade\.zip", backup.name)
+    manifest = json.loads(zipfile.Path(backup, "manifest.json").read_bytes())
+    first = json.loads(zipfile.Path(ROOT / "tests/backups/format-1.zip", "manifest.json").read_bytes())
+    assert (manifest.keys(), manifest["format"], manifest["version"]) == (first.keys(), 1, "")
 
 
 def test_commands_that_start_together_on_an_empty_folder_all_succeed(empty):
