@@ -1,8 +1,10 @@
+import shutil
+
 import pytest
 
 from audits.common import storage
 from tests.backups.sites import contents, filled
-from tests.server import Site
+from tests.server import POSTGRES, Site
 from tests.site.services import bucket, s3  # noqa: F401
 
 
@@ -23,8 +25,11 @@ def empty(tmp_path):
 
 @pytest.fixture
 def copy(empty, original):
-    """A stopped site, restored from the original."""
-    empty.run("restore", original[0])
+    """A stopped site that holds what the original does."""
+    if POSTGRES:
+        empty.run("restore", original[0])
+    else:
+        shutil.copytree(original[0].with_name("data"), empty.data_dir, dirs_exist_ok=True)  # much quicker
     return empty
 
 

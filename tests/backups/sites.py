@@ -29,6 +29,7 @@ from django.conf import settings
 from ems.backups.schema import last_keys
 tables = {"secret": settings.SECRET_KEY, "keys": {table: last for table, last in last_keys().items() if last}}
 tables["keys"].pop("django_migrations")
+tables["keys"].pop("jobs_job", None)
 for model in apps.get_models(include_auto_created=True):
     if model.__name__ not in ("Session", "Job", "SiteKey"):
         rows = json.dumps(list(model._base_manager.order_by("pk").values_list()), sort_keys=True, default=str)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.server import Site, refusal
+from tests.server import POSTGRES, Site, refusal
 from tests.support import PASSWORD, command_environment, picture
 from tests.visitor import Visitor
 
@@ -42,7 +42,7 @@ def test_pages_commands_and_the_health_check_say_that_the_disk_is_full(site):
     page = {"Accept": "text/html"}
     for answer in (
         admin.post("/settings/departments/new/", {"name": "新车间"}, headers=page),
-        admin.post("/settings/organisation/", {"version": 1}, files={"new_logo": picture()}, headers=page),
+        admin.post("/settings/", {"version": 1}, files={"new_logo": picture()}, headers=page),
         admin.post("/account/login/", {"login": "auditor", "password": PASSWORD}, headers=page),
         admin.post("/settings/departments/new/", {"name": "新车间"}, headers={"HX-Request": "true"}),
     ):
@@ -62,3 +62,19 @@ def test_pages_commands_and_the_health_check_say_that_the_disk_is_full(site):
     environment = command_environment(site.data_dir, **site.environment)
     done = subprocess.run([*on_small_disk(SMALL_DISK, FILL), "demo"], env=environment, capture_output=True, text=True)
     assert "disk is full" in refusal(done)
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
+def test_the_full_disk_of_a_database_server_is_not_taken_for_too_many_attempts(copy):
+    """A trigger raises the error that PostgreSQL gives when it cannot extend a table."""
+    copy.python("""
+        from audits.common.sql import run
+        run("CREATE FUNCTION no_room() RETURNS trigger AS $$ BEGIN RAISE disk_full; END $$ LANGUAGE plpgsql")
+        run("CREATE TRIGGER no_room BEFORE INSERT ON cache EXECUTE FUNCTION no_room()")
+    """)
+    copy.start()
+    with requests.Session() as visitor:
+        visitor.get(f"{copy.url}/account/login/")
+        typed = {"login": "admin", "password": PASSWORD, "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
+        assert visitor.post(f"{copy.url}/account/login/", typed).status_code == 507
+    assert not copy.is_healthy()

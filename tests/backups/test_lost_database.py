@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -110,6 +111,7 @@ def test_an_upgraded_site_takes_over_its_old_backups(tmp_path):
         assert not old.exists()
 
 
+@pytest.mark.slow
 def test_a_released_site_that_had_already_lost_its_database_is_seen(tmp_path):
     with released_site(tmp_path, EMS_DAILY_BACKUPS="1") as site:
         old, files = shelve_as_released(site, "2020-01-01"), stored_files(site)
@@ -132,6 +134,7 @@ def test_a_released_site_that_was_set_up_over_a_lost_one_is_seen(tmp_path):
         assert of_the_lost_site.exists()
 
 
+@pytest.mark.slow
 def test_a_copy_that_shares_the_bucket_and_the_backup_folder_leaves_the_original_alone(original, bucket, tmp_path):
     shared = bucket.environment | {"EMS_BACKUP_DIR": str(tmp_path / "share"), "EMS_DAILY_BACKUPS": "1"}
     with Site(tmp_path / "first", **shared).stopped() as first, Site(tmp_path / "second", **shared).stopped() as second:

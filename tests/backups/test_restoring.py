@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.backups.sites import contents, stored_files
+from tests.backups.sites import contents, lose_database, stored_files
 from tests.server import POSTGRES, Site, refusal
 from tests.support import command_environment
 from tests.visitor import Visitor
@@ -37,6 +37,8 @@ def with_manifest(**values):
 
 
 def test_a_site_moves_whole_to_the_suites_database_and_back_to_sqlite(copy, original, tmp_path):
+    lose_database(copy)
+    copy.run("restore", original[0])
     assert contents(copy) == original[1]
     copy.run("verify")
     assert json.loads(copy.run("search", "分区贮存", "--json"))[0]["standard"] == "Q/T 1"

@@ -28,6 +28,7 @@ def restore_as(admin, backup):
     return wait_for(outcome)
 
 
+@pytest.mark.slow
 def test_the_administrator_restores_while_the_server_runs_and_a_failure_changes_nothing(copy):
     copy.run("backup")
     [backup] = copy.data_dir.glob("backups/*.zip")

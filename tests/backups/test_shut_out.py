@@ -31,7 +31,8 @@ def sign_in(name, password=PASSWORD):
 found = {name: sign_in(name) for name in ("auditor", "member", "guest", "manager", "outsider")}
 found["manager, new password"] = sign_in("manager", "a-new-secret-9")
 found["manager's role"] = User.objects.get(username="manager").role
-found["token"] = Client(headers={"Host": "localhost", "Authorization": "Bearer a token"}).get("/api/standards").status_code
+script = Client(headers={"Host": "localhost", "Authorization": "Bearer a token"})
+found["token"] = script.get("/api/standards").status_code
 print(json.dumps(found))
 """
 NEW_ADMINISTRATOR = """
