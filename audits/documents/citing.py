@@ -7,9 +7,11 @@ from typing import Any
 from django.apps import apps
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.common import history
+from audits.common.errors import Refusal
 from audits.documents.models import Citation, Document, Revision, Section
 from audits.evidence.models import Evidence, Holder
 
@@ -22,33 +24,36 @@ def citations_of(holder: Holder) -> QuerySet[Citation]:
 
 
 def cited_by(holders: Sequence[Holder]) -> dict[int, list[Section]]:
-    """By key, the sections that each of these records of one model cites."""
+    """By id, the sections that each of these records of one model cites. Each prints as it was cited."""
     found = defaultdict(list)
     if holders:
         cited = Citation.objects.filter(
             holder_model=holders[0]._meta.label_lower, holder_id__in=[each.pk for each in holders]
         )
         for citation in cited.select_related("section__revision__document"):
-            found[citation.holder_id].append(citation.section)
+            found[citation.holder_id].append(citation.named_section)
     return found
 
 
 @transaction.atomic
 def cite(holder: Holder, by: User, section: Section) -> None:
     history.locked(holder).check_may_edit(by)
-    _add(holder, by, section)
+    revision = history.locked(section.revision)  # so that it is neither deleted nor replaced meanwhile
+    if not revision.is_current:
+        raise Refusal(_("“%(version)s” has been replaced. Cite the current version.") % {"version": revision})
+    _add(holder, by, section, str(revision))
 
 
 def carry_over(source: Holder, holder: Holder, by: User) -> None:
     """Cite what `source` cites, for a caller that has checked its own right to."""
     for citation in citations_of(source):
-        _add(holder, by, citation.section)
+        _add(holder, by, citation.section, citation.cited_as)
 
 
-def _add(holder: Holder, by: User, section: Section) -> None:
+def _add(holder: Holder, by: User, section: Section, cited_as: str) -> None:
     if not citations_of(holder).filter(section=section).exists():
         citation = Citation(section=section, holder_model=holder._meta.label_lower, holder_id=holder.pk)
-        history.create(citation, by, on=holder)
+        history.create(citation, by, on=holder, cited_as=cited_as)
 
 
 def check_withdraw(holder: Holder, by: User) -> None:
@@ -64,6 +69,7 @@ def withdraw(holder: Holder, by: User, section: Section) -> None:
 
 
 def _holders(citations: QuerySet[Citation]) -> dict[str, Any]:
+    """The manager of each model that these citations belong to, by its label."""
     labels = citations.order_by().values_list("holder_model", flat=True).distinct()
     return {label: apps.get_model(label)._default_manager for label in labels}
 
@@ -71,13 +77,11 @@ def _holders(citations: QuerySet[Citation]) -> dict[str, Any]:
 def citing_records(document: Document, user: User) -> list[Holder]:
     """The latest that the user may see."""
     citations = Citation.objects.filter(section__revision__document=document)
-    return [
-        record
-        for label, holders in _holders(citations).items()
-        for record in holders.visible_to(user)
-        .filter(pk__in=citations.filter(holder_model=label).values("holder_id"))
-        .order_by("-pk")[:LISTED]
-    ]
+    found = []
+    for label, holders in _holders(citations).items():
+        citing_ids = citations.filter(holder_model=label).values("holder_id")
+        found += holders.visible_to(user).filter(pk__in=citing_ids).order_by("-pk")[:LISTED]
+    return found
 
 
 def drop_orphans(revision: Revision) -> None:

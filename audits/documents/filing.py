@@ -1,9 +1,12 @@
-"""Documents come in, get new versions, are corrected and leave."""
+"""Documents come in, get new versions, are corrected and leave.
+
+A room that works from the documents has a `document_watcher.py`, whose `documents_changed()` is called afterwards.
+"""
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -12,196 +15,171 @@ from django.utils.translation import gettext as _
 from audits.accounts.models import Department, User
 from audits.common import history, storage
 from audits.common.errors import Refusal, require
-from audits.documents import citing, mentions, mirror
+from audits.common.rooms import modules_named
+from audits.documents import citing, mentions, mirror, versions
 from audits.documents.models import Document, Mention, Revision, Section, Upload
-from audits.documents.reading import DocumentContents, Part, front_of, identify
-from audits.documents.reading.sections import DUTIES, plain
-from audits.imports.names import NameMatcher
-from audits.text.numerals import NUMERAL, numeral_value
-from audits.text.tokens import fold, pairs
+from audits.documents.owners import owner_of
+from audits.documents.reading import DocumentContents, ReadSection
+from audits.documents.reading.sections import whole_texts
+from audits.text.characters import without_spaces
+from audits.text.folding import fold
 
 Outcome = Upload.Outcome
-ALIKE = 0.5  # the share of their pairs of characters that two versions have in common
-A_DEPARTMENT = re.compile("(?<![内外全局])部(?![门分署])|办公室|(?<!各)车间")
+# Letters, digits and the signs that change a meaning. Word and PDF readers differ in spaces, bullets and table bars.
+WORDING = re.compile(r"[^\W_]|(?<=\d)[.:/~-](?=\d)|[<>≤≥=±+%√×]")
 
 
-@transaction.atomic
+@dataclass
+class PreparedFile:
+    """All that can be worked out about a file before the transaction that stores it."""
+
+    reading: DocumentContents
+    document: Document | None  # None for a new one
+    sections: list[Section]
+    mentions: list[Mention]
+    tokens: mirror.Tokens
+
+
+def prepare(reading: DocumentContents, document: Document | None) -> PreparedFile:
+    sections = _sections(reading.parts, document)
+    found = [mention for section in sections for mention in mentions.in_section(section)]
+    return PreparedFile(reading, document, sections, found, mirror.tokens_of(sections))
+
+
 def file_reading(
     reading: DocumentContents, by: User, *, file: str, filename: str, document: Document | None = None
 ) -> tuple[Revision, Outcome]:
     """Store what was read: as a version of `document` or of the one that it is recognised as, or else as new."""
+    return store(prepare(reading, document or versions.recognise(reading)), by, file=file, filename=filename)
+
+
+@transaction.atomic
+def store(prepared: PreparedFile, by: User, *, file: str, filename: str) -> tuple[Revision, Outcome]:
     require(by.can_manage)
     if same := Revision.objects.filter(file=file).first():
         return same, Outcome.SAME
-    outcome = Outcome.NEWER
-    if not document:
-        document, outcome = _recognise(reading)
-    if not document:
-        document = history.create(Document(), by, code=reading.code, title=reading.title, owner=_owner(reading))
-    revision = Revision(document=document, label=reading.label, file=file, filename=filename[-255:], added_by=by)
-    history.create(revision, by, on=document)
-    _store_sections(revision, reading.parts)
-    if outcome != Outcome.OLDER:
-        make_current(revision, by)
+    reading = prepared.reading
+    if prepared.document:
+        document = history.locked(prepared.document)
+        current = document.current
+        outcome = versions.outcome_against(current, reading.label)
+        code, title = versions.code_and_title(reading, current)
+    else:
+        outcome = Outcome.CLASH if versions.is_code_taken(reading.code) else Outcome.NEW
+        code, title = reading.code, reading.title
+        document = history.create(Document(), by, code=code, title=title, owner=owner_of(reading))
+    revision = Revision(document=document, code=code, title=title, label=reading.label, added_by=by)
+    history.create(revision, by, on=document, file=file, filename=filename[-255:])
+    for section in prepared.sections:
+        section.revision = revision
+    Section.objects.bulk_create(prepared.sections)
+    Mention.objects.bulk_create(prepared.mentions)
+    if outcome in (Outcome.OLDER, Outcome.UNORDERED):
+        history.claim(document, None)
+    else:
+        _set_current(document, revision, by, prepared.tokens)
     return revision, outcome
 
 
-def _key(text: str) -> str:
-    """HQ/QP-02 and hq-qp-2 are one code."""
-    return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", fold(text)))
-
-
-def _recognise(reading: DocumentContents) -> tuple[Document | None, Outcome]:
-    """Two of code, title and text must agree: a procedure made from a copy of another often keeps its code."""
-    code, title, clash = _key(reading.code), plain(reading.title), False
-    namesakes = []
-    for pk, its_code, its_title in Document.objects.values_list("pk", "code", "title"):
-        same_code, same_title = bool(code) and _key(its_code) == code, plain(its_title) == title
-        if not same_code and (not same_title or (code and its_code)):
-            continue
-        current = Revision.objects.get(document=pk, is_current=True)
-        if _alike(reading.parts, list(current.sections.all())):
-            return _version_of(current, reading)
-        clash |= same_code
-        if same_code and same_title:
-            namesakes.append(current)
-    # The chapters of a manual share its code, title and version, and must not replace each other.
-    if len(namesakes) == 1 and _key(namesakes[0].label) != _key(reading.label):
-        return _version_of(namesakes[0], reading)
-    return None, Outcome.CLASH if clash else Outcome.NEW
-
-
-def _version_of(current: Revision, reading: DocumentContents) -> tuple[Document, Outcome]:
-    return current.document, Outcome.OLDER if _precedes(reading.label, current.label) else Outcome.NEWER
-
-
-def _alike(parts: Sequence[Part], sections: Sequence[Section]) -> bool:
-    new, old = (
-        set(pairs(plain("".join(each.title + each.body for each in version[1:] or version))))
-        for version in (parts, sections)
-    )
-    return len(new & old) >= ALIKE * len(new | old)
-
-
-def _precedes(label: str, other: str) -> bool:
-    """A/1 precedes B/0, and 1.9 precedes 1.10. Labels of different shapes have no order."""
-    first, second = (
-        [numeral_value(part) if re.fullmatch(rf"\d+|{NUMERAL}", part) else part for part in re.findall(r"\d+|\w", text)]
-        for text in (fold(label), fold(other))
-    )
-    return bool(first) and all(type(a) is type(b) for a, b in zip(first, second, strict=False)) and first < second
-
-
-def _owner(reading: DocumentContents) -> Department | None:
-    """The department that the cover names, itself or through one of its people; else the first with a duty.
-
-    Where that one is not among the site's, there is none: the next would be a wrong guess.
-    """
-    departments = list(Department.objects.all())
-    people = list(User.objects.exclude(department=None).select_related("department"))
-    duties = next((text for part, text in _wholes(reading.parts) if re.fullmatch(DUTIES, plain(part.title))), "")
-    named, before = NameMatcher[Department | User]([*departments, *people]).first_in(reading.owner)
-    if not named:
-        named, before = NameMatcher(departments).first_in(duties)
-    if A_DEPARTMENT.search(before):
-        return None
-    return named.department if isinstance(named, User) else named
-
-
-def _wholes(parts: Sequence[Part]) -> Iterator[tuple[Part, str]]:
-    """Each part, with its words and those of all under it."""
-    for start, part in enumerate(parts):
-        end = start + 1
-        while end < len(parts) and parts[end].level > part.level:
-            end += 1
-        yield part, "".join(each.title + each.body for each in parts[start:end])
-
-
-def _store_sections(revision: Revision, parts: Sequence[Part]) -> None:
-    sections = Section.objects.bulk_create(
+def _sections(parts: Sequence[ReadSection], document: Document | None) -> list[Section]:
+    """A section that reads as one of the current version's takes its digest, and so counts as unchanged."""
+    earlier = list(Section.objects.current().filter(revision__document=document)) if document else []
+    earlier_texts = whole_texts(versions.as_read(earlier))
+    digests = {_wording(text): section.digest for section, text in zip(earlier, earlier_texts, strict=True)}
+    return [
         Section(
-            revision=revision,
             position=position,
             level=part.level,
             number=part.number,
             title=part.title,
             body=part.body,
             page=part.page,
-            digest=hashlib.sha256("".join(text.split()).encode()).hexdigest()[:32],
+            digest=digests.get(_wording(text)) or hashlib.sha256(without_spaces(text).encode()).hexdigest()[:32],
         )
-        for position, (part, text) in enumerate(_wholes(parts))
-    )
-    found = []
-    for section in sections:
-        for mention in {(each.family, each.year): each for each in mentions.codes(mentions.text_of(section))}.values():
-            mention.section = section
-            found.append(mention)
-    Mention.objects.bulk_create(found)
+        for position, (part, text) in enumerate(zip(parts, whole_texts(parts), strict=True))
+    ]
 
 
-@transaction.atomic
-def make_current(revision: Revision, by: User) -> None:
+def _wording(text: str) -> str:
+    return "".join(WORDING.findall(without_spaces(fold(text))))
+
+
+def tell_watchers() -> None:
+    for watcher in modules_named("document_watcher"):
+        transaction.on_commit(watcher.documents_changed)
+
+
+def make_current(revision: Revision, by: User, *, version: int | None = None) -> None:
     require(by.can_manage)
-    document = history.locked(revision.document)
+    tokens = mirror.tokens_of(revision.sections.all())
+    with transaction.atomic():
+        document = history.check_version(revision.document, version)
+        _set_current(document, history.locked(revision), by, tokens)
+        tell_watchers()
+
+
+def _set_current(document: Document, revision: Revision, by: User, tokens: mirror.Tokens) -> None:
+    """The locked document takes this version, and its code and title."""
+    revision.document = document
+    history.claim(document, None)  # whatever was made from the document is now out of date
     if earlier := document.revisions.filter(is_current=True).exclude(pk=revision.pk).first():
         history.update(earlier, by, on=document, is_current=False)
-        mirror.mirror(earlier)
+        mirror.forget(earlier)
         history.update(revision, by, on=document, is_current=True)
-        history.update(revision.document, by, **_renamed(earlier, revision))
+        history.update(document, by, code=revision.code, title=revision.title)
     else:
         revision.is_current = True
         revision.save(update_fields=["is_current"])
-    history.claim(revision.document, None)  # whatever was made from the document is now out of date
-    mirror.mirror(revision)
-
-
-def _renamed(earlier: Revision, revision: Revision) -> dict[str, Any]:
-    """The code and title that are new on the cover. Where the cover says what it said, a person's correction stays."""
-    before, now = (front_of(list(each.sections.all()[:2])) for each in (earlier, revision))
-    named = zip(("code", "title"), identify(before, ""), identify(now, ""), strict=False)
-    return {name: new for name, old, new in named if new and plain(new) != plain(old)}
+    mirror.put(revision, tokens)
 
 
 @transaction.atomic
 def edit(document: Document, by: User, *, label: str, version: int | None = None, **values: Any) -> Document:
+    """Correct the document and its current version. Earlier versions, and what cites any, keep their names."""
     require(by.can_manage)
-    if not history.update(document, by, version=version, **values) and label != document.current.label:
+    current = history.locked(document).current
+    if not history.update(document, by, version=version, **values) and label != current.label:
         history.claim(document, version)
-    current = document.current
-    history.update(current, by, on=document, label=label)
-    mirror.mirror(current)
+    history.update(current, by, on=document, code=document.code, title=document.title, label=label)
+    mirror.put_cover(current)
+    tell_watchers()
     return document
 
 
 @transaction.atomic
-def set_owners(owners: Mapping[Document, Department], by: User) -> None:
+def set_owners(owners: Mapping[Document, tuple[Department, int | None]], by: User) -> None:
+    """Each document's new owner, with the version of the document that the person saw."""
     require(by.can_manage)
-    for document, owner in owners.items():
-        history.update(document, by, owner=owner)
+    for document, (owner, version) in owners.items():
+        history.update(document, by, version=version, owner=owner)
 
 
 @transaction.atomic
-def delete(document: Document, by: User) -> None:
+def delete(document: Document, by: User, *, version: int | None = None) -> None:
     require(by.can_manage)
-    for revision in document.revisions.all():
-        _let_go(revision)
+    for revision in history.check_version(document, version).revisions.all():
+        _release(revision)
     history.delete(document, by)
+    tell_watchers()
 
 
 @transaction.atomic
-def delete_revision(revision: Revision, by: User) -> None:
+def delete_revision(revision: Revision, by: User, *, version: int | None = None) -> None:
     """If it was the current one, the highest of the others takes its place."""
     require(by.can_manage)
-    document = history.locked(revision.document)
-    if not (others := list(document.revisions.exclude(pk=revision.pk))):
+    document = history.check_version(revision.document, version)
+    others = list(document.revisions.exclude(pk=history.locked(revision).pk))
+    if not others:
         raise Refusal(_("This is the only version. Delete the document instead."))
-    if not others[0].is_current:  # the last upload may have been an earlier version
-        make_current(reduce(lambda best, each: each if _precedes(best.label, each.label) else best, others), by)
-    _let_go(revision)
+    if any(other.is_current for other in others):
+        history.claim(document, None)
+    else:
+        make_current(versions.highest(others), by)
+    _release(revision)
     history.delete(revision, by, on=document)
 
 
-def _let_go(revision: Revision) -> None:
+def _release(revision: Revision) -> None:
     citing.drop_orphans(revision)
     mirror.forget(revision)
     storage.release(str(revision.file))

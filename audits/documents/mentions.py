@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
@@ -12,7 +12,8 @@ from audits.documents.models import Mention, Section
 from audits.search import Query
 from audits.standards.models import Standard
 from audits.standards.outlines.catalog import outline_for, outlines
-from audits.text.tokens import CHINESE, fold
+from audits.text.characters import CHINESE
+from audits.text.folding import fold, fold_in_place
 
 YEAR = r"(?:19|20)\d\d"
 DASH = r"[-‐‑‒–—―−~_一:∶]"
@@ -33,16 +34,6 @@ AFTER_A_LAW = re.compile("律|规(?!定)|典|庭|实施(?:条例|细则|办法)"
 AROUND = 40
 
 
-@lru_cache(maxsize=50_000)
-def _folded_char(char: str) -> str:
-    return folded if len(folded := fold(char)) == 1 else " "
-
-
-def fold_in_place(text: str) -> str:
-    """Folded, with every character still at its place."""
-    return "".join(map(_folded_char, text))
-
-
 def codes(text: str) -> Iterator[Mention]:
     """The standards that a text names, as mentions that have no section yet."""
     folded = fold_in_place(text)
@@ -60,6 +51,14 @@ def _mention(text: str, start: int, end: int, **values: object) -> Mention:
 
 def text_of(section: Section) -> str:
     return f"{section.title}\n{section.body}"
+
+
+def in_section(section: Section) -> list[Mention]:
+    """One unsaved mention for each edition that the section names."""
+    by_edition = {(mention.family, mention.year): mention for mention in codes(text_of(section))}
+    for mention in by_edition.values():
+        mention.section = section
+    return list(by_edition.values())
 
 
 def _current() -> QuerySet[Mention]:
@@ -84,7 +83,9 @@ def _citing_law(name: str) -> list[Mention]:
     key = _law_key(name) if CHINESE.search(name) else fold(name).replace('"', " ").strip()
     if len(key) < 2:
         return []
-    names = [key, *(key.replace(long, short) for long, short in SHORTENED.items() if long in key and key[-1] == "法")]
+    names = [key]
+    if key.endswith("法"):
+        names += [key.replace(long, short) for long, short in SHORTENED.items() if long in key]
     # In the text, punctuation may stand inside a name, so the index is asked only for how each begins.
     starts = (each[:4] if CHINESE.search(each) else each for each in names)
     ids = INDEX.search(Query(" OR ".join(f'"{start}"' for start in starts)))[:]
@@ -94,19 +95,20 @@ def _citing_law(name: str) -> list[Mention]:
         text = text_of(section)
         folded = fold_in_place(text)
         whole = (match for match in spelt.finditer(folded) if _stands_whole(folded, *match.span(), names))
-        found += [_mention(text, *match.span(), section=section) for match in whole][:1]
+        if first := next(whole, None):
+            found.append(_mention(text, *first.span(), section=section))
     return found
 
 
 def _stands_whole(folded: str, start: int, end: int, names: list[str]) -> bool:
-    before, after = (
-        re.search("《([^《》]*)$", folded[max(0, start - 60) : start]),
-        re.match("([^《》]*)》", folded[end:]),
-    )
+    """Whether the law's name at this place is not part of a longer name."""
+    before = re.search("《([^《》]*)$", folded[max(0, start - 60) : start])
+    after = re.match("([^《》]*)》", folded[end:])
     if before and after and CHINESE.search(names[0]):
         return _law_key(before[1] + folded[start:end] + after[1]) in names
     previous = folded[start - 1 : start]
-    return not (CHINESE.match(previous) and previous not in BEFORE_A_LAW) and not AFTER_A_LAW.match(folded, end)
+    starts_earlier = CHINESE.match(previous) and previous not in BEFORE_A_LAW
+    return not starts_earlier and not AFTER_A_LAW.match(folded, end)
 
 
 def latest_editions() -> dict[str, Mention]:

@@ -1,36 +1,42 @@
 """The search index holds the sections of current versions. `filing` keeps it so."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from audits.documents.models import Revision, Section
 from audits.search import Index, SearchEntry, tag
 from audits.text.clause_numbers import prefixes
+from audits.text.tokens import index_tokens
 
 INDEX = Index("documents_search")
+Tokens = Mapping[int, str]  # of the body of each section of one version, by its position
 
 
 def document_tag(pk: int) -> str:
     return tag("document", pk)
 
 
-def entries(sections: Iterable[Section]) -> Iterator[SearchEntry]:
-    for section in sections:
-        document = section.revision.document
-        title = section.title if section.position else str(document)
-        yield SearchEntry(
-            section.pk, section.number, title, section.body, prefixes(section.number), [document_tag(document.pk)]
-        )
+def _entry(section: Section, body_tokens: str | None = None) -> SearchEntry:
+    document = section.revision.document
+    title = section.title if section.position else str(document)  # the cover is found by the document's name
+    within, tags = prefixes(section.number), [document_tag(document.pk)]
+    return SearchEntry(section.pk, section.number, title, section.body, within, tags, body_tokens=body_tokens)
 
 
 def all_entries() -> Iterator[SearchEntry]:
-    return entries(Section.objects.current().named().iterator())
+    return map(_entry, Section.objects.current().named().iterator())
 
 
-def mirror(revision: Revision) -> None:
-    if revision.is_current:
-        INDEX.put(entries(revision.sections.all()))
-    else:
-        forget(revision)
+def tokens_of(sections: Iterable[Section]) -> Tokens:
+    """The slow part of indexing, to be done before the transaction."""
+    return {section.position: index_tokens(section.body) for section in sections}
+
+
+def put(revision: Revision, tokens: Tokens) -> None:
+    INDEX.put(_entry(section, tokens[section.position]) for section in revision.sections.all())
+
+
+def put_cover(revision: Revision) -> None:
+    INDEX.put(map(_entry, revision.sections.named().filter(position=0)))
 
 
 def forget(revision: Revision) -> None:

@@ -1,4 +1,5 @@
 import re
+from copy import copy
 from itertools import takewhile
 
 from django.db import models
@@ -57,6 +58,9 @@ class Revision(Record):
     """One version of a document. Its file and sections never change, so what cites them keeps its meaning."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="revisions", editable=False)
+    # The document's code and title in this version. The current version's are the document's own.
+    code = models.CharField(max_length=60, editable=False)
+    title = models.CharField(max_length=200, editable=False)
     label = models.CharField(pgettext_lazy("document", "Version"), max_length=30, blank=True)
     is_current = models.BooleanField(_("Current version"), default=False)
     file = models.FileField(editable=False, db_index=True)
@@ -70,7 +74,7 @@ class Revision(Record):
         constraints = [models.UniqueConstraint(fields=["document"], condition=Q(is_current=True), name="one_current")]
 
     def __str__(self) -> str:
-        return f"{self.document} {self.label}".strip()
+        return f"{self.code} {self.title} {self.label}".strip()
 
     def get_absolute_url(self) -> str:
         return address("documents:revision", self.pk)
@@ -93,16 +97,18 @@ class Section(models.Model):
     title = models.TextField(blank=True)
     body = models.TextField(blank=True)
     page = models.PositiveIntegerField(null=True)
-    digest = models.CharField(max_length=32, db_index=True)  # of its words and those under it, whatever their numbers
+    digest = models.CharField(max_length=32, db_index=True)  # the same while its words and those under it stay
 
     objects = SectionQuerySet.as_manager()
+    cited_as = ""  # on a section that was reached through a citation, the citation's name for its version
+    marked_title = marked_snippet = ""  # on a section that a search found, with the words marked
 
     class Meta:
         ordering = ["revision_id", "position"]
         verbose_name = _("Section")
 
     def __str__(self) -> str:
-        return f"{self.revision} · {self.place}"
+        return f"{self.cited_as or self.revision} · {self.place}"
 
     def get_absolute_url(self) -> str:
         return address("documents:section", self.pk)
@@ -141,6 +147,7 @@ class Citation(models.Model):
     section = models.ForeignKey(Section, models.PROTECT, related_name="citations")
     holder_model = models.CharField(max_length=60, editable=False)
     holder_id = models.BigIntegerField(editable=False)
+    cited_as = models.TextField(editable=False)  # the document's code, title and version on the day it was cited
 
     class Meta:
         ordering = ["id"]
@@ -148,7 +155,14 @@ class Citation(models.Model):
         constraints = [models.UniqueConstraint(fields=["holder_model", "holder_id", "section"], name="cited_once")]
 
     def __str__(self) -> str:
-        return str(self.section)
+        return str(self.named_section)
+
+    @property
+    def named_section(self) -> Section:
+        """The section, printing as it was called when it was cited."""
+        section = copy(self.section)
+        section.cited_as = self.cited_as
+        return section
 
 
 class Upload(models.Model):
@@ -158,12 +172,14 @@ class Upload(models.Model):
         NEW = "new", _("New document")
         NEWER = "newer", _("New version; the old one is kept")
         OLDER = "older", _("Kept as an earlier version")
+        UNORDERED = "unordered", _("Kept, but not made current: its version is missing or of another form")
         CLASH = "clash", _("New document, but another has the same code")
         SAME = "same", _("Already here")
+        DOUBTFUL = "doubtful", _("Not filed yet")
         REFUSED = "refused", _("Not read")
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="+")
-    file = models.FileField(blank=True)  # until it has been read
+    file = models.FileField(blank=True)  # until it has been filed or refused
     filename = models.CharField(max_length=255)
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
     cause = models.TextField(blank=True)

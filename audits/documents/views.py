@@ -1,23 +1,20 @@
 from functools import partial
-from html import escape
-from typing import Any
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
 from audits.accounts.models import Department, Request
-from audits.common.errors import require
-from audits.common.pages import form_page, page_of, safe_filename
+from audits.common.errors import Deleted, require
+from audits.common.pages import form_page, page_of, safe_filename, seen_version
 from audits.documents import citing, filing, mentions
-from audits.documents.finder import Hits
+from audits.documents.finder import SectionHits
 from audits.documents.forms import DocumentFilters, DocumentForm, SearchForm
 from audits.documents.models import Document, Revision, Section, Upload
-from audits.documents.tasks import read_documents, start_upload
+from audits.documents.tasks import MAX_FILES, file_doubtful, read_documents, start_upload, target_of
 from audits.evidence.views import visible_holder
 from audits.jobs.models import Job
 
@@ -39,6 +36,7 @@ def index(request: Request) -> HttpResponse:
     context = {
         "filters": filters,
         "page": page_of(request, filters.current_versions()),
+        "most_files": MAX_FILES,
         "last_job": Job.objects.filter(name=read_documents.name, started_by=request.user).first(),
     }
     return render(request, "documents/index.html", context)
@@ -47,23 +45,46 @@ def index(request: Request) -> HttpResponse:
 @require_POST
 def upload(request: Request, pk: int | None = None) -> HttpResponse:
     document = _document(request, pk) if pk else None
-    return redirect(start_upload(request.FILES.getlist("files"), request.user, document=document))
+    files = request.FILES.getlist("files")
+    return redirect(start_upload(files, request.user, document=document, version=seen_version(request)))
 
 
 def batch(request: Request, pk: int) -> HttpResponse:
+    """What became of each file of an upload."""
     require(request.user.can_manage)
     job = get_object_or_404(Job, pk=pk, name=read_documents.name)
-    uploads = Upload.objects.filter(job=job).select_related("revision__document__owner")
-    departments = {str(each.pk): each for each in Department.objects.all()}
+    uploads = list(Upload.objects.filter(job=job).select_related("revision__document__owner"))
     if request.method == "POST":
-        chosen = ((each.revision.document, request.POST.get(f"owner{each.pk}")) for each in uploads if each.revision)
-        filing.set_owners({each: departments[pk] for each, pk in chosen if pk and pk in departments}, request.user)
+        filing.set_owners(_chosen_owners(request, uploads), request.user)
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    refused_first = sorted(uploads, key=lambda each: each.outcome != Upload.Outcome.REFUSED)
-    unowned = departments and any(each.revision and not each.revision.document.owner for each in uploads)
-    context = {"uploads": refused_first, "departments": departments if unowned else {}}
+    unowned = {each.revision.document: each for each in uploads if each.revision and not each.revision.document.owner}
+    context = {
+        "uploads": sorted(uploads, key=lambda each: each.revision is not None),  # first those that were not filed
+        "unowned": unowned.values(),
+        "departments": list(Department.objects.all()) if unowned else [],
+        "target": target_of(job),
+    }
     return render(request, "documents/batch.html", context)
+
+
+def _chosen_owners(request: Request, uploads: list[Upload]) -> dict[Document, tuple[Department, int | None]]:
+    departments = {str(each.pk): each for each in Department.objects.all()}
+    owners = {}
+    for each in uploads:
+        chosen, seen = request.POST.get(f"owner{each.pk}"), request.POST.get(f"version{each.pk}", "")
+        if each.revision and chosen:
+            if chosen not in departments:
+                raise Deleted
+            owners[each.revision.document] = departments[chosen], int(seen[:9]) if seen.isdecimal() else None
+    return owners
+
+
+@require_POST
+def file_anyway(request: Request, pk: int, as_new_version: bool) -> HttpResponse:
+    require(request.user.can_manage)
+    waiting = get_object_or_404(Upload, pk=pk)
+    return redirect(file_doubtful(waiting, request.user, as_new_version=as_new_version, version=seen_version(request)))
 
 
 def detail(request: Request, pk: int) -> HttpResponse:
@@ -77,7 +98,7 @@ def revision(request: Request, pk: int) -> HttpResponse:
 def _reader(request: Request, revision: Revision) -> HttpResponse:
     document = revision.document
     versions = list(document.revisions.select_related("added_by"))
-    earlier = max((each for each in versions if each.pk < revision.pk), key=lambda each: each.pk, default=None)
+    earlier = document.revisions.filter(pk__lt=revision.pk).order_by("pk").last()
     compared = earlier.sections.values_list("digest", flat=True) if earlier and revision.is_current else []
     context = {
         "document": document,
@@ -114,48 +135,48 @@ def edit(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    filing.delete(_document(request, pk), request.user)
+    filing.delete(_document(request, pk), request.user, version=seen_version(request))
     return redirect("documents:index")
 
 
 @require_POST
 def make_current(request: Request, pk: int) -> HttpResponse:
     found = _revision(request, pk)
-    filing.make_current(found, request.user)
+    filing.make_current(found, request.user, version=seen_version(request))
     return redirect(found.document)
 
 
 @require_POST
 def delete_revision(request: Request, pk: int) -> HttpResponse:
     found = _revision(request, pk)
-    filing.delete_revision(found, request.user)
+    filing.delete_revision(found, request.user, version=seen_version(request))
     return redirect(found.document)
 
 
 def stale(request: Request) -> HttpResponse:
     name = SearchForm(request.GET).chosen.get("q", "")
-    found, successors = (mentions.sections_citing(name), {}) if name else mentions.superseded()
+    successors: dict[str, str] = {}
+    if name:
+        found = mentions.sections_citing(name)
+    else:
+        found, successors = mentions.superseded()
     page = page_of(request, found, HITS_A_PAGE)
     rows = [(each, successors.get(each.family)) for each in page]
     return render(request, "documents/stale.html", {"name": name, "page": page, "rows": rows})
 
 
-def _search_page(request: Request, template: str, **context: Any) -> HttpResponse:
+def _search_page(request: Request, template: str, **context: object) -> HttpResponse:
     """With a document and no words, its sections in order."""
     asked = SearchForm(request.GET).chosen
     document = asked.get("document")
-    found: Any = Hits(asked.get("q", ""), document)
     if document and "q" not in asked:
-        found = Section.objects.current().named().filter(revision__document=document)
-    context |= {"asked": asked, "page": page_of(request, found, HITS_A_PAGE)}
+        page = page_of(request, Section.objects.current().named().filter(revision__document=document), HITS_A_PAGE)
+    else:
+        page = page_of(request, SectionHits(asked.get("q", ""), document), HITS_A_PAGE)
+    context |= {"asked": asked, "page": page}
     if request.htmx:
         return render(request, "documents/finder.html#hits", context)
-    documents = Document.objects.visible_to(request.user).values_list("pk", "code", "title")
-    options = (  # a template's loop is slow over hundreds
-        f'<option value="{pk}"{" selected" * bool(document and document.pk == pk)}>{escape(f"{code} {title}")}</option>'
-        for pk, code, title in documents
-    )
-    return render(request, template, context | {"options": mark_safe("".join(options))})
+    return render(request, template, context | {"documents": Document.objects.visible_to(request.user)})
 
 
 @vary_on_headers("HX-Request")

@@ -17,6 +17,8 @@ MAX_CELLS = 1_000_000
 MAX_CHARACTERS = 30_000_000
 MAX_MEMORY = 400 * MB
 MAX_SECONDS = 30
+MAX_DOCUMENT_CHARACTERS = 2_000_000
+MAX_DOCUMENT_SECTIONS = 20_000
 
 
 def check_size(data: bytes) -> None:
@@ -42,6 +44,13 @@ def check_zip(data: bytes) -> list[str]:
 
 def damaged() -> OfficeError:
     return OfficeError(_("The file is damaged or incomplete. Open it in Excel, Word or WPS and save it again."))
+
+
+def document_too_long() -> OfficeError:
+    message = _("The document has more than %(characters)s characters or %(sections)s sections. Split it.")
+    return OfficeError(
+        message % {"characters": f"{MAX_DOCUMENT_CHARACTERS:,}", "sections": f"{MAX_DOCUMENT_SECTIONS:,}"}
+    )
 
 
 def too_many_cells() -> OfficeError:

@@ -28,6 +28,7 @@ class SearchEntry:
     within: Iterable[str] = ()  # the numbers of the passages that contain it
     tags: Iterable[str] = ()
     is_stub: bool = False  # a mere heading of an outline, which would outrank real text by being short
+    body_tokens: str | None = None  # `index_tokens(body)`, from a caller that made them before its transaction
 
     def row(self) -> tuple[int, str, str, str, str]:
         """The id, then the tokens of each column."""
@@ -35,7 +36,8 @@ class SearchEntry:
         tags = [*EVERYTHING.tokens, tag("is", fold(self.number)), *scopes, *self.tags]
         if self.is_stub:
             tags += STUB.tokens
-        return self.id, index_tokens(self.number), index_tokens(self.title), index_tokens(self.body), " ".join(tags)
+        body = index_tokens(self.body) if self.body_tokens is None else self.body_tokens
+        return self.id, index_tokens(self.number), index_tokens(self.title), body, " ".join(tags)
 
 
 def _backend() -> ModuleType:

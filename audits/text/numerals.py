@@ -10,10 +10,6 @@ NUMERAL = "[〇零一二三四五六七八九十百千两]+"
 SMALL_NUMERAL = "[一二三四五六七八九十]{1,3}"  # 1 to 99, as lists count
 ROMAN_NUMERAL = "[IVXL]{1,7}"
 
-# Until their users read numbers with `numbering`:
-LAW_RANKS = ("编", "分编", "章", "节", "条")
-LAW = re.compile(rf"第({NUMERAL}|\d{{1,4}})({'|'.join(LAW_RANKS)})")
-
 
 def numeral_value(numeral: str) -> int:
     """12, for 十二 and for "12"."""

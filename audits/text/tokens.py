@@ -19,8 +19,6 @@ from audits.text.folding import fold
 from audits.text.numbering import DOTTED_DIGITS
 from audits.text.vocabulary import chinese_words
 
-__all__ = ["CHINESE", "HAN", "fold"]  # until their users import them from `characters` and `folding`
-
 VERSION = 1  # raise it with any change to what `index_tokens` returns: the search tables are then rebuilt at start
 # In folded text: an annex's clause such as a.6.1, a number, or a word that is not Chinese.
 WORD = re.compile(rf"(?<![a-z])[a-z]\.{DOTTED_DIGITS}|{DOTTED_DIGITS}|{LATIN_WORD.pattern}")

@@ -147,3 +147,8 @@ def upload(by, *files, **options):
 
 def filed(by, file, **options):
     return upload(by, file, **options)[0].revision
+
+
+def doubtful(by, document):
+    """Another procedure's file, uploaded as this document's new version."""
+    return upload(by, three_procedures()[1], document=document)[0]

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from audits.campaigns import findings, recording
 from audits.common.errors import Refusal, StaleWrite
-from audits.documents import citing, filing, mirror
-from audits.documents.finder import Hits
+from audits.documents import citing, filing, mirror, tasks
+from audits.documents.finder import SectionHits
 from audits.documents.models import Document
 from tests.campaigns.builders import department_audit, raised_finding
 from tests.documents.builders import (
@@ -26,7 +26,7 @@ TWICE = "演练：每半年组织一次泄漏应急演练。"
 
 
 def found(query):
-    return [(each.revision.label, each.number) for each in Hits(query)[:10]]
+    return [(each.revision.label, each.number) for each in SectionHits(query)[:10]]
 
 
 def test_a_batch_files_the_good_and_explains_the_bad(cast, as_user):
@@ -51,6 +51,9 @@ def test_a_batch_files_the_good_and_explains_the_bad(cast, as_user):
         (lambda: emergencies(title="应急管理程序", label="C/0"), "newer", ["C/0"]),
         (lambda: emergencies(code="", label="B/2"), "newer", ["B/2"]),
         (lambda: emergencies(label="A/9"), "older", ["B/0"]),
+        (lambda: emergencies(TWICE, label="B"), "newer", ["B"]),
+        (lambda: emergencies(label=""), "unordered", ["B/0"]),
+        (lambda: emergencies(label="2.0"), "unordered", ["B/0"]),
         (lambda: procedure("培训程序", "使员工胜任。", "考核合格后上岗。", code="EP-06"), "clash", ["A/0", "B/0"]),
         (lambda: emergencies(code="EP-16"), "new", ["A/0", "B/0"]),
     ],
@@ -153,10 +156,15 @@ def test_a_document_is_called_what_its_current_version_calls_it(cast):
     filing.edit(document, cast.manager, label="A/0", title="应急程序")
     filed(cast.manager, emergencies(label="A/1"))
     assert name() == "EP-06 应急程序"
-    renamed = filed(cast.manager, emergencies(code="QP-16", title="突发事件管理程序", label="B/0"), document=document)
+    [waiting] = upload(
+        cast.manager, emergencies(code="QP-16", title="突发事件管理程序", label="B/0"), document=document
+    )
+    tasks.file_doubtful(waiting, cast.manager, as_new_version=True)
+    run_jobs()
+    renamed = document.current
     assert (name(), found("QP-16")) == ("QP-16 突发事件管理程序", [("B/0", "")])
     filing.delete_revision(renamed, cast.manager)
-    assert name() == "EP-06 应急准备和响应控制程序"
+    assert name() == "EP-06 应急程序"
     assert not mirror.INDEX.drift(mirror.all_entries())
 
 
@@ -171,5 +179,5 @@ def test_an_owner_that_the_site_lacks_is_not_guessed_and_can_be_chosen_for_the_b
 
 def test_a_table_is_quoted_without_its_bars(cast):
     filed(cast.manager, SimpleUploadedFile("a.docx", word("1 目的", table(["顾客", "", "生产过程环保"]))))
-    [hit] = Hits("顾客")[:5]
+    [hit] = SectionHits("顾客")[:5]
     assert (hit.whole_text, hit.marked_snippet) == ("顾客 · 生产过程环保", "<mark>顾客</mark> · 生产过程环保")

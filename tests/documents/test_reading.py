@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audits.common.errors import Refusal
-from audits.documents.reading import DocumentContents, legacy
+from audits.documents.reading import DocumentContents
+from audits.office.word import legacy
 from tests.documents.builders import numbered, paragraph, parts_of, read, run, table, text_box, word, zipped
 
 

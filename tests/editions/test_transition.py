@@ -7,7 +7,7 @@ from django.urls import reverse
 from audits.campaigns import recording
 from audits.campaigns.matrix import matrix_of, set_responsibilities
 from audits.documents.filing import file_reading
-from audits.documents.reading.result import DocumentContents, Part
+from audits.documents.reading.result import DocumentContents, ReadSection
 from audits.editions import carrying
 from audits.editions.assessing import start_transition
 from audits.editions.printed_forms import HANDOUT
@@ -100,7 +100,7 @@ def test_documents_that_name_the_old_edition_or_answer_a_changed_clause_are_affe
     texts = {"管理手册": "依据GB/T24001—2016编写。", "运行控制程序": "外包方进厂先培训。", "培训程序": "每年培训。"}
     sections = {}
     for title, body in texts.items():
-        reading = DocumentContents("", title, "A/0", "", [Part("1", "要求", body)])
+        reading = DocumentContents("", title, "A/0", "", [ReadSection("1", "要求", body)])
         revision, _ = file_reading(reading, cast.manager, file=title, filename=f"{title}.docx")
         sections[title] = revision.sections.last()
     for number, title in (("8.1", "运行控制程序"), ("7.2", "培训程序")):

@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
 
-from audits.text.tokens import CHINESE, HAN, fold
+from audits.documents.reading.result import ReadSection
+from audits.text.characters import CHINESE, HAN
+from audits.text.folding import fold
 
+COVER_LINES = 60
 GENRE = re.compile(
     r"(?:程序|手册|制度|规定|办法|规程|规范|指导书|预案|方案|细则|准则|守则|方针|标准|流程|计划)$"
     r"|\b(?:procedure|manual|policy|plan|instructions?|programme|program|guidelines?|standard)\b"
@@ -26,50 +31,101 @@ SPREAD = re.compile(rf"(?<![{HAN}])([{HAN}]) \| (?=[{HAN}]\b)")  # 版  本, set
 VALUE = r"[^|:]{2,80}(?= \||$)"
 BETWEEN = r"\.?(?: ?: ?(?:\| )?| \| | )"  # a label and its value may be in neighbouring cells
 
+CODE_NAMES = r"文件编[号码]|文件編[號碼]|文件号|编号|編號|doc(?:ument|\.)? ?(?:no|number|id|code|ref(?:erence)?|#)"
+TITLE_NAMES = r"文件名[称稱]|doc(?:ument|\.)? (?:title|name)"
+EDITION_NAMES = r"文件版[本次]|版本[号號]?(?:/ ?[^ :|]{1,4})?|版[次号]|version|issue(?: no)?"
+REVISION_NAMES = r"revision|rev(?:ision)?\.? ?no|rev"
+AMENDMENT_NAMES = rf"(?:修改|修订|修訂)(?:次数|次數|状态|狀態|号|號|次|码|碼)|amendment(?: no)?|{REVISION_NAMES}"
+NTH_AMENDMENT = re.compile(r"版[ ,/|]*第? ?(\d{1,2}) ?次修[改订訂]")  # A版 第1次修改
+OWNER_NAMES = r"(?:归口|主控|责任|主管|编制|制定|制订|起草)(?:部门|单位)|[編制][制定]部門|(?:document |process )?owner"
+AUTHOR_NAMES = r"编制人?|編制|prepared by"
+OWNER = r"[^|:]{2,40}"
 
-def _field(names: str, pattern: str, lines: list[str]) -> str:
-    spaced = re.sub(f"(?<=[{HAN}])(?=[{HAN}])", " ?", names)
-    wanted = re.compile(rf"(?:^|[ |])(?i:{spaced}){BETWEEN}({pattern})")
-    return next((match[1].strip() for line in lines if (match := wanted.search(line))), "")
+
+@dataclass(frozen=True)
+class DocumentIdentity:
+    code: str
+    title: str
+    label: str  # the version, with its amendment: A/1
+    owner: str
 
 
-def identify(front: list[str], filename: str) -> tuple[str, str, str, str]:
-    """Code, title, version and owner. `front` is the lines of the cover, then those of the page headers."""
+def front_of(parts: Sequence[ReadSection], margins: Sequence[str] = ()) -> list[str]:
+    """The lines in which a document names itself: those of its cover, then those of its page headers."""
+    front = [*parts[0].body.split("\n")[:COVER_LINES], *margins]
+    if len(parts) > 1 and not parts[1].number:  # a title in a heading style, with the cover's table under it
+        front += [parts[1].title, *parts[1].body.split("\n")[:COVER_LINES]]
+    return front
+
+
+def identify(front: list[str], filename: str) -> DocumentIdentity:
+    """What the front says; where it is silent, what the file's name does."""
     lines = [SPREAD.sub(r"\1", unicodedata.normalize("NFKC", line)) for line in front if len(line) < 400]
     stem = unicodedata.normalize("NFKC", PurePath(filename).stem).strip()
-    named = FILE_CODE.match(stem)
-    dated = FILE_LABEL.search(stem, named.end() if named else 0)
-    called = FILE_LABEL.sub("", stem[named.end() if named else 0 :]).replace("_", " ")
-    called = re.sub(r"^\d{1,3} ?[-.、 ]|\(\d*\)|- ?(?:副本|Copy)$", "", called).strip(" -.")
-
-    code_names = r"文件编[号码]|文件編[號碼]|文件号|编号|編號|doc(?:ument|\.)? ?(?:no|number|id|code|ref(?:erence)?|#)"
-    label_names = (
-        r"文件版[本次]|版本[号號]?(?:/ ?[^ :|]{1,4})?|版[次号]|version|revision|rev(?:ision)?\.? ?no|rev|issue(?: no)?"
-    )
-    owner_names = (
-        r"(?:归口|主控|责任|主管|编制|制定|制订|起草)(?:部门|单位)|[編制][制定]部門|(?:document |process )?owner"
-    )
-    code = _field(code_names, rf"(?=\S*[\d-]|\w+ \d){CODE}", lines) or (named[0] if named else "")
-    label = _field(label_names, LABEL, lines).lstrip("第 ") or (dated[1] or dated[2] if dated else "")
-    owner = _field(owner_names, r"[^|:]{2,40}", lines) or _field(r"编制人?|編制|prepared by", r"[^|:]{2,40}", lines)
-    title = _field(r"文件名[称稱]|doc(?:ument|\.)? (?:title|name)", VALUE, lines)
-    if not title and GENRE.search(fold(titled := _field("title", VALUE, lines))):  # or else it is a signer's job
-        title = titled
-    return code[:60], (title or _title(lines, called) or called or stem)[:200], label.replace(" ", "")[:30], owner
+    named = _from_filename(stem)
+    code = _field(CODE_NAMES, rf"(?=\S*[\d-]|\w+ \d){CODE}", lines) or named.code
+    title = _stated_title(lines) or _likely_title(lines, named.title) or named.title or stem
+    label = _label(lines) or named.label
+    owner = _field(OWNER_NAMES, OWNER, lines) or _field(AUTHOR_NAMES, OWNER, lines)
+    return DocumentIdentity(code[:60], title[:200], label[:30], owner)
 
 
-def _title(lines: list[str], called: str) -> str:
+def _field(names: str, pattern: str, lines: list[str]) -> str:
+    """The first value that fits the pattern after one of these names."""
+    spaced = re.sub(f"(?<=[{HAN}])(?=[{HAN}])", " ?", names)
+    wanted = re.compile(rf"(?:^|[ |])(?i:{spaced}){BETWEEN}({pattern})")
+    for line in lines:
+        if match := wanted.search(line):
+            return match[1].strip()
+    return ""
+
+
+def _from_filename(stem: str) -> DocumentIdentity:
+    coded = FILE_CODE.match(stem)
+    code = coded[0] if coded else ""
+    labelled = FILE_LABEL.search(stem, len(code))
+    label = (labelled[1] or labelled[2]) if labelled else ""
+    title = FILE_LABEL.sub("", stem.removeprefix(code)).replace("_", " ")
+    title = re.sub(r"^\d{1,3} ?[-.、 ]|\(\d*\)|- ?(?:副本|Copy)$", "", title).strip(" -.")
+    return DocumentIdentity(code, title, label, "")
+
+
+def _label(lines: list[str]) -> str:
+    """版本 A with 修改号 1 is A/1."""
+    edition = _field(EDITION_NAMES, LABEL, lines).lstrip("第 ").replace(" ", "")
+    if not edition:
+        return _field(REVISION_NAMES, LABEL, lines).lstrip("第 ").replace(" ", "")
+    if not re.fullmatch(r"\d+|\w", edition):  # it has its amendment already
+        return edition
+    amendment = _field(AMENDMENT_NAMES, r"第? ?\d{1,2}(?![\d./-])", lines).lstrip("第 ")
+    if not amendment and (nth := NTH_AMENDMENT.search(" ".join(lines))):
+        amendment = nth[1]
+    return f"{edition}/{amendment}" if amendment else edition
+
+
+def _stated_title(lines: list[str]) -> str:
+    if title := _field(TITLE_NAMES, VALUE, lines):
+        return title
+    titled = _field("title", VALUE, lines)
+    return titled if GENRE.search(fold(titled)) else ""  # or else it is a signer's job title
+
+
+def _likely_title(lines: list[str], file_title: str) -> str:
+    cells, named = _short_cells(lines), fold(file_title)
+    titles = [cell for cell in cells if fold(cell) == named] or [cell for cell in cells if GENRE.search(fold(cell))]
+    # A file named like a document is believed before a line that has nothing in common with that name.
+    if GENRE.search(named):
+        titles = [cell for cell in titles if named in fold(cell)]
+    if not titles and not file_title:
+        titles = list(filter(LESSER_GENRE.search, cells))
+    return titles[0] if titles else ""
+
+
+def _short_cells(lines: list[str]) -> list[str]:
+    """The lines and table cells that could be a title."""
     cells = (re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", cell.strip()) for line in lines for cell in line.split("|"))
-    short = [
+    return [
         cell.strip("《》")
         for cell in cells
         if 2 < len(cell) <= (30 if CHINESE.search(cell) else 70) and not NOT_A_TITLE.search(cell)
     ]
-    agreeing = [cell for cell in short if fold(cell) == fold(called)]
-    titles = agreeing or [cell for cell in short if GENRE.search(fold(cell))]
-    # A file named like a document is believed before a line that has nothing in common with that name.
-    if GENRE.search(fold(called)):
-        titles = [cell for cell in titles if fold(called) in fold(cell)]
-    if not (titles or called):
-        titles = list(filter(LESSER_GENRE.search, short))
-    return next(iter(titles), "")

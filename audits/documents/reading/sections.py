@@ -1,13 +1,14 @@
 """From paragraphs to sections, by their numbers first: most procedures use no heading styles."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from audits.documents.reading.result import Paragraph, Part
+from audits.documents.reading.result import ReadSection
+from audits.office.word.paragraphs import Paragraph
 from audits.standards.references import QUANTITY_AFTER
-from audits.text.numerals import LAW, NUMERAL
-from audits.text.tokens import fold
+from audits.text.folding import fold, simplify_in_place
+from audits.text.numbering import ANNEXES, BRACKETED, CHINESE_LAW, COUNTED, SUBLEVEL, Rank, read_number
 
 PURPOSE = r"(?:编制)?目的|(?:目的[和与及])?(?:适用)?范围|purpose(?:andscope)?|scope|objectives?|introduction"
 DUTIES = r"职责(?:[和与及]?权限)?|权责|responsibilit(?:y|ies)"
@@ -18,9 +19,10 @@ LISTS = (
 USUAL = re.compile(
     rf"{PURPOSE}|{DUTIES}|{LISTS}|(?:术语[和与及]?)?定义|术语|(?:工作|作业)?(?:程序|内容)(?:内容|要求)?|definitions|procedure"
 )
-DECIMAL = re.compile(r"([1-9]\d?|0(?=\.[1-9] ))((?: ?\.\d{1,2})*)(?![\d):/~-]|\.\d)([.、,]?)\s*(?=[^\s\d.]|\d+\D)")
-COUNTED = re.compile(rf"({NUMERAL})[、.]\s*|(\({NUMERAL}\))\s*")
-ANNEX = re.compile(rf"(?:附录|附件|Annex|Appendix) ?(?:[A-Z]|\d{{1,2}}|{NUMERAL})\b[:.]?\s*")
+# A section's number, its sublevels and the mark after it. It is not the start of a date, a time, a range or an item.
+DECIMAL = re.compile(
+    rf"([1-9]\d?|0(?=\.[1-9] ))((?: ?{SUBLEVEL}(?<!\d{{3}}))*)(?![\d):/~-]|\.\d)([.、,]?)\s*(?=[^\s\d.]|\d+\D)"
+)
 LIKE_A_UNIT = re.compile("年度|年终|年初|个人|个体|个别|天然|克服")  # "4.1 年度计划" is a heading, "1.5 年" is not
 COLON = re.compile(r"(?<!\d)[:：]|[:：](?! ?\d)")  # not that of 14001:2015 or 8:30
 # A heading contains those of a higher rank that follow it. A decimal number's rank is NAMED plus its depth.
@@ -28,7 +30,7 @@ CHAPTER, COUNT, ARTICLE, NAMED, LEAF = 1, 2, 3, 4, 99
 
 
 @dataclass(frozen=True)
-class Heading:
+class SectionHeading:
     rank: int
     number: str = ""
     rest: str = ""
@@ -36,18 +38,19 @@ class Heading:
 
 
 def plain(title: str) -> str:
+    """As titles are compared: folded, without spaces, colons and dots."""
     return re.sub(r"[\s:.]", "", fold(title))
 
 
 def opens_section(text: str) -> bool:
-    """Whether it does so beyond doubt."""
+    """Whether the text is beyond doubt a heading."""
     heading = _numbered(text)
     return _is_usual(heading.rest if heading else text) or bool(heading and "." in heading.number)
 
 
-def split(paragraphs: list[Paragraph]) -> list[Part]:
+def split(paragraphs: list[Paragraph]) -> list[ReadSection]:
     """The first part is the cover, and may be empty."""
-    parts, lines = [Part("", "", "")], [list[str]()]
+    parts, lines = [ReadSection("", "", "")], [list[str]()]
     ranks: list[int] = []
     for paragraph, heading in zip(paragraphs, _headings(paragraphs), strict=True):
         if not heading:
@@ -56,14 +59,26 @@ def split(paragraphs: list[Paragraph]) -> list[Part]:
         outermost = NAMED if len(heading.path) == 1 and _is_usual(heading.rest) else heading.rank
         ranks = [rank for rank in ranks if rank < outermost] + [heading.rank]
         title, body = _title_and_body(heading.rest, paragraph)
-        parts.append(Part(heading.number, title, "", len(ranks)))
+        parts.append(ReadSection(heading.number, title, "", len(ranks)))
         lines.append([body] if body else [])
     for part, own in zip(parts, lines, strict=True):
         part.body = "\n".join(own)
     return parts
 
 
+def whole_texts(parts: Sequence[ReadSection]) -> list[str]:
+    """For each section, its words and those of all under it."""
+    texts = []
+    for start, part in enumerate(parts):
+        end = start + 1
+        while end < len(parts) and parts[end].level > part.level:
+            end += 1
+        texts.append("".join(each.title + each.body for each in parts[start:end]))
+    return texts
+
+
 def _is_usual(text: str) -> bool:
+    """Whether it is a title that most procedures have, such as 目的 or Records."""
     return bool(USUAL.fullmatch(plain(COLON.split(text[:40])[0])))
 
 
@@ -77,59 +92,88 @@ def _is_styled(paragraph: Paragraph) -> bool:
 
 
 def _title_and_body(text: str, paragraph: Paragraph) -> tuple[str, str]:
-    title, *body = COLON.split(text, maxsplit=1)
+    """The text after a number may be a title, a title with its body after a colon, or only a body."""
+    title, *after_colon = COLON.split(text, maxsplit=1)
     if _is_short(text) or (_is_styled(paragraph) and not _is_usual(title)):
-        title, body = text.rstrip(":： "), [""]
-    elif not (body and len(title.encode()) <= 30 and _is_short(title)):
+        title, body = text.rstrip(":： "), ""
+    elif after_colon and len(title.encode()) <= 30 and _is_short(title):
+        body = after_colon[0].strip()
+    else:
         return "", text
-    return re.sub(r"^(\w) (\w)$", r"\1\2", title.strip()), body[0].strip()
+    return re.sub(r"^(\w) (\w)$", r"\1\2", title.strip()), body  # 目 的 is 目的
 
 
-def _numbered(text: str) -> Heading | None:
-    # Narrowed a character at a time, so that a place in it is the same place in the text.
-    start = "".join(narrow if len(narrow := unicodedata.normalize("NFKC", char)) == 1 else char for char in text[:40])
+def _numbered(text: str) -> SectionHeading | None:
+    start = simplify_in_place(text[:40])
     if match := DECIMAL.match(start):
         number = match[1] + match[2].replace(" ", "")
         has_unit = QUANTITY_AFTER.match(start, match.end()) and not LIKE_A_UNIT.match(start, match.end())
         if has_unit and not match[3] and number.count(".") < 2:
             return None
         path = tuple(map(int, number.removesuffix(".0").split(".")))
-        return Heading(NAMED + len(path), number, text[match.end() :], path)
-    if match := LAW.match(start):
-        rank = {"节": COUNT, "条": ARTICLE}.get(match[2], CHAPTER)
-        return Heading(rank, match[0], text[match.end() :].lstrip(" :：、"))
-    if (match := COUNTED.match(start)) and _is_short(COLON.split(text[match.end() :])[0]):
-        return Heading(COUNT if match[1] else ARTICLE, match[1] or match[2], text[match.end() :])
-    if (match := ANNEX.match(start)) and _is_short(text[match.end() :]):
-        return Heading(CHAPTER, match[0].strip(":. "), text[match.end() :])
+        return SectionHeading(NAMED + len(path), number, text[match.end() :], path)
+    if law := read_number(start, CHINESE_LAW):
+        rank = {Rank.SECTION: COUNT, Rank.ARTICLE: ARTICLE}.get(law.rank, CHAPTER)
+        return SectionHeading(rank, law.text, text[law.end :].lstrip(" :：、"))
+    if counted := read_number(start, [COUNTED, BRACKETED]):
+        rest = text[counted.end :].lstrip()
+        rank = COUNT if counted.scheme is COUNTED else ARTICLE
+        return SectionHeading(rank, counted.text, rest) if _is_short(COLON.split(rest)[0]) else None
+    if annex := read_number(start, ANNEXES):
+        rest = text[annex.end :].lstrip()
+        return SectionHeading(CHAPTER, start[: annex.end].strip(":.—–- "), rest) if _is_short(rest) else None
     return None
 
 
-def _headings(paragraphs: list[Paragraph]) -> list[Heading | None]:
-    found = [_numbered(each.text) for each in paragraphs]
-    next_dotted: list[tuple[int, ...]] = [()] * (len(found) + 1)
-    for place in reversed(range(len(found))):
-        path = heading.path if (heading := found[place]) else ()
-        next_dotted[place] = path if len(path) > 1 else next_dotted[place + 1]
-    in_cover = any(found) or any(each.outline is not None or _is_usual(each.text) for each in paragraphs)
-    chapter = item = 0  # the last top number, and the last number of a list under it
-    top = None
-    for place, paragraph in enumerate(paragraphs):
-        heading = found[place] or _unnumbered(paragraph, top, in_cover)
-        if heading and len(heading.path) == 1:
-            if not _is_chapter(heading, paragraph, chapter, item, next_dotted[place]):
-                item = heading.path[0]
-                heading = None
-        elif heading and heading.number.startswith("(") and (not top or top.rank > COUNT):
-            heading = None
-        found[place] = heading
-        if heading and heading.rank != LEAF:
-            in_cover, item, chapter = False, 0, heading.path[0] if heading.path else 0
-            top = heading if not top or heading.rank <= top.rank or _is_usual(heading.rest) else top
-    return found
+def _headings(paragraphs: list[Paragraph]) -> list[SectionHeading | None]:
+    """For each paragraph, the heading that it is, or None."""
+    numbered = [_numbered(each.text) for each in paragraphs]
+    has_headings = any(numbered) or any(each.outline is not None or _is_usual(each.text) for each in paragraphs)
+    walk = _HeadingWalk(in_cover=has_headings)
+    return [walk.take(*each) for each in zip(paragraphs, numbered, _next_dotted_numbers(numbered), strict=True)]
 
 
-def _is_chapter(heading: Heading, paragraph: Paragraph, chapter: int, item: int, dotted: tuple[int, ...]) -> bool:
+def _next_dotted_numbers(numbered: list[SectionHeading | None]) -> list[tuple[int, ...]]:
+    """For each paragraph, the first number such as 4.1 from there on."""
+    found: list[tuple[int, ...]] = []
+    nearest: tuple[int, ...] = ()
+    for heading in reversed(numbered):
+        if heading and len(heading.path) > 1:
+            nearest = heading.path
+        found.append(nearest)
+    return found[::-1]
+
+
+@dataclass
+class _HeadingWalk:
+    """Goes down the paragraphs, and tells headings from list items by what came before."""
+
+    in_cover: bool
+    chapter: int = 0  # the last top number
+    item: int = 0  # the last number of a list under it
+    top: SectionHeading | None = None
+
+    def take(
+        self, paragraph: Paragraph, numbered: SectionHeading | None, next_dotted: tuple[int, ...]
+    ) -> SectionHeading | None:
+        heading = numbered or _unnumbered(paragraph, self.top, self.in_cover)
+        if not heading or heading.rank == LEAF:
+            return heading
+        if len(heading.path) == 1 and not _is_chapter(heading, paragraph, self.chapter, self.item, next_dotted):
+            self.item = heading.path[0]
+            return None
+        if heading.number.startswith("(") and (not self.top or self.top.rank > COUNT):
+            return None
+        self.in_cover, self.item = False, 0
+        self.chapter = heading.path[0] if heading.path else 0
+        if not self.top or heading.rank <= self.top.rank or _is_usual(heading.rest):
+            self.top = heading
+        return heading
+
+
+def _is_chapter(
+    heading: SectionHeading, paragraph: Paragraph, chapter: int, item: int, dotted: tuple[int, ...]
+) -> bool:
     """Tell "5. Records" from the fifth item of a list."""
     number = heading.path[0]
     if paragraph.outline is not None or heading.number.endswith(".0"):
@@ -144,12 +188,12 @@ def _is_chapter(heading: Heading, paragraph: Paragraph, chapter: int, item: int,
     return number == chapter + 1 and not in_list and not chapter_goes_on and _is_short(COLON.split(heading.rest)[0])
 
 
-def _unnumbered(paragraph: Paragraph, top: Heading | None, in_cover: bool) -> Heading | None:
+def _unnumbered(paragraph: Paragraph, top: SectionHeading | None, in_cover: bool) -> SectionHeading | None:
     text = paragraph.text
     if _is_styled(paragraph):
-        return Heading(NAMED + 1 + (paragraph.outline or 0), rest=text)
+        return SectionHeading(NAMED + 1 + (paragraph.outline or 0), rest=text)
     if _is_usual(text) and not (in_cover and re.fullmatch(LISTS, plain(text))):
-        return Heading(LEAF if top and top.number else NAMED, rest=text)
+        return SectionHeading(LEAF if top and top.number else NAMED, rest=text)
     if paragraph.bold and not in_cover and _is_short(text) and len(text) > 1 and text[0].isalpha():
-        return Heading(NAMED if not top or top.rank == NAMED else LEAF, rest=text)
+        return SectionHeading(NAMED if not top or top.rank == NAMED else LEAF, rest=text)
     return None

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 
 from audits.common.errors import passes
@@ -12,8 +10,8 @@ register = template.Library()
 
 
 @register.inclusion_tag("documents/cited.html", takes_context=True)
-def cited_documents(context: Any, holder: Holder) -> dict:
-    sections = [citation.section for citation in citations_of(holder)]
+def cited_documents(context: template.Context, holder: Holder) -> dict:
+    sections = [citation.named_section for citation in citations_of(holder)]
     return {
         "holder": holder,
         "model": holder._meta.label_lower,

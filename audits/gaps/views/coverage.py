@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from audits.accounts.models import Request
 from audits.common.errors import require
 from audits.common.pages import download, form_page, page_of
-from audits.documents.finder import Hits
+from audits.documents.finder import SectionHits
 from audits.documents.forms import SearchForm
 from audits.documents.models import Document
 from audits.gaps import coverage, matches
@@ -125,7 +125,7 @@ def clause(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_audit if request.method == "POST" else request.user.sees_everything)
     asked = get_object_or_404(Clause, pk=pk)
     if request.htmx:
-        found = Hits(SearchForm(request.GET).chosen.get("q", ""))[:SEARCH_HITS]
+        found = SectionHits(SearchForm(request.GET).chosen.get("q", ""))[:SEARCH_HITS]
         return render(request, "gaps/clause.html#found", {"found": found, "searched": True})
     matching = _matching(request, asked.standard_id)
     [state] = coverage_of([asked])

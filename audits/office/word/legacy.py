@@ -1,15 +1,14 @@
 """Old .doc files, through LibreOffice where the server has it."""
 
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-import psutil
+from audits.common import processes
 
-from audits.jobs import processes
-
-SECONDS = 60, 10  # to start, and for each file
+SECONDS_TO_START = 60
+SECONDS_A_FILE = 10
+MEGABYTES = 2000
 # Macros and links to other files are switched off.
 SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
@@ -33,11 +32,8 @@ def convert(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "docx"]
     waiting = list(copies.values())
     while waiting:
-        process = psutil.Popen([*command, *waiting], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        try:
-            process.wait(SECONDS[0] + SECONDS[1] * len(waiting))
-        except psutil.TimeoutExpired:
-            processes.kill(process)
-        # If one file stopped it, go on with those after that one.
-        waiting = [copy for copy in waiting if not copy.with_suffix(".docx").exists()][1:]
+        seconds = SECONDS_TO_START + SECONDS_A_FILE * len(waiting)
+        processes.run([*command, *waiting], seconds=seconds, megabytes=MEGABYTES, folder=folder)
+        unconverted = [copy for copy in waiting if not copy.with_suffix(".docx").exists()]
+        waiting = unconverted[1:]  # the first of them is the file that stopped it
     return {path: made for path, copy in copies.items() if (made := copy.with_suffix(".docx")).exists()}

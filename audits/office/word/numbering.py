@@ -2,43 +2,39 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from audits.office.word.elements import Element, W, is_on, value
 from audits.text.numerals import chinese_numeral
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 LEVELS = 9
 ROMAN = {"L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 DEEPEST_STYLE = 20
 
-
-def value(element: Any, name: str) -> str | None:
-    child = None if element is None else element.find(W + name)
-    return None if child is None else child.get(W + "val", "")
+ById = dict[str | None, Element]
 
 
-def whole(text: str | None, default: int) -> int:
+def _whole_number(text: str | None, default: int) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 5 else default
 
 
-def is_on(element: Any, name: str) -> bool:
-    return value(element, name) not in (None, "0", "false", "off")
-
-
-def _by_id(root: Any, name: str, key: str) -> dict[str | None, Any]:
-    return {} if root is None else {each.get(W + key): each for each in root.iterfind(W + name)}
+def _by_id(root: Element | None, name: str, key: str) -> ById:
+    if root is None:
+        return {}
+    return {each.get(W + key): each for each in root.iterfind(W + name)}
 
 
 class Numbering:
-    def __init__(self, styles: Any, numbering: Any) -> None:
+    """Counts a file's numbered paragraphs, which must be given to `label` in their order."""
+
+    def __init__(self, styles: Element | None, numbering: Element | None) -> None:
         self.styles = _by_id(styles, "style", "styleId")
         self.definitions = _by_id(numbering, "abstractNum", "abstractNumId")
         self.lists = _by_id(numbering, "num", "numId")
         self.linked = {value(each, "styleLink"): each for each in self.definitions.values()}
-        self.counters: dict[Any, dict[int, int]] = {}  # lists of one definition count on from each other
+        self.counters: dict[Element | None, dict[int, int]] = {}  # lists of one definition count on from each other
         self.restarted: set[tuple[str, int]] = set()
 
-    def styles_of(self, properties: Any) -> Iterator[Any]:
+    def styles_of(self, properties: Element | None) -> Iterator[Element]:
         name = value(properties, "pStyle")
         for _ in range(DEEPEST_STYLE):
             if name is None or (style := self.styles.get(name)) is None:
@@ -46,15 +42,18 @@ class Numbering:
             yield style
             name = value(style, "basedOn")
 
-    def _inherited(self, properties: Any, path: str) -> str | None:
+    def _inherited(self, properties: Element | None, path: str) -> str | None:
         layers = [properties, *(style.find(W + "pPr") for style in self.styles_of(properties))]
-        return next((found for layer in layers if (found := value(layer, path)) is not None), None)
+        for layer in layers:
+            if (found := value(layer, path)) is not None:
+                return found
+        return None
 
-    def outline(self, properties: Any) -> int | None:
-        level = whole(self._inherited(properties, "outlineLvl"), LEVELS)
+    def outline(self, properties: Element | None) -> int | None:
+        level = _whole_number(self._inherited(properties, "outlineLvl"), LEVELS)
         return level if level < LEVELS else None
 
-    def label(self, properties: Any) -> str:
+    def label(self, properties: Element | None) -> str:
         """Count this paragraph, and give the number or bullet that Word shows before it."""
         name = self._inherited(properties, f"numPr/{W}numId")
         if name is None or (own := self.lists.get(name)) is None:
@@ -65,15 +64,15 @@ class Numbering:
         overrides = _by_id(own, "lvlOverride", "ilvl")
         levels = _by_id(definition, "lvl", "ilvl")
         levels |= {key: level for key, each in overrides.items() if (level := each.find(W + "lvl")) is not None}
-        depth = min(whole(self._inherited(properties, f"numPr/{W}ilvl"), 0), LEVELS - 1)
+        depth = min(_whole_number(self._inherited(properties, f"numPr/{W}ilvl"), 0), LEVELS - 1)
         counts = self.counters.setdefault(definition, {})
         for above in range(depth + 1):
             restart = value(overrides.get(str(above)), "startOverride")
             if restart is not None and (name, above) not in self.restarted:
                 self.restarted.add((name, above))
-                counts[above] = whole(restart, 1)
+                counts[above] = _whole_number(restart, 1)
             elif above not in counts:
-                counts[above] = whole(value(levels.get(str(above)), "start"), 0)
+                counts[above] = _whole_number(value(levels.get(str(above)), "start"), 0)
             elif above == depth:
                 counts[above] += 1
         for below in range(depth + 1, LEVELS):
@@ -81,7 +80,7 @@ class Numbering:
         return _written(levels, counts, depth)
 
 
-def _written(levels: dict[str | None, Any], counts: dict[int, int], depth: int) -> str:
+def _written(levels: ById, counts: dict[int, int], depth: int) -> str:
     level = levels.get(str(depth))
     if value(level, "numFmt") == "bullet":
         return "•"
@@ -99,11 +98,20 @@ def _numeral(count: int, style: str) -> str:
         return chinese_numeral(count)
     if style.startswith("decimalEnclosed"):
         return f"({count})"
-    text = "" if style == "none" else str(count)
+    if style == "none":
+        return ""
     if style.endswith("Letter"):
         text = chr(ord("A") + (count - 1) % 26)
     elif style.endswith("Roman"):
-        text = ""
-        for letters, worth in ROMAN.items():
-            text, count = text + letters * (count // worth), count % worth
+        text = _roman(count)
+    else:
+        text = str(count)
     return text.lower() if style.startswith("lower") else text
+
+
+def _roman(count: int) -> str:
+    text = ""
+    for letters, worth in ROMAN.items():
+        times, count = divmod(count, worth)
+        text += letters * times
+    return text

@@ -1,0 +1,28 @@
+"""Asking the XML of a Word file for its properties."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element  # lxml's documented name for it
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+
+def value(element: Element | None, name: str) -> str | None:
+    """The value of the child of this name, or None if there is no such child."""
+    child = None if element is None else element.find(W + name)
+    return None if child is None else child.get(W + "val", "")
+
+
+def is_on(element: Element | None, name: str) -> bool:
+    return value(element, name) not in (None, "0", "false", "off")
+
+
+def outermost(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost such elements, through whatever wraps them: links, content controls, tracked insertions."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif len(child):
+            yield from outermost(child, *tags)

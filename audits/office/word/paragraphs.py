@@ -1,0 +1,157 @@
+"""A .docx file's paragraphs as a reader sees them: numbered, with tables and text boxes, changes accepted."""
+
+import io
+import lzma
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from lxml import etree
+
+from audits.office import limits
+from audits.office.errors import OfficeError
+from audits.office.word.elements import Element, W, is_on, outermost, value
+from audits.office.word.numbering import Numbering
+from audits.text.numbering import SUBLEVEL
+
+MAX_XML_BYTES = 60 * limits.MB  # parsed, it takes about seven times as much memory
+STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a text box's second copy
+UNSEEN = (FALLBACK, W + "moveFrom", W + "pPrChange", W + "rPrChange", W + "rt")
+SIGNS = {W + "tab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
+CONTENTS_ENTRY = re.compile(r"(?:[.·]{5}|…{2}|-{8})\s*\d{1,3}$")
+SECTION_NUMBER = re.compile(rf"\d{{1,2}}{SUBLEVEL}+\.?")
+INVISIBLE = re.compile("[\u200b-\u200f\ufeff\u00ad\ue000-\uf8ff]")
+BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, etree.LxmlError, KeyError, EOFError, OSError, ValueError)
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str  # with its automatic number; a table's row is "| a | b |"
+    outline: int | None = None  # a heading style's level, from 0
+    bold: bool = False
+
+
+def read_docx(data: bytes, is_heading: Callable[[str], bool]) -> tuple[list[Paragraph], list[Paragraph]]:
+    """The paragraphs of the body, and those of the page headers and footers.
+
+    `is_heading` tells a table that only sets headings beside their text from a table of data.
+    """
+    limits.check_zip(data)
+    try:
+        package = _Package(data)
+        main = package.related("", "officeDocument")
+        body = package.parse(main[0]).find(W + "body") if main else None
+        if body is None:
+            raise OfficeError(_("The file is not a Word document or a PDF."))
+        styles, lists, headers, footers = (
+            [package.parse(name) for name in package.related(main[0], kind)]
+            for kind in ("styles", "numbering", "header", "footer")
+        )
+    except (*BROKEN, RuntimeError) as error:  # RuntimeError: a part is encrypted, or packed in an unknown way
+        raise limits.damaged() from error
+    reader = _Reader(Numbering(next(iter(styles), None), next(iter(lists), None)), is_heading)
+    return list(reader.blocks(body)), [each for root in headers + footers for each in reader.blocks(root)]
+
+
+class _Package:
+    """The ZIP archive of XML parts that a .docx file is."""
+
+    def __init__(self, data: bytes) -> None:
+        self.archive = zipfile.ZipFile(io.BytesIO(data))
+        self.names = {name.replace("\\", "/").lower(): name for name in self.archive.namelist()}
+        self.size = 0
+
+    def parse(self, name: str) -> Element:
+        stored = self.archive.getinfo(self.names[name])
+        self.size += stored.file_size
+        if self.size > MAX_XML_BYTES:
+            raise limits.document_too_long()
+        xml = self.archive.read(stored).replace(STRICT, W[1:-1].encode())
+        root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True))
+        etree.strip_elements(root, *UNSEEN)
+        return root
+
+    def related(self, source: str, kind: str) -> list[str]:
+        """The names of the parts of this kind that the `source` part links to."""
+        folder, name = posixpath.split(source)
+        index = posixpath.join(folder, "_rels", f"{name}.rels")
+        links = self.parse(index) if index in self.names else []
+        targets = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/" + kind)]
+        found = (posixpath.normpath(posixpath.join("/", folder, target))[1:].lower() for target in targets)
+        return [name for name in dict.fromkeys(found) if name in self.names]
+
+
+class _Reader:
+    def __init__(self, numbering: Numbering, is_heading: Callable[[str], bool]) -> None:
+        self.numbering, self.is_heading = numbering, is_heading
+        self.characters = 0
+
+    def blocks(self, parent: Element) -> Iterator[Paragraph]:
+        for block in outermost(parent, W + "p", W + "tbl"):
+            if block.tag == W + "p":
+                yield from self._paragraph(block)
+                yield from self._text_boxes(block)
+            else:
+                for row in outermost(block, W + "tr"):
+                    yield from self._row([list(self.blocks(cell)) for cell in outermost(row, W + "tc")])
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Paragraph]:
+        properties = paragraph.find(W + "pPr")
+        runs = [run for run in outermost(paragraph, W + "r") if not is_on(run, f"rPr/{W}vanish")]
+        texts = ["".join(map(_text, run)) for run in runs]
+        text = INVISIBLE.sub("", "".join(texts))
+        styles = list(self.numbering.styles_of(properties))
+        is_deleted = value(properties, f"rPr/{W}del") is not None
+        label = "" if is_deleted else self.numbering.label(properties)
+        self.characters += len(text) + len(label)
+        if self.characters > limits.MAX_DOCUMENT_CHARACTERS:
+            raise limits.document_too_long()
+        in_contents = styles and re.fullmatch(r"(?i)toc \d", value(styles[0], "name") or "")
+        if in_contents or not text.strip():
+            return
+        outline, bold = self.numbering.outline(properties), _is_bold(styles, runs, texts)
+        for typed in f"{label} {text.strip()}".split("\n"):
+            line = " ".join(typed.split())
+            if line and not CONTENTS_ENTRY.search(line[-40:]):
+                yield Paragraph(line, outline, bold)
+
+    def _text_boxes(self, paragraph: Element) -> Iterator[Paragraph]:
+        if paragraph.find(f".//{W}txbxContent") is not None:  # much quicker than walking every paragraph
+            for box in outermost(paragraph, W + "txbxContent"):
+                yield from self.blocks(box)
+
+    def _row(self, cells: list[list[Paragraph]]) -> list[Paragraph]:
+        """A row of data stays a row. One that only frames the page, or sets a heading beside its text, is not."""
+        filled = [cell for cell in cells if cell]
+        if not filled:
+            return []
+        if len(filled) == 2 and len(filled[0]) == 1 and SECTION_NUMBER.fullmatch(filled[0][0].text):
+            [number], [first, *rest] = filled
+            return [Paragraph(f"{number.text} {first.text}"), *rest]
+        if len(cells) == 1 or self._is_layout(filled):
+            return [paragraph for cell in filled for paragraph in cell]
+        texts = (" ".join(paragraph.text for paragraph in cell).replace("|", "｜") for cell in cells)
+        return [Paragraph(f"| {' | '.join(texts)} |")]
+
+    def _is_layout(self, cells: list[list[Paragraph]]) -> bool:
+        holds_a_table = any(paragraph.text.startswith("|") for cell in cells for paragraph in cell)
+        return holds_a_table or (len(cells) <= 2 and any(self.is_heading(cell[0].text) for cell in cells))
+
+
+def _is_bold(styles: list[Element], runs: list[Element], texts: list[str]) -> bool:
+    if any(is_on(style, f"rPr/{W}b") for style in styles):
+        return True
+    return all(is_on(run, f"rPr/{W}b") for run, text in zip(runs, texts, strict=True) if text.strip())
+
+
+def _text(element: Element) -> str:
+    if element.tag == W + "ruby":
+        return "".join(element.itertext(W + "t"))
+    if element.tag == W + "t":
+        return element.text or ""
+    return SIGNS.get(element.tag, "")
