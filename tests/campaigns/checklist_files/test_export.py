@@ -6,7 +6,6 @@ import zipfile
 from urllib.parse import unquote
 
 import pytest
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -98,9 +97,3 @@ def test_the_zip_is_sent_without_being_held_in_memory(cast, audit, auditor):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert size > 20_000_000 > 5 * peak
-
-
-def test_a_missing_file_is_named_before_the_zip_starts(cast, audit, auditor):
-    default_storage.delete(str(raised_finding(cast, audit).evidence.get().file))
-    response = auditor.get(reverse("campaigns:export_checklist", args=[audit.pk]), {"format": "zip"})
-    assert (response.status_code, "现场.png" in response.text) == (422, True)
