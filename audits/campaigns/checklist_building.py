@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -27,10 +26,7 @@ class NewRow:
     reference: str = ""  # these two are made from the clauses, unless they are given
     title: str = ""
     # For a row that is imported already audited: values for Item's verdict, notes and so on. The caller checks them.
-    answer: Any = field(default_factory=dict)
-
-
-Row = NewRow
+    answer: dict[str, object] = field(default_factory=dict)
 
 
 def labels(clauses: Sequence[Clause], standards: Sequence[Standard]) -> dict[str, str]:

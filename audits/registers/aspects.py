@@ -1,9 +1,12 @@
 """Scoring aspects by the firm's rule."""
 
+import json
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,11 +14,13 @@ from audits.accounts.models import Organisation, User
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
-from audits.registers.entries import check_days
+from audits.registers.entries import FieldValues, check_days, with_values
 from audits.registers.models import Aspect, ScoringRule
-from audits.registers.models.objectives import digits
+from audits.registers.numbers import format_number
 
 MOST_FACTORS = 12
+HIGHEST_SCORE = 1000
+NOTED_FIELDS = ("scores", "significant")  # in an aspect's history, when the rule changes them
 
 
 @transaction.atomic
@@ -24,16 +29,18 @@ def save_aspect(aspect: Aspect, by: User, **values: Any) -> Aspect:
     require(by.can_audit)
     rule = ScoringRule.objects.select_for_update().first() or ScoringRule()
     stored = history.locked(aspect) if aspect.pk else aspect
-    scores, override, reason = (
-        values.get(name, getattr(stored, name)) for name in ("scores", "override", "override_reason")
-    )
-    if scores != stored.scores or not aspect.pk:
-        check_scores(scores, rule)
-    if override and not reason.strip():
+    return history.save(aspect, by, **checked_values(stored, values, rule))
+
+
+def checked_values(stored: Aspect, values: FieldValues, rule: ScoringRule) -> FieldValues:
+    """The values together with what the rule makes of them, or a refusal. Makes no query."""
+    edited = with_values(stored, values)
+    if edited.scores != stored.scores or not stored.pk:
+        check_scores(edited.scores, rule)
+    if edited.override and not edited.override_reason.strip():
         raise Refusal(_("Give the reason."), "override_reason")
-    history.save(aspect, by, **values | _judged(stored, rule, scores, override))
-    check_days(aspect, "identified_on", "retired_on")
-    return aspect
+    check_days(edited, "identified_on", "retired_on")
+    return values | _judgement(stored, rule, edited.scores, edited.override)
 
 
 def check_scores(scores: Mapping[str, float], rule: ScoringRule) -> None:
@@ -41,56 +48,81 @@ def check_scores(scores: Mapping[str, float], rule: ScoringRule) -> None:
         if name not in rule.factors:
             raise Refusal(_("The scoring rule has no factor “%(name)s”.") % {"name": name})
         if not 0 <= score <= rule.factors[name]:
-            raise Refusal(
-                _("“%(name)s” is scored from 0 to %(highest)s.") % {"name": name, "highest": digits(rule.factors[name])}
-            )
+            message = _("“%(name)s” is scored from 0 to %(highest)s.")
+            raise Refusal(message % {"name": name, "highest": format_number(rule.factors[name])})
 
 
-def _judged(stored: Aspect, rule: ScoringRule, scores: Mapping[str, float], override: str) -> dict[str, Any]:
-    verdict = override == Aspect.Override.SIGNIFICANT if override else rule.verdict(scores)
-    significant = stored.significant if verdict is None else verdict
-    turns = [timezone.localdate().isoformat()] if significant != stored.significant and not stored.is_fresh else []
-    return {
-        "total": rule.total(scores),
-        "significant": significant,
-        "undecided": verdict is None,
-        "turned_on": stored.turned_on + turns,
-    }
+def _judgement(stored: Aspect, rule: ScoringRule, scores: Mapping[str, float], override: str) -> FieldValues:
+    """The fields that follow from the scores. With too few scores, an aspect stays as significant as it was."""
+    significant = rule.is_significant(scores)
+    if override:
+        significant = override == Aspect.Override.SIGNIFICANT
+    undecided = significant is None
+    if undecided:
+        significant = stored.significant
+    turned_on = stored.turned_on
+    if significant != stored.significant and not stored.was_entered_today:
+        turned_on = [*turned_on, timezone.localdate().isoformat()]
+    return {"total": rule.total(scores), "significant": significant, "undecided": undecided, "turned_on": turned_on}
 
 
 @transaction.atomic
-def set_rule(by: User, *, factors: Mapping[str, float], renamed: Mapping[str, str] | None = None, **values: Any) -> int:
-    """Save the rule and judge every aspect again; say how many changed sides.
+def set_rule(
+    by: User,
+    *,
+    factors: Mapping[str, float],
+    renamed: Mapping[str, str] | None = None,
+    version: int | None = None,
+    **values: Any,
+) -> int:
+    """Save the rule, judge every aspect again, and return how many became or ceased to be significant.
 
     `factors` gives each name its highest score, in order. `renamed` carries scores from an old name to a new one.
     """
     require(by.can_manage)
     history.locked(Organisation.current())  # so that there is only ever one rule
-    rule = history.save(ScoringRule.current(), by, factors=dict(factors), order=list(factors), **values)
+    rule = ScoringRule.current()
+    if rule.pk:
+        history.check_version(rule, version)
+    history.save(rule, by, factors=dict(factors), order=list(factors), **values)
     _check_rule(rule)
-    turned, changed = 0, []
-    for aspect in Aspect.objects.all():
-        named = {(renamed or {}).get(name, name): score for name, score in aspect.scores.items()}
-        scores = {name: named[name] for name in factors if name in named}
-        judged = {"scores": scores} | ({} if aspect.is_retired else _judged(aspect, rule, scores, aspect.override))
-        differences = {
-            name: [getattr(aspect, name), new] for name, new in judged.items() if new != getattr(aspect, name)
-        }
-        if noted := {name: pair for name, pair in differences.items() if name in ("scores", "significant")}:
-            history.note(aspect, by, Change.Kind.CHANGED, noted, reason=_("The scoring rule changed."))
-        if differences:
-            vars(aspect).update(judged, version=aspect.version + 1)
-            changed.append(aspect)
-        turned += "significant" in differences
-    columns = ["scores", "total", "significant", "undecided", "turned_on", "version"]
-    Aspect.objects.bulk_update(changed, columns, batch_size=100)
-    return turned
+    return _judge_again(rule, renamed or {}, by)
+
+
+def _judge_again(rule: ScoringRule, renamed: Mapping[str, str], by: User) -> int:
+    """Many aspects have the same scores, so one UPDATE serves all that get the same new values."""
+    ids_by_update: dict[str, list[int]] = defaultdict(list)
+    notes = []
+    reason = _("The scoring rule changed.")
+    needed = ("scores", "override", "total", "significant", "undecided", "turned_on", "retired_on", "entered_on")
+    for aspect in Aspect.objects.only("version", *needed):
+        changed = _changes_under(rule, renamed, aspect)
+        if changed:
+            ids_by_update[json.dumps(changed)].append(aspect.pk)
+            aspect.version += 1
+        noted = {name: [getattr(aspect, name), new] for name, new in changed.items() if name in NOTED_FIELDS}
+        if noted:
+            notes.append(history.new_note(aspect, by, Change.Kind.CHANGED, noted, reason=reason))
+    for update, ids in ids_by_update.items():
+        Aspect.objects.filter(pk__in=ids).update(version=F("version") + 1, **json.loads(update))
+    Change.objects.bulk_create(notes)
+    return sum("significant" in note.values for note in notes)
+
+
+def _changes_under(rule: ScoringRule, renamed: Mapping[str, str], aspect: Aspect) -> FieldValues:
+    """The fields that a new rule changes. An aspect that no longer exists keeps its last judgement."""
+    by_new_name = {renamed.get(name, name): score for name, score in aspect.scores.items()}
+    scores = {name: by_new_name[name] for name in rule.order if name in by_new_name}
+    values: FieldValues = {"scores": scores}
+    if not aspect.is_retired:
+        values |= _judgement(aspect, rule, scores, aspect.override)
+    return {name: value for name, value in values.items() if value != getattr(aspect, name)}
 
 
 def _check_rule(rule: ScoringRule) -> None:
     if len(rule.factors) > MOST_FACTORS:
         raise Refusal(_("A rule may have %(limit)s factors at most.") % {"limit": MOST_FACTORS})
-    if not all(name.strip() and 0 < highest <= 1000 for name, highest in rule.factors.items()):
+    if not all(name.strip() and 0 < highest <= HIGHEST_SCORE for name, highest in rule.factors.items()):
         raise Refusal(_("Each factor needs a name, and a highest score above 0 and up to 1000."))
     if not rule.factors:
         return
@@ -98,5 +130,7 @@ def _check_rule(rule: ScoringRule) -> None:
         raise Refusal(_("This method needs at least two factors."), "method")
     if rule.threshold is None and not rule.any_highest:
         raise Refusal(_("Give a threshold, or tick the box below: otherwise no score is significant."), "threshold")
-    if (most := rule.total(rule.factors) or 0) < (rule.threshold or 0):
-        raise Refusal(_("No total can reach this: the highest is %(most)s.") % {"most": digits(most)}, "threshold")
+    highest_total = rule.total(rule.factors) or 0
+    if rule.threshold is not None and rule.threshold > highest_total:
+        message = _("No total can reach this: the highest is %(most)s.")
+        raise Refusal(message % {"most": format_number(highest_total)}, "threshold")

@@ -1,28 +1,44 @@
-"""What is done to an entry of any register."""
+"""Checking, reviewing and deleting an entry of any register."""
 
+from collections.abc import Mapping
+from copy import copy
 from datetime import date
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.common import history, storage
+from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
+from audits.evidence import attaching
 from audits.registers.models import Objective, RegisterEntry
 
 YEARS = range(1950, 2200)
+EntryT = TypeVar("EntryT", bound=RegisterEntry)
+FieldValues = dict[str, Any]  # keyword arguments for `history`, by the field's name
 
 
-def check_days(entry: RegisterEntry, first: str, last: str) -> None:
+def with_values(entry: EntryT, values: Mapping[str, object]) -> EntryT:
+    """An unsaved copy as it would be with these values, so that they can be checked before anything is written."""
+    edited = copy(entry)
+    for field in entry._meta.concrete_fields:
+        if field.name in values:
+            setattr(edited, field.name, values[field.name])
+    return edited
+
+
+def check_days(entry: RegisterEntry, start_field: str, end_field: str) -> None:
     """Refuse a mistyped year, and an end before the start."""
     for field in entry._meta.concrete_fields:
-        if isinstance(day := getattr(entry, field.attname), date):
-            check_year(day, field.name)
-    start, end = getattr(entry, first), getattr(entry, last)
+        value = getattr(entry, field.attname)
+        if isinstance(value, date):
+            check_year(value, field.name)
+    start, end = getattr(entry, start_field), getattr(entry, end_field)
     if start and end and end < start:
-        raise Refusal(_("The end must come after the start."), last)
+        raise Refusal(_("The end must come after the start."), end_field)
 
 
 def check_year(day: date, field: str) -> None:
@@ -31,25 +47,29 @@ def check_year(day: date, field: str) -> None:
 
 
 @transaction.atomic
-def mark_reviewed(entry: RegisterEntry, by: User, *, review_on: date, note: str = "") -> RegisterEntry:
+def mark_reviewed(
+    entry: RegisterEntry, by: User, *, review_on: date, note: str = "", version: int | None = None
+) -> RegisterEntry:
     """Record that someone checked it and found it still right, and when to look again."""
-    require(entry.may_review(by))
+    require(history.locked(entry).may_review(by))
+    history.check_version(entry, version)
     if review_on <= timezone.localdate():
         raise Refusal(_("Choose a day after today."), "review_on")
     check_year(review_on, "review_on")
     reason = f"{_('Reviewed: still valid.')} {note}".strip()
-    if not history.update(entry, by, review_on=review_on, reason=reason):
+    date_changed = history.update(entry, by, review_on=review_on, reason=reason)
+    if not date_changed:
         history.note(entry, by, Change.Kind.CHANGED, reason=reason)
     return entry
 
 
 @transaction.atomic
-def delete(entry: RegisterEntry, by: User) -> None:
+def delete(entry: RegisterEntry, by: User, *, version: int | None = None) -> None:
     """For an entry made by mistake. One that has ended keeps its place, so that past figures stay right."""
     require(by.can_audit)
+    history.check_version(entry, version)
     if isinstance(entry, Objective) and (entry.readings.exists() or entry.actions.exists()):
         raise Refusal(_("It has values or actions, so it cannot be deleted. Give it a due date instead."))
     for evidence in entry.evidence.all():
-        evidence.delete()
-        storage.release(str(evidence.file))
+        attaching.remove(evidence, entry, by)
     history.delete(entry, by)

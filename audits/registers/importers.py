@@ -1,5 +1,5 @@
-from audits.registers.tables.aspects import AspectImporter
-from audits.registers.tables.objectives import ObjectiveImporter
-from audits.registers.tables.obligations import ObligationImporter
+from audits.registers.spreadsheets.aspects import AspectImporter
+from audits.registers.spreadsheets.objectives import ObjectiveImporter
+from audits.registers.spreadsheets.obligations import ObligationImporter
 
 IMPORTERS = {"aspects": AspectImporter, "objectives": ObjectiveImporter, "obligations": ObligationImporter}

@@ -1,7 +1,7 @@
 """Setting objectives, and recording their values and actions."""
 
-from collections.abc import Mapping
-from dataclasses import astuple
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, dataclass
 from datetime import date
 from typing import Any
 
@@ -14,64 +14,103 @@ from audits.actions import workflow
 from audits.actions.models import Action
 from audits.common import history
 from audits.common.errors import Refusal, require
-from audits.registers.entries import check_days
+from audits.common.models import Change
+from audits.registers.entries import FieldValues, check_days, check_year, with_values
 from audits.registers.models import Objective, Reading
-from audits.registers.models.objectives import LARGEST, PLACES, Direction
-from audits.registers.periods import DAY, period_end, period_name
+from audits.registers.models.objectives import Direction
+from audits.registers.numbers import DECIMAL_PLACES, LARGEST
+from audits.registers.periods import period_end, period_name
 
 
 @transaction.atomic
 def save_objective(objective: Objective, by: User, *, target_from: date | None = None, **values: Any) -> Objective:
-    """Periods that ended before `target_from` (today, unless given) keep the target that they had."""
+    """Periods that ended before `target_from` (today, unless given) keep the target that they had.
+
+    With an unchanged target, `target_from` corrects the day from which that target applies.
+    """
     require(by.can_audit)
-    stored = history.locked(objective) if objective.pk else None
-    if values.get("direction", objective.direction) != Direction.BETWEEN:
-        values["lowest"] = None
-    history.save(objective, by, **values)
-    check_days(objective, "starts_on", "due")
-    _check_target(objective)
-    if stored:
-        _check_readings_fit(objective, stored)
-        if stored.aim and stored.aim != objective.aim:
-            day = target_from or (objective.starts_on if stored.is_fresh else timezone.localdate())
-            _keep_earlier_target(objective, stored, day)
-    return objective
+    if not objective.pk:
+        return history.create(objective, by, **checked_values(objective, values, []))
+    stored = history.locked(objective)
+    values = checked_values(stored, values, list(stored.readings.values_list("day", flat=True)), target_from)
+    reason = _("The target applies from %(day)s.") % {"day": target_from} if target_from else ""
+    return history.save(objective, by, reason=reason, **values)
+
+
+def checked_values(
+    stored: Objective, values: FieldValues, recorded_days: Collection[date], target_from: date | None = None
+) -> FieldValues:
+    """The values together with what follows from them, or a refusal. Makes no query."""
+    if values.get("direction", stored.direction) != Direction.BETWEEN:
+        values = values | {"lowest": None}
+    edited = with_values(stored, values)
+    check_days(edited, "starts_on", "due")
+    _check_target(edited)
+    if recorded_days and edited.frequency != stored.frequency:
+        raise Refusal(_("Values have been recorded, so the frequency cannot change."), "frequency")
+    for day in recorded_days:
+        _check_within(edited, day, "starts_on" if day < edited.starts_on else "due")
+    if stored.pk:
+        values = values | {"earlier_targets": _earlier_targets(stored, edited, target_from)}
+    return values
 
 
 def _check_target(objective: Objective) -> None:
-    for name in ("target", "lowest"):
-        _check_size(getattr(objective, name) or 0, name)
-    is_range = objective.direction == Direction.BETWEEN and objective.target is not None
-    if is_range and (objective.lowest is None or objective.lowest > (objective.target or 0)):
+    _check_size(objective.target or 0, "target")
+    _check_size(objective.lowest or 0, "lowest")
+    if objective.direction != Direction.BETWEEN or objective.target is None:
+        return
+    if objective.lowest is None or objective.lowest > objective.target:
         raise Refusal(_("A range needs a lower limit that is not above its upper one."), "lowest")
 
 
 def _check_size(value: float, field: str) -> None:
-    if not abs(value) < LARGEST:
+    if not abs(value) < LARGEST:  # written so that NaN fails too
         raise Refusal(_("This number is too large. Use a larger unit."), field)
-    if value and not round(value, PLACES):
+    if value and not round(value, DECIMAL_PLACES):
         raise Refusal(_("This number is too small. Use a smaller unit."), field)
 
 
-def _check_readings_fit(objective: Objective, stored: Objective) -> None:
-    for day in objective.readings.values_list("day", flat=True):
-        if objective.frequency != stored.frequency:
-            raise Refusal(_("Values have been recorded, so the frequency cannot change."), "frequency")
-        _check_within(objective, day, "starts_on" if day < objective.starts_on else "due")
-
-
 def _check_within(objective: Objective, day: date, field: str) -> None:
-    if day not in objective.life:
+    if day not in objective.lifetime:
         message = _("The value for %(period)s lies outside the start and due dates.")
         raise Refusal(message % {"period": period_name(day, objective.frequency)}, field)
 
 
-def _keep_earlier_target(objective: Objective, stored: Objective, day: date) -> None:
-    kept = [each for each in stored.earlier_targets if each[0] < day.isoformat()]
-    if day > objective.starts_on and (last := stored.target_on(day - DAY)):
-        kept.append([day.isoformat(), *astuple(last)])
-    objective.earlier_targets = kept
-    objective.save(update_fields=["earlier_targets"])
+def _earlier_targets(stored: Objective, edited: Objective, target_from: date | None) -> list[list]:
+    """What `earlier_targets` becomes when the edited target applies from this day."""
+    is_changed = edited.current_target != stored.current_target
+    if target_from is None:
+        if not is_changed or stored.current_target is None:
+            return stored.earlier_targets
+        target_from = edited.starts_on if stored.was_entered_today else timezone.localdate()
+    check_year(target_from, "target_from")
+    if target_from <= edited.starts_on:
+        return []
+
+    earlier = stored.replaced_targets
+    if is_changed:
+        earlier.append((target_from, stored.current_target))
+    elif earlier:
+        _wrong_day, last_target = earlier.pop()
+        earlier.append((target_from, last_target))
+    else:
+        raise Refusal(_("This has been the only target, so it applies from the start date."), "target_from")
+
+    kept: list[list] = []
+    for replaced_on, target in earlier:
+        columns = astuple(target) if target else (None, None, None)
+        kept.append([min(replaced_on, target_from).isoformat(), *columns])
+        if replaced_on >= target_from:
+            break  # the later ones now never applied
+    return kept
+
+
+@dataclass(frozen=True)
+class ReadingChange:
+    kind: Change.Kind
+    reading: Reading  # as it will be, or as it was if it is deleted
+    before_and_after: dict[str, list]  # for the history, by field
 
 
 @transaction.atomic
@@ -87,21 +126,63 @@ def record_values(
     stored = history.locked(objective)
     require(stored.may_contribute(by))
     history.claim(objective, version)
+    stored.version = objective.version
     readings = {reading.day: reading for reading in stored.readings.all()}
-    latest = period_end(timezone.localdate(), stored.frequency)
-    for day, value in values.items():
-        end = period_end(day, stored.frequency)
-        if value is None:
-            if end in readings:
-                history.delete(readings.pop(end), by, on=stored)
-            continue
-        if end > latest:
-            raise Refusal(_("%(period)s has not begun yet.") % {"period": period_name(end, stored.frequency)}, "day")
-        _check_within(stored, end, "day")
-        _check_size(value, "value")
-        reading = readings.setdefault(end, Reading(objective=stored, day=end))
-        history.save(reading, by, on=stored, value=round(value, PLACES), note=(notes or {}).get(day, reading.note))
+    write_readings({stored: reading_changes(stored, readings, values, notes or {})}, by)
     return objective
+
+
+def reading_changes(
+    objective: Objective,
+    readings: Mapping[date, Reading],
+    values: Mapping[date, float | None],
+    notes: Mapping[date, str],
+) -> list[ReadingChange]:
+    """How the values differ from the stored `readings`, or a refusal. Makes no query."""
+    running_period = period_end(timezone.localdate(), objective.frequency)
+    typed_days = {period_end(day, objective.frequency): day for day in values}  # the last one for each period
+    changes = []
+    for end, day in typed_days.items():
+        stored, value = readings.get(end), values[day]
+        if value is None:
+            if stored:
+                changes.append(ReadingChange(Change.Kind.DELETED, stored, _differences(stored, Reading())))
+            continue
+        if end > running_period:
+            raise Refusal(_("%(period)s has not begun yet.") % {"period": period_name(end, objective.frequency)}, "day")
+        _check_within(objective, end, "day")
+        _check_size(value, "value")
+        note = notes.get(day, stored.note if stored else "")
+        typed = Reading(day=end, value=round(value, DECIMAL_PLACES), note=note)
+        if stored is None:
+            changes.append(ReadingChange(Change.Kind.CREATED, typed, {}))
+        elif differences := _differences(stored, typed):
+            changes.append(ReadingChange(Change.Kind.CHANGED, typed, differences))
+    return changes
+
+
+def _differences(before: Reading, after: Reading) -> dict[str, list]:
+    pairs: dict[str, list] = {"value": [before.value, after.value], "note": [before.note, after.note]}
+    return {name: [old, new] for name, (old, new) in pairs.items() if old != new}
+
+
+def write_readings(changes: Mapping[Objective, Sequence[ReadingChange]], by: User) -> None:
+    """Write the changes and their history in a few queries. The caller has raised each objective's version."""
+    saved, deleted_ids, notes = [], [], []
+    for objective, own_changes in changes.items():
+        for change in own_changes:
+            reading = change.reading
+            reading.objective = objective
+            notes.append(history.new_note(reading, by, change.kind, change.before_and_after, on=objective))
+            if change.kind == Change.Kind.DELETED:
+                deleted_ids.append(reading.pk)
+            else:
+                saved.append(reading)
+    Reading.objects.filter(pk__in=deleted_ids).delete()
+    Reading.objects.bulk_create(
+        saved, update_conflicts=True, unique_fields=["objective", "day"], update_fields=["value", "note"]
+    )
+    Change.objects.bulk_create(notes)
 
 
 def add_action(objective: Objective, by: User, **values: Any) -> Action:

@@ -1,9 +1,9 @@
-"""Spans of days, and the calendar periods that an objective's values belong to."""
+"""Ranges of days, and the calendar periods that an objective's values belong to."""
 
 from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache
+from math import ceil
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -11,16 +11,21 @@ from django.utils.translation import gettext_lazy as _
 DAY = timedelta(days=1)
 
 
-@lru_cache(maxsize=1024)  # a list of objectives asks for the same few days and spans
 def shifted(day: date, months: int) -> date:
-    """The same day of another month, or that month's last."""
-    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+    """The same day so many months later, or earlier if negative. A shorter month gives its last day."""
+    year, months_into_year = divmod(day.year * 12 + day.month - 1 + months, 12)
+    month = months_into_year + 1
+    return date(year, month, min(day.day, _days_in(year, month)))
+
+
+def _days_in(year: int, month: int) -> int:
+    _first_weekday, days = monthrange(year, month)
+    return days
 
 
 @dataclass(frozen=True)
-class Span:
-    """Both days belong to it."""
+class DateRange:
+    """From `first` to `last`, both included."""
 
     first: date
     last: date
@@ -32,22 +37,25 @@ class Span:
         return f"{self.first} – {self.last}"
 
     @classmethod
-    def year(cls, year: int) -> "Span":
+    def year(cls, year: int) -> "DateRange":
         return cls(date(year, 1, 1), date(year, 12, 31))
 
     @classmethod
-    @lru_cache(maxsize=256)
-    def year_until(cls, last: date) -> "Span":
+    def year_until(cls, last: date) -> "DateRange":
+        """The twelve months that end on this day."""
         return cls(shifted(last + DAY, -12), last)
 
     @property
-    def before(self) -> "Span":
-        """The span that ends the day before: as many whole months, or else as many days."""
+    def before(self) -> "DateRange":
+        """The range just before this one: as many whole months, or else as many days."""
         after = self.last + DAY
         if after.day != self.first.day:
-            return Span(self.first - (after - self.first), self.first - DAY)
+            return DateRange(self.first - (after - self.first), self.first - DAY)
         months = (after.year - self.first.year) * 12 + after.month - self.first.month
-        return Span(shifted(self.first, -months), self.first - DAY)
+        return DateRange(shifted(self.first, -months), self.first - DAY)
+
+
+Span = DateRange
 
 
 class Frequency(models.TextChoices):
@@ -58,26 +66,29 @@ class Frequency(models.TextChoices):
     DAY = "day", _("By date of measurement")
 
 
+# How many months a period has.
 MONTHS: dict[str, int] = {Frequency.MONTH: 1, Frequency.QUARTER: 3, Frequency.HALF: 6, Frequency.YEAR: 12}
 
 
-@lru_cache(maxsize=1024)
 def period_end(day: date, frequency: str) -> date:
-    """A period is known by its last day."""
+    """The last day of the period in which `day` lies. A period is stored as its last day."""
     if frequency == Frequency.DAY:
         return day
-    month = day.month + -day.month % MONTHS[frequency]
-    return date(day.year, month, monthrange(day.year, month)[1])
+    length = MONTHS[frequency]
+    last_month = ceil(day.month / length) * length
+    return date(day.year, last_month, _days_in(day.year, last_month))
 
 
-@lru_cache(maxsize=256)
-def period_ends(span: Span, frequency: str) -> tuple[date, ...]:
-    """The periods that end in the span. Measurements by date follow no calendar."""
-    ends, end = [], period_end(span.first, frequency)
-    while frequency != Frequency.DAY and end <= span.last:
+def period_ends(span: DateRange, frequency: str) -> list[date]:
+    """The last day of each period that ends in the range. Measurements by date have no fixed periods."""
+    if frequency == Frequency.DAY:
+        return []
+    ends = []
+    end = period_end(span.first, frequency)
+    while end <= span.last:
         ends.append(end)
         end = period_end(end + DAY, frequency)
-    return tuple(ends)
+    return ends
 
 
 def period_name(end: date, frequency: str) -> str:

@@ -1,20 +1,19 @@
-"""Each register as it stands today, as a form to sign. Its record is the firm itself."""
+"""Each register as it stands today, as a form to sign. The form's record is the firm itself."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Organisation
 from audits.common.language import list_of
 from audits.registers import results
-from audits.registers.models import Aspect, Objective, Obligation, ScoringRule
-from audits.registers.models.aspects import CONDITIONS, REACHES, TENSES
-from audits.registers.models.objectives import digits
+from audits.registers.models import Aspect, Objective, Obligation, RegisterEntry, ScoringRule
+from audits.registers.numbers import format_number
 from audits.registers.periods import period_name
 from audits.reports.layout import Block, Data, Field, Table, Text
 from audits.reports.registry import PrintedForm, register
@@ -24,91 +23,120 @@ from audits.standards.models import Clause
 DEPARTMENT = Field("department", _("Department"), 1.3)
 
 
-def _listed(shown: list[Any], among: QuerySet, most: int | None, row: Callable[[Any], Data]) -> Data:
-    rows = [
+def _table_data(rows: Sequence[tuple[RegisterEntry, Data]], all_entries: QuerySet, most: int | None) -> Data:
+    """Numbers the rows, and adds the cells that all registers have. `most` is the limit that they were cut to."""
+    numbered = [
         {
-            "serial": PrintedLink(serial, each.get_absolute_url()),
-            "department": each.department or _("Whole firm"),
-            **row(each),
+            "serial": PrintedLink(serial, entry.get_absolute_url()),
+            "department": entry.department or _("Whole firm"),
+            **cells,
         }
-        for serial, each in enumerate(shown, 1)
+        for serial, (entry, cells) in enumerate(rows, 1)
     ]
-    total = among.count() if len(rows) == most else len(rows)
+    total = all_entries.count() if len(rows) == most else len(rows)
     return {
         "subject": _("As of %(day)s") % {"day": timezone.localdate()},
-        "rows": Excerpt(rows, total) if total > len(rows) else rows,
+        "rows": Excerpt(numbered, total) if total > len(rows) else numbered,
     }
 
 
-def _aspects(_firm: Organisation, most: int | None) -> Data:
-    rule = ScoringRule.current()
-
-    def row(aspect: Aspect) -> Data:
-        side = _("Significant") if aspect.significant else "" if aspect.undecided else _("Not significant")
-        letters = ((aspect.tense, TENSES), (aspect.condition, CONDITIONS), (aspect.reach, REACHES))
-        return {
-            **{name: getattr(aspect, name) for name in ("activity", "name", "impact", "stage")},
-            "controls": _("No controls yet") if aspect.lacks_controls else aspect.controls,
-            "nature": lines(*(list_of(names[letter] for letter in chosen) for chosen, names in letters)),
-            "scores": " / ".join(digits(aspect.scores.get(name)) or "–" for name in rule.order),
-            "total": digits(aspect.total),
-            "result": lines(side, aspect.undecided and _("To be scored"), aspect.override and aspect.override_reason),
-        }
-
-    condition = rule.order and _("Significant when: %(condition)s") % {"condition": rule.condition}
-    factors = rule.order and _("Scores, in order: %(factors)s") % {"factors": " / ".join(rule.order)}
+def _aspects_data(_firm: Organisation, most: int | None) -> Data:
+    rule, rule_text = ScoringRule.current(), ""
+    if rule.order:
+        rule_text = lines(
+            _("Scores, in order: %(factors)s") % {"factors": " / ".join(rule.order)},
+            _("Significant when: %(condition)s") % {"condition": rule.condition},
+        )
     current = Aspect.objects.current().prefetch_related("department")
-    return {"rule": lines(factors, condition), **_listed(list(current[:most]), current, most, row)}
+    rows = [(aspect, _aspect_cells(aspect, rule)) for aspect in current[:most]]
+    return {"rule": rule_text, **_table_data(rows, current, most)}
 
 
-def _obligations(_firm: Organisation, most: int | None) -> Data:
-    replaced = defaultdict(list)
+def _aspect_cells(aspect: Aspect, rule: ScoringRule) -> Data:
+    result: list[StrOrPromise] = []
+    if aspect.significant:
+        result.append(_("Significant"))
+    if aspect.undecided:
+        result.append(_("To be scored"))
+    elif not aspect.significant:
+        result.append(_("Not significant"))
+    if aspect.override:
+        result.append(aspect.override_reason)
+    return {
+        "activity": aspect.activity,
+        "name": aspect.name,
+        "impact": aspect.impact,
+        "stage": aspect.stage,
+        "nature": lines(aspect.get_tense_display(), aspect.get_condition_display(), aspect.get_reach_display()),
+        "scores": " / ".join(format_number(aspect.scores.get(name)) or "–" for name in rule.order),
+        "total": format_number(aspect.total),
+        "result": lines(*result),
+        "controls": _("No controls yet") if aspect.lacks_controls else aspect.controls,
+    }
+
+
+def _obligations_data(_firm: Organisation, most: int | None) -> Data:
     current = Obligation.objects.current()
-    ticked = Prefetch("articles", Clause.objects.only("number"), to_attr="ticked")
-    shown = list(current.prefetch_related("department", ticked)[:most])
-    for old in Obligation.objects.filter(replaced_by__in=shown).only("name", "number", "replaced_by"):
+    listed = list(current.prefetch_related("department", Prefetch("articles", Clause.objects.only("number")))[:most])
+    replaced = defaultdict(list)
+    for old in Obligation.objects.filter(replaced_by__in=listed).only("name", "number", "replaced_by"):
         replaced[old.replaced_by_id].append(old)
-
-    def row(each: Any) -> Data:
-        names = ("category", "name", "number", "issuer", "issued_on", "effective_on")
-        earlier = replaced[each.pk] and _("Replaces %(names)s") % {"names": list_of(replaced[each.pk])}
-        return {
-            **{name: getattr(each, name) for name in names},
-            "applies": lines(list_of(clause.number for clause in each.ticked), each.requirements),
-            "state": lines(each.state_label, earlier),
-        }
-
-    return _listed(shown, current, most, row)
+    return _table_data([(each, _obligation_cells(each, replaced[each.pk])) for each in listed], current, most)
 
 
-def _objectives(_firm: Organisation, most: int | None) -> Data:
+def _obligation_cells(obligation: Obligation, replaced: list[Obligation]) -> Data:
+    replaces = _("Replaces %(names)s") % {"names": list_of(replaced)} if replaced else ""
+    return {
+        "category": obligation.category,
+        "name": obligation.name,
+        "number": obligation.number,
+        "issuer": obligation.issuer,
+        "issued_on": obligation.issued_on,
+        "effective_on": obligation.effective_on,
+        "applies": lines(list_of(clause.number for clause in obligation.articles.all()), obligation.requirements),
+        "state": lines(obligation.state_label, replaces),
+    }
+
+
+def _objectives_data(_firm: Organisation, most: int | None) -> Data:
     running = Objective.objects.current().filter(kind=Objective.Kind.OBJECTIVE)
     listed = list(running.prefetch_related("department", "owner", "actions__owner")[:most])
-    judged = dict(zip(listed, results.results(listed), strict=True))
-
-    def row(each: Objective) -> Data:
-        result = judged[each]
-        values = (named(period_name(day, each.frequency), digits(value)) for day, value in result.values.items())
-        actions = (f"{action} · {action.owner} · {action.due}" for action in each.actions.all())
-        return {
-            "name": each.name,
-            "indicator": each.indicator,
-            "target": result.aim,
-            "values": lines(*values),
-            "result": lines(result.actual, result.label, result.shortfall),
-            "measures": lines(each.measures, *actions),
-            "owner": each.owner,
-            "due": each.due or _("Ongoing"),
-        }
-
-    return _listed(listed, running, most, row)
+    return _table_data([(each.objective, _objective_cells(each)) for each in results.results(listed)], running, most)
 
 
-def _register(*columns: Field, after: Iterable[Block] = (), **naming: Any) -> PrintedForm:
+def _objective_cells(result: results.Result) -> Data:
+    objective = result.objective
+    values = [
+        named(period_name(day, objective.frequency), format_number(value)) for day, value in result.values.items()
+    ]
+    actions = [f"{action} · {action.owner} · {action.due}" for action in objective.actions.all()]
+    return {
+        "name": objective.name,
+        "indicator": objective.indicator,
+        "target": result.target_text,
+        "values": lines(*values),
+        "result": lines(result.actual, result.label, result.shortfall),
+        "measures": lines(objective.measures, *actions),
+        "owner": objective.owner,
+        "due": objective.due or _("Ongoing"),
+    }
+
+
+def _register_form(
+    *columns: Field,
+    key: str,
+    name: StrOrPromise,
+    code: str,
+    data: Callable[..., Data],
+    after: Iterable[Block] = (),
+) -> PrintedForm:
     serial = Field("serial", pgettext_lazy("row number", "No."), 0.6, centred=True)
     return register(
         PrintedForm(
-            **naming,
+            key=key,
+            name=name,
+            code=code,
+            data=data,
             model=Organisation,
             records=lambda user: Organisation.objects.all() if user.sees_everything else Organisation.objects.none(),
             home="registers:index",
@@ -119,7 +147,7 @@ def _register(*columns: Field, after: Iterable[Block] = (), **naming: Any) -> Pr
     )
 
 
-ASPECTS = _register(
+ASPECTS = _register_form(
     DEPARTMENT,
     Field("activity", _("Activity, product or service"), 1.5),
     Field("name", _("Environmental aspect"), 1.6),
@@ -134,9 +162,9 @@ ASPECTS = _register(
     key="register-aspects",
     name=_("Aspect identification and evaluation table"),
     code="EMS-RG-01",
-    data=_aspects,
+    data=_aspects_data,
 )
-OBLIGATIONS = _register(
+OBLIGATIONS = _register_form(
     Field("category", _("Category"), 1.1),
     Field("name", _("Name"), 2.4),
     Field("number", _("Document number"), 1.5),
@@ -149,9 +177,9 @@ OBLIGATIONS = _register(
     key="register-obligations",
     name=_("List of laws and other requirements"),
     code="EMS-RG-02",
-    data=_obligations,
+    data=_obligations_data,
 )
-OBJECTIVES = _register(
+OBJECTIVES = _register_form(
     DEPARTMENT,
     Field("name", _("Environmental objective"), 1.6),
     Field("indicator", _("Indicator"), 1.5),
@@ -164,6 +192,6 @@ OBJECTIVES = _register(
     key="register-objectives",
     name=_("Objectives, targets and programme"),
     code="EMS-RG-03",
-    data=_objectives,
+    data=_objectives_data,
 )
 FORMS = [ASPECTS, OBLIGATIONS, OBJECTIVES]

@@ -1,7 +1,7 @@
-"""How an objective stands in a span of days. Without data, nothing is achieved."""
+"""Whether an objective was achieved in a range of days. Without data, nothing is achieved."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import fsum
@@ -12,12 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.registers.models import Objective, Reading
-from audits.registers.models.objectives import PLACES, Direction, Target, digits
-from audits.registers.periods import DAY, Frequency, Span, period_end, period_ends, shifted
+from audits.registers.models.objectives import Direction, Target
+from audits.registers.numbers import DECIMAL_PLACES, format_number
+from audits.registers.periods import DAY, DateRange, Frequency, period_end, period_ends, shifted
 
 Basis = Objective.Basis
 # The fields of an objective that judging reads.
-NEEDED = ("kind", "direction", "target", "lowest", "earlier_targets", "frequency", "basis", "starts_on", "due")
+JUDGED_FIELDS = ("kind", "direction", "target", "lowest", "earlier_targets", "frequency", "basis", "starts_on", "due")
 Values = dict[date, float]  # by the last day of their period, oldest first
 
 
@@ -29,136 +30,176 @@ class Outcome(models.TextChoices):
     NO_TARGET = "no_target", _("No target set")
 
 
-TONES = {Outcome.ACHIEVED: ("good", "✓"), Outcome.MISSED: ("bad", "✕"), Outcome.SO_FAR: ("warn", "◐")}
-AGAINST_LIMIT = {Outcome.ACHIEVED: _("Within the limit"), Outcome.MISSED: _("Over the limit")}
+TONES = {Outcome.ACHIEVED: "good", Outcome.MISSED: "bad", Outcome.SO_FAR: "warn"}
+SYMBOLS = {Outcome.ACHIEVED: "✓", Outcome.MISSED: "✕", Outcome.SO_FAR: "◐"}
+MONITORING_LABELS = {Outcome.ACHIEVED: _("Within the limit"), Outcome.MISSED: _("Over the limit")}
 
 
 @dataclass(frozen=True)
 class Result:
     objective: Objective
-    span: Span
+    span: DateRange
     outcome: Outcome
     target: Target | None
     values: Values
-    actual: str = ""  # what was held against the target
+    actual: str = ""  # what was compared with the target
 
     @property
     def label(self) -> str:
-        own = AGAINST_LIMIT if self.objective.kind == Objective.Kind.MONITORING else {}
-        return str(own.get(self.outcome, self.outcome.label))
+        if self.objective.kind == Objective.Kind.MONITORING and self.outcome in MONITORING_LABELS:
+            return str(MONITORING_LABELS[self.outcome])
+        return str(self.outcome.label)
 
     @property
     def shortfall(self) -> str:
-        """Where every value must meet the target, one bad month fails it as twelve would."""
+        """How many values were off target, where each one must meet it."""
         if self.outcome != Outcome.MISSED or self.objective.basis != Basis.EACH:
             return ""
-        missed = sum(misses(self.objective, *each) for each in self.values.items())
-        return _("Off target: %(missed)s of %(count)s") % {"missed": missed, "count": len(self.values)}
+        missed = [day for day, value in self.values.items() if is_off_target(self.objective, day, value)]
+        return _("Off target: %(missed)s of %(count)s") % {"missed": len(missed), "count": len(self.values)}
 
     @property
-    def aim(self) -> str:
-        """The target with how it is judged, since a year's total beside half a year's values would puzzle."""
-        basis = "" if self.objective.basis == Basis.EACH else f"({Basis(self.objective.basis).label})"
-        return " ".join(filter(None, (str(self.target), self.objective.unit, basis))) if self.target else ""
+    def target_text(self) -> str:
+        """The target with its unit and how it is judged: "≤ 100 kWh (Average of the values)"."""
+        if not self.target:
+            return ""
+        text = f"{self.target} {self.objective.unit}".strip()
+        if self.objective.basis == Basis.EACH:
+            return text
+        return f"{text} ({Basis(self.objective.basis).label})"
 
     @property
     def tone(self) -> str:
-        return TONES.get(self.outcome, ("", ""))[0]
+        return TONES.get(self.outcome, "")
 
     @property
     def symbol(self) -> str:
-        return TONES.get(self.outcome, ("", "–"))[1]
+        return SYMBOLS.get(self.outcome, "–")
 
 
-def readings_of(objectives: Sequence[Objective], span: Span | None = None) -> QuerySet[Reading]:
-    """All that `judge` needs for this span."""
+def readings_of(objectives: Sequence[Objective], span: DateRange | None = None) -> QuerySet[Reading]:
+    """The readings that `judge` needs for this range. A twelve months' total reaches back before it."""
     readings = Reading.objects.filter(objective__in=[each.pk for each in objectives]).order_by("objective_id", "day")
     if span:
         return readings.filter(day__range=(shifted(span.first, -12), period_end(span.last, Frequency.YEAR)))
     return readings
 
 
-def by_objective(readings: Iterable[tuple[int, date, float]]) -> dict[int, Values]:
-    found: dict[int, Values] = defaultdict(dict)
-    for objective, day, value in readings:
-        found[objective][day] = value
-    return found
+def values_of(objectives: Sequence[Objective], span: DateRange | None = None) -> dict[int, Values]:
+    """By the objective's id."""
+    values: dict[int, Values] = defaultdict(dict)
+    for objective_id, day, value in readings_of(objectives, span).values_list("objective", "day", "value"):
+        values[objective_id][day] = value
+    return values
 
 
-def values_of(objectives: Sequence[Objective], span: Span | None = None) -> dict[int, Values]:
-    return by_objective(readings_of(objectives, span).values_list("objective", "day", "value"))
-
-
-def misses(objective: Objective, day: date, value: float) -> bool:
-    """Is this one value on the wrong side? Only where each value is held to the target."""
+def is_off_target(objective: Objective, day: date, value: float) -> bool:
+    """Always False for an objective that is judged by an average, a total or its latest value."""
+    if objective.basis != Basis.EACH:
+        return False
     target = objective.target_on(day)
-    return objective.basis == Basis.EACH and target is not None and not target.is_met_by(value)
+    return target is not None and not target.is_met_by(value)
 
 
-def judge(objective: Objective, every_value: Values, span: Span) -> Result:
-    """A value counts in the span in which its period ends."""
-    life = objective.life
-    last = min(span.last, life.last)
-    counted = Span.year_until(last) if objective.basis == Basis.SUM else span
-    values = {day: value for day, value in every_value.items() if counted.first <= day <= counted.last}
-    target = objective.target_on(max(values, default=last))
+def judge(objective: Objective, all_values: Values, span: DateRange) -> Result:
+    """A value counts in the range in which its period ends."""
+    last_day = min(span.last, objective.lifetime.last)
+    counted = DateRange.year_until(last_day) if objective.basis == Basis.SUM else span
+    values = {day: value for day, value in all_values.items() if day in counted}
+    target = objective.target_on(max(values, default=last_day))
     if not any(day in span for day in values):
         return Result(objective, span, Outcome.NO_DATA, target, {})
-    numbers = list(values.values())
+
     if objective.basis == Basis.EACH:
-        actual = " ~ ".join(dict.fromkeys(map(digits, (min(numbers), max(numbers)))))
-        met = not any(misses(objective, *each) for each in values.items())
+        is_met = not any(is_off_target(objective, day, value) for day, value in values.items())
+        actual = _lowest_to_highest(values)
     else:
-        measure = _measure(objective.basis, numbers)
-        met = target is not None and target.is_met_by(measure)
-        brief = round(measure, 2)  # unless rounding would hide a small number, or cross the target
-        actual = digits(brief if abs(brief) >= 1 and target and target.is_met_by(brief) == met else measure)
+        combined = _combine(values, objective.basis)
+        is_met = target is not None and target.is_met_by(combined)
+        actual = _rounded(combined, target)
+
     if not target:
         outcome = Outcome.NO_TARGET
-    elif not met:
+    elif not is_met:
         outcome = Outcome.MISSED
+    elif _is_final(objective, values, counted, target):
+        outcome = Outcome.ACHIEVED
     else:
-        outcome = Outcome.ACHIEVED if _is_settled(objective, values, counted, target) else Outcome.SO_FAR
+        outcome = Outcome.SO_FAR
     return Result(objective, span, outcome, target, values, actual)
 
 
-def _measure(basis: str, numbers: list[float]) -> float:
+def _lowest_to_highest(values: Values) -> str:
+    lowest, highest = format_number(min(values.values())), format_number(max(values.values()))
+    return lowest if lowest == highest else f"{lowest} ~ {highest}"
+
+
+def _combine(values: Values, basis: str) -> float:
     if basis == Basis.LAST:
-        return numbers[-1]
-    return round(fsum(numbers) / (len(numbers) if basis == Basis.MEAN else 1), PLACES)
+        return values[max(values)]
+    total = fsum(values.values())
+    if basis == Basis.MEAN:
+        return round(total / len(values), DECIMAL_PLACES)
+    return round(total, DECIMAL_PLACES)
 
 
-def _is_settled(objective: Objective, values: Values, span: Span, target: Target) -> bool:
-    """Could no value that is still missing turn the result?"""
-    life = objective.life
-    expected = period_ends(Span(max(span.first, life.first), min(span.last, life.last)), objective.frequency)
+def _rounded(number: float, target: Target | None) -> str:
+    """To two decimals, unless that would hide a small number or move it to the other side of the target."""
+    short = round(number, 2)
+    if target and abs(short) >= 1 and target.is_met_by(short) == target.is_met_by(number):
+        return format_number(short)
+    return format_number(number)
+
+
+def _is_final(objective: Objective, values: Values, span: DateRange, target: Target) -> bool:
+    """Whether a target that is met so far can no longer be missed by a value that is still to come."""
+    if objective.basis == Basis.SUM and target.direction in (Direction.AT_LEAST, Direction.ABOVE):
+        return True  # a total only grows
+    lifetime = objective.lifetime
+    judged = DateRange(max(span.first, lifetime.first), min(span.last, lifetime.last))
+    # A monitored value is within its limit measurement by measurement. The others are set for a year.
+    is_yearly = objective.kind == Objective.Kind.OBJECTIVE or objective.basis == Basis.SUM
+    if is_yearly and _year_goes_on(objective, judged.last):
+        return False
+    expected = period_ends(judged, objective.frequency)
     if objective.basis == Basis.LAST:
         expected = expected[-1:]
-    if objective.basis == Basis.SUM:
-        if target.direction in (Direction.AT_LEAST, Direction.ABOVE):
-            return True
-        if life.first >= shifted(span.first, 1) and life.last > span.last:  # its first year is not over
-            return False
     return all(day in values for day in expected)
 
 
-def judge_so_far(objective: Objective, values: Values, span: Span) -> Result:
-    """With the period that the span's last day cuts short, if that has a value already."""
+def _year_goes_on(objective: Objective, last_day: date) -> bool:
+    """Whether the month of `last_day` is still to come, or the objective's first year runs on after that day."""
+    if timezone.localdate() < last_day.replace(day=1):
+        return True
+    if objective.lifetime.last <= last_day:
+        return False
+    frequency = Frequency.MONTH if objective.frequency == Frequency.DAY else objective.frequency
+    first_period = period_end(objective.starts_on, frequency)
+    first_period_of_year = period_end(DateRange.year_until(last_day).first, frequency)
+    return first_period > first_period_of_year
+
+
+def judge_with_last_period(objective: Objective, values: Values, span: DateRange) -> Result:
+    """Also count the period that the range's last day cuts short, if it has a value already."""
     end = period_end(span.last, objective.frequency)
-    return judge(objective, values, Span(span.first, end) if end in values else span)
+    if end in values:
+        span = DateRange(span.first, end)
+    return judge(objective, values, span)
 
 
-def judge_lately(objective: Objective, values: Values, today: date | None = None) -> Result:
-    """Over the twelve months up to its latest period."""
-    ended = Span.year_until(min((today or timezone.localdate()) - DAY, objective.life.last))
-    last = max([*(period_ends(ended, objective.frequency)[-1:] or [ended.last]), *values])
-    return judge(objective, values, Span.year_until(last))
+def judge_latest_year(objective: Objective, values: Values) -> Result:
+    """Over the twelve months up to its latest period: the last that has ended, or a later one with a value."""
+    last_day = min(timezone.localdate() - DAY, objective.lifetime.last)
+    ended_periods = period_ends(DateRange.year_until(last_day), objective.frequency)
+    if ended_periods:
+        last_day = ended_periods[-1]
+    return judge(objective, values, DateRange.year_until(max([last_day, *values])))
 
 
 def results(objectives: Sequence[Objective], year: int | None = None) -> list[Result]:
     """For a calendar year, or else for each one's latest twelve months."""
-    span = Span.year(year) if year else None
-    values, today = values_of(objectives, span), timezone.localdate()
+    span = DateRange.year(year) if year else None
+    values = values_of(objectives, span)
     if span:
         return [judge(each, values[each.pk], span) for each in objectives]
-    return [judge_lately(each, values[each.pk], today) for each in objectives]
+    return [judge_latest_year(each, values[each.pk]) for each in objectives]

@@ -4,16 +4,16 @@ from audits.registers.views import aspects, entries, objectives, obligations
 
 
 def routes_of(register: entries.Register) -> list[URLPattern]:
-    name, given = register.name, {"register": register}
-    start = f"{name}s"
+    name = register.name
+    folder, arguments = f"{name}s", {"register": register}
     return [
-        path(f"{start}/", entries.listing, given, name=f"{name}s"),
-        path(f"{start}/new/", entries.edit, given, name=f"new_{name}"),
-        path(f"{start}/import/", entries.upload, given, name=f"import_{name}"),
-        path(f"{start}/<int:pk>/", entries.detail, given, name=name),
-        path(f"{start}/<int:pk>/edit/", entries.edit, given, name=f"edit_{name}"),
-        path(f"{start}/<int:pk>/review/", entries.review, given, name=f"review_{name}"),
-        path(f"{start}/<int:pk>/delete/", entries.delete, given, name=f"delete_{name}"),
+        path(f"{folder}/", entries.listing, arguments, name=f"{name}s"),
+        path(f"{folder}/new/", entries.add, arguments, name=f"new_{name}"),
+        path(f"{folder}/import/", entries.upload, arguments, name=f"import_{name}"),
+        path(f"{folder}/<int:pk>/", entries.detail, arguments, name=name),
+        path(f"{folder}/<int:pk>/edit/", entries.edit, arguments, name=f"edit_{name}"),
+        path(f"{folder}/<int:pk>/review/", entries.review, arguments, name=f"review_{name}"),
+        path(f"{folder}/<int:pk>/delete/", entries.delete, arguments, name=f"delete_{name}"),
     ]
 
 
@@ -27,6 +27,7 @@ urlpatterns = [
     path("obligations/evaluate/", obligations.evaluate, name="evaluate"),
     path("obligations/<int:pk>/articles/", obligations.articles, name="articles"),
     path("obligations/<int:pk>/replace/", obligations.replace, name="replace"),
+    path("objectives/values/", objectives.export_values, name="export_values"),
     path("objectives/<int:pk>/values/", objectives.values, name="values"),
     path("objectives/<int:pk>/action/", objectives.add_action, name="add_action"),
 ]

@@ -7,12 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
 from audits.actions.forms import ActionForm
-from audits.common.forms import FilterForm, Form, ModelForm
-from audits.registers.periods import DAY, Span, shifted
+from audits.common.forms import FilterForm, Form, ModelForm, version_field
+from audits.registers.periods import DAY, DateRange, shifted
 from audits.reviews.models import Input, Review
 from audits.reviews.topics import OUTPUTS
 
-Ticks = forms.CheckboxSelectMultiple
 USUAL_NOTICE = timedelta(days=14)
 
 
@@ -23,7 +22,7 @@ class PlanForm(ModelForm):
             *("title", "starts_on", "ends_on", "held_on", "held_at", "place"),
             *("purpose", "chair", "attendees", "other_attendees", "inputs_due"),
         ]
-        widgets = {"attendees": Ticks}
+        widgets = {"attendees": forms.CheckboxSelectMultiple}
         help_texts = {"chair": _("Top management. The chair reads the whole review and may approve it.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -34,27 +33,45 @@ class PlanForm(ModelForm):
         self.offer("attendees", User.objects.staff())
 
 
-def _next_plan() -> dict[str, Any]:
-    """From the end of the last review's period, or else the last twelve whole months."""
-    today, last = timezone.localdate(), Review.objects.first()
-    period, plan = Span.year_until(today.replace(day=1) - DAY), {}
+def _next_plan() -> dict[str, object]:
+    """A new plan takes the place, the purpose and the people over from the last review."""
+    last = Review.objects.first()
+    period = _next_period(last)
+    plan: dict[str, object] = {
+        "title": _("%(year)s management review") % {"year": period.last.year},
+        "starts_on": period.first,
+        "ends_on": period.last,
+        "held_on": max(timezone.localdate(), period.last) + USUAL_NOTICE,
+    }
     if last:
-        first = last.ends_on + DAY
-        period = Span(first, period.last if period.last > first else shifted(first, 12) - DAY)
-        plan = {name: getattr(last, name) for name in ("place", "purpose", "other_attendees")}
         staff = User.objects.staff()
-        plan |= {"chair": staff.filter(pk=last.chair_id).first(), "attendees": list(staff & last.attendees.all())}
-    title = _("%(year)s management review") % {"year": period.last.year}
-    held_on = max(today, period.last) + USUAL_NOTICE
-    return plan | {"title": title, "starts_on": period.first, "ends_on": period.last, "held_on": held_on}
+        plan |= {
+            "place": last.place,
+            "purpose": last.purpose,
+            "chair": staff.filter(pk=last.chair_id).first(),
+            "attendees": list(staff & last.attendees.all()),
+            "other_attendees": last.other_attendees,
+        }
+    return plan
+
+
+def _next_period(last: Review | None) -> DateRange:
+    """From the end of the last review's period to the end of last month. A first review covers twelve months."""
+    end_of_last_month = timezone.localdate().replace(day=1) - DAY
+    if last is None:
+        return DateRange.year_until(end_of_last_month)
+    first = last.ends_on + DAY
+    if end_of_last_month > first:
+        return DateRange(first, end_of_last_month)
+    return DateRange(first, shifted(first, 12) - DAY)  # planned ahead
 
 
 class AssignmentForm(Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
+    """An owner for each input."""
 
     def __init__(self, *args: Any, review: Review, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["version"] = review.version
+        self.fields["version"] = version_field(review)
         parts = list(review.inputs.defer("frozen"))
         people = User.objects.staff() | User.objects.filter(pk__in=[part.owner_id for part in parts if part.owner_id])
         self.people = {str(user.pk): user for user in people}
@@ -66,7 +83,7 @@ class AssignmentForm(Form):
                 required=False,
             )
 
-    def clean(self) -> dict[str, Any]:
+    def clean(self) -> dict[str, object]:
         chosen = super().clean()
         version = chosen.pop("version", None)
         return {"version": version, "owners": {topic: self.people.get(pk) for topic, pk in chosen.items()}}
@@ -87,7 +104,7 @@ class MeetingForm(ModelForm):
     class Meta:
         model = Review
         fields = ["absent", "other_attendees", "minutes", *OUTPUTS]
-        widgets = {"absent": Ticks}
+        widgets = {"absent": forms.CheckboxSelectMultiple}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date
 
 from django.db import models
@@ -12,8 +13,8 @@ from audits.common.addresses import address
 from audits.common.errors import Refusal, require
 from audits.common.models import Record
 from audits.evidence.models import Holder
-from audits.registers.periods import Span
-from audits.reviews.topics import OUTPUTS, PROMPTS, Topic
+from audits.registers.periods import DateRange
+from audits.reviews.topics import OUTPUTS, PROMPTS, InputTopic
 
 
 class ReviewQuerySet(QuerySet["Review"]):
@@ -70,6 +71,7 @@ class Review(Record, ActionOrigin):
     prepared_on = models.DateField(default=timezone.localdate, editable=False)
     approved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
     approved_on = models.DateField(null=True, editable=False)
+    kept_names = models.JSONField(default=dict, editable=False)  # people's names at the approval, by their id
 
     objects = ReviewQuerySet.as_manager()
 
@@ -91,13 +93,17 @@ class Review(Record, ActionOrigin):
         return not self.is_approved
 
     @property
-    def period(self) -> Span:
-        return Span(self.starts_on, self.ends_on)
+    def period(self) -> DateRange:
+        return DateRange(self.starts_on, self.ends_on)
 
     @property
     def follow_up_day(self) -> date:
         """Earlier decisions are reported as they stand at the meeting."""
         return min(self.held_on, timezone.localdate())
+
+    @property
+    def inputs_deadline(self) -> date:
+        return self.inputs_due or self.held_on
 
     @property
     def outputs(self) -> list[tuple[str, str]]:
@@ -106,15 +112,33 @@ class Review(Record, ActionOrigin):
         return [(titles[name], getattr(self, name)) for name in OUTPUTS]
 
     @property
-    def others(self) -> list[str]:
+    def other_attendee_names(self) -> list[str]:
         return [line.strip() for line in self.other_attendees.splitlines() if line.strip()]
 
-    def present(self) -> list[User | str]:
-        absent = set(self.absent.all())
-        return [*(each for each in self.attendees.all() if each not in absent), *self.others]
+    def name_of(self, person: User | None) -> str:
+        """Once the review is approved, the name that the person had then."""
+        return self.kept_names.get(str(person.pk), person.name) if person else ""
+
+    def names_of(self, people: Iterable[User]) -> list[str]:
+        return sorted(self.name_of(person) for person in people)
+
+    def present(self) -> list[str]:
+        return self.names_of(set(self.attendees.all()) - set(self.absent.all())) + self.other_attendee_names
+
+    @property
+    def absent_names(self) -> list[str]:
+        return self.names_of(self.absent.all())
+
+    @property
+    def chair_name(self) -> str:
+        return self.name_of(self.chair)
+
+    @property
+    def approver_name(self) -> str:
+        return self.name_of(self.approved_by)
 
     def earlier(self) -> ReviewQuerySet:
-        """The latest first."""
+        """The reviews held before this one, the latest first."""
         return Review.objects.filter(Q(held_on__lt=self.held_on) | Q(held_on=self.held_on, pk__lt=self.pk))
 
     def may_read(self, user: User) -> bool:
@@ -141,11 +165,11 @@ class Participation(models.Model):
 
 
 class Invitation(Participation):
-    pass
+    """A person whom the plan names as an attendee."""
 
 
 class Absence(Participation):
-    pass
+    """An attendee who did not come."""
 
 
 class InputQuerySet(QuerySet["Input"]):
@@ -154,8 +178,10 @@ class InputQuerySet(QuerySet["Input"]):
 
 
 class Input(Holder):
+    """One of the 13 things that a review must consider. Variables call it `part`, since `input` is a built-in."""
+
     review = models.ForeignKey(Review, models.CASCADE, related_name="inputs", editable=False)
-    topic = models.CharField(max_length=20, choices=Topic, editable=False)
+    topic = models.CharField(max_length=20, choices=InputTopic, editable=False)
     owner = models.ForeignKey(
         User, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Reported by")
     )
@@ -170,18 +196,22 @@ class Input(Holder):
         constraints = [models.UniqueConstraint(fields=["review", "topic"], name="one_input_a_topic")]
 
     def __str__(self) -> str:
-        return str(Topic(self.topic).label)
+        return str(InputTopic(self.topic).label)
 
     def get_absolute_url(self) -> str:
         return address("reviews:input", self.pk)
 
     @property
     def number(self) -> int:
-        return Topic.values.index(self.topic) + 1
+        return InputTopic.values.index(self.topic) + 1
+
+    @property
+    def owner_name(self) -> str:
+        return self.review.name_of(self.owner)
 
     @property
     def prompt(self) -> str:
-        return str(PROMPTS[Topic(self.topic)])
+        return str(PROMPTS[InputTopic(self.topic)])
 
     def may_write(self, user: User) -> bool:
         return self.review.may_lead(user) or (user.can_write and user.pk == self.owner_id)

@@ -1,9 +1,7 @@
 """The plan, the sign-in sheet, the report and the follow-up table.
 
-A paper is the same for all its readers, so it links only to what the chair can open.
+A form is the same for all its readers, so it links only to what the chair can open.
 """
-
-from typing import Any
 
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
@@ -18,20 +16,24 @@ from audits.reports.bundling import add_forms
 from audits.reports.copies import Copy
 from audits.reports.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
 from audits.reports.registry import PrintedForm, register
-from audits.reports.values import Picture, PrintedLink
+from audits.reports.values import Picture, lines
 from audits.reviews import compiling
-from audits.reviews.compiling.records import Records
+from audits.reviews.compiling.base import InputSummary
+from audits.reviews.compiling.records import PeriodRecords
+from audits.reviews.input_layout import DECISION, FIGURES, STATE, TABLES, layout_data, record_link
 from audits.reviews.models import Input, Review
-from audits.reviews.tables import DECISION, FIGURES, STATE, TABLES, compiled, record_link
 
-HELD, PLACE = Field("held", _("Day of the meeting")), Field("place", pgettext_lazy("meeting", "Place"))
-CHAIR, PERIOD = Field("chair", _("Chair")), Field("period", _("Period reviewed"))
-PURPOSE, ATTENDEES = Field("purpose", _("Purpose"), wide=True), Field("attendees", _("Attendees"), wide=True)
+HELD = Field("held", _("Day of the meeting"))
+PLACE = Field("place", pgettext_lazy("meeting", "Place"))
+CHAIR = Field("chair", _("Chair"))
+PERIOD = Field("period", _("Period reviewed"))
+PURPOSE = Field("purpose", _("Purpose"), wide=True)
+ATTENDEES = Field("attendees", _("Attendees"), wide=True)
 ABSENT = Field("absent", _("Absent"))
 SERIAL = Field("serial", pgettext_lazy("row number", "No."), 0.75, centred=True)
 
 
-def _head(review: Review) -> dict[str, Any]:
+def _head(review: Review) -> dict[str, object]:
     return {
         "subject": review.title,
         "held": f"{review.held_on} {review.held_at:%H:%M}" if review.held_at else str(review.held_on),
@@ -43,11 +45,11 @@ def _head(review: Review) -> dict[str, Any]:
     }
 
 
-def _plan(review: Review) -> dict[str, Any]:
+def _plan(review: Review) -> dict[str, object]:
     return _head(review) | {
         "prepared_on": review.prepared_on,
-        "attendees": list_of([*review.attendees.all(), *review.others]),
-        "inputs_due": str(review.inputs_due or review.held_on),
+        "attendees": list_of([*review.attendees.all(), *review.other_attendee_names]),
+        "inputs_due": str(review.inputs_deadline),
         "inputs": [
             {"serial": part.number, "name": part, "prompt": part.prompt, "owner": part.owner}
             for part in review.inputs.select_related("owner").defer("frozen")
@@ -56,9 +58,10 @@ def _plan(review: Review) -> dict[str, Any]:
     }
 
 
-def _sign_in(review: Review) -> dict[str, Any]:
+def _sign_in(review: Review) -> dict[str, object]:
     users = dict.fromkeys([review.chair, *review.attendees.select_related("department")])
-    people = [*((user.name, user.department, user.post) for user in users), *((n, "", "") for n in review.others)]
+    people = [(user.name, str(user.department or ""), user.post) for user in users]
+    people += [(name, "", "") for name in review.other_attendee_names]
     return _head(review) | {
         "people": [
             {"serial": serial, "name": name, "department": department, "post": post, "signature": ""}
@@ -67,59 +70,65 @@ def _sign_in(review: Review) -> dict[str, Any]:
     }
 
 
-def _input(part: Input, records: Records, most: int | None) -> dict[str, Any]:
-    files, shown = list(part.evidence.all()), compiled(part, compiling.digest(part, records), part.review.chair, most)
-    return shown | {
+def _input(part: Input, summary: InputSummary, most: int | None) -> dict[str, object]:
+    files = list(part.evidence.all())
+    text, note = part.text, summary["note"]
+    if not text and not compiling.is_answered(part):
+        text = str(_("Not answered yet"))
+    if part.text and not summary["figures"]:
+        note = ""  # "no records" would seem to contradict a person who reports from records kept elsewhere
+    return layout_data(part, summary, part.review.chair, most) | {
         "heading": f"({part.number}) {part}",
-        "owner": part.owner and _("Reported by: %(name)s") % {"name": part.owner},
-        "text": part.text if shown["figures"] or compiling.is_answered(part) else _("Not answered yet"),
-        # That the site has no records would seem to contradict a person who reports from records kept elsewhere.
-        "note": shown["note"] if shown["figures"] or not part.text.strip() else "",
+        "owner": _("Reported by: %(name)s") % {"name": part.owner} if part.owner else "",
+        "text": text,
+        "note": lines(note, summary.get("left_out")),
         "photos": Picture.all_of(files),
-        "files": files and _("Attached: %(names)s") % {"names": list_of(files)},
+        "files": _("Attached: %(names)s") % {"names": list_of(files)} if files else "",
     }
 
 
-def _decision(serial: int, action: Action, chair: User) -> dict[str, Any]:
-    done = action.state != Action.State.OPEN
+def _decision(serial: int, action: Action, chair: User) -> dict[str, object]:
+    result = verification = ""
+    if action.state != Action.State.OPEN:
+        result = f"{action.result}\n{action.done_on}"
+    if action.verified_on:
+        verification = f"{action.verification}\n{action.verified_by} {action.verified_on}"
     return {
         "serial": serial,
         "name": record_link(chair, action.description, action.get_absolute_url()),
         "owner": action.owner,
         "due": str(action.due),
         "state": _("Overdue") if action.is_overdue else action.get_state_display(),
-        "result": f"{action.result}\n{action.done_on}" if done else "",
-        "verification": f"{action.verification}\n{action.verified_by} {action.verified_on}"
-        if action.verified_on
-        else "",
+        "result": result,
+        "verification": verification,
     }
 
 
-def _decisions(review: Review) -> list[dict[str, Any]]:
+def _decisions(review: Review) -> list[dict[str, object]]:
     actions = review.actions.prefetch_related("owner", "verified_by").order_by("id")
     return [_decision(serial, action, review.chair) for serial, action in enumerate(actions, 1)]
 
 
-def _report(review: Review, most: int | None) -> dict[str, Any]:
-    prefetch_related_objects([review], "absent")
-    records, parts = Records(review), review.inputs.select_related("owner").prefetch_related("evidence")
-    inputs = [_input(part, records, most) for part in parts]
-    compared = any(isinstance(figure["before"], PrintedLink) for each in inputs for figure in each["figures"])
+def _report(review: Review, most: int | None) -> dict[str, object]:
+    prefetch_related_objects([review], "absent", "inputs__owner", "inputs__evidence")
+    records = PeriodRecords(review)
+    summaries = {part: compiling.summary_of(part, records) for part in review.inputs.all()}
+    is_compared = any(figure["before"] is not None for each in summaries.values() for figure in each["figures"])
     return _head(review) | {
         "prepared_on": review.approved_on,
         "approved_by": review.approved_by,
         "approved_on": review.approved_on,
         "attendees": list_of(review.present()),
-        "before": str(review.period.before) if compared else "–",
+        "before": str(review.period.before) if is_compared else "–",
         "absent": list_of(review.absent.all()) or "–",
-        "inputs": inputs,
+        "inputs": [_input(part, summary, most) for part, summary in summaries.items()],
         "minutes": review.minutes,
         "outputs": [{"heading": f"({n}) {name}", "text": text} for n, (name, text) in enumerate(review.outputs, 1)],
         "decisions": _decisions(review),
     }
 
 
-def _follow_up(review: Review) -> dict[str, Any]:
+def _follow_up(review: Review) -> dict[str, object]:
     return _head(review) | {"prepared_on": timezone.localdate(), "decisions": _decisions(review)}
 
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 
-class Topic(models.TextChoices):
+class InputTopic(models.TextChoices):
     EARLIER_ACTIONS = "earlier_actions", _("Actions from earlier reviews")
     CONTEXT = "context", _("Changes in internal and external issues")
     OBLIGATIONS = "obligations", _("Changes in interested parties’ needs and in compliance obligations")
@@ -21,19 +21,21 @@ class Topic(models.TextChoices):
 
 
 PROMPTS = {
-    Topic.EARLIER_ACTIONS: _("What came of the earlier decisions, and why is any of them late?"),
-    Topic.CONTEXT: _("What changed in the market, the neighbourhood, the climate, the site or the organisation?"),
-    Topic.OBLIGATIONS: _("What do customers, neighbours and authorities now expect, and which requirements are new?"),
-    Topic.ASPECTS: _("Which new or changed activities lie behind the changes?"),
-    Topic.RISKS: _("Which risks and opportunities are new, greater or gone, and did the measures work?"),
-    Topic.OBJECTIVES: _("Why was an objective missed, and is each target still the right one?"),
-    Topic.NONCONFORMITIES: _("Which faults recur, and are the corrective actions working?"),
-    Topic.MONITORING: _("Which values are drifting towards their limit, and what was done about any excess?"),
-    Topic.COMPLIANCE: _("Was any requirement not met, and was there any inspection or penalty?"),
-    Topic.AUDITS: _("What did internal, customer and certification audits show?"),
-    Topic.RESOURCES: _("Are there enough people, skills, equipment and money to run the system?"),
-    Topic.COMMUNICATIONS: _("What did authorities, neighbours, customers and staff say, and how was it answered?"),
-    Topic.IMPROVEMENT: _("What could be done better in the coming period?"),
+    InputTopic.EARLIER_ACTIONS: _("What came of the earlier decisions, and why is any of them late?"),
+    InputTopic.CONTEXT: _("What changed in the market, the neighbourhood, the climate, the site or the organisation?"),
+    InputTopic.OBLIGATIONS: _(
+        "What do customers, neighbours and authorities now expect, and which requirements are new?"
+    ),
+    InputTopic.ASPECTS: _("Which new or changed activities lie behind the changes?"),
+    InputTopic.RISKS: _("Which risks and opportunities are new, greater or gone, and did the measures work?"),
+    InputTopic.OBJECTIVES: _("Why was an objective missed, and is each target still the right one?"),
+    InputTopic.NONCONFORMITIES: _("Which faults recur, and are the corrective actions working?"),
+    InputTopic.MONITORING: _("Which values are drifting towards their limit, and what was done about any excess?"),
+    InputTopic.COMPLIANCE: _("Was any requirement not met, and was there any inspection or penalty?"),
+    InputTopic.AUDITS: _("What did internal, customer and certification audits show?"),
+    InputTopic.RESOURCES: _("Are there enough people, skills, equipment and money to run the system?"),
+    InputTopic.COMMUNICATIONS: _("What did authorities, neighbours, customers and staff say, and how was it answered?"),
+    InputTopic.IMPROVEMENT: _("What could be done better in the coming period?"),
 }
 # The fields of a review that hold its six outputs.
 OUTPUTS = ["conclusion", "improvements", "changes", "missed_objectives", "integration", "strategy"]

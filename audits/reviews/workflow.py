@@ -1,10 +1,10 @@
-"""A review's way: planned, its inputs written, its outputs decided, approved."""
+"""The steps of a management review: plan it, write its inputs, record its outputs, approve it."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
@@ -12,12 +12,13 @@ from audits.actions import workflow as actions
 from audits.actions.models import Action
 from audits.common import history
 from audits.common.errors import Refusal, require
+from audits.jobs.mail.letters import tell
 from audits.registers.entries import check_year
 from audits.registers.periods import shifted
-from audits.reports import issuing
-from audits.reviews import compiling
-from audits.reviews.models import Input, Listing, Review
-from audits.reviews.topics import Topic
+from audits.reports import approving, issuing
+from audits.reviews.models import Input, Review
+from audits.reviews.todo import inputs_to_write
+from audits.reviews.topics import InputTopic
 
 LONGEST_PERIOD = 5  # years
 
@@ -30,7 +31,9 @@ def plan_review(by: User, **plan: Any) -> Review:
     _check_plan(review)
     last = Input.objects.filter(review=review.earlier().first(), owner__in=User.objects.staff())
     owners = dict(last.values_list("topic", "owner"))
-    Input.objects.bulk_create(Input(review=review, topic=topic, owner_id=owners.get(topic)) for topic in Topic.values)
+    Input.objects.bulk_create(
+        Input(review=review, topic=topic, owner_id=owners.get(topic)) for topic in InputTopic.values
+    )
     return review
 
 
@@ -46,8 +49,8 @@ def _check_plan(review: Review) -> None:
         raise Refusal(_("The meeting cannot come before the end of the period that it reviews."), "held_on")
 
 
-def _held(review: Review, by: User) -> Review:
-    """The review as stored, held for a change by someone who leads it."""
+def _lock_for_leader(review: Review, by: User) -> Review:
+    """Lock the review and return it as stored, if it is not approved and this person leads it."""
     stored = history.locked(review)
     require(stored.may_lead(by))
     stored.check_open()
@@ -57,30 +60,35 @@ def _held(review: Review, by: User) -> Review:
 @transaction.atomic
 def edit_plan(review: Review, by: User, **plan: Any) -> Review:
     require(by.can_manage)
-    _held(review, by)
+    _lock_for_leader(review, by)
     history.update(review, by, **plan)
     _check_plan(review)
     return review
 
 
 @transaction.atomic
-def delete_review(review: Review, by: User) -> None:
+def delete_review(review: Review, by: User, *, version: int | None = None) -> None:
     require(by.can_manage)
-    stored = _held(review, by)
-    written = stored.minutes or any(text for _title, text in stored.outputs) or stored.actions.exists()
-    if written or stored.inputs.exclude(text="", evidence=None).exists():
+    stored = _lock_for_leader(review, by)
+    has_outputs = stored.minutes or any(text for _title, text in stored.outputs) or stored.actions.exists()
+    has_inputs = stored.inputs.exclude(text="", evidence=None).exists()
+    if has_outputs or has_inputs:
         raise Refusal(_("Work has been recorded in this review, so it cannot be deleted."))
     issuing.check_deletable(review)
-    history.delete(review, by)
+    history.delete(review, by, version=version)
 
 
 @transaction.atomic
 def assign_inputs(review: Review, by: User, *, owners: Mapping[str, User | None], version: int | None = None) -> Review:
     """`owners` goes by topic; a topic that it leaves out keeps its owner."""
-    _held(review, by)
+    _lock_for_leader(review, by)
     history.claim(review, version)
+    new_owners = set()
     for part in review.inputs.filter(topic__in=owners):
-        history.update(part, by, on=review, owner=owners[part.topic])
+        if history.update(part, by, on=review, owner=owners[part.topic]) and part.owner:
+            new_owners.add(part.owner)
+    for owner in new_owners - {by}:
+        tell(owner, partial(inputs_to_write, owner))
     return review
 
 
@@ -88,58 +96,28 @@ def assign_inputs(review: Review, by: User, *, owners: Mapping[str, User | None]
 def write_input(part: Input, by: User, *, text: str, version: int | None = None) -> Input:
     history.locked(part.review)
     history.locked(part).check_may_edit(by)
-    return history.save(part, by, version=version, text=text)
+    return history.save(part, by, version=version, text=text.strip())
 
 
 @transaction.atomic
 def record_meeting(review: Review, by: User, **values: Any) -> Review:
     """Save who was `absent`, `other_attendees`, the `minutes` and the outputs, as far as they are known."""
-    _held(review, by)
+    _lock_for_leader(review, by)
     return history.save(review, by, **values)
 
 
 @transaction.atomic
 def decide(review: Review, by: User, **values: Any) -> Action:
     """A decision is an action, with `description`, `owner` and `due`."""
-    _held(review, by)
+    _lock_for_leader(review, by)
     return actions.assign(review, by, **values)
 
 
-def is_complete(review: Review) -> bool:
-    """The outputs first, as they cost no query."""
-    return all(text.strip() for _title, text in review.outputs) and not unanswered(review)
+def approve(review: Review, by: User, *, version: int | None = None) -> Review:
+    """Freeze its figures and issue its report. Call it outside any transaction."""
+    return approving.approve(review, by, approving.Seen(version))
 
 
-def unanswered(review: Review) -> list[str]:
-    inputs = [str(part) for part in review.inputs.all() if not compiling.is_answered(part)]
-    outputs = [title for title, text in review.outputs if not text.strip()]
-    return inputs + outputs + ([] if review.present() else [_("Attendees")])
-
-
-@transaction.atomic
-def approve(review: Review, by: User) -> Review:
-    """Freeze the figures and the records behind them, and issue the report."""
-    stored = _held(review, by)
-    parts = list(stored.inputs.select_for_update())
-    if missing := unanswered(stored):
-        raise Refusal(_("Still to be answered: %(topics)s.") % {"topics": _("; ").join(missing)})
-    if stored.held_on > timezone.localdate():
-        raise Refusal(_("The meeting has not been held yet. If it has, correct its day in the plan."))
-    for part in parts:
-        compiling.freeze(part)
-    history.update(review, by, state=Review.State.APPROVED, approved_by=by, approved_on=timezone.localdate())
-    issuing.issue(history.locked(review), by)
-    return review
-
-
-@transaction.atomic
-def reopen(review: Review, by: User, *, reason: str) -> Review:
+def reopen(review: Review, by: User, *, reason: str, version: int | None = None) -> Review:
     """Its figures follow the records again. The report as issued stays, as an earlier issue."""
-    require(by.can_manage)
-    if not history.locked(review).is_approved:
-        raise Refusal(_("Only an approved review can be reopened."))
-    if not reason.strip():
-        raise Refusal(_("Give the reason."), "reason")
-    Listing.objects.filter(input__review=review).delete()
-    review.inputs.update(frozen=None)
-    return history.save(review, by, reason=reason, state=Review.State.PREPARING, approved_by=None, approved_on=None)
+    return approving.reopen(review, by, reason=reason, version=version)

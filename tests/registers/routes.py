@@ -1,5 +1,5 @@
 from tests.registers.builders import aspect, objective, obligation
-from tests.routes import AUDITORS, CONCERNED, MANAGERS, SIGNED_IN, Route, form
+from tests.routes import AUDITORS, CONCERNED, MANAGERS, OUTSIDER, SIGNED_IN, Route, form
 from tests.standards.builders import import_clauses
 
 
@@ -10,22 +10,25 @@ def routes(cast):
         "obligation": obligation(cast, department=cast.workshop, standard=text),
         "objective": objective(cast),
     }
+    contributors = AUDITORS | {"member"}
     rows = [
         Route("registers:index", get=SIGNED_IN),
+        Route("registers:export_values", get=SIGNED_IN),
         form("registers:rule", [], MANAGERS),
         form("registers:evaluate", [], AUDITORS),
-        *(form(f"registers:{step}", [entries["obligation"].pk], AUDITORS) for step in ("articles", "replace")),
-        *(
-            form(f"registers:{step}", [entries["objective"].pk], AUDITORS | {"member"})
-            for step in ("values", "add_action")
-        ),
+        form("registers:articles", [entries["obligation"].pk], AUDITORS, hidden=OUTSIDER),
+        form("registers:replace", [entries["obligation"].pk], AUDITORS, hidden=OUTSIDER),
+        form("registers:values", [entries["objective"].pk], contributors, hidden=OUTSIDER),
+        form("registers:add_action", [entries["objective"].pk], contributors, hidden=OUTSIDER),
     ]
     for name, entry in entries.items():
         rows += [
             Route(f"registers:{name}s", get=SIGNED_IN),
-            Route(f"registers:{name}", [entry.pk], get=CONCERNED),
-            *(form(f"registers:{step}_{name}", [], AUDITORS) for step in ("new", "import")),
-            *(form(f"registers:{step}_{name}", [entry.pk], AUDITORS) for step in ("edit", "review")),
-            Route(f"registers:delete_{name}", [entry.pk], post=AUDITORS),
+            Route(f"registers:{name}", [entry.pk], get=CONCERNED, hidden=OUTSIDER),
+            form(f"registers:new_{name}", [], AUDITORS),
+            form(f"registers:import_{name}", [], AUDITORS),
+            form(f"registers:edit_{name}", [entry.pk], AUDITORS, hidden=OUTSIDER),
+            form(f"registers:review_{name}", [entry.pk], AUDITORS, hidden=OUTSIDER),
+            Route(f"registers:delete_{name}", [entry.pk], post=AUDITORS, hidden=OUTSIDER),
         ]
     return rows

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from audits.common import history
 from audits.common.errors import Refusal
 from audits.registers import entries, objectives
-from audits.registers.periods import DAY, Frequency, Span, period_end, period_ends
+from audits.registers.periods import DAY, DateRange, Frequency, period_end, period_ends
 from audits.registers.results import results
 from audits.registers.todo import todo
 from tests.registers.builders import day, objective, on
@@ -119,12 +119,12 @@ DAYS = st.dates(date(2000, 1, 1), date(2040, 1, 1))
 
 @given(DAYS, st.integers(0, 800), st.sampled_from([each for each in Frequency.values if each != "day"]))
 def test_neighbouring_spans_share_out_the_periods(first, length, frequency):
-    span = Span(first, first + length * DAY)
+    span = DateRange(first, first + length * DAY)
     assert span.before.last + DAY == first
     assert abs((span.before.last - span.before.first).days - length) <= 3
     days = (span.before.first + n * DAY for n in range((span.last - span.before.first).days + 1))
     ends = [each for each in days if period_end(each, frequency) == each]
-    assert period_ends(span.before, frequency) + period_ends(span, frequency) == tuple(ends)
+    assert period_ends(span.before, frequency) + period_ends(span, frequency) == ends
 
 
 def test_the_filter_by_result_follows_a_changed_value(cast, as_user):

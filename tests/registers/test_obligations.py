@@ -40,7 +40,7 @@ def test_ticked_articles_become_an_evaluation_with_findings(cast, as_user, law):
     finding = findings.raise_from_row(row, cast.auditor)
     assert (finding.source, list(finding.clauses.all())) == ("compliance", ticked[1:])
     listed = dict(client.get(reverse("registers:obligations")).context["rows"])
-    assert (listed[by_article]["breaches"], listed[whole]) == (1, None)
+    assert (listed[by_article].breaches, listed[whole]) == (1, None)
     assert dict(as_user(cast.outsider).get(reverse("registers:obligations")).context["rows"]).get(by_article) is None
     with pytest.raises(Refusal, match="cite it"):
         entries.delete(by_article, cast.auditor)

@@ -75,7 +75,7 @@ EXPECTED = {  # label: (2025, 2024)
         "Rows with an observation": (0, 0),
         "Rows not applicable": (0, 0),
         "Rows without a verdict": (1, 0),
-        "Obligations in force and not evaluated": (2, 0),
+        "Obligations in force and not fully evaluated": (2, 0),
     },
     "audits": {
         "Internal audits": (2, 1),

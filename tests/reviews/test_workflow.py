@@ -7,7 +7,7 @@ from django.urls import reverse
 from audits.campaigns import findings
 from audits.common.errors import Refusal, StaleWrite
 from audits.evidence.attaching import attach
-from audits.reviews import compiling, workflow
+from audits.reviews import compiling, completeness, workflow
 from audits.reviews.models import Review
 from audits.reviews.todo import todo
 from audits.reviews.topics import OUTPUTS
@@ -15,7 +15,7 @@ from tests.campaigns.builders import department_audit, raised_finding
 from tests.registers.builders import day, objective, obligation, on
 from tests.reports.reading import docx_text
 from tests.reviews.builders import answered, approved, planned
-from tests.support import form_values, picture
+from tests.support import form_values, picture, run_jobs
 
 
 def paper(client, key, review):
@@ -24,10 +24,10 @@ def paper(client, key, review):
 
 def test_approval_needs_every_input_and_output(cast):
     review = planned(cast)
-    assert len(workflow.unanswered(review)) == 13 + 6 + 1
+    assert len(completeness.unanswered(review)) == 13 + 6 + 1
     objective(cast, {"2025-03-01": 1})
     objective(cast, {"2024-03-01": 1}, kind="monitoring")
-    missing = workflow.unanswered(review)
+    missing = completeness.unanswered(review)
     assert "How far the objectives were achieved" not in missing
     assert "Monitoring results" in missing
 
@@ -55,7 +55,7 @@ def test_approval_needs_someone_who_attended(cast, as_user):
 @pytest.mark.parametrize(("kind", "counts"), [("internal", True), ("compliance", True), ("gap", False)])
 def test_an_audit_in_progress_is_named_before_approval_and_in_the_issued_report(cast, as_user, kind, counts):
     department_audit(cast, kind=kind, title="未完的", starts_on=day("2025-12-31"), ends_on=day("2026-01-02"))
-    department_audit(cast, kind=kind, title="次年的", starts_on=day("2026-01-01"), ends_on=day("2026-01-02"))
+    department_audit(cast, kind=kind, title="次年的", starts_on=day("2026-01-16"), ends_on=day("2026-01-16"))
     review, client = planned(cast), as_user(cast.manager)
     page = client.get(review.get_absolute_url()).text
     assert ("未完的" in page, "次年的" in page) == (counts, False)
@@ -79,7 +79,7 @@ def test_a_sentence_stands_for_a_table_of_zeros_until_a_person_reports(cast, as_
 def test_a_month_that_the_period_cuts_short_counts_if_it_has_a_value(cast, kind, topic, key):
     objective(cast, {"2025-12-01": 101, "2026-01-01": 102}, kind=kind)
     part = planned(cast, starts_on=day("2025-12-02"), ends_on=day("2025-12-20")).inputs.get(topic=topic)
-    digest = compiling.digest(part)
+    digest = compiling.summary_of(part)
     assert compiling.is_answered(part) and figures(part.review, topic)[key] == 1
     assert [(row["actual"], row["before"]) for row in digest["tables"]["results"]] == [("101", "")]
     assert digest["note"].startswith("2025-12 runs past")
@@ -161,6 +161,7 @@ def test_a_chair_who_is_a_department_member_reads_it_all_and_approves(cast, as_u
     review, client = answered(planned(cast, chair=cast.outsider), cast), as_user(cast.outsider)
     assert [each.step for each in todo(cast.outsider)] == ["Approve the review"]
     client.post(reverse("reviews:approve", args=[review.pk]))
+    run_jobs()
     assert "结论 strategy" in docx_text(paper(client, "report", review).content)
     assert Review.objects.get().approved_by == cast.outsider
 
@@ -181,7 +182,7 @@ def test_every_link_in_the_papers_opens_for_the_chair(cast, as_user, chair):
 
 
 def figures(review, topic):
-    return {each["key"]: each["now"] for each in compiling.digest(review.inputs.get(topic=topic))["figures"]}
+    return {each["key"]: each["now"] for each in compiling.summary_of(review.inputs.get(topic=topic))["figures"]}
 
 
 def test_a_finding_given_more_time_afterwards_was_overdue(cast):
@@ -191,7 +192,7 @@ def test_a_finding_given_more_time_afterwards_was_overdue(cast):
     with on("2026-01-05 10:00"):
         findings.extend(finding, cast.manager, due=day("2026-06-01"), reason="等设备")
     assert figures(review, "nonconformities")["overdue"] == 1
-    [row] = compiling.digest(review.inputs.get(topic="nonconformities"))["tables"]["open_findings"]
+    [row] = compiling.summary_of(review.inputs.get(topic="nonconformities"))["tables"]["open_findings"]
     assert row["due"] == str(due)
 
 

@@ -1,22 +1,32 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from audits.common.forms import ModelForm
+from audits.common.language import list_of
 from audits.registers.aspects import MOST_FACTORS
+from audits.registers.entries import FieldValues
 from audits.registers.forms.entries import ALL, LAST_FIELDS, EntryFilters, EntryForm
 from audits.registers.models import Aspect, ScoringRule
-from audits.registers.models.aspects import CONDITIONS
-from audits.registers.models.objectives import digits
+from audits.registers.models.aspects import CONDITIONS, AspectQuerySet
+from audits.registers.numbers import format_number
 
-SPARE_FACTORS = 3
+SPARE_FACTOR_ROWS = 3
+FEWEST_FACTOR_ROWS = 6
+USUAL_HIGHEST_SCORE = 5
+
+
+def _version_of(rule: ScoringRule) -> int:
+    """0 until the rule is first saved, so that doing so also counts as a change."""
+    return rule.version if rule.pk else 0
 
 
 class AspectForm(EntryForm):
-    kept = ["department", "activity"]
+    carried_over = ["department", "activity"]
 
     class Meta:
         model = Aspect
@@ -28,28 +38,45 @@ class AspectForm(EntryForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        rule, names = ScoringRule.current(), list(self.fields)
-        self.factors = {f"score_{index}": name for index, name in enumerate(rule.order)}
-        for key, name in self.factors.items():
-            highest = digits(rule.factors[name])
-            self.fields[key] = forms.FloatField(
-                label=f"{name} (≤ {highest})",
-                initial=digits(self.instance.scores.get(name)),
+        override = cast(forms.ChoiceField, self.fields["override"])
+        override.choices = [("", _("None: the rule decides")), *Aspect.Override.choices]
+        self.rule = ScoringRule.current()
+        self.factor_by_field = {f"score_{index}": factor for index, factor in enumerate(self.rule.order)}
+        names = list(self.fields)
+        for name, factor in self.factor_by_field.items():
+            self.fields[name] = forms.FloatField(
+                label=f"{factor} (≤ {format_number(self.rule.factors[factor])})",
+                initial=format_number(self.instance.scores.get(factor)),
                 required=False,
                 min_value=0,
-                max_value=rule.factors[name],
+                max_value=self.rule.factors[factor],
             )
-        self.fields["override"].choices = [("", _("None: the rule decides")), *Aspect.Override.choices]  # type: ignore[attr-defined]
         place = names.index("override")
-        self.order_fields([*names[:place], *self.factors, *names[place:]])
+        self.order_fields([*names[:place], *self.factor_by_field, *names[place:]])
+        # The score fields go by position, so under another rule they can mean other factors.
+        self.fields["rule_version"] = forms.IntegerField(
+            widget=forms.HiddenInput, initial=_version_of(self.rule), required=False
+        )
 
-    def clean(self) -> dict[str, Any]:
+    def clean(self) -> FieldValues:
         values = super().clean()
-        scores = {name: values.pop(key, None) for key, name in self.factors.items()}
-        return values | {"scores": {name: score for name, score in scores.items() if score is not None}}
+        if values.pop("rule_version", None) not in (None, _version_of(self.rule)):
+            cast(QueryDict, self.data)["rule_version"] = str(_version_of(self.rule))
+            message = _("The scoring rule changed after you opened the page. Check each score, and save again.")
+            raise forms.ValidationError(message)
+        values["scores"] = {}
+        for name, factor in self.factor_by_field.items():
+            score = values.pop(name, None)
+            if score is not None:
+                values["scores"][factor] = score
+        return values
 
 
 class RuleForm(ModelForm):
+    """A row for each factor, and some empty ones."""
+
+    discard_scores = forms.BooleanField(label=_("Delete those scores"), required=False)
+
     class Meta:
         model = ScoringRule
         fields = ["method", "threshold", "any_highest"]
@@ -57,41 +84,62 @@ class RuleForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["threshold"] = digits(self.instance.threshold)
-        order = self.instance.order
-        self.slots = [*order, *[""] * max(SPARE_FACTORS, 6 - len(order))][:MOST_FACTORS]
-        for index, name in enumerate(self.slots):
-            number = {"number": index + 1}
+        rule = self.instance
+        self.fields["version"] = forms.IntegerField(widget=forms.HiddenInput, initial=_version_of(rule))
+        self.initial["threshold"] = format_number(rule.threshold)
+        row_count = min(MOST_FACTORS, max(FEWEST_FACTOR_ROWS, len(rule.order) + SPARE_FACTOR_ROWS))
+        self.old_names: list[str] = rule.order + [""] * (row_count - len(rule.order))
+        for index, name in enumerate(self.old_names):
             self.fields[f"name_{index}"] = forms.CharField(
-                label=_("Factor %(number)s") % number, initial=name, required=False, max_length=40
+                label=_("Factor %(number)s") % {"number": index + 1}, initial=name, required=False, max_length=40
             )
+            highest = rule.factors.get(name, USUAL_HIGHEST_SCORE)
             self.fields[f"highest_{index}"] = forms.FloatField(
-                label=_("Highest score"), initial=digits(self.instance.factors.get(name, 5)), required=False
+                label=_("Highest score"), initial=format_number(highest), required=False
             )
-        if not self.instance.pk:  # a common rule, to change before it is saved
+        if not rule.pk:  # a common rule, to change before it is saved
             usual = [_("How often it occurs"), _("Severity of the impact"), _("Legal risk")]
             self.initial.update({f"name_{index}": name for index, name in enumerate(usual)}, threshold=10)
 
     @property
-    def factor_rows(self) -> list[tuple[Any, Any]]:
-        return [(self[f"name_{index}"], self[f"highest_{index}"]) for index in range(len(self.slots))]
+    def factor_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"name_{index}"], self[f"highest_{index}"]) for index in range(len(self.old_names))]
 
-    def clean(self) -> dict[str, Any]:
-        values, factors, typed = super().clean(), {}, []
-        for index in range(len(self.slots)):
+    def clean(self) -> FieldValues:
+        values = super().clean()
+        factors: dict[str, float] = {}
+        new_names = []
+        for index in range(len(self.old_names)):
             name, highest = values.pop(f"name_{index}", ""), values.pop(f"highest_{index}", None)
             if name in factors:
                 raise forms.ValidationError(_("Two factors have the name “%(name)s”.") % {"name": name})
             if name:
                 factors[name] = highest or 0
-            typed.append(name)
-        # A name that only moved keeps its scores; a new name in an old one's place takes them over.
-        pairs = zip(self.slots, typed, strict=True)
-        renamed = {old: new for old, new in pairs if old and new and old not in factors and new not in self.slots}
+            new_names.append(name)
+
+        # A name that only moved keeps its scores. A new name in an old one's row takes its scores over.
+        renamed, removed = {}, []
+        for old, new in zip(self.old_names, new_names, strict=True):
+            if not old or old in factors:
+                continue
+            if new and new not in self.old_names:
+                renamed[old] = new
+            else:
+                removed.append(old)
+        # A stale page lacks the factors that a colleague has added. Saving refuses it, and shows them.
+        is_stale = values.get("version") != _version_of(self.instance)
+        if not values.pop("discard_scores") and not is_stale:
+            self._refuse_losing_scores(removed)
         return values | {"factors": factors, "renamed": renamed}
 
+    def _refuse_losing_scores(self, removed: list[str]) -> None:
+        all_scores = Aspect.objects.values_list("scores", flat=True) if removed else []
+        if count := sum(any(name in scores for name in removed) for scores in all_scores):
+            message = _("This deletes the scores for %(names)s. Aspects that have them: %(count)s.")
+            raise forms.ValidationError({"discard_scores": message % {"names": list_of(removed), "count": count}})
 
-class AspectFilters(EntryFilters):
+
+class AspectFilters(EntryFilters[AspectQuerySet]):
     state = forms.ChoiceField(
         label=_("Result"),
         choices=[ALL, *Aspect.Override.choices, ("undecided", _("To be scored")), ("retired", _("No longer exists"))],
@@ -100,10 +148,12 @@ class AspectFilters(EntryFilters):
         label=pgettext_lazy("aspect", "Condition"), choices=[ALL, *CONDITIONS.items()]
     )
 
-    searched = ["activity", "impact", "controls", "stage"]
+    searched_fields = ["activity", "impact", "controls", "stage"]
 
-    def narrow(self, found: Any, chosen: dict[str, Any]) -> Any:
-        match chosen.pop("state", ""):
+    def apply_own_filters(self, found: AspectQuerySet, chosen: FieldValues) -> AspectQuerySet:
+        if letter := chosen.get("condition__contains"):
+            found = found.filter(condition__contains=letter)
+        match chosen.get("state"):
             case "retired":
                 return found.filter(retired_on__lte=timezone.localdate())
             case "undecided":

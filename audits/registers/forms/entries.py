@@ -1,4 +1,7 @@
-from typing import Any, ClassVar
+"""What the forms and filters of all registers have in common."""
+
+from datetime import date
+from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
 from django.db.models import Q
@@ -7,19 +10,22 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
 from audits.common.forms import FilterForm, Form, ModelForm
-from audits.common.todos import NOTICE
+from audits.registers.entries import FieldValues
+from audits.registers.models.entries import EntryQuerySet
 from audits.registers.periods import shifted
 
 ALL = ("", _("All"))
 LAST_FIELDS = ["owner", "review_on", "remarks"]
+MOST_SEARCH_WORDS = 10
+Entries = TypeVar("Entries", bound=EntryQuerySet)
 
 
-def in_a_year() -> Any:
+def in_a_year() -> date:
     return shifted(timezone.localdate(), 12)
 
 
 class EntryForm(ModelForm):
-    kept: ClassVar[list[str]] = ["department"]  # from one new entry for the next
+    carried_over: ClassVar[list[str]] = ["department"]  # by "Save and add another"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -33,27 +39,29 @@ class ReviewedForm(Form):
     review_on = forms.DateField(label=_("Next review"), initial=in_a_year)
 
 
-class EntryFilters(FilterForm):
-    """A subclass's own filters are lookups by their names, unless `narrow` takes them first."""
-
+class EntryFilters(FilterForm, Generic[Entries]):
     q = forms.CharField(label=_("Search"))
     department = forms.ModelChoiceField(Department.objects.all(), label=_("Department"), empty_label=_("All"))
     to_review = forms.BooleanField(label=_("Due for review"))
 
-    searched: ClassVar[list[str]]
+    searched_fields: ClassVar[list[str]]  # besides the name and the remarks
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["to_review"] = self.fields.pop("to_review")  # a tick box looks best last
 
-    def entries(self, found: Any) -> Any:
+    def entries(self, found: Entries) -> Entries:
         chosen = self.chosen
-        for word in chosen.pop("q", "").split()[:10]:
-            fields = [*self.searched, "name", "remarks"]
-            found = found.filter(Q(*((f"{name}__icontains", word) for name in fields), _connector=Q.OR))
-        if chosen.pop("to_review", False):
-            found = found.current().filter(review_on__lte=timezone.localdate() + NOTICE)
-        return self.narrow(found, chosen).filter(**chosen)
+        for word in chosen.get("q", "").split()[:MOST_SEARCH_WORDS]:
+            in_any_field = Q()
+            for name in ("name", "remarks", *self.searched_fields):
+                in_any_field |= Q(**{f"{name}__icontains": word})
+            found = found.filter(in_any_field)
+        if "department" in chosen:
+            found = found.filter(department=chosen["department"])
+        if "to_review" in chosen:
+            found = found.due_for_review()
+        return self.apply_own_filters(found, chosen)
 
-    def narrow(self, found: Any, chosen: dict[str, Any]) -> Any:
+    def apply_own_filters(self, found: Entries, chosen: FieldValues) -> Entries:
         raise NotImplementedError

@@ -6,20 +6,24 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from audits.common.forms import Form
+from audits.common.forms import Form, version_field
 from audits.registers import results
-from audits.registers.entries import YEARS
+from audits.registers.entries import YEARS, FieldValues
 from audits.registers.forms.entries import ALL, LAST_FIELDS, EntryFilters, EntryForm
-from audits.registers.models import Objective
-from audits.registers.models.objectives import digits
-from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
+from audits.registers.models import Objective, Reading
+from audits.registers.models.objectives import ObjectiveQuerySet
+from audits.registers.numbers import format_number
+from audits.registers.periods import DateRange, Frequency, period_end, period_ends, period_name
 
 
 class ObjectiveForm(EntryForm):
     target_from = forms.DateField(
-        label=_("A changed target applies from"),
+        label=_("The target applies from"),
         required=False,
-        help_text=_("Today, if empty. Earlier periods keep their target; to correct a mistake, give the start date."),
+        help_text=_(
+            "Earlier periods keep their target. If empty, a changed target applies from today. "
+            "To correct a mistyped target, give the day from which that one applied."
+        ),
     )
 
     class Meta:
@@ -31,78 +35,99 @@ class ObjectiveForm(EntryForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial.update({name: digits(getattr(self.instance, name)) for name in ("target", "lowest")})
+        self.initial.update({name: format_number(getattr(self.instance, name)) for name in ("target", "lowest")})
         if not self.instance.pk:
             del self.fields["target_from"]
             self.initial["starts_on"] = timezone.localdate().replace(month=1, day=1)
-
-
-class ValuesForm(Form):
-    """A year's values, a line for each period that has begun. Measurements by date get a line for one more."""
-
-    version = forms.IntegerField(widget=forms.HiddenInput)
-    day = forms.DateField(label=_("Date of a new measurement"), required=False)
-    value = forms.FloatField(label=pgettext_lazy("measure", "Value"), required=False)
-
-    def __init__(self, *args: Any, objective: Objective, year: int, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.objective, frequency, span = objective, objective.frequency, Span.year(year)
-        readings = {each.day: each for each in objective.readings.filter(day__range=(span.first, span.last))}
-        begun = period_end(timezone.localdate(), frequency)
-        open_days = (day for day in period_ends(span, frequency) if day in objective.life and day <= begun)
-        self.days = sorted({*readings, *open_days})
-        self.initial["version"] = objective.version
-        for day in self.days:
-            reading, name = readings.get(day), period_name(day, frequency)
-            self.fields[f"value_{day}"] = forms.FloatField(
-                label=name, required=False, initial=reading and digits(reading.value)
-            )
-            self.fields[f"note_{day}"] = forms.CharField(
-                required=False, max_length=300, initial=reading and reading.note
-            )
-            self.fields[f"note_{day}"].widget.attrs["aria-label"] = f"{name} {_('Remarks')}"
-        if frequency != Frequency.DAY:
-            del self.fields["day"], self.fields["value"]
-
-    @property
-    def lines(self) -> list[tuple[Any, Any]]:
-        return [(self[f"value_{day}"], self[f"note_{day}"]) for day in self.days]
-
-    def clean(self) -> dict[str, Any]:
-        typed = super().clean()
-        values: dict[date, float | None] = {day: typed.get(f"value_{day}") for day in self.days}
-        day, value = typed.get("day"), typed.get("value")
-        if (day is None) != (value is None):
-            raise forms.ValidationError(_("A new measurement needs both its date and its value."))
-        if day and self.objective.readings.filter(day=day).exists():
-            raise forms.ValidationError(_("That day already has a value. Change it in its own line."))
-        notes = {day: typed.get(f"note_{day}", "") for day in self.days}
-        if any(note and values[day] is None and f"note_{day}" in self.changed_data for day, note in notes.items()):
-            raise forms.ValidationError(_("A remark is kept only beside a value."))
-        return {"values": values | ({day: value} if day else {}), "notes": notes, "version": typed.get("version")}
 
 
 class YearFilter(Form):
     year = forms.IntegerField(min_value=YEARS.start, max_value=YEARS.stop - 1)
 
     @property
-    def asked(self) -> int | None:
+    def chosen(self) -> int | None:
         return self.cleaned_data["year"] if self.is_valid() else None
 
 
-class ObjectiveFilters(EntryFilters):
+class ValuesForm(Form):
+    """A year's values, with a line for each period that has begun. Measurements by date get a line for one more."""
+
+    year = forms.IntegerField(widget=forms.HiddenInput, required=False)  # the view reads it
+    day = forms.DateField(label=_("Date of a new measurement"), required=False)
+    value = forms.FloatField(label=pgettext_lazy("measure", "Value"), required=False)
+
+    def __init__(self, *args: Any, objective: Objective, year: int, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.objective = objective
+        self.initial["year"] = year
+        self.fields["version"] = version_field(objective)
+        readings = {each.day: each for each in objective.readings.filter(day__year=year)}
+        self.days = sorted({*readings, *self._begun_periods(year)})
+        if self.is_bound:  # a line that the page did not have was not emptied by its user
+            self.days = [day for day in self.days if f"value_{day}" in self.data]
+        for day in self.days:
+            self._add_line(day, readings.get(day))
+        if objective.frequency != Frequency.DAY:
+            del self.fields["day"], self.fields["value"]
+
+    def _begun_periods(self, year: int) -> list[date]:
+        running_period = period_end(timezone.localdate(), self.objective.frequency)
+        ends = period_ends(DateRange.year(year), self.objective.frequency)
+        return [end for end in ends if end in self.objective.lifetime and end <= running_period]
+
+    def _add_line(self, day: date, reading: Reading | None) -> None:
+        period = period_name(day, self.objective.frequency)
+        note_label = f"{period} {_('Remarks')}"
+        self.fields[f"value_{day}"] = forms.FloatField(
+            label=period, required=False, initial=format_number(reading.value) if reading else None
+        )
+        self.fields[f"note_{day}"] = forms.CharField(
+            label=note_label,
+            required=False,
+            max_length=300,
+            initial=reading.note if reading else None,
+            widget=forms.TextInput({"aria-label": note_label}),
+        )
+
+    @property
+    def lines(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"value_{day}"], self[f"note_{day}"]) for day in self.days]
+
+    def clean(self) -> FieldValues:
+        typed = super().clean()
+        values: dict[date, float | None] = {day: typed.get(f"value_{day}") for day in self.days}
+        notes = {day: typed.get(f"note_{day}", "") for day in self.days}
+        new_day, new_value = typed.get("day"), typed.get("value")
+        if (new_day is None) != (new_value is None):
+            raise forms.ValidationError(_("A new measurement needs both its date and its value."))
+        # These compare with the stored values. A stale page is refused when it is saved, and then shows them.
+        if typed.get("version") == self.objective.version:
+            if new_day and self.objective.readings.filter(day=new_day).exists():
+                raise forms.ValidationError(_("That day already has a value. Change it in its own line."))
+            if any(notes[day] and values[day] is None and f"note_{day}" in self.changed_data for day in self.days):
+                raise forms.ValidationError(_("A remark is kept only beside a value."))
+        if new_day:
+            values[new_day] = new_value
+        return {"values": values, "notes": notes, "version": typed.get("version")}
+
+
+class ObjectiveFilters(EntryFilters[ObjectiveQuerySet]):
     kind = forms.ChoiceField(label=_("Kind"), choices=[ALL, *Objective.Kind.choices])
     year = forms.IntegerField(label=_("Year"), min_value=YEARS.start, max_value=YEARS.stop - 1)
     outcome = forms.ChoiceField(label=_("Result"), choices=[ALL, *results.Outcome.choices])
     running = forms.BooleanField(label=_("Not ended"))
 
-    searched = ["indicator", "measures"]
+    searched_fields = ["indicator", "measures"]
 
-    def narrow(self, found: Any, chosen: dict[str, Any]) -> Any:
-        year, outcome = chosen.pop("year", None), chosen.pop("outcome", "")
-        found = found.during(Span.year(year)) if year else found
-        found = found.current() if chosen.pop("running", False) else found
-        if outcome:
-            judged = results.results(list(found.filter(**chosen).only(*results.NEEDED)), year)
-            found = found.filter(pk__in=[each.objective.pk for each in judged if each.outcome == outcome])
+    def apply_own_filters(self, found: ObjectiveQuerySet, chosen: FieldValues) -> ObjectiveQuerySet:
+        year = chosen.get("year")
+        if year:
+            found = found.during(DateRange.year(year))
+        if "kind" in chosen:
+            found = found.filter(kind=chosen["kind"])
+        if "running" in chosen:
+            found = found.current()
+        if "outcome" in chosen:
+            judged = results.results(list(found.only(*results.JUDGED_FIELDS)), year)
+            found = found.filter(pk__in=[each.objective.pk for each in judged if each.outcome == chosen["outcome"]])
         return found

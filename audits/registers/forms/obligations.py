@@ -1,13 +1,16 @@
-from typing import Any
+from datetime import date
+from typing import Any, cast
 
 from django import forms
+from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from audits.common.forms import Form, ModelForm
+from audits.registers.entries import FieldValues
 from audits.registers.forms.entries import ALL, LAST_FIELDS, EntryFilters, EntryForm
 from audits.registers.models import Obligation
-from audits.registers.models.obligations import STATES
+from audits.registers.models.obligations import STATES, ObligationQuerySet
 from audits.standards.models import Clause, Standard
 
 
@@ -22,6 +25,9 @@ class ObligationForm(EntryForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.offer("standard", Standard.objects.exclude(file="").only("code"))
+        if self.instance.pk and (count := self.instance.articles.count()):
+            message = _("Articles ticked: %(count)s. Another text sets them aside, until this one is chosen again.")
+            self.fields["standard"].help_text = message % {"count": count}
 
 
 class ReplacementForm(ModelForm):
@@ -37,13 +43,20 @@ class ReplacementForm(ModelForm):
         super().__init__(*args, **kwargs)
         others = Obligation.objects.exclude(pk=self.instance.pk).only("name", "number")
         # One that has ended itself is offered only if it came later.
-        self.offer("replaced_by", others.current() | others.filter(effective_on__gt=self.instance.began_on))
+        later = others.filter(effective_on__gt=self.instance.began_on or date.min)
+        self.offer("replaced_by", others.current() | later)
+
+
+class ArticleChoices(forms.ModelMultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple  # the page draws the boxes itself, beside each article's text
+    default_error_messages = {"invalid_choice": _("Choose articles of this obligation’s own text.")}
+
+    def label_from_instance(self, obj: Model) -> str:
+        return cast(Clause, obj).number
 
 
 class ArticlesForm(ModelForm):
-    """The page draws the tick boxes itself, beside each article's text."""
-
-    articles = forms.ModelMultipleChoiceField(Clause.objects.none(), required=False, widget=forms.MultipleHiddenInput)
+    articles = ArticleChoices(Clause.objects.none(), label=_("Articles that apply"), required=False)
 
     class Meta:
         model = Obligation
@@ -51,26 +64,32 @@ class ArticlesForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.offer("articles", Clause.objects.filter(standard=self.instance.standard_id))
+        self.offer("articles", Clause.objects.filter(standard=self.instance.standard_id).defer("boxes"))
 
 
 class EvaluationForm(Form):
     title = forms.CharField(label=_("Name"), max_length=200)
     obligations = forms.ModelMultipleChoiceField(
-        Obligation.objects.none(), label=_("Compliance obligations"), widget=forms.MultipleHiddenInput
+        Obligation.objects.none(),
+        label=_("Compliance obligations"),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": _("Choose at least one obligation."),
+            "invalid_choice": _("One that you ticked is no longer in force. Check the list, and start again."),
+        },
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["obligations"].queryset = Obligation.objects.in_state("in_force")  # type: ignore[attr-defined]
-        self.fields["obligations"].error_messages["required"] = _("Choose at least one obligation.")
+        obligations = cast(forms.ModelMultipleChoiceField, self.fields["obligations"])
+        obligations.queryset = Obligation.objects.in_state("in_force")
         self.initial["title"] = _("%(year)s compliance evaluation") % {"year": timezone.localdate().year}
 
 
-class ObligationFilters(EntryFilters):
+class ObligationFilters(EntryFilters[ObligationQuerySet]):
     state = forms.ChoiceField(label=_("Status"), choices=[ALL, *STATES.items()])
 
-    searched = ["number", "category", "issuer", "requirements"]
+    searched_fields = ["number", "category", "issuer", "requirements"]
 
-    def narrow(self, found: Any, chosen: dict[str, Any]) -> Any:
-        return found.in_state(chosen.pop("state")) if "state" in chosen else found
+    def apply_own_filters(self, found: ObligationQuerySet, chosen: FieldValues) -> ObligationQuerySet:
+        return found.in_state(chosen["state"]) if "state" in chosen else found

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from datetime import date
 from itertools import combinations
 from math import prod
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -11,11 +11,12 @@ from django.utils import timezone
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.common.language import list_of
 from audits.common.models import Record
 from audits.registers.models.entries import EntryQuerySet, RegisterEntry
-from audits.registers.models.objectives import digits
+from audits.registers.numbers import DECIMAL_PLACES, format_number
 
 TENSES = {
     "P": pgettext_lazy("aspect", "Past"),
@@ -30,14 +31,18 @@ CONDITIONS = {
 REACHES = {"C": pgettext_lazy("aspect", "Control"), "I": pgettext_lazy("aspect", "Influence")}
 
 
-def any_of(options: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """A choice for each set of letters, since one aspect can be both normal and abnormal."""
-    sets = (letters for size in range(1, len(options) + 1) for letters in combinations(options, size))
-    return [("".join(letters), lazy(list_of, str)([options[letter] for letter in letters])) for letters in sets]
+def combined_choices(labels: Mapping[str, StrOrPromise]) -> list[tuple[str, StrOrPromise]]:
+    """A choice for each combination of the letters, since one aspect can be both normal and abnormal ("NA")."""
+    lazy_list_of = lazy(list_of, str)
+    choices: list[tuple[str, StrOrPromise]] = []
+    for size in range(1, len(labels) + 1):
+        for letters in combinations(labels, size):
+            choices.append(("".join(letters), lazy_list_of([labels[letter] for letter in letters])))
+    return choices
 
 
 class ScoringRule(Record):
-    """How the firm tells which aspects are significant: one row."""
+    """How the firm decides which aspects are significant. The table has one row at most."""
 
     class Method(models.TextChoices):
         SUM = "sum", _("Sum of the factors")
@@ -67,34 +72,48 @@ class ScoringRule(Record):
     def formula(self) -> str:
         if self.method == self.Method.FIRST_BY_LARGEST:
             return f"{self.order[0]} × max({', '.join(self.order[1:])})"
-        return (" + " if self.method == self.Method.SUM else " × ").join(self.order)
+        sign = " + " if self.method == self.Method.SUM else " × "
+        return sign.join(self.order)
 
     @property
     def condition(self) -> str:
         """When an aspect is significant, in words."""
-        by_total = "" if self.threshold is None else f"{self.formula} ≥ {digits(self.threshold)}"
-        return " / ".join(filter(None, [by_total, str(_("any factor at its highest score")) * self.any_highest]))
+        conditions = []
+        if self.threshold is not None:
+            conditions.append(f"{self.formula} ≥ {format_number(self.threshold)}")
+        if self.any_highest:
+            conditions.append(str(_("any factor at its highest score")))
+        return " / ".join(conditions)
 
     def total(self, scores: Mapping[str, float]) -> float | None:
         """None until every factor has a score on its scale."""
         values = [scores[name] for name in self.order if name in scores and scores[name] <= self.factors[name]]
         if not values or len(values) < len(self.order):
             return None
-        if self.method == self.Method.FIRST_BY_LARGEST:
-            return round(values[0] * max(values[1:]), 6)
-        return round(sum(values) if self.method == self.Method.SUM else prod(values), 6)
+        if self.method == self.Method.SUM:
+            total = sum(values)
+        elif self.method == self.Method.PRODUCT:
+            total = prod(values)
+        else:
+            total = values[0] * max(values[1:])
+        return round(total, DECIMAL_PLACES)
 
-    def verdict(self, scores: Mapping[str, float]) -> bool | None:
-        """Significant or not; None when the scores do not say."""
+    def is_significant(self, scores: Mapping[str, float]) -> bool | None:
+        """None when the scores are too incomplete to tell."""
         if self.any_highest and any(scores.get(name) == highest for name, highest in self.factors.items()):
             return True
         total = self.total(scores)
-        return None if total is None else self.threshold is not None and total >= self.threshold
+        if total is None:
+            return None
+        return self.threshold is not None and total >= self.threshold
 
 
 class AspectQuerySet(EntryQuerySet):
     def current(self) -> Self:
         return self.filter(Q(retired_on=None) | Q(retired_on__gt=timezone.localdate()))
+
+    def existing_on(self, day: date) -> Self:
+        return self.filter(Q(retired_on=None) | Q(retired_on__gt=day), identified_on__lte=day)
 
 
 class Aspect(RegisterEntry):
@@ -106,11 +125,13 @@ class Aspect(RegisterEntry):
     name = models.CharField(_("Environmental aspect"), max_length=300)
     impact = models.CharField(_("Environmental impact"), max_length=300, blank=True)
     stage = models.CharField(_("Life-cycle stage"), max_length=100, blank=True)
-    tense = models.CharField(pgettext_lazy("aspect", "Time"), max_length=3, choices=any_of(TENSES), blank=True)
-    condition = models.CharField(
-        pgettext_lazy("aspect", "Condition"), max_length=3, choices=any_of(CONDITIONS), blank=True
+    tense = models.CharField(
+        pgettext_lazy("aspect", "Time"), max_length=3, choices=combined_choices(TENSES), blank=True
     )
-    reach = models.CharField(_("Control or influence"), max_length=2, choices=any_of(REACHES), blank=True)
+    condition = models.CharField(
+        pgettext_lazy("aspect", "Condition"), max_length=3, choices=combined_choices(CONDITIONS), blank=True
+    )
+    reach = models.CharField(_("Control or influence"), max_length=2, choices=combined_choices(REACHES), blank=True)
     scores = models.JSONField(_("Scores"), default=dict)  # by the factor's name
     override = models.CharField(_("Direct judgement"), max_length=3, choices=Override, blank=True)
     override_reason = models.TextField(_("Reason for the judgement"), blank=True)
@@ -118,7 +139,7 @@ class Aspect(RegisterEntry):
     identified_on = models.DateField(_("Identified on"), default=timezone.localdate)
     retired_on = models.DateField(_("No longer exists from"), null=True, blank=True)
 
-    # What follows from the rule, kept so that lists can filter on it.
+    # Worked out from the scoring rule, and stored so that lists can filter on them.
     total = models.FloatField(null=True, editable=False)
     significant = models.BooleanField(_("Significant"), default=False)
     undecided = models.BooleanField(default=True, editable=False)  # `significant` stays as it was until it is scored
@@ -147,5 +168,10 @@ class Aspect(RegisterEntry):
         return self.significant and not self.controls.strip()
 
     def was_significant(self, day: date) -> bool:
-        turns_since = sum(turn > day.isoformat() for turn in self.turned_on)
-        return self.existed_on(day) and self.significant != bool(turns_since % 2)
+        if not self.existed_on(day):
+            return False
+        significant = self.significant
+        for changed_on in self.turned_on:
+            if changed_on > day.isoformat():
+                significant = not significant  # undo each later change
+        return significant

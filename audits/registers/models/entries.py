@@ -1,4 +1,4 @@
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.common.addresses import address
 from audits.common.errors import require
+from audits.common.todos import NOTICE
 from audits.evidence.models import Holder
 
 
@@ -19,12 +20,15 @@ class EntryQuerySet(QuerySet):
         return self.filter(Q(department=None) | Q(department__in=user.department_ids) | Q(owner=user))
 
     def current(self) -> Self:
-        """Those that still apply, and so are still reviewed."""
+        """Those that have not ended, and so are still reviewed."""
         raise NotImplementedError
+
+    def due_for_review(self) -> Self:
+        return self.current().filter(review_on__lte=timezone.localdate() + NOTICE)
 
 
 class RegisterEntry(Holder):
-    """A line of a register."""
+    """What aspects, obligations and objectives have in common."""
 
     department = models.ForeignKey(
         Department,
@@ -40,7 +44,7 @@ class RegisterEntry(Holder):
     review_on = models.DateField(_("Next review"), null=True, blank=True, db_index=True)
     entered_on = models.DateField(default=timezone.localdate, editable=False)
 
-    objects: ClassVar[Any]  # each register's manager is made from its own EntryQuerySet
+    objects: ClassVar = EntryQuerySet.as_manager()
 
     class Meta:
         abstract = True
@@ -53,15 +57,15 @@ class RegisterEntry(Holder):
         return self.review_on is not None and self.review_on < timezone.localdate()
 
     @property
-    def is_fresh(self) -> bool:
-        """On the day it is entered, a change corrects it. Later, a change leaves the past as it was."""
+    def was_entered_today(self) -> bool:
+        """On that day an edit is a correction, and also applies to the past. A later edit applies from its own day."""
         return self.entered_on >= timezone.localdate()
 
     def may_review(self, user: User) -> bool:
         return user.can_audit or (user.can_write and user.pk == self.owner_id)
 
     def may_contribute(self, user: User) -> bool:
-        """Add evidence, values and actions."""
+        """Whether the user may add evidence, values and actions."""
         return self.may_review(user) or (user.can_write and self.department_id in user.department_ids)
 
     def check_may_edit(self, user: User) -> None:

@@ -12,10 +12,8 @@ from django.utils.translation import pgettext_lazy
 from audits.accounts.models import Department
 from audits.actions.models import Action, ActionOrigin
 from audits.registers.models.entries import EntryQuerySet, RegisterEntry
-from audits.registers.periods import Frequency, Span, period_end, period_name
-
-PLACES = 6
-LARGEST = 10**12
+from audits.registers.numbers import format_number
+from audits.registers.periods import DateRange, Frequency, period_end, period_name
 
 
 class Direction(models.TextChoices):
@@ -29,11 +27,6 @@ class Direction(models.TextChoices):
 _COMPARISONS = {"≤": operator.le, "≥": operator.ge, "<": operator.lt, ">": operator.gt, "~": operator.le}
 
 
-def digits(value: float | None) -> str:
-    """A number without trailing zeros or an exponent."""
-    return "" if value is None else f"{value:.{PLACES}f}".rstrip("0").rstrip(".")
-
-
 @dataclass(frozen=True)
 class Target:
     direction: str
@@ -42,18 +35,21 @@ class Target:
 
     def __str__(self) -> str:
         if self.direction == Direction.BETWEEN:
-            return f"{digits(self.lowest)} ~ {digits(self.value)}"
-        return f"{self.direction} {digits(self.value)}"
+            return f"{format_number(self.lowest)} ~ {format_number(self.value)}"
+        return f"{self.direction} {format_number(self.value)}"
 
     def is_met_by(self, value: float) -> bool:
-        return _COMPARISONS[self.direction](value, self.value) and (self.lowest is None or value >= self.lowest)
+        if self.lowest is not None and value < self.lowest:
+            return False
+        compare = _COMPARISONS[self.direction]
+        return compare(value, self.value)
 
 
 class ObjectiveQuerySet(EntryQuerySet):
     def current(self) -> Self:
         return self.filter(Q(due=None) | Q(due__gte=timezone.localdate()))
 
-    def during(self, span: Span) -> Self:
+    def during(self, span: DateRange) -> Self:
         return self.filter(Q(due=None) | Q(due__gte=span.first), starts_on__lte=span.last)
 
 
@@ -84,7 +80,8 @@ class Objective(RegisterEntry, ActionOrigin):
     measures = models.TextField(_("How it will be achieved"), blank=True)
     starts_on = models.DateField(_("Start date"), default=timezone.localdate)
     due = models.DateField(_("Due date"), null=True, blank=True, help_text=_("Leave empty if it is ongoing."))
-    earlier_targets = models.JSONField(default=list, editable=False)  # [replaced on, direction, value, lowest]
+    # Oldest first, each as [the day it was replaced, direction, value, lowest].
+    earlier_targets = models.JSONField(default=list, editable=False)
     actions = models.ManyToManyField(Action, related_name="objectives", editable=False)
 
     objects: ClassVar = ObjectiveQuerySet.as_manager()
@@ -101,23 +98,36 @@ class Objective(RegisterEntry, ActionOrigin):
         return self.department
 
     @property
-    def aim(self) -> Target | None:
+    def current_target(self) -> Target | None:
         return None if self.target is None else Target(self.direction, self.target, self.lowest)
 
     @property
-    def life(self) -> Span:
-        """The days on which its periods can end."""
-        return Span(self.starts_on, period_end(self.due, self.frequency) if self.due else date.max)
+    def lifetime(self) -> DateRange:
+        """From its start to the end of the period in which it is due."""
+        last = period_end(self.due, self.frequency) if self.due else date.max
+        return DateRange(self.starts_on, last)
 
-    def runs_in(self, span: Span) -> bool:
+    def runs_in(self, span: DateRange) -> bool:
         return self.starts_on <= span.last and (self.due is None or self.due >= span.first)
 
+    @property
+    def replaced_targets(self) -> list[tuple[date, Target | None]]:
+        """Each earlier target with the day on which it was replaced, oldest first. None stands for no target."""
+        return [
+            (date.fromisoformat(replaced_on), None if value is None else Target(direction, value, lowest))
+            for replaced_on, direction, value, lowest in self.earlier_targets
+        ]
+
     def target_on(self, day: date) -> Target | None:
-        earlier = (Target(*target) for replaced_on, *target in self.earlier_targets if day.isoformat() < replaced_on)
-        return next(earlier, self.aim)
+        for replaced_on, target in self.replaced_targets:
+            if day < replaced_on:
+                return target
+        return self.current_target
 
 
 class Reading(models.Model):
+    """An objective's value for one period."""
+
     objective = models.ForeignKey(Objective, models.CASCADE, related_name="readings", editable=False, db_index=False)
     day = models.DateField(editable=False)  # the last day of its period
     value = models.FloatField(pgettext_lazy("measure", "Value"))
@@ -129,4 +139,4 @@ class Reading(models.Model):
         constraints = [models.UniqueConstraint(fields=["objective", "day"], name="one_value_a_period")]
 
     def __str__(self) -> str:
-        return f"{period_name(self.day, self.objective.frequency)}: {digits(self.value)}"
+        return f"{period_name(self.day, self.objective.frequency)}: {format_number(self.value)}"

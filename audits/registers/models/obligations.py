@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from audits.campaigns.models import Item
 from audits.registers.models.entries import EntryQuerySet, RegisterEntry
-from audits.registers.periods import Span
+from audits.registers.periods import DateRange
 from audits.standards.models import Clause, Standard
 
 STATES = {
@@ -19,24 +19,28 @@ STATES = {
     "replaced": pgettext_lazy("obligation", "Replaced"),
     "repealed": pgettext_lazy("obligation", "Repealed"),
 }
-BEGINNINGS = ("effective_on", "issued_on", "entered_on")  # an obligation counts from the first that it has
+ENDED_STATES = ("replaced", "repealed")
 
 
 class ObligationQuerySet(EntryQuerySet):
     def current(self) -> Self:
         return self.filter(Q(ended_on=None) | Q(ended_on__gt=timezone.localdate()))
 
-    def during(self, span: Span) -> Self:
-        """Begun by the span's end, and not ended before it."""
-        dated = self.alias(began=Coalesce(*BEGINNINGS)).filter(Q(ended_on=None) | Q(ended_on__gte=span.first))
-        return dated.filter(Q(began__lte=span.last) | Q(ended_on__lte=span.last))
+    def during(self, span: DateRange) -> Self:
+        """Those that were in force, or ended, on some day of the range."""
+        not_ended_before = Q(ended_on=None) | Q(ended_on__gte=span.first)
+        begun_or_ended = Q(began__isnull=True) | Q(began__lte=span.last) | Q(ended_on__lte=span.last)
+        return self.alias(began=Coalesce("effective_on", "issued_on")).filter(not_ended_before, begun_or_ended)
 
     def in_state(self, state: str) -> Self:
         today = timezone.localdate()
-        if state in ("replaced", "repealed"):
-            return self.filter(ended_on__lte=today, replaced_by__isnull=state == "repealed")
-        coming = Q(effective_on__gt=today)
-        return self.current().filter(coming if state == "coming" else ~coming)
+        if state == "replaced":
+            return self.filter(ended_on__lte=today).exclude(replaced_by=None)
+        if state == "repealed":
+            return self.filter(ended_on__lte=today, replaced_by=None)
+        if state == "coming":
+            return self.current().filter(effective_on__gt=today)
+        return self.current().exclude(effective_on__gt=today)
 
 
 class Obligation(RegisterEntry):
@@ -61,6 +65,8 @@ class Obligation(RegisterEntry):
     articles = models.ManyToManyField(
         Clause, through="Article", blank=True, related_name="+", verbose_name=_("Articles that apply")
     )
+    # The ticks in texts that were its full text before: the clauses' ids, by the text's id.
+    earlier_ticks = models.JSONField(default=dict, editable=False)
     ended_on = models.DateField(_("No longer in force from"), null=True, blank=True)
     replaced_by = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="replaces", verbose_name=_("Replaced by")
@@ -77,12 +83,14 @@ class Obligation(RegisterEntry):
         return self.name if self.number in self.name else f"{self.name} ({self.number})"
 
     @property
-    def began_on(self) -> date:
-        """One that had ended when it was entered without dates began and ended on the same day."""
-        return min(next(day for name in BEGINNINGS if (day := getattr(self, name))), self.ended_on or date.max)
+    def began_on(self) -> date | None:
+        """None if it has no dates. The day it was entered on the site says nothing about when it came into force."""
+        return self.effective_on or self.issued_on
 
     def was_in_force(self, day: date) -> bool:
-        return self.began_on <= day < (self.ended_on or date.max)
+        has_begun = self.began_on is None or self.began_on <= day
+        has_ended = self.ended_on is not None and self.ended_on <= day
+        return has_begun and not has_ended
 
     @property
     def state(self) -> str:
@@ -97,6 +105,8 @@ class Obligation(RegisterEntry):
 
 
 class Article(models.Model):
+    """A ticked clause of an obligation's full text."""
+
     obligation = models.ForeignKey(Obligation, models.CASCADE, related_name="+")
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="+")
 

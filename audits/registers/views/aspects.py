@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -9,30 +10,31 @@ from audits.accounts.models import Request
 from audits.common.errors import require
 from audits.common.pages import form_page
 from audits.registers import aspects
+from audits.registers.entries import FieldValues
 from audits.registers.forms.aspects import AspectFilters, AspectForm, RuleForm
 from audits.registers.models import Aspect, ScoringRule
-from audits.registers.tables.aspects import AspectImporter
-from audits.registers.views.entries import Register
+from audits.registers.spreadsheets.aspects import AspectImporter
+from audits.registers.views.entries import Context, Register
 
 
-def _listed(request: Request, page: Any, chosen: dict[str, Any]) -> dict[str, Any]:
+def _list_context(request: Request, page: Page, chosen: FieldValues) -> Context:
     return {"rule": ScoringRule.current()}
 
 
-def _shown(request: Request, aspect: Aspect) -> dict[str, Any]:
+def _detail_context(request: Request, aspect: Aspect) -> Context:
     rule = ScoringRule.current()
     return {"rule": rule, "scores": [(name, aspect.scores.get(name)) for name in rule.order]}
 
 
 ASPECTS = Register(
-    Aspect,
-    AspectForm,
-    AspectFilters,
-    aspects.save_aspect,
-    AspectImporter,
-    _listed,
-    _shown,
-    gettext_lazy("Add an aspect"),
+    model=Aspect,
+    form=AspectForm,
+    filters=AspectFilters,
+    save=aspects.save_aspect,
+    importer=AspectImporter,
+    list_context=_list_context,
+    detail_context=_detail_context,
+    new_title=gettext_lazy("Add an aspect"),
 )
 
 

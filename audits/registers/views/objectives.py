@@ -1,6 +1,7 @@
 from functools import partial
 from typing import Any
 
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,64 +11,69 @@ from audits.accounts.models import Request
 from audits.actions.forms import ActionForm
 from audits.common.errors import require
 from audits.common.pages import form_page
+from audits.office.downloads import sheet_download
 from audits.registers import objectives, results
+from audits.registers.entries import FieldValues
 from audits.registers.forms.objectives import ObjectiveFilters, ObjectiveForm, ValuesForm, YearFilter
 from audits.registers.models import Objective
-from audits.registers.periods import DAY, Span, period_ends, period_name, shifted
-from audits.registers.tables.objectives import ObjectiveImporter
+from audits.registers.periods import DAY, DateRange, period_ends, period_name, shifted
+from audits.registers.spreadsheets.objectives import ObjectiveImporter, values_sheet
 from audits.registers.trends import trend
-from audits.registers.views.entries import Register, visible
+from audits.registers.views.entries import Context, Register, visible
 
 YEARS_OFFERED = 10
 
 
 def _years(objective: Objective) -> range:
-    last = min(timezone.localdate(), objective.life.last).year
+    last = min(timezone.localdate(), objective.lifetime.last).year
     return range(max(objective.starts_on.year, last - YEARS_OFFERED + 1), last + 1)
 
 
-def _listed(request: Request, page: Any, chosen: dict[str, Any]) -> dict[str, Any]:
+def _list_context(request: Request, page: Page, chosen: FieldValues) -> Context:
     return {"results": results.results(list(page), chosen.get("year"))}
 
 
-def _shown(request: Request, objective: Objective) -> dict[str, Any]:
-    year, readings = YearFilter(request.GET).asked, list(objective.readings.all())
+def _detail_context(request: Request, objective: Objective) -> Context:
+    year, readings = YearFilter(request.GET).chosen, list(objective.readings.all())
     values = {reading.day: reading.value for reading in readings}
-    result = results.judge(objective, values, Span.year(year)) if year else results.judge_lately(objective, values)
-    span = result.span
+    if year:
+        result = results.judge(objective, values, DateRange.year(year))
+        charted = result.span
+    else:
+        result = results.judge_latest_year(objective, values)
+        charted = DateRange(shifted(result.span.first, -12), result.span.last)
+    lines = [
+        (period_name(each.day, objective.frequency), each, results.is_off_target(objective, each.day, each.value))
+        for each in readings
+        if each.day in result.span
+    ]
     return {
         "year": year,
         "years": _years(objective),
         "result": result,
-        "chart": trend(objective, values, span if year else Span(shifted(span.first, -12), span.last)),
-        "readings": [
-            (period_name(each.day, objective.frequency), each, results.misses(objective, each.day, each.value))
-            for each in readings
-            if each.day in span
-        ],
+        "chart": trend(objective, values, charted),
+        "readings": lines,
+        "has_readings": bool(readings),
         "actions": objective.actions.visible_to(request.user).select_related("owner"),
     }
 
 
 OBJECTIVES = Register(
-    Objective,
-    ObjectiveForm,
-    ObjectiveFilters,
-    objectives.save_objective,
-    ObjectiveImporter,
-    _listed,
-    _shown,
-    gettext_lazy("Add an objective or a monitored value"),
+    model=Objective,
+    form=ObjectiveForm,
+    filters=ObjectiveFilters,
+    save=objectives.save_objective,
+    importer=ObjectiveImporter,
+    list_context=_list_context,
+    detail_context=_detail_context,
+    new_title=gettext_lazy("Add an objective or a monitored value"),
 )
 
 
 def values(request: Request, pk: int) -> HttpResponse:
     objective = visible(request, Objective, pk)
     require(objective.may_contribute(request.user))
-    # In January, the value to enter is most likely December's.
-    last = min(timezone.localdate() - DAY, objective.life.last)
-    ended = [day for day in period_ends(Span.year_until(last), objective.frequency) if day in objective.life]
-    year = YearFilter(request.GET).asked or (ended[-1] if ended else max(last + DAY, objective.starts_on)).year
+    year = YearFilter(request.POST).chosen or YearFilter(request.GET).chosen or _year_to_fill_in(objective)
     return form_page(
         request,
         ValuesForm,
@@ -79,6 +85,28 @@ def values(request: Request, pk: int) -> HttpResponse:
         template="registers/values.html",
         context={"entry": objective, "year": year, "years": _years(objective)},
     )
+
+
+def _year_to_fill_in(objective: Objective) -> int:
+    """That of its last period that has ended: in January, the value to enter is most likely December's."""
+    last_day = min(timezone.localdate() - DAY, objective.lifetime.last)
+    ended = period_ends(DateRange.year_until(last_day), objective.frequency)
+    if ended and ended[-1] in objective.lifetime:
+        return ended[-1].year
+    if last_day == objective.lifetime.last:
+        return last_day.year
+    return max(timezone.localdate(), objective.starts_on).year
+
+
+def export_values(request: Request) -> HttpResponse:
+    """Those of the list as it is filtered, or with `?objective=` those of one entry."""
+    filters = ObjectiveFilters(request.GET)
+    found = filters.entries(Objective.objects.visible_to(request.user))
+    one = request.GET.get("objective", "")
+    if one.isdecimal():
+        found = found.filter(pk=visible(request, Objective, int(one[:18])).pk)
+    sheet = values_sheet(found, filters.chosen.get("year"))
+    return sheet_download(request, sheet, sheet.name)
 
 
 def add_action(request: Request, pk: int) -> HttpResponse:

@@ -1,65 +1,60 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.shortcuts import resolve_url
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Request
-from audits.campaigns.models import Item
 from audits.common.errors import Refusal, require
 from audits.common.pages import form_page
 from audits.documents.mentions import sections_citing
-from audits.registers import obligations
+from audits.documents.models import Mention
+from audits.registers import compliance, obligations
+from audits.registers.entries import FieldValues
 from audits.registers.forms import obligations as forms
-from audits.registers.models import Evaluation, Obligation
-from audits.registers.tables.obligations import ObligationImporter
-from audits.registers.views.entries import Register, visible
-from audits.text.vocabulary import SYNONYMS
-
-SHOWN = 50
+from audits.registers.models import Obligation
+from audits.registers.spreadsheets.obligations import ObligationImporter
+from audits.registers.views.entries import Context, Register, visible
 
 
-def _listed(request: Request, page: Any, chosen: dict[str, Any]) -> dict[str, Any]:
-    """Each obligation's latest evaluation that has a verdict."""
-    judged = Evaluation.objects.filter(obligation__in=[each.pk for each in page]).exclude(item__verdict="")
-    if not request.user.sees_everything:
-        judged = judged.filter(item__in=Item.objects.visible_to(request.user))
-    breaches = Count("pk", filter=Q(item__verdict="nonconforming"))
-    counts = judged.values("obligation", "item__audit").annotate(day=Max("item__audit__starts_on"), breaches=breaches)
-    latest = {row["obligation"]: row for row in counts.order_by("day", "item__audit")}
-    return {"rows": [(each, latest.get(each.pk)) for each in page]}
+def _list_context(request: Request, page: Page, chosen: FieldValues) -> Context:
+    listed = list(page)
+    tallies = compliance.tallies_of(listed, request.user)
+    return {"rows": [(each, compliance.status_of(tallies[each.pk])) for each in listed]}
 
 
-def _shown(request: Request, obligation: Obligation) -> dict[str, Any]:
-    names = filter(None, (obligation.name, obligation.number)) if obligation.ended_on else ()
-    citing = {mention.section.pk: mention for name in names for mention in sections_citing(name)}
+def _detail_context(request: Request, obligation: Obligation) -> Context:
+    mentions: dict[int, Mention] = {}
+    if obligation.ended_on:
+        for name in filter(None, (obligation.name, obligation.number)):
+            mentions |= {mention.section.pk: mention for mention in sections_citing(name)}
     return {
         "articles": obligation.articles.defer("boxes"),
-        "evaluations": obligations.evaluations_of(obligation, request.user)[:SHOWN],
-        "mentions": list(citing.values()),
+        "evaluations": compliance.tallies_of([obligation], request.user)[obligation.pk],
+        "mentions": list(mentions.values()),
         "successor": Obligation.objects.visible_to(request.user).filter(replaces=obligation).first(),
         "replaces": obligation.replaces.visible_to(request.user),
     }
 
 
 OBLIGATIONS = Register(
-    Obligation,
-    forms.ObligationForm,
-    forms.ObligationFilters,
-    obligations.save_obligation,
-    ObligationImporter,
-    _listed,
-    _shown,
-    gettext_lazy("Add an obligation"),
+    model=Obligation,
+    form=forms.ObligationForm,
+    filters=forms.ObligationFilters,
+    save=obligations.save_obligation,
+    importer=ObligationImporter,
+    list_context=_list_context,
+    detail_context=_detail_context,
+    new_title=gettext_lazy("Add an obligation"),
 )
 
 
 def replace(request: Request, pk: int) -> HttpResponse:
-    require(request.user.can_audit)
     obligation = visible(request, Obligation, pk)
+    require(request.user.can_audit)
     return form_page(
         request,
         forms.ReplacementForm,
@@ -72,8 +67,8 @@ def replace(request: Request, pk: int) -> HttpResponse:
 
 
 def articles(request: Request, pk: int) -> HttpResponse:
-    require(request.user.can_audit)
     obligation = visible(request, Obligation, pk)
+    require(request.user.can_audit)
     if not obligation.standard:
         raise Refusal(_("Choose the obligation’s full text first."))
     clauses = obligation.standard.clauses.exclude(number="").values_list("pk", "number", "title", "body")
@@ -85,7 +80,7 @@ def articles(request: Request, pk: int) -> HttpResponse:
         title=_("Articles that apply"),
         back=obligation,
         template="registers/articles.html",
-        context={"intro": str(obligation), "clauses": clauses, "synonyms": SYNONYMS},
+        context={"intro": str(obligation), "choices": clauses},
     )
 
 
@@ -96,16 +91,16 @@ def evaluate(request: Request) -> HttpResponse:
         return resolve_url("campaigns:checklist", obligations.start_evaluation(request.user, **values).pk)
 
     choices = Obligation.objects.in_state("in_force").values_list("pk", "name", "number", "category")
-    if not choices:
+    if not choices and request.method == "GET":
         raise Refusal(_("No obligation is in force. Add them to the register first."))
     intro = _("Each ticked article becomes a row of a checklist. An obligation without articles becomes one row.")
     return form_page(
         request,
         forms.EvaluationForm,
         save,
-        initial={"obligations": request.GET.getlist("obligation") or [choice[0] for choice in choices]},
+        initial={"obligations": request.GET.getlist("obligation") or [pk for pk, *_texts in choices]},
         title=_("Evaluate compliance"),
         back="registers:obligations",
         template="registers/evaluate.html",
-        context={"intro": intro, "choices": choices, "synonyms": SYNONYMS, "submit": _("Start")},
+        context={"intro": intro, "choices": choices, "submit": _("Start")},
     )

@@ -1,10 +1,9 @@
-"""An audit, with its rows and findings, counts in the period in which it began."""
+"""Inputs 9 and 10: evaluations and audits. Each counts, with all its rows, in the period in which it began."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,11 +11,13 @@ from django.utils.translation import gettext_lazy
 from audits.campaigns.models import Audit, Finding, Item
 from audits.common.language import list_of
 from audits.registers.models import Evaluation, Obligation
-from audits.registers.periods import Span
+from audits.registers.periods import DAY, DateRange
 from audits.reports.charts import Bars, Chart, Series
-from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
+from audits.reviews.compiling.base import CountedRecords, InputCompiler, Tables, link, ranking
+from audits.reviews.compiling.records import audits_in
 from audits.standards.checklist import AUDIT_VERDICTS, Verdict
 
+UNJUDGED = "unjudged"  # the key of the figure for rows without a verdict
 ROW_LABELS = {
     Verdict.CONFORMING: gettext_lazy("Rows found conforming"),
     Verdict.NONCONFORMING: gettext_lazy("Rows found nonconforming"),
@@ -26,97 +27,100 @@ ROW_LABELS = {
 }
 
 
-class Audited(Source):
+class JudgedRow(NamedTuple):
+    pk: int
+    verdict: str
+    department_id: int | None
+
+
+class AuditsCompiler(InputCompiler):
     kind: ClassVar[str]
 
-    @cached_property
-    def held(self) -> list[Audit]:
-        return [each for each in self.records.audits if each.kind == self.kind]
+    def audits(self, span: DateRange) -> list[Audit]:
+        return [each for each in self.records.audits if each.kind == self.kind and each.starts_on in span]
 
     @cached_property
-    def items(self) -> list[tuple[int, int, str, int | None]]:
-        items = Item.objects.filter(audit__in=[each.pk for each in self.held]).order_by("pk")
-        return list(items.values_list("pk", "audit", "verdict", "department"))
+    def held_since(self) -> list[Audit]:
+        """Begun after the period, and by the day of the meeting."""
+        since = DateRange(self.period.last + DAY, self.review.follow_up_day)
+        return list(audits_in(since).filter(kind=self.kind).order_by("starts_on", "id"))
 
     @cached_property
-    def rows(self) -> dict[tuple[int, str], list[int]]:
-        """By audit and verdict."""
+    def _rows_by_audit(self) -> dict[int, list[JudgedRow]]:
+        items = Item.objects.filter(audit__in=self.audits(self.records.both)).order_by("pk")
         rows = defaultdict(list)
-        for pk, audit, verdict, _department in self.items:
-            rows[audit, verdict].append(pk)
+        for audit_id, pk, verdict, department_id in items.values_list("audit", "pk", "verdict", "department"):
+            rows[audit_id].append(JudgedRow(pk, verdict, department_id))
         return rows
 
-    def knows_before(self) -> bool:
+    def rows(self, span: DateRange) -> list[JudgedRow]:
+        return [row for audit in self.audits(span) for row in self._rows_by_audit[audit.pk]]
+
+    def answers_the_input(self) -> bool:
+        held = audits_in(self.period).filter(kind=self.kind)
+        return Item.objects.filter(audit__in=held).exclude(verdict="").exists()
+
+    def has_records_before(self) -> bool:
         return bool(self.audits(self.period.before))
 
-    def audits(self, span: Span) -> list[int]:
-        return [audit.pk for audit in self.held if audit.starts_on in span]
-
-    def answers(self) -> bool:
-        items = Item.objects.filter(
-            audit__kind=self.kind, audit__starts_on__range=(self.period.first, self.period.last)
-        )
-        return items.exclude(verdict="").exists()
-
-    def count_rows(self, span: Span) -> Iterator[Count]:
+    def count_rows(self, span: DateRange) -> Iterator[CountedRecords]:
+        rows = self.rows(span)
         for verdict, label in ROW_LABELS.items():
-            ids = [pk for audit in self.audits(span) for pk in self.rows[audit, verdict]]
-            yield Count(str(verdict) or "unjudged", label, Item, ids)
-
-    def unfinished(self) -> list[Audit]:
-        return [each for each in self.held if each.starts_on in self.period and each.is_open]
+            ids = [row.pk for row in rows if row.verdict == verdict]
+            yield CountedRecords(str(verdict) or UNJUDGED, label, Item, ids)
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        if unfinished := self.unfinished():
+        if unfinished := [audit for audit in self.audits(self.period) if audit.is_open]:
             yield _("Still in progress, and counted as far as recorded: %(names)s.") % {"names": list_of(unfinished)}
-        held = set(self.audits(self.period))
-        rows = {(department, bool(verdict)) for _pk, audit, verdict, department in self.items if audit in held}
-        if missed := [department for department, _judged in rows if department and (department, True) not in rows]:
-            names = list_of(name for pk, name in self.records.departments.items() if pk in missed)
+        rows = self.rows(self.period)
+        not_judged = {row.department_id for row in rows} - {row.department_id for row in rows if row.verdict}
+        if names := list_of(name for pk, name in self.records.department_names.items() if pk in not_judged):
             yield _("On a checklist, but with no verdict in the period: %(names)s.") % {"names": names}
 
+    def left_out_note(self) -> str:
+        if not self.held_since:
+            return ""
+        names = list_of(f"{audit} ({audit.starts_on})" for audit in self.held_since)
+        return _("Begun after the period, and so not counted: %(names)s.") % {"names": names}
+
     def verdict_chart(self) -> Chart | None:
-        names = {verdict.value: str(verdict.label) for verdict in AUDIT_VERDICTS} | {"unjudged": _("No verdict")}
-        sides = {"": _("This period")} | ({"-before": _("Period before")} if self.knows_before() else {})
-        series = [
-            Series(name, [len(self.counts[key + side].ids) for side in sides], key.replace("unjudged", "open"))
-            for key, name in names.items()
-        ]
-        if not any(any(each.values) for each in series):
-            return None
-        shown = [*series[:2], *(each for each in series[2:] if any(each.values))]
-        return Bars(_("Verdicts"), list(sides.values()), shown)
+        periods = {_("This period"): self.this_period}
+        if self.has_records_before():
+            periods[_("Period before")] = self.period_before
+        kinds = [(verdict.value, str(verdict.label), verdict.value) for verdict in AUDIT_VERDICTS]
+        kinds.append((UNJUDGED, _("No verdict"), "open"))
+        series = []
+        for key, label, tone in kinds:
+            counts = [len(figures[key].ids) for figures in periods.values()]
+            if any(counts) or key in (Verdict.CONFORMING, Verdict.NONCONFORMING):
+                series.append(Series(label, counts, tone))
+        has_rows = any(any(each.values) for each in series)
+        return Bars(_("Verdicts"), list(periods), series) if has_rows else None
 
 
-class Compliance(Audited):
+class ComplianceCompiler(AuditsCompiler):
     kind = Audit.Kind.COMPLIANCE
 
-    @cached_property
-    def evaluated(self) -> set[tuple[int, int]]:
-        """Each audit and obligation that have a verdict in common."""
-        judged = Evaluation.objects.filter(item__audit__in=[each.pk for each in self.held]).exclude(item__verdict="")
-        return set(judged.values_list("item__audit", "obligation"))
-
-    def count(self, span: Span) -> Iterator[Count]:
-        held = self.audits(span)
-        yield Count("audits", gettext_lazy("Compliance evaluations"), Audit, held)
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        held = [audit.pk for audit in self.audits(span)]
+        yield CountedRecords("audits", gettext_lazy("Compliance evaluations"), Audit, held)
         yield from self.count_rows(span)
-        evaluated = {obligation for audit, obligation in self.evaluated if audit in held}
-        in_force = (each.pk for each in self.records.obligations if each.was_in_force(span.last))
+        evaluated = _fully_evaluated(held)
+        in_force = [each.pk for each in self.records.obligations if each.was_in_force(span.last)]
         missed = [pk for pk in in_force if pk not in evaluated]
-        yield Count("missed", gettext_lazy("Obligations in force and not evaluated"), Obligation, missed)
+        yield CountedRecords("missed", gettext_lazy("Obligations in force and not fully evaluated"), Obligation, missed)
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        breaches = Item.objects.filter(pk__in=self.now[Verdict.NONCONFORMING].ids).select_related("department")
+    def tables(self) -> Tables:
+        breaches = Item.objects.filter(pk__in=self.this_period[Verdict.NONCONFORMING].ids)
         return {
             "breaches": [
                 {
                     "name": link(item, f"{item.title} {item.reference}".strip()),
-                    "department": str(item.department or _("Whole firm")),
+                    "department": self.records.department_name(item.department_id),
                     "notes": item.notes,
                 }
-                for item in breaches.only("title", "reference", "notes", "department__name")
+                for item in breaches.only("title", "reference", "notes", "department")
             ]
         }
 
@@ -124,42 +128,44 @@ class Compliance(Audited):
         yield self.verdict_chart()
 
 
-class InternalAudits(Audited):
+def _fully_evaluated(audit_ids: list[int]) -> set[int]:
+    """The obligations that have a verdict on each of their rows in one of these evaluations."""
+    rows = Evaluation.objects.filter(item__audit__in=audit_ids).values_list("item__audit", "obligation").distinct()
+    complete = set(rows) - set(rows.filter(item__verdict=""))
+    return {obligation_id for _audit_id, obligation_id in complete}
+
+
+class InternalAuditsCompiler(AuditsCompiler):
+    """Findings of external audits are counted too, but they do not answer the input."""
+
     kind = Audit.Kind.INTERNAL
 
-    def answers(self) -> bool:
-        return super().answers() or any(day in self.period for _pk, day in self.external)
+    def has_records_before(self) -> bool:
+        return super().has_records_before() or bool(self.period_before["external"].ids)
 
-    def knows_before(self) -> bool:
-        return super().knows_before() or bool(self.counts["external-before"].ids)
-
-    @cached_property
-    def external(self) -> list[tuple[int, date]]:
-        found = Finding.objects.standing().filter(raised_on__range=(self.both.first, self.both.last))
-        return list(found.filter(source=Finding.Source.EXTERNAL).values_list("pk", "raised_on"))
-
-    def count(self, span: Span) -> Iterator[Count]:
-        yield Count("audits", gettext_lazy("Internal audits"), Audit, self.audits(span))
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        yield CountedRecords("audits", gettext_lazy("Internal audits"), Audit, [each.pk for each in self.audits(span)])
         yield from self.count_rows(span)
-        external = [pk for pk, day in self.external if day in span]
-        yield Count("external", gettext_lazy("Findings of external audits"), Finding, external)
+        external = Finding.objects.standing().filter(source=Finding.Source.EXTERNAL)
+        ids = list(external.filter(raised_on__range=(span.first, span.last)).values_list("pk", flat=True))
+        yield CountedRecords("external", gettext_lazy("Findings of external audits"), Finding, ids)
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
+    def tables(self) -> Tables:
         return {
             "audits": [
                 {
                     "day": str(audit.starts_on),
                     "name": link(audit),
-                    "state": str(Audit.State(audit.state).label),
+                    "state": audit.get_state_display(),
                     "conclusion": audit.conclusion,
                 }
-                for audit in self.held
-                if audit.starts_on in self.period
+                for audit in self.audits(self.period)
             ]
         }
 
     def charts(self) -> Iterator[Chart | None]:
         yield self.verdict_chart()
-        faults = Item.objects.filter(pk__in=self.now[Verdict.NONCONFORMING].ids)
-        names = (" ".join(each).strip() or _("Other") for each in faults.values_list("reference", "title"))
+        nonconforming = Item.objects.filter(pk__in=self.this_period[Verdict.NONCONFORMING].ids)
+        clauses = nonconforming.values_list("reference", "title")
+        names = (f"{reference} {title}".strip() or _("Other") for reference, title in clauses)
         yield ranking(_("Nonconforming rows by clause"), names, "bad")

@@ -1,134 +1,83 @@
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from datetime import date, datetime, time
-from functools import cached_property
-from typing import Any
+"""Input 1: what came of the decisions of earlier reviews."""
 
-from django.db.models import F, Q
-from django.utils import timezone
+from collections.abc import Iterator
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.actions.models import Action
-from audits.common.models import Change
-from audits.registers.periods import DAY, Span
-from audits.reviews.compiling.source import Cell, Count, Source, link
+from audits.registers.periods import DateRange
+from audits.reviews.compiling.base import CountedRecords, InputCompiler, Tables, link
+from audits.reviews.compiling.past_states import StateOnDay, overdue_actions, states_on
 from audits.reviews.models import Review
 
 State = Action.State
 
 
-@dataclass
-class Standing:
-    """An action or a finding as it stood at the end of a day."""
-
-    day: date
-    state: str
-    due: date
-
-    @property
-    def is_overdue(self) -> bool:
-        return self.state == State.OPEN and self.due < self.day
-
-    def __str__(self) -> str:
-        return _("Overdue") if self.is_overdue else str(State(self.state).label)
+def decisions_followed_up(review: Review) -> QuerySet[Action]:
+    """The decisions of the review before it, and older ones that were not yet verified at that review."""
+    last = review.earlier().first()
+    if last is None:
+        return Action.objects.none()
+    still_open_then = Q(verified_on=None) | Q(verified_on__gt=last.held_on)
+    return Action.objects.filter(Q(reviews=last) | (Q(reviews__in=last.earlier()) & still_open_then))
 
 
-class Past:
-    """Actions or findings on any day from `since`. Later, one may have been sent back or given more time."""
-
-    def __init__(self, model: Any, records: Iterable[Any], since: date) -> None:
-        self.changes: list[Any] = []
-        if (keys := {each.pk for each in records}) and since < timezone.localdate():
-            own = Change.objects.filter(model=model._meta.label_lower, record_id__in=keys, part_model="")
-            later = own.filter(kind=Change.Kind.CHANGED, at__gte=_midnight_after(since)).order_by("-id")
-            self.changes = list(later.values_list("record_id", "at", "values"))
-
-    def on(self, day: date, records: Iterable[Any]) -> dict[int, Standing]:
-        """Each one's history is undone back to the day."""
-        found = {each.pk: Standing(day, each.state, each.due) for each in records}
-        midnight = _midnight_after(day)
-        for pk, values in ((pk, values) for pk, at, values in self.changes if pk in found and at >= midnight):
-            if "state" in values:
-                found[pk].state = values["state"][0]
-            if "due" in values:
-                found[pk].due = date.fromisoformat(values["due"][0])
-        return found
-
-
-def _midnight_after(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day + DAY, time.min))
-
-
-class EarlierActions(Source):
-    """The last review's decisions, and older ones that were not yet verified at that review."""
-
-    @property
-    def nothing(self) -> str:
-        if self.earlier:
-            return _("Earlier reviews left no decision to follow up.")
-        return _("No earlier review is recorded here.")
+class EarlierActionsCompiler(InputCompiler):
+    """It counts by the days of the meetings, and not by periods."""
 
     @cached_property
-    def earlier(self) -> list[Review]:
-        """The last review, and the one before it."""
-        return list(self.review.earlier().only("held_on")[:2])
+    def last_review(self) -> Review | None:
+        return self.review.earlier().first()
 
     @cached_property
-    def decided(self) -> list[Any]:
-        """What this review or the last one follows up, each with the `review` that decided it."""
-        if not self.earlier:
-            return []
-        unfinished = Q(verified_on=None) | Q(verified_on__gt=self.earlier[-1].held_on)
-        found = Action.objects.annotate(review=F("reviews")).filter(review__in=self.review.earlier().values("pk"))
-        found = found.filter(unfinished | Q(review__in=[each.pk for each in self.earlier])).select_related("owner")
-        return list(found.only("description", "state", "due", "result", "verified_on", "owner__name"))
-
-    def carried_from(self, last: Review, *later: Review) -> list[Action]:
-        own = (each for each in self.decided if each.review not in [review.pk for review in later])
-        return [each for each in own if each.review == last.pk or (each.verified_on or date.max) > last.held_on]
+    def decisions(self) -> list[Action]:
+        return list(decisions_followed_up(self.review).select_related("owner"))
 
     @cached_property
-    def carried(self) -> list[Action]:
-        return self.carried_from(self.earlier[0]) if self.earlier else []
+    def states(self) -> dict[int, StateOnDay]:
+        return states_on(self.review.follow_up_day, self.decisions)
 
-    @cached_property
-    def past(self) -> Past:
-        return Past(Action, self.decided, min(each.follow_up_day for each in [self.review, *self.earlier[:1]]))
+    def answers_the_input(self) -> bool:
+        return bool(self.decisions)
 
-    def answers(self) -> bool:
-        return bool(self.carried)
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        return self._count_states(self.states)
 
-    def count(self, span: Span) -> Iterator[Count]:
-        return self._count(self.past.on(self.review.follow_up_day, self.carried))
+    def count_before(self) -> Iterator[CountedRecords]:
+        if last := self.last_review:
+            yield from self._count_states(states_on(last.follow_up_day, list(decisions_followed_up(last))))
 
-    def count_before(self) -> Iterator[Count]:
-        if self.earlier:
-            last, *older = self.earlier
-            yield from self._count(self.past.on(last.follow_up_day, self.carried_from(*older, last) if older else []))
-
-    def _count(self, stood: dict[int, Standing]) -> Iterator[Count]:
-        yield Count("carried", gettext_lazy("Decisions followed up"), Action, list(stood))
+    def _count_states(self, states: dict[int, StateOnDay]) -> Iterator[CountedRecords]:
+        yield CountedRecords("carried", gettext_lazy("Decisions followed up"), Action, list(states))
         for state in (State.VERIFIED, State.DONE, State.OPEN):
-            yield Count(state.value, state.label, Action, [pk for pk, each in stood.items() if each.state == state])
-        late = [pk for pk, each in stood.items() if each.is_overdue]
-        yield Count("overdue", gettext_lazy("Of those to do, overdue"), Action, late)
+            ids = [pk for pk, each in states.items() if each.state == state]
+            yield CountedRecords(state.value, state.label, Action, ids)
+        yield CountedRecords("overdue", gettext_lazy("Of those to do, overdue"), Action, overdue_actions(states))
 
     def notes(self) -> Iterator[str]:
         day = self.review.follow_up_day
         yield _("As they stood on %(day)s, beside the same figures at the review before.") % {"day": day}
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        rows = zip(self.carried, self.past.on(self.review.follow_up_day, self.carried).values(), strict=True)
-        return {
-            "decisions": [
+    def no_records_note(self) -> str:
+        if self.last_review:
+            return _("Earlier reviews left no decision to follow up.")
+        return _("No earlier review is recorded here.")
+
+    def tables(self) -> Tables:
+        overdue = set(overdue_actions(self.states))
+        rows = []
+        for action in self.decisions:
+            then = self.states[action.pk]
+            rows.append(
                 {
                     "name": link(action),
                     "owner": str(action.owner),
-                    "due": str(stood.due),
-                    "state": str(stood),
-                    "result": "" if stood.state == State.OPEN else action.result,
+                    "due": str(then.due),
+                    "state": _("Overdue") if action.pk in overdue else str(State(then.state).label),
+                    "result": "" if then.state == State.OPEN else action.result,
                 }
-                for action, stood in rows
-            ]
-        }
+            )
+        return {"decisions": rows}

@@ -1,8 +1,9 @@
+"""Inputs 7 and 12: nonconformities, corrective actions and complaints. A withdrawn finding counts in no period."""
+
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -11,16 +12,27 @@ from django.utils.translation import gettext_lazy
 
 from audits.actions.models import Action
 from audits.campaigns.models import Audit, Finding
-from audits.registers.periods import Frequency, Span, period_end, period_ends, period_name
+from audits.registers.periods import DateRange, Frequency, period_end, period_ends, period_name
 from audits.reports.charts import Chart, Columns, Series
-from audits.reviews.compiling.decisions import Past, Standing
-from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
+from audits.reviews.compiling.base import CountedRecords, InputCompiler, TableCell, Tables, link, ranking
+from audits.reviews.compiling.past_states import StateOnDay, overdue_actions, states_on
 
 NONCONFORMITY = Finding.Kind.NONCONFORMITY
-SHOWN = ("year", "serial", "raised_on", "fact", "department__name")
+MOST_DAYS_BY_MONTH = 400  # a chart of a longer time goes by quarter
 
 
-def finding_row(finding: Finding) -> dict[str, Cell]:
+def findings_open_in(span: DateRange) -> QuerySet[Finding]:
+    """Raised by its end, and not closed before it."""
+    not_closed_before = Q(closed_on=None) | Q(closed_on__gte=span.first)
+    return Finding.objects.filter(not_closed_before, raised_on__lte=span.last)
+
+
+def _for_table() -> QuerySet[Finding]:
+    findings = Finding.objects.standing().select_related("department").order_by("raised_on", "id")
+    return findings.only("year", "serial", "raised_on", "fact", "department__name")
+
+
+def _table_row(finding: Finding) -> dict[str, TableCell]:
     return {
         "number": link(finding, finding.number),
         "day": str(finding.raised_on),
@@ -29,112 +41,107 @@ def finding_row(finding: Finding) -> dict[str, Cell]:
     }
 
 
-def shown_findings() -> QuerySet[Finding]:
-    return Finding.objects.standing().select_related("department").only(*SHOWN).order_by("raised_on", "id")
+def _last_day_so_far(span: DateRange) -> date:
+    """In a running period, nothing is late before its time."""
+    return min(span.last, timezone.localdate())
 
 
-class Found(Source):
-    """A withdrawn finding never was one, so it counts in no period."""
-
-    def knows_before(self) -> bool:
-        """If an internal audit was recorded then, no finding does mean none."""
-        held = (each for each in self.records.audits if each.kind == Audit.Kind.INTERNAL)
-        return super().knows_before() or any(each.starts_on in self.period.before for each in held)
+class FindingsCompiler(InputCompiler):
+    def has_records_before(self) -> bool:
+        """If an internal audit was recorded then, having no finding does mean that there was none."""
+        internal = [audit for audit in self.records.audits if audit.kind == Audit.Kind.INTERNAL]
+        return super().has_records_before() or any(audit.starts_on in self.period.before for audit in internal)
 
 
-class Nonconformities(Found):
-    @cached_property
-    def findings(self) -> list[Any]:
-        live = Q(closed_on=None) | Q(closed_on__gte=self.both.first)
-        found = Finding.objects.standing().filter(live, raised_on__lte=self.both.last).order_by("raised_on", "id")
-        fields = ("pk", "kind", "grade", "raised_on", "closed_on", "state", "due", "department__name")
-        return list(found.values_list(*fields, named=True))
-
-    @cached_property
-    def actions(self) -> list[Any]:
-        live = Q(verified_on=None) | Q(verified_on__gte=self.both.first)
-        found = Action.objects.filter(live, findings__kind=NONCONFORMITY, created_on__lte=self.both.last)
-        return list(found.values_list("pk", "created_on", "verified_on", "state", "due", named=True))
-
-    def faults_left(self, span: Span) -> list[Any]:
-        faults = (each for each in self.findings if each.kind == NONCONFORMITY)
-        return [each for each in faults if each.raised_on <= span.last < (each.closed_on or date.max)]
-
-    def actions_left(self, span: Span) -> list[Any]:
-        return [each for each in self.actions if each.created_on <= span.last < (each.verified_on or date.max)]
-
-    def standings(self, model: Any, left: Callable[[Span], list[Any]]) -> dict[Span, dict[int, Standing]]:
-        """How those left at each period's end stood then. In a running period, nothing is late before its time."""
-        ends = {span: min(span.last, timezone.localdate()) for span in (self.period.before, self.period)}
-        past = Past(model, (each for span in ends for each in left(span)), ends[self.period.before])
-        return {span: past.on(end, left(span)) for span, end in ends.items()}
-
-    @cached_property
-    def open_faults(self) -> dict[Span, dict[int, Standing]]:
-        return self.standings(Finding, self.faults_left)
-
-    @cached_property
-    def open_actions(self) -> dict[Span, dict[int, Standing]]:
-        return self.standings(Action, self.actions_left)
-
-    def answers(self) -> bool:
-        return Finding.objects.standing().filter(raised_on__range=(self.period.first, self.period.last)).exists()
-
-    def count(self, span: Span) -> Iterator[Count]:
-        faults = [each for each in self.findings if each.kind == NONCONFORMITY]
-        raised, left = [each for each in faults if each.raised_on in span], self.open_faults[span]
-        major = [each.pk for each in raised if each.grade == Finding.Grade.MAJOR]
-        observed = [each.pk for each in self.findings if each.kind != NONCONFORMITY and each.raised_on in span]
-        for key, label, ids in [
-            ("raised", gettext_lazy("Nonconformities raised"), [each.pk for each in raised]),
-            ("major", gettext_lazy("Of those, major"), major),
-            ("closed", gettext_lazy("Nonconformities closed"), [each.pk for each in faults if each.closed_on in span]),
-            ("open", gettext_lazy("Not closed at the period’s end"), list(left)),
-            ("overdue", gettext_lazy("Of those, overdue"), [pk for pk, each in left.items() if each.due < each.day]),
-            ("observations", gettext_lazy("Observations raised"), observed),
-        ]:
-            yield Count(key, label, Finding, ids)
-        assigned = [each.pk for each in self.actions if each.created_on in span]
-        verified = [each.pk for each in self.actions if each.verified_on in span]
-        late = [pk for pk, each in self.open_actions[span].items() if each.is_overdue]
-        yield Count("assigned", gettext_lazy("Corrective actions assigned"), Action, assigned)
-        yield Count("verified", gettext_lazy("Corrective actions verified"), Action, verified)
-        yield Count("late", gettext_lazy("Corrective actions overdue at the period’s end"), Action, late)
-
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        left = self.open_faults[self.period]
-        listed = shown_findings().filter(pk__in=left)
-        return {"open_findings": [finding_row(each) | {"due": str(left[each.pk].due)} for each in listed]}
-
-    def charts(self) -> Iterator[Chart | None]:
-        both = self.both if self.knows_before() else self.period
-        if not (raised := [each for each in self.findings if each.raised_on in both]):
-            return
-        frequency = Frequency.MONTH if (both.last - both.first).days < 400 else Frequency.QUARTER
-        ends = period_ends(Span(both.first, period_end(both.last, frequency)), frequency)
-        counts = Counter((each.kind, period_end(each.raised_on, frequency)) for each in raised)
-        series = [Series(str(kind.label), [counts[kind, end] for end in ends], kind.value) for kind in Finding.Kind]
-        yield Columns(_("Findings over time"), [period_name(end, frequency) for end in ends], series)
-        faults = (each for each in raised if each.kind == NONCONFORMITY and each.raised_on in self.period)
-        names = (each.department__name or _("Whole firm") for each in faults)
-        yield ranking(_("This period’s nonconformities by department"), names, "bad")
-
-
-class Complaints(Found):
-    nothing = gettext_lazy("No finding was raised from a complaint in this period or the one before.")
-
+class NonconformitiesCompiler(FindingsCompiler):
     @cached_property
     def findings(self) -> list[Finding]:
-        both = (self.both.first, self.both.last)
-        return list(shown_findings().filter(source=Finding.Source.COMPLAINT, raised_on__range=both))
+        found = (findings_open_in(self.records.both) & Finding.objects.standing()).order_by("raised_on", "id")
+        return list(found.only("kind", "grade", "raised_on", "closed_on", "state", "due", "department"))
 
-    def answers(self) -> bool:
+    @cached_property
+    def nonconformities(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.kind == NONCONFORMITY]
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        both = self.records.both
+        not_verified_before = Q(verified_on=None) | Q(verified_on__gte=both.first)
+        found = Action.objects.filter(not_verified_before, findings__kind=NONCONFORMITY, created_on__lte=both.last)
+        return list(found.only("created_on", "verified_on", "state", "due"))
+
+    def open_at_end(self, span: DateRange) -> dict[int, StateOnDay]:
+        left = [each for each in self.nonconformities if each.raised_on <= span.last < (each.closed_on or date.max)]
+        return states_on(_last_day_so_far(span), left)
+
+    def answers_the_input(self) -> bool:
+        return Finding.objects.standing().filter(raised_on__range=(self.period.first, self.period.last)).exists()
+
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        yield from self._count_findings(span)
+        yield from self._count_actions(span)
+
+    def _count_findings(self, span: DateRange) -> Iterator[CountedRecords]:
+        raised = [each for each in self.nonconformities if each.raised_on in span]
+        major = [each.pk for each in raised if each.grade == Finding.Grade.MAJOR]
+        closed = [each.pk for each in self.nonconformities if each.closed_on in span]
+        still_open = self.open_at_end(span)
+        overdue = [pk for pk, then in still_open.items() if then.is_past_due]
+        observed = [each.pk for each in self.findings if each.kind != NONCONFORMITY and each.raised_on in span]
+        yield CountedRecords("raised", gettext_lazy("Nonconformities raised"), Finding, [each.pk for each in raised])
+        yield CountedRecords("major", gettext_lazy("Of those, major"), Finding, major)
+        yield CountedRecords("closed", gettext_lazy("Nonconformities closed"), Finding, closed)
+        yield CountedRecords("open", gettext_lazy("Not closed at the period’s end"), Finding, list(still_open))
+        yield CountedRecords("overdue", gettext_lazy("Of those, overdue"), Finding, overdue)
+        yield CountedRecords("observations", gettext_lazy("Observations raised"), Finding, observed)
+
+    def _count_actions(self, span: DateRange) -> Iterator[CountedRecords]:
+        assigned = [each.pk for each in self.actions if each.created_on in span]
+        verified = [each.pk for each in self.actions if each.verified_on in span]
+        left = [each for each in self.actions if each.created_on <= span.last < (each.verified_on or date.max)]
+        late = overdue_actions(states_on(_last_day_so_far(span), left))
+        yield CountedRecords("assigned", gettext_lazy("Corrective actions assigned"), Action, assigned)
+        yield CountedRecords("verified", gettext_lazy("Corrective actions verified"), Action, verified)
+        yield CountedRecords("late", gettext_lazy("Corrective actions overdue at the period’s end"), Action, late)
+
+    def tables(self) -> Tables:
+        still_open = self.open_at_end(self.period)
+        listed = _for_table().filter(pk__in=still_open)
+        return {"open_findings": [_table_row(each) | {"due": str(still_open[each.pk].due)} for each in listed]}
+
+    def charts(self) -> Iterator[Chart | None]:
+        yield self._chart_over_time(self.records.both if self.has_records_before() else self.period)
+        raised = [each for each in self.nonconformities if each.raised_on in self.period]
+        names = (self.records.department_name(each.department_id) for each in raised)
+        yield ranking(_("This period’s nonconformities by department"), names, "bad")
+
+    def _chart_over_time(self, span: DateRange) -> Chart | None:
+        raised = [each for each in self.findings if each.raised_on in span]
+        if not raised:
+            return None
+        frequency = Frequency.MONTH if (span.last - span.first).days < MOST_DAYS_BY_MONTH else Frequency.QUARTER
+        ends = period_ends(DateRange(span.first, period_end(span.last, frequency)), frequency)
+        counts = Counter((each.kind, period_end(each.raised_on, frequency)) for each in raised)
+        series = [Series(str(kind.label), [counts[kind, end] for end in ends], kind.value) for kind in Finding.Kind]
+        return Columns(_("Findings over time"), [period_name(end, frequency) for end in ends], series)
+
+
+class ComplaintsCompiler(FindingsCompiler):
+    @cached_property
+    def findings(self) -> list[Finding]:
+        both = self.records.both
+        return list(_for_table().filter(source=Finding.Source.COMPLAINT, raised_on__range=(both.first, both.last)))
+
+    def answers_the_input(self) -> bool:
         """Complaints that became findings are only part of what people said."""
         return False
 
-    def count(self, span: Span) -> Iterator[Count]:
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
         ids = [each.pk for each in self.findings if each.raised_on in span]
-        yield Count("complaints", gettext_lazy("Findings raised from complaints"), Finding, ids)
+        yield CountedRecords("complaints", gettext_lazy("Findings raised from complaints"), Finding, ids)
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        return {"complaints": [finding_row(each) for each in self.findings if each.raised_on in self.period]}
+    def no_records_note(self) -> str:
+        return _("No finding was raised from a complaint in this period or the one before.")
+
+    def tables(self) -> Tables:
+        return {"complaints": [_table_row(each) for each in self.findings if each.raised_on in self.period]}

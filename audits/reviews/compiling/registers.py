@@ -1,6 +1,8 @@
+"""Inputs 3, 4, 6 and 8: obligations, aspects, objectives and monitored values."""
+
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
-from itertools import islice
 from typing import ClassVar
 
 from django.db.models import Q
@@ -10,169 +12,204 @@ from django.utils.translation import gettext_lazy
 from audits.common.language import list_of
 from audits.registers import results
 from audits.registers.models import Aspect, Objective, Obligation, Reading
-from audits.registers.periods import DAY, MONTHS, Span, period_end, period_name
+from audits.registers.periods import DAY, MONTHS, DateRange, period_end, period_name
 from audits.registers.results import Outcome, Result
 from audits.registers.trends import trend
 from audits.reports.charts import Chart
 from audits.reports.values import lines
-from audits.reviews.compiling.source import Cell, Count, Source, link, ranking
+from audits.reviews.compiling.base import CountedRecords, InputCompiler, TableCell, Tables, link, ranking
 
 MOST_TRENDS = 8
 
 
-class Aspects(Source):
+class AspectsCompiler(InputCompiler):
     @cached_property
-    def ever_significant(self) -> list[Aspect]:
-        lived = Q(retired_on=None) | Q(retired_on__gte=self.period.before.first), Q(identified_on__lte=self.period.last)
-        found = Aspect.objects.filter(*lived, Q(significant=True) | ~Q(turned_on=[]))
-        shown = ("activity", "name", "controls", "department")
-        return list(found.only(*shown, "significant", "turned_on", "identified_on", "retired_on"))
-
-    def answers(self) -> bool:
-        return Aspect.objects.filter(identified_on__lte=self.period.last).exists()
-
-    def count(self, span: Span) -> Iterator[Count]:
-        existing = Aspect.objects.filter(Q(retired_on=None) | Q(retired_on__gt=span.last), identified_on__lte=span.last)
-        ids = list(existing.values_list("pk", flat=True))
-        yield Count("aspects", gettext_lazy("Aspects at the period’s end"), Aspect, ids)
-        start, end = (
-            {each.pk for each in self.ever_significant if each.was_significant(day)}
-            for day in (span.first - DAY, span.last)
+    def ever_significant(self) -> dict[int, Aspect]:
+        both = self.records.both
+        existed = Aspect.objects.filter(
+            Q(retired_on=None) | Q(retired_on__gte=both.first), identified_on__lte=both.last
         )
-        yield Count("significant", gettext_lazy("Significant at the period’s end"), Aspect, sorted(end))
-        yield Count("became", gettext_lazy("Newly significant"), Aspect, sorted(end - start))
-        yield Count("ceased", gettext_lazy("No longer significant"), Aspect, sorted(start - end))
+        found = existed.filter(Q(significant=True) | ~Q(turned_on=[]))
+        shown = ("activity", "name", "controls", "department")
+        return {each.pk: each for each in found.only(*shown, "significant", "turned_on", "identified_on", "retired_on")}
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        changes = dict.fromkeys(self.now["significant"].ids, "")
-        changes |= {pk: str(self.now[key].label) for key in ("became", "ceased") for pk in self.now[key].ids}
-        listed = sorted((each for each in self.ever_significant if each.pk in changes), key=lambda a: not changes[a.pk])
+    def significant_on(self, day: date) -> set[int]:
+        return {pk for pk, aspect in self.ever_significant.items() if aspect.was_significant(day)}
+
+    def answers_the_input(self) -> bool:
+        return Aspect.objects.existing_on(self.period.last).exists()
+
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        existing = list(Aspect.objects.existing_on(span.last).values_list("pk", flat=True))
+        at_start, at_end = self.significant_on(span.first - DAY), self.significant_on(span.last)
+        yield CountedRecords("aspects", gettext_lazy("Aspects at the period’s end"), Aspect, existing)
+        yield CountedRecords("significant", gettext_lazy("Significant at the period’s end"), Aspect, sorted(at_end))
+        yield CountedRecords("became", gettext_lazy("Newly significant"), Aspect, sorted(at_end - at_start))
+        yield CountedRecords("ceased", gettext_lazy("No longer significant"), Aspect, sorted(at_start - at_end))
+
+    def left_out_note(self) -> str:
+        """A register that is entered after the period has that day as its date of identification."""
+        later = Aspect.objects.filter(identified_on__range=(self.period.last + DAY, self.review.follow_up_day))
+        if count := later.count():
+            return _("Aspects identified after the period, and so not counted: %(count)s.") % {"count": count}
+        return ""
+
+    def tables(self) -> Tables:
+        """Those that changed come first."""
+        changes: dict[int, str] = {}
+        for counted in (self.this_period["became"], self.this_period["ceased"]):
+            changes |= dict.fromkeys(counted.ids, str(counted.label))
+        significant = self.significant_on(self.period.last)
+        changed = [aspect for pk, aspect in self.ever_significant.items() if pk in changes]
+        unchanged = [aspect for pk, aspect in self.ever_significant.items() if pk in significant and pk not in changes]
         return {
             "aspects": [
                 {
                     "name": link(aspect),
-                    "department": self.records.departments.get(aspect.department_id) or _("Whole firm"),
+                    "department": self.records.department_name(aspect.department_id),
                     "controls": aspect.controls,
-                    "change": changes[aspect.pk],
+                    "change": changes.get(aspect.pk, ""),
                 }
-                for aspect in listed
+                for aspect in changed + unchanged
             ]
         }
 
     def charts(self) -> Iterator[Chart | None]:
-        significant = (each for each in self.ever_significant if each.was_significant(self.period.last))
-        names = (self.records.departments.get(each.department_id) or _("Whole firm") for each in significant)
+        significant = [each for each in self.ever_significant.values() if each.was_significant(self.period.last)]
+        names = (self.records.department_name(each.department_id) for each in significant)
         yield ranking(_("Significant aspects by department"), names, "warn")
 
 
-class Obligations(Source):
-    def answers(self) -> bool:
+class ObligationsCompiler(InputCompiler):
+    def answers_the_input(self) -> bool:
         last = self.period.last
-        return Obligation.objects.during(Span(last, last)).exclude(ended_on=last).exists()
+        return Obligation.objects.during(DateRange(last, last)).exclude(ended_on=last).exists()
 
-    def began(self, span: Span) -> list[Obligation]:
-        return [each for each in self.records.obligations if each.began_on in span and each.was_in_force(each.began_on)]
+    def new_in(self, span: DateRange) -> dict[Obligation, date]:
+        """Each with the day on which it came into force, or if it has no dates, on which it was entered."""
+        days = {each: each.began_on or each.entered_on for each in self.records.obligations}
+        return {each: day for each, day in days.items() if day in span and each.was_in_force(day)}
 
-    def ended(self, span: Span) -> list[Obligation]:
+    def ended_in(self, span: DateRange) -> list[Obligation]:
         return [each for each in self.records.obligations if each.ended_on in span]
 
-    def count(self, span: Span) -> Iterator[Count]:
-        in_force = [each for each in self.records.obligations if each.was_in_force(span.last)]
-        for key, label, found in [
-            ("in_force", gettext_lazy("In force at the period’s end"), in_force),
-            ("began", gettext_lazy("Came into force or newly listed"), self.began(span)),
-            ("ended", gettext_lazy("Replaced or repealed"), self.ended(span)),
-        ]:
-            yield Count(key, label, Obligation, [each.pk for each in found])
-
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        changes = [
-            (str(each.began_on), each, _("Came into force") if each.effective_on else _("Newly listed"))
-            for each in self.began(self.period)
-        ]
-        read: dict[int | None, Obligation] = {each.pk: each for each in self.records.obligations}
-        for each in self.ended(self.period):
-            successor = read.get(each.replaced_by_id) or each.replaced_by
-            replaced = successor and _("Replaced by %(name)s") % {"name": successor}
-            changes.append((str(each.ended_on), each, replaced or each.state_label))
-        changes.sort(key=lambda change: change[0])
-        return {"obligations": [{"day": day, "name": link(each), "change": text} for day, each, text in changes]}
-
-
-class Measured(Source):
-    kind: ClassVar[str]
-
-    @cached_property
-    def judged(self) -> dict[Span, dict[int, Result]]:
-        """A month that this period cuts short counts in it; the period before has only what ended in it."""
-        listed, values = [each for each in self.records.objectives if each.kind == self.kind], self.records.values
-        return {
-            span: {each.pk: judge(each, values[each.pk], span) for each in listed if each.runs_in(span)}
-            for span, judge in [(self.period, results.judge_so_far), (self.period.before, results.judge)]
-        }
-
-    def answers(self) -> bool:
-        first, last = self.period.first, self.period.last
-        cut_short = [Q(objective__frequency=each, day=period_end(last, each)) for each in MONTHS]
-        recorded = Reading.objects.filter(Q(Q(day__range=(first, last)), *cut_short, _connector=Q.OR))
-        return recorded.filter(objective__kind=self.kind, objective__starts_on__lte=last).exists()
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        in_force = [each.pk for each in self.records.obligations if each.was_in_force(span.last)]
+        new = [each.pk for each in self.new_in(span)]
+        ended = [each.pk for each in self.ended_in(span)]
+        yield CountedRecords("in_force", gettext_lazy("In force at the period’s end"), Obligation, in_force)
+        yield CountedRecords("began", gettext_lazy("Came into force or newly listed"), Obligation, new)
+        yield CountedRecords("ended", gettext_lazy("Replaced or repealed"), Obligation, ended)
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
-        beyond = (each for each in self.judged[self.period].values() if each.span != self.period)
-        if names := list_of(period_name(each.span.last, each.objective.frequency) for each in beyond):
-            yield _("%(periods)s runs past the period’s end. Its values count as recorded.") % {"periods": names}
+        if count := sum(each.began_on is None for each in self.records.obligations):
+            message = _("Obligations with no date of issue or of coming into force count in both periods: %(count)s.")
+            yield message % {"count": count}
 
-    def having(self, span: Span, *outcomes: Outcome) -> list[int]:
-        return [pk for pk, result in self.judged[span].items() if result.outcome in outcomes]
+    def tables(self) -> Tables:
+        rows: list[dict[str, TableCell]] = []
+        for obligation, day in self.new_in(self.period).items():
+            change = _("Came into force") if obligation.effective_on else _("Newly listed")
+            rows.append({"day": str(day), "name": link(obligation), "change": change})
+        ended = Obligation.objects.filter(pk__in=self.this_period["ended"].ids).select_related("replaced_by")
+        for obligation in ended:
+            change = obligation.state_label
+            if obligation.replaced_by:
+                change = _("Replaced by %(name)s") % {"name": obligation.replaced_by}
+            rows.append({"day": str(obligation.ended_on), "name": link(obligation), "change": change})
+        return {"obligations": sorted(rows, key=lambda row: str(row["day"]))}
+
+
+class ResultsCompiler(InputCompiler):
+    kind: ClassVar[str]
 
     @cached_property
-    def worst_first(self) -> list[Result]:
+    def judged(self) -> dict[DateRange, dict[int, Result]]:
+        """By period and objective. A month that this period cuts short counts in it, but not in the period before."""
+        period, before = self.period, self.period.before
+        judged: dict[DateRange, dict[int, Result]] = {period: {}, before: {}}
+        for objective in self.records.objectives:
+            if objective.kind != self.kind:
+                continue
+            values = self.records.values[objective.pk]
+            if objective.runs_in(period):
+                judged[period][objective.pk] = results.judge_with_last_period(objective, values, period)
+            if objective.runs_in(before):
+                judged[before][objective.pk] = results.judge(objective, values, before)
+        return judged
+
+    def with_outcome(self, span: DateRange, *outcomes: Outcome) -> list[int]:
+        return [pk for pk, result in self.judged[span].items() if result.outcome in outcomes]
+
+    def count_unjudged(self, span: DateRange) -> CountedRecords:
+        ids = self.with_outcome(span, Outcome.NO_DATA, Outcome.NO_TARGET)
+        return CountedRecords("unjudged", gettext_lazy("Without data or without a target"), Objective, ids)
+
+    def answers_the_input(self) -> bool:
+        counted = Q(day__range=(self.period.first, self.period.last))
+        for frequency in MONTHS:  # the period that its last day cuts short
+            counted |= Q(objective__frequency=frequency, day=period_end(self.period.last, frequency))
+        own = Reading.objects.filter(objective__kind=self.kind, objective__starts_on__lte=self.period.last)
+        return own.filter(counted).exists()
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        cut_short = [each for each in self.judged[self.period].values() if each.span != self.period]
+        if names := list_of(period_name(each.span.last, each.objective.frequency) for each in cut_short):
+            yield _("%(periods)s runs past the period’s end. Its values count as recorded.") % {"periods": names}
+
+    @cached_property
+    def missed_first(self) -> list[Result]:
         return sorted(self.judged[self.period].values(), key=lambda result: result.outcome != Outcome.MISSED)
 
-    def tables(self) -> dict[str, list[dict[str, Cell]]]:
-        before = self.judged[self.period.before]
+    def tables(self) -> Tables:
+        actual_before = {pk: result.actual for pk, result in self.judged[self.period.before].items()}
         return {
             "results": [
                 {
                     "name": link(result.objective),
-                    "target": result.aim,
+                    "target": result.target_text,
                     "actual": result.actual,
-                    "before": before[result.objective.pk].actual if result.objective.pk in before else "",
+                    "before": actual_before.get(result.objective.pk, ""),
                     "outcome": lines(f"{result.symbol} {result.label}", result.shortfall),
                 }
-                for result in self.worst_first
+                for result in self.missed_first
             ]
         }
 
     def charts(self) -> Iterator[Chart | None]:
-        for result in islice((each for each in self.worst_first if each.values), MOST_TRENDS):
-            values = self.records.values[result.objective.pk]
-            yield trend(result.objective, values, Span(self.both.first, result.span.last))
+        with_values = [result for result in self.missed_first if result.values]
+        for result in with_values[:MOST_TRENDS]:
+            span = DateRange(self.records.both.first, result.span.last)
+            yield trend(result.objective, self.records.values[result.objective.pk], span)
 
 
-class Objectives(Measured):
+class ObjectivesCompiler(ResultsCompiler):
     kind = Objective.Kind.OBJECTIVE
 
-    def count(self, span: Span) -> Iterator[Count]:
-        yield Count("objectives", gettext_lazy("Environmental objectives"), Objective, list(self.judged[span]))
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
+        yield CountedRecords("objectives", gettext_lazy("Environmental objectives"), Objective, list(self.judged[span]))
         for outcome in (Outcome.ACHIEVED, Outcome.MISSED, Outcome.SO_FAR):
-            yield Count(outcome.value, outcome.label, Objective, self.having(span, outcome))
-        unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
-        yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
+            yield CountedRecords(outcome.value, outcome.label, Objective, self.with_outcome(span, outcome))
+        yield self.count_unjudged(span)
 
 
-class Monitoring(Measured):
+class MonitoringCompiler(ResultsCompiler):
     kind = Objective.Kind.MONITORING
 
-    def count(self, span: Span) -> Iterator[Count]:
+    def count(self, span: DateRange) -> Iterator[CountedRecords]:
         judged = self.judged[span]
-        yield Count("points", gettext_lazy("Monitored values"), Objective, list(judged))
-        yield Count("over", gettext_lazy("Over the limit"), Objective, self.having(span, Outcome.MISSED))
-        yield Count("so_far", Outcome.SO_FAR.label, Objective, self.having(span, Outcome.SO_FAR))
-        unjudged = self.having(span, Outcome.NO_DATA, Outcome.NO_TARGET)
-        yield Count("unjudged", gettext_lazy("Without data or without a target"), Objective, unjudged)
-        readings = [each for each in self.records.readings if each[1] in judged and each[2] in judged[each[1]].span]
-        yield Count("readings", gettext_lazy("Measurements"), Reading, [reading[0] for reading in readings])
-        excesses = [pk for pk, point, day, value in readings if results.misses(judged[point].objective, day, value)]
-        yield Count("excesses", gettext_lazy("Measurements over the limit"), Reading, excesses)
+        yield CountedRecords("points", gettext_lazy("Monitored values"), Objective, list(judged))
+        yield CountedRecords("over", gettext_lazy("Over the limit"), Objective, self.with_outcome(span, Outcome.MISSED))
+        yield CountedRecords("so_far", Outcome.SO_FAR.label, Objective, self.with_outcome(span, Outcome.SO_FAR))
+        yield self.count_unjudged(span)
+        measured, over_limit = [], []
+        for reading in self.records.readings:
+            result = judged.get(reading.objective_id)
+            if result and reading.day in result.span:
+                measured.append(reading.pk)
+                if results.is_off_target(result.objective, reading.day, reading.value):
+                    over_limit.append(reading.pk)
+        yield CountedRecords("readings", gettext_lazy("Measurements"), Reading, measured)
+        yield CountedRecords("excesses", gettext_lazy("Measurements over the limit"), Reading, over_limit)

@@ -1,18 +1,19 @@
-"""The tables of a compiled input. The same ones serve its page and the report."""
+"""How a compiled input is laid out. The same tables serve its page and the report."""
 
-from typing import Any
-
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import User
 from audits.campaigns.words_by_kind import WORDS
 from audits.reports.layout import Field, Table
 from audits.reports.values import Excerpt, PrintedLink
-from audits.reviews.compiling.source import chart_from
+from audits.reviews.compiling.base import BEFORE, FigureSummary, InputSummary, TableCell, chart_from_json
 from audits.reviews.models import Input
 
-DEPARTMENT, DAY = Field("department", _("Department"), 1.3), Field("day", _("Date"), 1.2, centred=True)
-STATE, CHANGE = Field("state", _("Status"), 1.2, centred=True), Field("change", _("Change"), 1.6)
+DEPARTMENT = Field("department", _("Department"), 1.3)
+DAY = Field("day", _("Date"), 1.2, centred=True)
+STATE = Field("state", _("Status"), 1.2, centred=True)
+CHANGE = Field("change", _("Change"), 1.6)
 DECISION = [
     Field("name", _("What was decided"), 3),
     Field("owner", _("Owner"), 1.3),
@@ -69,32 +70,38 @@ TABLES = [
 
 
 def record_link(reader: User, text: str, url: str) -> PrintedLink | str:
+    """Only text for a department member, who may not be able to open the record."""
     return PrintedLink(text, url) if reader.sees_everything else text
 
 
-def compiled(part: Input, digest: dict[str, Any], reader: User, most: int | None = None) -> dict[str, Any]:
-    """An input's `note`, `charts`, and the rows of `figures` and of each table, linked as far as `reader` may go."""
-    url = part.get_absolute_url()
+def layout_data(part: Input, summary: InputSummary, reader: User, most: int | None = None) -> dict[str, object]:
+    """The summary as the tables above take it. A table is cut to `most` rows, if that is given."""
+    data: dict[str, object] = {
+        "note": summary["note"],
+        "left_out": summary.get("left_out", ""),
+        "figures": [_figure_row(part, figure) for figure in summary["figures"]],
+        "charts": [chart_from_json(chart) for chart in summary["charts"]],
+    }
+    for table in TABLES:
+        rows = summary["tables"].get(table.field.key, [])
+        shown = [{column: _cell(cell, reader) for column, cell in row.items()} for row in rows[:most]]
+        data[table.field.key] = Excerpt(shown, len(rows)) if len(rows) > len(shown) else shown
+    return data
 
-    def counted(key: str, number: int | None) -> PrintedLink | str:
-        return "–" if number is None else PrintedLink(number, f"{url}{key}/" if number else "")
 
-    figures = [
-        {
-            "label": each["label"],
-            "now": counted(each["key"], each["now"]),
-            "before": counted(f"{each['key']}-before", each["before"]),
-            "change": "" if each["before"] in (None, each["now"]) else f"{each['now'] - each['before']:+}",
-        }
-        for each in digest["figures"]
-    ]
+def _cell(cell: TableCell, reader: User) -> PrintedLink | str:
+    return record_link(reader, cell["text"], cell["url"]) if isinstance(cell, dict) else cell
 
-    def table(rows: list[dict[str, Any]]) -> list[Any]:
-        shown = [
-            {column: record_link(reader, **cell) if isinstance(cell, dict) else cell for column, cell in row.items()}
-            for row in rows[:most]
-        ]
-        return Excerpt(shown, len(rows)) if len(rows) > len(shown) else shown
 
-    tables = {each.field.key: table(digest["tables"].get(each.field.key, [])) for each in TABLES}
-    return {"note": digest["note"], "figures": figures, "charts": list(map(chart_from, digest["charts"])), **tables}
+def _figure_row(part: Input, figure: FigureSummary) -> dict[str, object]:
+    now, before = figure["now"], figure["before"]
+    return {
+        "label": figure["label"],
+        "now": _link_to_list(part, figure["key"], now),
+        "before": "–" if before is None else _link_to_list(part, figure["key"] + BEFORE, before),
+        "change": "" if before is None or before == now else f"{now - before:+}",
+    }
+
+
+def _link_to_list(part: Input, key: str, count: int) -> PrintedLink:
+    return PrintedLink(count, reverse("reviews:records", args=[part.pk, key]) if count else "")

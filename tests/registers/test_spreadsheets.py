@@ -13,7 +13,7 @@ from audits.office.errors import OfficeError
 from audits.registers import aspects, entries, obligations
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.registers.models.objectives import Target
-from audits.registers.tables import typed
+from audits.registers.spreadsheets import parsing
 from tests.imports.driver import Import
 from tests.registers.builders import aspect, day, objective, obligation, rule, saved, workbook
 from tests.standards.builders import import_clauses
@@ -134,7 +134,9 @@ def test_a_firms_list_of_laws(upload):
 
 def test_a_firms_objectives_with_values_by_month(upload):
     assert "3 new" in upload("objective", workbook(OBJECTIVE_FORM)).apply()
-    assert [(each.name, str(each.aim), each.unit, each.frequency, each.due) for each in Objective.objects.all()] == [
+    assert [
+        (each.name, str(each.current_target), each.unit, each.frequency, each.due) for each in Objective.objects.all()
+    ] == [
         ("节能降耗", "≤ 120", "kWh/t", "month", None),
         ("节能降耗", "≤ 300", "m³", "month", date(2025, 12, 31)),
         ("危废合规", "≥ 100", "%", "quarter", None),
@@ -174,7 +176,7 @@ def test_a_monitoring_sheet(upload):
         [N, "石油类", "mg/L", 5, "未检出", "<0.06"],
     ]
     upload("objective", workbook(rows)).apply()
-    assert [(each.kind, str(each.aim), each.frequency) for each in Objective.objects.all()] == [
+    assert [(each.kind, str(each.current_target), each.frequency) for each in Objective.objects.all()] == [
         ("monitoring", "6 ~ 9", "day"),
         ("monitoring", "≤ 5", "day"),
     ]
@@ -191,7 +193,7 @@ def test_what_could_mean_two_things_is_asked(upload):
     preview.answer("Which year", 2025).answer("at most or at least 90%", "≥").answer("0.95", 100)
     preview.answer("“达标” is not a number", "91").apply()
     assert readings("包装回收率90%") == {"2025-03-31": 95, "2025-06-30": 91}
-    assert [each.aim for each in Objective.objects.all()] == [Target("≥", 90), None]
+    assert [each.current_target for each in Objective.objects.all()] == [Target("≥", 90), None]
 
 
 @pytest.mark.parametrize(
@@ -232,13 +234,13 @@ def test_bare_numbers_count_what_the_title_above_them_says(upload, title, days):
 def test_two_targets_in_a_form_without_units_are_no_dead_end(upload):
     rows = [["目标", "目标值"], ["噪声", "昼间≤65，夜间≤55"]]
     upload("objective", workbook(rows)).answer("more than one target", "≤65").apply()
-    assert str(Objective.objects.get().aim) == "≤ 65"
+    assert str(Objective.objects.get().current_target) == "≤ 65"
 
 
 def test_a_target_is_not_taken_at_its_last_number(upload):
     rows = [["目标", "目标值", "单位"], ["用电", "≤1.5万", "度"], ["噪声", "昼间≤65，夜间≤55", "dB"]]
     upload("objective", workbook(rows)).answer("more than one target", "≤65").apply()
-    assert [str(each.aim) for each in Objective.objects.all()] == ["≤ 15000", "≤ 65"]
+    assert [str(each.current_target) for each in Objective.objects.all()] == ["≤ 15000", "≤ 65"]
 
 
 @pytest.fixture
@@ -302,9 +304,15 @@ def test_only_what_was_changed_offline_is_taken(cast, as_user, upload):
     ]
 
 
-def test_a_refused_row_is_named_and_nothing_is_imported(upload):
+def test_a_row_that_its_form_would_refuse_is_named_in_the_preview(upload):
     rows = [["名称", "实施日期", "废止日期"], ["甲", "2020-01-01", N], ["乙", "2020-01-01", "2019-01-01"]]
-    assert "row 3: The end must come after the start." in upload("obligation", workbook(rows)).apply()
+    preview = upload("obligation", workbook(rows))
+    assert (preview.counts, preview.asked) == ({"new": 1, "unsettled": 1}, ["The end must come after the start."])
+
+
+def test_two_laws_that_replace_each_other_are_refused_and_nothing_is_imported(upload):
+    rows = [["名称", "替代文件"], ["甲", "乙"], ["乙", "甲"]]
+    assert "row 2: An obligation cannot be replaced by itself" in upload("obligation", workbook(rows)).apply()
     assert not Obligation.objects.exists()
 
 
@@ -323,12 +331,12 @@ def test_a_refused_row_is_named_and_nothing_is_imported(upload):
     ],
 )
 def test_targets_as_typed(text, parts):
-    assert typed.split_target(text) == parts
+    assert parsing.parse_target(text) == parts
 
 
 def test_a_value_in_another_unit_is_refused():
     with pytest.raises(OfficeError, match="not a number of kg"):
-        typed.parse_value("3 t", "kg")
+        parsing.parse_value("3 t", "kg")
 
 
 NUMBERS = st.integers(-(10**9), 10**9).map(lambda number: number / 1000)
@@ -337,7 +345,7 @@ NUMBERS = st.integers(-(10**9), 10**9).map(lambda number: number / 1000)
 @given(st.sampled_from("≤≥<>~"), NUMBERS, NUMBERS)
 def test_a_target_reads_back_as_it_is_written(direction, value, lowest):
     target = Target(direction, value, lowest if direction == "~" else None)
-    sign, numbers, unit = typed.split_target(str(target))
+    sign, numbers, unit = parsing.parse_target(str(target))
     assert (Target(sign, *map(float, reversed(numbers.split("~")))), unit) == (target, "")
 
 

@@ -3,12 +3,20 @@ const search = document.getElementById("article-search");
 const labels = [...document.querySelectorAll(".articles label")];
 const synonyms = JSON.parse(document.getElementById("synonyms").textContent);
 
+// The word, and the word with each term in it replaced by each of its synonyms.
 function wordings(word) {
-  const others = (names) => names.flatMap((name) => names.map((other) => word.replace(name, other)));
-  return [...new Set(synonyms.flatMap(others))];
+  const found = new Set([word]);
+  for (const terms of synonyms) {
+    for (const term of terms) {
+      for (const other of terms) found.add(word.replace(term, other));
+    }
+  }
+  return [...found];
 }
 
-search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+search.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") event.preventDefault(); // it would send the form
+});
 search.addEventListener("typed", () => {
   const words = search.value.toLowerCase().split(/\s+/).map(wordings);
   for (const label of labels) {

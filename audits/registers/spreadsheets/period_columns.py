@@ -1,0 +1,118 @@
+"""The columns of a firm's form that hold an objective's values, one for each period."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.office.cells import Cell, plain
+from audits.office.errors import quoted
+from audits.office.tables import SheetTable
+from audits.registers.numbers import format_number
+from audits.registers.periods import MONTHS, Frequency, period_end, period_name
+from audits.registers.spreadsheets import parsing
+from audits.registers.spreadsheets.columns import BLANK, IncomingRow
+from audits.registers.spreadsheets.parsing import PeriodTitle, TypedValue
+
+YEARS_OFFERED = 10
+PeriodColumns = dict[int, PeriodTitle]  # by the column's number
+
+
+@dataclass(frozen=True)
+class PeriodCell:
+    frequency: str
+    day: date  # any day of its period
+    cell: Cell
+    form_starts_on: date  # a day of the form's first such period, whether that has a value or not
+
+
+def period_columns(table: SheetTable) -> PeriodColumns:
+    periods = {}
+    for column, titles in table.labels.items():
+        has_own_field = table.mapping.get(column, "values") != "values"
+        if not has_own_field and (period := parsing.parse_period(titles)):
+            periods[column] = period
+    # A spreadsheet program turns the title 2026-01 into the date 2026-01-01.
+    dated = {column: period for column, period in periods.items() if period.frequency == Frequency.DAY}
+    is_export = table.columns("row_id")
+    if len(dated) > 1 and all(period.last_day.day == 1 for period in dated.values()) and not is_export:
+        periods |= {column: replace(period, frequency=Frequency.MONTH) for column, period in dated.items()}
+    return periods
+
+
+def period_cells(incoming: IncomingRow, periods: PeriodColumns) -> list[PeriodCell]:
+    """The row's values of the shortest period: beside the months, a form often has the quarter's or year's total."""
+    by_frequency: dict[str, dict[int, PeriodCell]] = defaultdict(dict)
+    first_days: dict[tuple[str, bool], date] = {}
+    for column, period in periods.items():
+        first_day = first_days.setdefault((period.frequency, period.year is None), period.last_day)
+        cell = incoming.row.cells.get(column)
+        if cell is None or BLANK.fullmatch(plain(cell)):
+            continue
+        if period.year:
+            day, form_start = period.last_day, max(first_day, date(period.year, 1, 1))
+        elif year := _year_of_form(incoming):
+            # A business year, such as April to March, runs on into the next calendar year.
+            is_in_next_year = period.frequency == Frequency.MONTH and period.last_day < first_day
+            day = date(year + 1 if is_in_next_year else year, period.last_day.month, 1)
+            form_start = date(year, first_day.month, 1)
+        else:
+            continue
+        by_frequency[period.frequency][column] = PeriodCell(period.frequency, day, cell, min(day, form_start))
+    if not by_frequency:
+        return []
+    shortest = by_frequency[min(by_frequency, key=lambda frequency: MONTHS.get(frequency, 0))]
+    incoming.used_columns.update(shortest)
+    return list(shortest.values())
+
+
+def _year_of_form(incoming: IncomingRow) -> int | None:
+    """From the form's title or the sheet's name. If they give no year, or several, the person is asked."""
+    table = incoming.row.table
+    texts = [plain(cell) for aside in table.asides if aside.number < table.header_row for cell in aside.cells]
+    titles = [text for text in [*texts, table.sheet] if ":" not in text]  # not labels such as "日期: 2025.1.1"
+    years = {match[1] for title in titles for match in parsing.YEAR.finditer(title)}
+    if len(years) == 1:
+        return int(years.pop())
+    this_year = timezone.localdate().year
+    choices = {str(year): str(year) for year in range(this_year, this_year - YEARS_OFFERED, -1)}
+    answer = incoming.planned.choose(("year", table.sheet), _("Which year are the values of?"), choices)
+    return int(answer) if answer else None
+
+
+@dataclass(frozen=True)
+class ValueReader:
+    """Reads the values of one row."""
+
+    incoming: IncomingRow
+    frequency: str
+    unit: str
+    target: float | None
+
+    def read(self, day: date, cell: Cell, stored: float | None) -> TypedValue | None:
+        """None if the value is not to be saved."""
+        planned, period = self.incoming.planned, period_name(day, self.frequency)
+        if day > period_end(timezone.localdate(), self.frequency):
+            planned.remarks.append(_("%(period)s has not begun yet, so its value is left out.") % {"period": period})
+            return None
+        plain_cell = self.incoming.with_plain_numbers(cell)
+        typed = planned.parse(f"{quoted(planned.label)} {period}", plain_cell, self._parse_value)
+        if typed is None:
+            return None
+        number = typed.number * self._percent_scale(plain_cell, typed.number)
+        merged = planned.merge(period, format_number(stored), format_number(number), None)
+        return None if merged == format_number(stored) else TypedValue(number, typed.note)
+
+    def _parse_value(self, cell: Cell | None) -> TypedValue | None:
+        return parsing.parse_value(cell, self.unit)
+
+    def _percent_scale(self, cell: Cell | None, number: float) -> int:
+        """A formula whose cell has no percent format gives 95% as 0.95."""
+        may_be_fraction = 0 < number <= 1 and "%" not in plain(cell) and not self.incoming.row.exported
+        target_is_percent = self.unit == "%" and self.target is not None and self.target >= 10
+        if not (may_be_fraction and target_is_percent):
+            return 1
+        question = _("Some values in percent are 1 or less. What does 0.95 mean?")
+        return int(self.incoming.planned.choose("percent", question, {"100": "95%", "1": "0.95%"}) or 1)

@@ -1,0 +1,77 @@
+"""What is particular to approving and reopening a management review."""
+
+from collections.abc import Callable
+
+from django.db.models import QuerySet, prefetch_related_objects
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audits.accounts.models import User
+from audits.campaigns.models import Item
+from audits.common.errors import Refusal, require
+from audits.registers.models import Aspect, Objective, Obligation
+from audits.reports.approving import ApprovalRules, register
+from audits.reviews import compiling, completeness
+from audits.reviews.compiling.decisions import decisions_followed_up
+from audits.reviews.compiling.findings import findings_open_in
+from audits.reviews.compiling.records import PeriodRecords, audits_in
+from audits.reviews.models import Input, Listing, Review
+
+
+@register
+class ReviewApproval(ApprovalRules[Review]):
+    model = Review
+    approved_state = Review.State.APPROVED
+    reopened_values = {"state": Review.State.PREPARING, "kept_names": {}}
+
+    def check_may_approve(self, review: Review, by: User) -> None:
+        require(review.may_lead(by))
+        review.check_open()
+        if missing := completeness.unanswered(review):
+            raise Refusal(_("Still to be answered: %(topics)s.") % {"topics": _("; ").join(missing)})
+        if review.held_on > timezone.localdate():
+            raise Refusal(_("The meeting has not been held yet. If it has, correct its day in the plan."))
+
+    def check_may_reopen(self, review: Review, by: User) -> None:
+        require(by.can_manage)
+        if not review.is_approved:
+            raise Refusal(_("Only an approved review can be reopened."))
+
+    def page_of(self, review: Review) -> str:
+        return review.get_absolute_url()
+
+    def parts(self, review: Review) -> list[QuerySet]:
+        """Its inputs and decisions, and the records that its figures count."""
+        both = PeriodRecords(review).both
+        return [
+            review.inputs.all(),
+            review.actions.all(),
+            decisions_followed_up(review),
+            audits_in(both),
+            Item.objects.filter(audit__in=audits_in(both)),
+            findings_open_in(both),
+            Aspect.objects.filter(identified_on__lte=both.last),
+            Obligation.objects.during(both),
+            Objective.objects.during(both),
+        ]
+
+    def prepare(self, review: Review) -> Callable[[], None]:
+        """Freeze the figures, the lists behind them, and the people's names."""
+        prefetch_related_objects([review], "inputs")  # so that the report is made from these same objects
+        inputs, records = list(review.inputs.all()), PeriodRecords(review)
+        listings = [listing for part in inputs for listing in compiling.freeze(part, records)]
+        people = [review.chair, review.approved_by, *review.attendees.all(), *review.absent.all()]
+        people += [part.owner for part in inputs]
+        names = {str(person.pk): person.name for person in people if person}
+
+        def store() -> None:
+            Input.objects.bulk_update([part for part in inputs if part.frozen], ["frozen"])
+            Listing.objects.bulk_create(listings)
+            Review.objects.filter(pk=review.pk).update(kept_names=names)
+
+        return store
+
+    def undo(self, review: Review) -> None:
+        """Its figures follow the records again."""
+        Listing.objects.filter(input__review=review).delete()
+        review.inputs.update(frozen=None)

@@ -1,0 +1,20 @@
+"""What a review still lacks before it can be approved."""
+
+from django.utils.translation import gettext as _
+
+from audits.reviews import compiling
+from audits.reviews.models import Review
+
+
+def unanswered(review: Review) -> list[str]:
+    """The titles of what is missing."""
+    missing = [str(part) for part in review.inputs.defer("frozen") if not compiling.is_answered(part)]
+    missing += [title for title, text in review.outputs if not text.strip()]
+    if not review.present():
+        missing.append(_("Attendees"))
+    return missing
+
+
+def is_complete(review: Review) -> bool:
+    has_outputs = all(text.strip() for _title, text in review.outputs)  # asked first, as it costs no query
+    return has_outputs and not unanswered(review)

@@ -1,0 +1,14 @@
+// The scores, the direct judgement and the frequency each start a row of the form's grid.
+for (const input of document.querySelectorAll("#id_score_0, #id_override, #id_frequency")) {
+  input.closest(".field").classList.add("starts-row");
+}
+
+// Only a range has a lower limit.
+const direction = document.getElementById("id_direction");
+function showLowerLimit() {
+  document.getElementById("id_lowest").closest(".field").hidden = direction.value !== "~";
+}
+if (direction) {
+  direction.addEventListener("change", showLowerLimit);
+  showLowerLimit();
+}
