@@ -1,13 +1,17 @@
 """What is particular to approving and reopening an audit."""
 
+from collections.abc import Iterable
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.actions.models import Action
 from audits.campaigns.models import Audit
+from audits.campaigns.printed_forms import bundle
 from audits.common.errors import Refusal, require
 from audits.reports.approving import ApprovalRules, register
+from audits.reports.copies import Copy
 
 # An audit with more of any of these is approved in a job.
 QUICK_ROWS, QUICK_FINDINGS, QUICK_PHOTOS = 300, 15, 8
@@ -38,6 +42,9 @@ class AuditApproval(ApprovalRules[Audit]):
 
     def parts(self, audit: Audit) -> list[QuerySet]:
         return [audit.findings.all(), audit.items.all(), Action.objects.filter(gaps__audit=audit)]
+
+    def copies_to_keep(self, audit: Audit) -> Iterable[Copy]:
+        return bundle.copies_to_keep(audit)
 
     def is_slow(self, audit: Audit) -> bool:
         return (

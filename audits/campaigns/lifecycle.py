@@ -9,11 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.campaigns import approval
-from audits.campaigns.findings import raise_from_row
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change, check_days
+from audits.campaigns.recording import fix_wording
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.reports import approving
@@ -35,24 +34,12 @@ class LooseEnds:
 def loose_ends(audit: Audit) -> LooseEnds:
     items = Item.objects.filter(audit=audit).select_related("department")
     has_finding = Exists(Finding.objects.standing().filter(item=OuterRef("pk")))
+    verdicts_needing_a_finding = Finding.Kind.values if audit.raises_findings else []
     return LooseEnds(
         unsupported=items.unsupported(),
-        unraised=items.filter(~has_finding, verdict__in=Finding.Kind.values if audit.raises_findings else []),
+        unraised=items.filter(~has_finding, verdict__in=verdicts_needing_a_finding),
         unaudited=items.filter(verdict=""),
     )
-
-
-def plain_observations(audit: Audit, by: User) -> ItemQuerySet:
-    """The unraised rows that need no further word from this person: an observation has no grade."""
-    noted = loose_ends(audit).unraised.filter(verdict=Finding.Kind.OBSERVATION, notes__regex=r"\S")
-    return noted.exclude(department__in=audit.barred_departments(by))
-
-
-@transaction.atomic
-def raise_observations(audit: Audit, by: User) -> None:
-    begin_change(audit, by)
-    for item in plain_observations(audit, by):
-        raise_from_row(item, by)
 
 
 @transaction.atomic
@@ -63,10 +50,7 @@ def close(audit: Audit, by: User, **report: Any) -> Audit:
         raise Refusal(_("Each verdict needs notes or evidence, and each nonconformity or observation its finding."))
     if not audit.items.exclude(verdict="").exists():
         raise Refusal(_("No row has a verdict yet."))
-    unfixed = list(audit.items.filter(requirement="").prefetch_related("clauses"))
-    for item in unfixed:
-        item.requirement = item.wording
-    Item.objects.bulk_update(unfixed, ["requirement"], batch_size=200)
+    fix_wording(audit)
     history.update(audit, by, state=State.CLOSED, closed_by=by, closed_on=timezone.localdate(), **report)
     check_days(audit)
     return audit
@@ -83,10 +67,6 @@ def write_report(audit: Audit, by: User, **report: Any) -> Audit:
 def approve(audit: Audit, by: User, *, version: int | None = None) -> Audit:
     """Returns once the report is issued, however long that takes. Pages use `approve_as_seen`, which starts a job."""
     return approving.approve(audit, by, approving.Seen(version))
-
-
-def may_reopen(audit: Audit, user: User) -> bool:
-    return approval.may_reopen(audit, user)
 
 
 def reopen(audit: Audit, by: User, *, reason: str, version: int | None = None) -> Audit:

@@ -3,44 +3,65 @@
 import io
 import posixpath
 import re
+import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING
 
-from django.core.files.storage import default_storage
 from django.http import StreamingHttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from audits.common.errors import Refusal
+from audits.common import storage
 from audits.common.pages import CONTENT_TYPES, safe_filename
+from audits.evidence.faults import fault_in_words
 from audits.evidence.models import Evidence
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
 CHUNK = 256 * 1024
+IN_MEMORY = 4 * 2**20  # bytes of documents; more than this wait in a temporary file
 LONGEST_STEM = 60  # characters: in UTF-8 that is within any file system's 255 bytes
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # Windows cannot unpack these
 
 
+@dataclass(frozen=True)
+class _AddedDocument:
+    start: int  # in the archive's spool
+    size: int
+
+
 class Archive:
-    """Add everything, using the paths that come back for relative links; then send it."""
+    """Add everything, using the paths that come back for relative links; then send it.
+
+    A stored file that is missing or damaged is left out, and named in a text file at the top of the ZIP.
+    """
 
     def __init__(self) -> None:
-        self._members: dict[str, bytes | Evidence] = {}
+        self._members: dict[str, _AddedDocument | str] = {}  # by path; a text is the name of a stored file
         self._taken: dict[str, int] = {}
+        self._spool = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115  closed once it is sent
+        self._language = translation.get_language()
 
     def add(self, content: bytes, *path: str) -> str:
         """Add a document under its folders and name. Returns its path, which no other member has."""
-        return self._place(content, path)
+        document = _AddedDocument(self._spool.seek(0, io.SEEK_END), len(content))
+        self._spool.write(content)
+        return self._place(document, path)
+
+    def add_stored(self, name: str, *path: str) -> str:
+        """Add a stored file. The caller has checked that the person may see it."""
+        return self._place(name, path)
 
     def add_evidence(self, evidence: Evidence, *folders: str) -> str:
-        """Add a file under its own name. The caller has checked that the person may see it."""
-        if not default_storage.exists(str(evidence.file)):  # once sending has begun, no error can be shown
-            raise Refusal(_("The stored file of “%(name)s” is missing.") % {"name": evidence.filename})
-        return self._place(evidence, (*folders, evidence.filename))
+        """Likewise, under its own name."""
+        return self.add_stored(str(evidence.file), *folders, evidence.filename)
 
-    def _place(self, member: bytes | Evidence, parts: Iterable[str]) -> str:
+    def _place(self, member: _AddedDocument | str, parts: Iterable[str]) -> str:
         path = wanted = "/".join(map(_portable, parts))
         stem, extension = posixpath.splitext(wanted)
         while path.casefold() in self._taken:  # Windows and macOS ignore case
@@ -51,22 +72,45 @@ class Archive:
         return path
 
     def chunks(self) -> Iterator[bytes]:
-        outlet, now = _Outlet(), timezone.localtime().timetuple()[:6]
-        with zipfile.ZipFile(outlet, "w") as archive:
+        outlet, faults = _Outlet(), []
+        with self._spool, zipfile.ZipFile(outlet, "w") as archive:
             for path, member in self._members.items():
-                entry = zipfile.ZipInfo(path, now)
-                entry.external_attr = 0o644 << 16
-                entry.file_size = len(member) if isinstance(member, bytes) else member.size
-                source = io.BytesIO(member) if isinstance(member, bytes) else default_storage.open(str(member.file))
-                with source, archive.open(entry, "w") as target:
-                    while chunk := source.read(CHUNK):
-                        target.write(chunk)
-                        yield outlet.take()
+                if isinstance(member, _AddedDocument):
+                    self._spool.seek(member.start)
+                    yield from _packed(archive, outlet, path, self._spool, member.size)
+                    continue
+                with translation.override(self._language):
+                    fault = fault_in_words(member, path)
+                if fault:
+                    faults.append(fault)
+                    continue
+                with storage.vault.open_unchecked(member) as source:
+                    yield from _packed(archive, outlet, path, source, source.size)
+            if faults:
+                with translation.override(self._language):
+                    name = "00 " + _("Files left out") + ".txt"
+                archive.writestr(_entry(name), "\r\n".join(faults).encode("utf-8-sig"))
         yield outlet.take()
 
     def download(self, filename: str) -> StreamingHttpResponse:
         headers = {"Content-Disposition": content_disposition_header(True, safe_filename(filename))}
         return StreamingHttpResponse(self.chunks(), content_type=CONTENT_TYPES["zip"], headers=headers)
+
+
+def _packed(archive: zipfile.ZipFile, outlet: "_Outlet", path: str, source: IO[bytes], size: int) -> Iterator[bytes]:
+    """Write the next `size` bytes of the source as one member, and yield the ZIP's bytes as they come."""
+    entry = _entry(path)
+    entry.file_size = size
+    with archive.open(entry, "w") as target:
+        for start in range(0, size, CHUNK):
+            target.write(source.read(min(CHUNK, size - start)))
+            yield outlet.take()
+
+
+def _entry(path: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(path, timezone.localtime().timetuple()[:6])
+    entry.external_attr = 0o644 << 16
+    return entry
 
 
 def _portable(name: str) -> str:
@@ -82,9 +126,9 @@ class _Outlet(io.RawIOBase):
     def __init__(self) -> None:
         self._written: list[bytes] = []
 
-    def write(self, data: Any) -> int:
+    def write(self, data: "ReadableBuffer") -> int:
         self._written.append(bytes(data))
-        return len(data)
+        return len(self._written[-1])
 
     def take(self) -> bytes:
         written, self._written = self._written, []

@@ -33,7 +33,9 @@ def attach(holder: Holder, by: User, file: File, *, token: str | None = None, **
     evidence = Evidence(file=storage.store(file), added_by=by, token=token, **found | values)
     with transaction.atomic():
         history.locked(holder).check_may_edit(by)
-        return (token and Evidence.objects.filter(token=token, added_by=by).first()) or _add(evidence, holder, by)
+        if token and (earlier := Evidence.objects.filter(token=token, added_by=by).first()):
+            return earlier  # it arrived twice at the same moment
+        return _add(evidence, holder, by)
 
 
 @transaction.atomic
@@ -58,9 +60,9 @@ def describe(evidence: Evidence, holder: Holder, by: User, **values: Any) -> Hol
 
 
 @transaction.atomic
-def remove(evidence: Evidence, holder: Holder, by: User) -> None:
+def remove(evidence: Evidence, holder: Holder, by: User, *, version: int | None = None) -> None:
     history.locked(holder).check_alter(by, evidence)
-    history.delete(evidence, by, on=holder, reason=f"SHA-256 {evidence.sha256}")
+    history.delete(evidence, by, version=version, on=holder, reason=f"SHA-256 {evidence.sha256}")
     storage.release(str(evidence.file))
 
 

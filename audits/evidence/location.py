@@ -47,11 +47,13 @@ def without_location(file: File) -> File:
 
 
 def _png_pieces(data: bytes) -> Iterator[bytes]:
-    kept, end = 0, len(PNG)
+    """The file in pieces, with its EXIF chunk blanked and without the text chunks that may hold a position."""
+    kept, end = 0, len(PNG)  # `kept` is where the bytes that are still to be yielded begin
     while kind := data[end + 4 : end + 8]:
         start, end = end, end + 12 + int.from_bytes(data[end : end + 4])
         if kind == b"eXIf":
-            _blank_exif(chunk := bytearray(data[start + 4 : end - 4]))
+            chunk = bytearray(data[start + 4 : end - 4])
+            _blank_exif(chunk)
             yield data[kept : start + 4] + chunk + zlib.crc32(chunk).to_bytes(4)
             kept = end
         elif kind in (b"tEXt", b"zTXt", b"iTXt") and data.startswith(PNG_TEXTS, start + 8):
@@ -70,8 +72,9 @@ def _blank_exif(data: bytearray) -> None:
             block = block[: int.from_bytes(segment[1]) - 8]
         order = "<" if header[0].startswith(b"II") else ">"
         with suppress(struct.error):  # it only looked like a header, or it is cut short
-            for _at, tag, _kind, count, offset in _entries(block, order, *struct.unpack_from(order + "I", block, 4)):
-                if (tag, count) == (GPS_POINTER, 1) and offset:
+            [first_directory] = struct.unpack_from(order + "I", block, 4)
+            for _at, tag, _kind, count, offset in _entries(block, order, first_directory):
+                if tag == GPS_POINTER and count == 1 and offset:
                     _blank_directory(block, order, offset)
 
 
@@ -79,8 +82,10 @@ def _blank_directory(block: memoryview, order: str, start: int) -> None:
     for at, tag, kind, count, offset in _entries(block, order, start):
         if tag <= LAST_GPS_TAG and kind in TYPE_SIZES:
             size = TYPE_SIZES[kind] * count  # up to 4 bytes stand in the entry itself
-            value = block[offset : offset + size] if 4 < size <= LONGEST_VALUE else block[:0]
-            for part in (value, block[at : at + 12], block[start : start + 2]):
+            parts = [block[at : at + 12], block[start : start + 2]]  # the entry, and the directory's count
+            if 4 < size <= LONGEST_VALUE:
+                parts.append(block[offset : offset + size])
+            for part in parts:
                 part[:] = bytes(len(part))
 
 

@@ -1,4 +1,5 @@
-from typing import Any
+from functools import cache
+from typing import Protocol, cast
 
 from django.apps import apps
 from django.db import models
@@ -24,9 +25,8 @@ class Evidence(Record):
     dated = models.DateField(_("Date of the evidence"), null=True, blank=True)
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
     added_at = models.DateTimeField(default=timezone.now, editable=False)
-    token = models.CharField(
-        max_length=64, unique=True, null=True, blank=True, editable=False
-    )  # makes a resend harmless
+    # Chosen by the phone for each upload, so that one sent twice is added once.
+    token = models.CharField(max_length=64, unique=True, null=True, blank=True, editable=False)
 
     class Meta:
         ordering = ["id"]
@@ -44,12 +44,21 @@ class Evidence(Record):
 
     def holder_for(self, user: User) -> "Holder | None":
         """The record that cites it, if the user may see that record. This is the one way to a file."""
-        holders: Any = apps.get_model(self.holder_model)._default_manager
-        return holders.visible_to(user).filter(evidence=self).first()
+        return holder_models()[self.holder_model].objects.visible_to(user).filter(evidence=self).first()
+
+
+class VisibilityRule(Protocol):
+    def visible_to(self, user: User) -> QuerySet: ...
+
+
+class HasVisibilityRule(Protocol):
+    """A model whose manager says who may see which of its records."""
+
+    objects: VisibilityRule
 
 
 class Holder(Record):
-    """A record that takes evidence. Its manager has `visible_to(user)`."""
+    """A record that takes evidence. Each subclass must also be a `HasVisibilityRule`."""
 
     evidence = models.ManyToManyField(Evidence, blank=True, related_name="+", editable=False)
 
@@ -70,3 +79,10 @@ class Holder(Record):
     def reusable_evidence(self, user: User) -> QuerySet[Evidence]:
         """What to offer from neighbouring records."""
         return Evidence.objects.none()
+
+
+@cache
+def holder_models() -> dict[str, HasVisibilityRule]:
+    """The models that take evidence, by the label that is stored with it."""
+    holders = [model for model in apps.get_models() if issubclass(model, Holder)]
+    return {model._meta.label_lower: cast(HasVisibilityRule, model) for model in holders}

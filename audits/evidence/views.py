@@ -1,7 +1,5 @@
 from functools import partial
-from typing import Any
 
-from django.apps import apps
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -12,9 +10,10 @@ from django.views.decorators.http import require_POST
 from audits.accounts.models import Request
 from audits.common.errors import Refusal, passes
 from audits.common.forms import ModelForm
-from audits.common.pages import form_page, safe_filename
+from audits.common.pages import form_page, safe_filename, seen_version
 from audits.evidence import attaching, pictures
-from audits.evidence.models import Evidence, Holder
+from audits.evidence.faults import fault_in_words, open_whole
+from audits.evidence.models import Evidence, Holder, holder_models
 
 
 class EvidenceForm(ModelForm):
@@ -24,10 +23,9 @@ class EvidenceForm(ModelForm):
 
 
 def visible_holder(request: Request, model: str, pk: int) -> Holder:
-    holders: dict[str, Any] = {each._meta.label_lower: each for each in apps.get_models() if issubclass(each, Holder)}
-    if model not in holders:
+    if model not in holder_models():
         raise Http404
-    return get_object_or_404(holders[model].objects.visible_to(request.user), pk=pk)
+    return get_object_or_404(holder_models()[model].objects.visible_to(request.user), pk=pk)
 
 
 def visible_evidence(request: Request, pk: int) -> tuple[Evidence, Holder]:
@@ -56,7 +54,7 @@ def reuse(request: Request, model: str, pk: int, source: int) -> HttpResponse:
 
 def detail(request: Request, pk: int) -> HttpResponse:
     evidence, holder = visible_evidence(request, pk)
-    context = {"evidence": evidence, "holder": holder}
+    context = {"evidence": evidence, "holder": holder, "fault": fault_in_words(str(evidence.file), evidence.filename)}
     if request.method == "GET" and not passes(holder.check_alter, request.user, evidence):
         return render(request, "evidence/detail.html", context | {"title": evidence, "back": holder.get_absolute_url()})
     holder.check_alter(request.user, evidence)
@@ -76,14 +74,14 @@ def detail(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def remove(request: Request, pk: int) -> HttpResponse:
     evidence, holder = visible_evidence(request, pk)
-    attaching.remove(evidence, holder, request.user)
+    attaching.remove(evidence, holder, request.user, version=seen_version(request))
     return redirect(holder)
 
 
 def download(request: Request, pk: int) -> FileResponse:
     evidence, _holder = visible_evidence(request, pk)
     return FileResponse(
-        evidence.file.open("rb"),
+        open_whole(str(evidence.file), evidence.filename),
         as_attachment=True,
         filename=safe_filename(evidence.filename),
         content_type="application/octet-stream",
@@ -91,10 +89,15 @@ def download(request: Request, pk: int) -> FileResponse:
     )
 
 
-def picture(request: Request, pk: int, size: int) -> FileResponse:
+def picture(request: Request, pk: int, size: int) -> HttpResponse | FileResponse:
     evidence, _holder = visible_evidence(request, pk)
     if not evidence.is_picture:
         raise Http404
-    response = FileResponse(pictures.scaled(str(evidence.file), size).open("rb"), content_type="image/jpeg")
+    try:
+        path = pictures.scaled(str(evidence.file), size, evidence.filename)
+    except pictures.CannotShow as cause:
+        # A page shows nothing but a picture here, so the cause is written in one.
+        return render(request, "evidence/cannot_show.svg.html", {"cause": cause}, "image/svg+xml", status=422)
+    response = FileResponse(path.open("rb"), content_type="image/jpeg")
     patch_cache_control(response, private=True, max_age=3600)
     return response

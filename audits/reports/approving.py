@@ -22,7 +22,9 @@ from audits.common.errors import Refusal
 from audits.common.language import list_of
 from audits.common.models import Change, Record
 from audits.common.rooms import modules_named
-from audits.reports import issuing
+from audits.reports import issuing, keeping
+from audits.reports.copies import Copy
+from audits.reports.models import KeptCopy
 
 R = TypeVar("R", bound=Record)
 MOST_CHANGES_NAMED = 5
@@ -48,6 +50,10 @@ class ApprovalRules(Generic[R]):
 
     def parts(self, record: R) -> Iterable[QuerySet]:
         """The other records that are approved with it. A change to one of them is a change to what is approved."""
+        return []
+
+    def copies_to_keep(self, record: R) -> Iterable[Copy]:
+        """Its forms that are not issued, but must keep the names and wording that they have at the approval."""
         return []
 
     def is_slow(self, record: R) -> bool:
@@ -104,6 +110,7 @@ def approve(record: R, by: User, seen: Seen | None = None, progress: issuing.Pro
 
     store_prepared = rules.prepare(approved)
     issues = issuing.make_issues(approved, by, progress)
+    kept = keeping.make_kept_copies(approved, rules.copies_to_keep(approved))
 
     with transaction.atomic():
         stored = history.locked(record)
@@ -111,6 +118,7 @@ def approve(record: R, by: User, seen: Seen | None = None, progress: issuing.Pro
         history.write(stored, by, **values)
         store_prepared()
         issuing.store_issues(stored, by, issues)
+        keeping.store_kept_copies(stored, kept)
     record.refresh_from_db()
     return record
 
@@ -133,9 +141,23 @@ def reopen(record: R, by: User, *, reason: str, version: int | None = None) -> R
     if not reason.strip():
         raise Refusal(_("Give the reason."), "reason")
     values = {"approved_by": None, "approved_on": None, **rules.reopened_values}
-    history.update(record, by, version=version, reason=reason, **values)
+    history.check_version(record, version)
+    history.update(record, by, reason=reason, **values)
     rules.undo(stored)
+    keeping.discard_kept_copies(stored)
     return record
+
+
+def keep_forms_of_earlier_approvals() -> None:
+    """Records that were approved by a version that kept no forms get theirs as they read now."""
+    for model, rules in all_rules().items():
+        done = KeptCopy.objects.filter(owner_model=model._meta.label_lower).values("owner_id")
+        approved = model._default_manager.filter(Q(state=rules.approved_state))
+        for record in approved.exclude(pk__in=done):
+            kept = keeping.make_kept_copies(record, rules.copies_to_keep(record))
+            with transaction.atomic():
+                if history.locked(record).version == record.version:
+                    keeping.store_kept_copies(record, kept)
 
 
 def _changes(record: Record) -> QuerySet[Change]:
@@ -146,14 +168,14 @@ def _changes(record: Record) -> QuerySet[Change]:
 
 
 def _check_unchanged(stored: Record, seen: Seen) -> None:
-    is_stale = seen.version not in (None, stored.version)
     if seen.last_change is not None:
         unseen = _changes(stored).filter(pk__gt=seen.last_change).select_related("by")
         if named := [_in_words(change) for change in unseen[:MOST_CHANGES_NAMED]]:
             message = _("Nothing was approved, because this has changed since you read it: %(changes)s.")
             raise Refusal(message % {"changes": _("; ").join(dict.fromkeys(named))})
-    if is_stale:
-        raise Refusal(_("Nothing was approved, because the record has changed since you read it."))
+    if seen.version not in (None, stored.version):
+        with transaction.atomic():
+            history.check_version(stored, seen.version)  # refuses, with what changed
 
 
 def _in_words(change: Change) -> str:

@@ -1,6 +1,5 @@
 """What every form carries around its own content."""
 
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -30,9 +29,10 @@ FIELDS = [
 
 def frame_data(form: PrintedForm) -> Data:
     firm, setting = Organisation.objects.first() or Organisation(), FormSetting.of(form)
+    logo = Picture(str(firm.logo), url="", filename="logo.png", is_logo=True) if firm.logo else None
     return dict.fromkeys(field.key for field in FIELDS) | {
         "company": firm.name,
-        "logo": Picture(str(firm.logo), reverse("accounts:logo"), "logo.png", is_logo=True) if firm.logo else None,
+        "logo": logo,
         "form_code": setting.code,
         "form_version": setting.revision,
         "title": form.name,
@@ -40,9 +40,9 @@ def frame_data(form: PrintedForm) -> Data:
 
 
 def with_status(words: object, status: object) -> str:
-    """A full-width bracket brings its own space."""
-    first, second = plain(words), plain(status)
-    return f"{first}{'' if second.startswith('（') else ' '}{second}".strip()
+    status = plain(status)
+    space = "" if status.startswith("（") else " "  # a full-width bracket brings its own
+    return f"{plain(words)}{space}{status}".strip()
 
 
 def labelled(field: Field, data: Data) -> str:

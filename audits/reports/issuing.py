@@ -1,11 +1,12 @@
 """Approved forms are kept as they were issued, and the scans of signed paper beside them."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import partial
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone, translation
@@ -16,7 +17,8 @@ from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
 from audits.evidence.attaching import attach
-from audits.reports.copies import Copy, word_files
+from audits.reports import issued_pages
+from audits.reports.copies import Copy
 from audits.reports.models import Filing, Issue, paper_language
 from audits.reports.registry import PrintedForm, forms
 from audits.reports.values import pictures_within
@@ -28,7 +30,7 @@ def no_progress(done: int, total: int) -> None:
     """For work that nobody watches."""
 
 
-def issue(record: Any, by: User) -> None:
+def issue(record: Model, by: User) -> None:
     store_issues(record, by, make_issues(record, by, no_progress))
 
 
@@ -47,7 +49,7 @@ def make_issues(record: Model, by: User, progress: Progress) -> list[Issue]:
 
 
 def _make_issue(copy: Copy, by: User, progress: Progress) -> Issue:
-    # Scaling the photos is what takes time. It is done once, and the other language finds them in the cache.
+    # A photo that cannot be shown stops the approval here. Scaling is what takes time, and is done once.
     photos = list(pictures_within(copy.data))
     for done, photo in enumerate(photos):
         progress(done, len(photos))
@@ -59,9 +61,16 @@ def _make_issue(copy: Copy, by: User, progress: Progress) -> Issue:
         language=paper_language(),
         by=by,
         filename=copy.filename,
-        word=storage.store(ContentFile(copy.word())),
-        page=storage.store(ContentFile(copy.html().encode())),
+        word=_stored(copy.write_word),
+        page=_stored(partial(issued_pages.write_page, copy)),
     )
+
+
+def _stored(write: Callable[[IO[bytes]], None]) -> str:
+    with tempfile.TemporaryFile() as file:
+        write(file)
+        file.flush()
+        return storage.store(File(file))
 
 
 def store_issues(record: Model, by: User, issues: Sequence[Issue]) -> None:
@@ -75,42 +84,28 @@ def store_issues(record: Model, by: User, issues: Sequence[Issue]) -> None:
             history.note(issue, by, Change.Kind.CREATED, on=record)
 
 
-def check_deletable(record: Any) -> None:
+def check_deletable(record: Model) -> None:
     """Deleting a record would put what is filed under it out of reach."""
     if Issue.objects.filter(_filed_under(record)).exists() or signed_copies(record).exists():
         raise Refusal(_("A report has been issued or a signed copy filed for this record, so it cannot be deleted."))
 
 
-def signed_copies(record: Any) -> QuerySet[Filing]:
+def signed_copies(record: Model) -> QuerySet[Filing]:
     return Filing.objects.filter(_filed_under(record)).exclude(evidence=None)
 
 
-def _filed_under(record: Any) -> Q:
-    return Q(key__in=[key for key, form in forms().items() if isinstance(record, form.model)], record_id=record.pk)
+def _filed_under(record: Model) -> Q:
+    keys = [key for key, form in forms().items() if isinstance(record, form.model)]
+    return Q(key__in=keys, record_id=record.pk)
 
 
-def issues_of(form: PrintedForm, record: Any) -> QuerySet[Issue]:
+def issues_of(form: PrintedForm, record: Model) -> QuerySet[Issue]:
     """In the active language, the latest first."""
     return Issue.objects.filter(key=form.key, record_id=record.pk, language=paper_language())
 
 
-def issue_in_force(form: PrintedForm, record: Any) -> Issue | None:
+def issue_in_force(form: PrintedForm, record: Model) -> Issue | None:
     return issues_of(form, record).first() if form.is_frozen(record) else None
-
-
-def current_files(copies: Sequence[Copy]) -> list[tuple[str, bytes]]:
-    """Name and content for copies of one form: as issued while the record is approved, and otherwise live."""
-    issues = [issue_in_force(copy.form, copy.record) for copy in copies]
-    live = iter(word_files([copy for copy, issued in zip(copies, issues, strict=True) if not issued]))
-    return [
-        (issued.filename, stored(issued.word)) if issued else (copy.filename, next(live))
-        for copy, issued in zip(copies, issues, strict=True)
-    ]
-
-
-def stored(file: Any) -> bytes:
-    with file.open("rb"):
-        return file.read()
 
 
 def file_scans(copy: Copy, by: User, files: Iterable[File]) -> Filing:

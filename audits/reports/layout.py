@@ -6,7 +6,7 @@ from typing import Any
 
 from django_stubs_ext import StrOrPromise
 
-Data = Mapping[str, Any]
+Data = Mapping[str, Any]  # by key: text, a number, a date, a record, one of `values.py`, or a list of more data
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,12 @@ Words = Field | StrOrPromise
 
 
 @dataclass(frozen=True)
-class Heading:
+class Headline:
     words: Words
     level: int = 1
+
+
+Heading = Headline
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ class Facts:
         for field in self.fields:
             if field.optional and not data[field.key]:
                 continue
-            if rows and len(rows[-1]) == 1 and not (field.wide or rows[-1][0].wide):
+            last_row_has_room = bool(rows) and len(rows[-1]) == 1 and not rows[-1][0].wide
+            if last_row_has_room and not field.wide:
                 rows[-1].append(field)
             else:
                 rows.append([field])
@@ -71,8 +75,9 @@ class Table:
     ) -> None:
         self.field, self.columns, self.empty, self.spare, self.compact = field, columns, empty, spare, compact
 
-    def rows(self, data: Data) -> list[Any]:
-        return [*data[self.field.key], *[dict.fromkeys(column.key for column in self.columns)] * self.spare]
+    def rows(self, data: Data) -> list[Data]:
+        blank_row = dict.fromkeys(column.key for column in self.columns)
+        return list(data[self.field.key]) + [blank_row] * self.spare
 
 
 class Each:
@@ -89,7 +94,7 @@ class When:
         self.key, self.blocks = key, blocks
 
 
-Block = Heading | Text | Figure | Facts | Table | Each | When
+Block = Headline | Text | Figure | Facts | Table | Each | When
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,8 @@ class Placeholder:
     is_figure: bool = False
 
     def __str__(self) -> str:
-        return f"{{{{{'p' * self.is_figure} {self.name} }}}}"
+        opening = "{{p " if self.is_figure else "{{ "
+        return opening + self.name + " }}"
 
 
 def unrolled(blocks: Sequence[Block | Tag], data: Data) -> Iterator[tuple[Block | Tag, Data]]:
@@ -117,13 +123,16 @@ def unrolled(blocks: Sequence[Block | Tag], data: Data) -> Iterator[tuple[Block 
             for item in data[block.field.key]:
                 yield from unrolled(block.blocks, item)
         elif isinstance(block, When):
-            yield from unrolled(block.blocks if data[block.key] else (), data)
+            if data[block.key]:
+                yield from unrolled(block.blocks, data)
         elif isinstance(block, Table) and block.empty and not data[block.field.key]:
             yield Text(block.empty), data
         else:
             yield block, data
 
 
-def value_of(block: Heading | Text, data: Data) -> Any:
+def value_of(block: Headline | Text, data: Data) -> object:
     value = data[block.words.key] if isinstance(block.words, Field) else block.words
-    return block.empty if isinstance(block, Text) and value in (None, "", []) else value
+    if isinstance(block, Text) and value in (None, "", []):
+        return block.empty
+    return value

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -76,13 +74,45 @@ class Issue(models.Model):
         return self.filename
 
 
+class KeptCopy(models.Model):
+    """The data of one form in one language, as they were when its owner was approved."""
+
+    owner_model = models.CharField(max_length=60)
+    owner_id = models.BigIntegerField()
+    key = models.CharField(max_length=50)
+    record_id = models.BigIntegerField()
+    department_id = models.BigIntegerField(null=True)
+    blank = models.BooleanField()
+    binder = models.BigIntegerField(null=True)  # see `Copy`
+    language = models.CharField(max_length=10)
+    data = models.JSONField()
+    names = models.JSONField()  # of the people in the fields that go on showing progress
+    logo = models.FileField(blank=True)  # cited here, so that it stays stored when the firm changes it
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "record_id"]), models.Index(fields=["owner_model", "owner_id"])]
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.record_id} {self.language}"
+
+
 class FilingQuerySet(QuerySet["Filing"]):
     def visible_to(self, user: User) -> "FilingQuerySet":
         readable = Q(pk__in=[])
         for form in forms().values():
-            own = Q(department__in=user.department_ids) if form.departments and not user.sees_everything else Q()
-            readable |= own & Q(key=form.key, record_id__in=form.visible_to(user).values("pk"))
+            readable |= _readable(form, user)
         return self.filter(readable)
+
+    def of_form(self, form: PrintedForm, user: User) -> "FilingQuerySet":
+        """Those of one form that the user may see."""
+        return self.filter(_readable(form, user))
+
+
+def _readable(form: PrintedForm, user: User) -> Q:
+    readable = Q(key=form.key, record_id__in=form.visible_to(user).values("pk"))
+    if form.departments and not user.sees_everything:
+        readable &= Q(department__in=user.department_ids)
+    return readable
 
 
 class Filing(Holder):
@@ -103,7 +133,7 @@ class Filing(Holder):
         return str(forms()[self.key].name)
 
     def get_absolute_url(self) -> str:
-        query: dict[str, Any] = {"department": self.department_id, "issue": self.issue}
+        query = {"department": self.department_id, "issue": self.issue}
         chosen = {name: value for name, value in query.items() if value}
         return reverse("reports:read", args=[self.key, self.record_id], query=chosen)
 

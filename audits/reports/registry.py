@@ -3,24 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Department, User
 from audits.common.rooms import modules_named
+from audits.evidence.models import HasVisibilityRule
 from audits.reports.layout import Block, Data
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PrintedForm:
-    """`data(record)` is the same for all who may read the form; `records(user)` says who may, and for which records."""
+    """`data(record)` is the same for all who may read the form; `records(user)` says who may, and for which records.
+
+    Without `records`, whoever may see a record may read its form.
+    """
 
     key: str
     name: StrOrPromise
     code: str
-    model: Any
+    model: type[Model]
     layout: Sequence[Block]
     data: Callable[..., Data]
     records: Callable[[User], QuerySet] | None = None
@@ -30,19 +34,23 @@ class PrintedForm:
     departments: Callable[[Any, User], Sequence[Department | None]] | None = None
     can_be_blank: bool = False  # `data` also gets `blank`
     can_be_abridged: bool = False  # `data` also gets `most`: None, or the rows after which a table is an `Excerpt`
+    # The keys of the data that go on changing once an approval has kept the rest.
+    progress_keys: Sequence[str] = ()
     landscape: bool = False
     home: str = ""  # the route that its page leads back to, if the record has no page
 
     def visible_to(self, user: User) -> QuerySet:
-        return self.records(user) if self.records else self.model.objects.visible_to(user)
+        if self.records:
+            return self.records(user)
+        return cast(HasVisibilityRule, self.model).objects.visible_to(user)
 
-    def copies_for(self, record: Any, user: User) -> Sequence[Department | None]:
+    def copies_for(self, record: Model, user: User) -> Sequence[Department | None]:
         return self.departments(record, user) if self.departments else [None]
 
-    def is_frozen(self, record: Any) -> bool:
+    def is_frozen(self, record: Model) -> bool:
         return self.frozen is not None and self.frozen(record)
 
-    def is_for(self, record: Any, user: User) -> bool:
+    def is_for(self, record: Model, user: User) -> bool:
         return isinstance(record, self.model) and self.visible_to(user).filter(pk=record.pk).exists()
 
 

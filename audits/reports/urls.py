@@ -7,6 +7,7 @@ urlpatterns = [
     path("forms/<slug:key>/<int:pk>/", reading.read, name="read"),
     path("forms/<slug:key>/<int:pk>/word/", reading.word, name="word"),
     path("forms/<slug:key>/<int:pk>/scan/", reading.file_scan, name="file_scan"),
+    path("forms/issued/<int:pk>/photos/<slug:checksum>.jpg", reading.issued_photo, name="issued_photo"),
     path("settings/forms/", settings.index, name="index"),
     path("settings/forms/<slug:key>/", settings.edit, name="edit"),
     path("settings/forms/<slug:key>/template/", settings.template, name="template"),

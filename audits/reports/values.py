@@ -4,18 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-from django.utils.translation import gettext as _
+from pathlib import Path
 
 from audits.common.addresses import address
-from audits.common.errors import Refusal
 from audits.common.language import labelled
 from audits.evidence import pictures
 from audits.evidence.models import Evidence
 from audits.reports.charts import Chart, HeatMap
 
-PHOTO_PIXELS = 800
 MATRIX_LETTERS = 70  # beside the first column; further columns continue in another table
 _LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -25,7 +21,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 class PrintedLink:
     """A link on the page, and plain text in Word."""
 
-    text: Any
+    text: object
     url: str
 
     def __str__(self) -> str:
@@ -53,53 +49,71 @@ class Picture:
     @classmethod
     def all_of(cls, evidence: Iterable[Evidence]) -> list["Picture"]:
         return [
-            cls(str(each.file), address("evidence:preview", each.pk), each.filename, each.caption)
+            cls(str(each.file), address("evidence:on_paper", each.pk), each.filename, each.caption)
             for each in evidence
             if each.is_picture
         ]
 
-    def jpeg(self) -> bytes:
-        try:
-            return pictures.scaled(self.name, PHOTO_PIXELS).read_bytes()
-        except FileNotFoundError as error:
-            raise Refusal(_("The stored file of “%(name)s” is missing.") % {"name": self.filename}) from error
+    def jpeg(self) -> Path:
+        """At the size for paper. Raises `CannotShow` if the stored file is missing, damaged or too large."""
+        return pictures.scaled(self.name, pictures.ON_PAPER, self.filename)
+
+    def known_fault(self) -> str:
+        return pictures.known_fault(self.name, pictures.ON_PAPER, self.filename)
 
 
 @dataclass(frozen=True)
 class Matrix:
     """A table whose columns come from the data. With `totals`, its last row and column are sums."""
 
-    head: Sequence[Any]
-    rows: Sequence[Sequence[Any]]
+    head: Sequence[object]
+    rows: Sequence[Sequence[object]]
     totals: bool = False
     title: str = ""
-    heat: dict[tuple[int, int], int] = field(default_factory=dict)  # row and column: 1 to 4
+    heat: dict[tuple[int, int], int] = field(default_factory=dict)  # by row and column: 1 to 4
 
     def parts(self) -> list[dict[int, int]]:
         """The tables that it takes on paper: their columns and widths in letters. The first column is in all."""
-        needs = {n: _letters_needed(self.head[n]) for n in range(1, len(self.head))}
-        total, before = sum(needs.values()), 0
-        parts: list[dict[int, int]] = [{} for _part in range(math.ceil(total / MATRIX_LETTERS) or 1)]
-        for column, need in needs.items():
-            parts[before * len(parts) // total][column] = need
-            before += need
-        return [{0: _first_column(sum(part.values())), **part} for part in parts]
+        widths = {column: _letters_needed(self.head[column]) for column in range(1, len(self.head))}
+        total = sum(widths.values())
+        count = max(1, math.ceil(total / MATRIX_LETTERS))
+        parts: list[dict[int, int]] = [{} for _part in range(count)]
+        placed = 0
+        for column, width in widths.items():
+            parts[placed * count // total][column] = width  # the tables come out about equally wide
+            placed += width
+        return [{0: _first_column_width(sum(part.values())), **part} for part in parts]
 
     def is_total(self, row: int, column: int) -> bool:
         return self.totals and (row == len(self.rows) - 1 or column == len(self.head) - 1)
 
 
-class Excerpt(list[Any]):
+@dataclass(frozen=True)
+class NamedRecords:
+    """Records by their names, one a line. Unlike a text, it lets a kept copy put each one's earlier name back."""
+
+    records: Sequence[object]
+
+    def __str__(self) -> str:
+        return lines(*self.records)
+
+    def __bool__(self) -> bool:
+        return bool(self.records)
+
+
+class Excerpt(list[Mapping[str, object]]):
     """The first rows of a table that has `total`."""
 
-    def __init__(self, rows: Iterable[Any], total: int) -> None:
+    def __init__(self, rows: Iterable[Mapping[str, object]], total: int) -> None:
         super().__init__(rows)
         self.total = total
 
 
-def plain(value: Any) -> str:
+def plain(value: object) -> str:
     """A value as text that XML can hold. Word's own line break, U+000B, comes along when text is pasted."""
-    text = "" if value is None else str(value)
+    if value is None or value == []:
+        return ""
+    text = str(value)
     return text if text.isprintable() else _NOT_XML.sub("", _LINE_END.sub("\n", text))
 
 
@@ -111,7 +125,8 @@ def named(label: object, value: object) -> str:
     return labelled(label, plain(value))
 
 
-def pictures_in(value: Any) -> list[Picture]:
+def pictures_in(value: object) -> list[Picture]:
+    """The pictures that one field holds."""
     members = value if isinstance(value, list) else [value]
     return [member for member in members if isinstance(member, Picture)]
 
@@ -127,8 +142,10 @@ def pictures_within(value: object) -> Iterator[Picture]:
             yield from pictures_within(member)
 
 
-def figures_in(value: Any) -> Iterator[Chart | Matrix]:
-    for member in value if isinstance(value, list) else [value]:
+def figures_in(value: object) -> Iterator[Chart | Matrix]:
+    """The figures that one field holds. On paper a heat map is a matrix."""
+    members = value if isinstance(value, list) else [value]
+    for member in members:
         if isinstance(member, HeatMap) and not member.is_empty:
             yield _as_matrix(member)
         elif isinstance(member, Chart | Matrix):
@@ -136,18 +153,23 @@ def figures_in(value: Any) -> Iterator[Chart | Matrix]:
 
 
 def _as_matrix(chart: HeatMap) -> Matrix:
-    rows = [
-        [label, *(PrintedLink(datum.text, datum.url) if datum.value else "" for datum in data)]
-        for label, data in zip(chart.labels, chart.rows, strict=True)
-    ]
-    heat = {(r, c): chart.heat(datum) for r, data in enumerate(chart.rows) for c, datum in enumerate(data, 1)}
+    rows, heat = [], {}
+    for row, heat_row in enumerate(chart.heat_rows):
+        cells: list[object] = [heat_row.label]
+        for column, (datum, level) in enumerate(heat_row.cells, 1):
+            cells.append(PrintedLink(datum.text, datum.url) if datum.value else "")
+            heat[row, column] = level
+        rows.append(cells)
     return Matrix([chart.corner, *(series.name for series in chart.series)], rows, title=chart.caption, heat=heat)
 
 
-def _first_column(others: int) -> int:
-    return max(20, min(MATRIX_LETTERS + 19 - others, others * 2 // 3))
+def _first_column_width(others: int) -> int:
+    """Two thirds of the other columns together, as far as the page has room, and at least 20 letters."""
+    room_left = MATRIX_LETTERS + 19 - others
+    return max(20, min(room_left, others * 2 // 3))
 
 
-def _letters_needed(heading: Any) -> int:
+def _letters_needed(heading: object) -> int:
     """Chinese breaks anywhere, but a Latin word should not."""
-    return max([3, *map(len, re.findall("[A-Za-z0-9]{1,20}", plain(heading)))]) + 2
+    words = re.findall("[A-Za-z0-9]{1,20}", plain(heading))
+    return max([3, *map(len, words)]) + 2

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import struct
+import zlib
 from datetime import date
 from pathlib import Path
 from urllib.parse import quote
@@ -9,9 +10,10 @@ import pillow_heif
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from audits.evidence import attaching, pictures
+from audits.evidence.models import holder_models
 from tests.campaigns.builders import department_audit
 from tests.support import picture
 
@@ -79,7 +81,57 @@ def test_every_orientation_is_righted_even_beside_a_mistyped_tag(client, item, o
 def test_a_file_that_is_gone_from_the_disk_is_named_as_the_cause(client, item, cast):
     evidence = attaching.attach(item, cast.auditor, picture())
     Path(evidence.file.path).unlink()
-    assert "stored file is missing" in client.get(reverse("evidence:download", args=[evidence.pk])).text
+    assert "“photo.png” is missing" in client.get(reverse("evidence:download", args=[evidence.pk])).text
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_small_file_of_very_many_pixels_is_kept_without_being_unpacked(client, item, mode, monkeypatch):
+    content = blank_png(10_000, 11_000, mode)
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda image: pytest.fail("It was unpacked."))
+    assert upload(client, item, SimpleUploadedFile("大图.png", content)).status_code == 200
+    evidence = item.evidence.get()
+    assert not evidence.is_picture
+    assert client.get(reverse("evidence:download", args=[evidence.pk])).getvalue() == content
+
+    item.evidence.update(is_picture=True)  # as the released version took it
+    assert "“大图.png” is too large to show" in client.get(reverse("evidence:preview", args=[evidence.pk])).text
+
+
+def blank_png(width, height, mode):
+    """Written row by row, so that the test does not hold its pixels either."""
+
+    def chunk(kind, data):
+        return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
+
+    packer, row = zlib.compressobj(1), bytes(1 + width * len(mode))
+    pixels = b"".join(packer.compress(row) for _row in range(height)) + packer.flush()
+    header = struct.pack(">IIBBBBB", width, height, 8, {"RGB": 2, "RGBA": 6}[mode], 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+
+
+def test_a_phone_s_large_jpeg_is_still_shown(client, item, monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_UNPACKED_BYTES", 4 * 1000 * 750)
+    upload(client, item, picture("a.jpg", size=(4000, 3000)))
+    assert item.evidence.get().is_picture
+
+
+def test_two_first_views_do_not_race_on_the_cache_file(client, item, cast, settings, tmp_path, monkeypatch):
+    evidence = attaching.attach(item, cast.auditor, picture())
+    settings.DATA_DIR = tmp_path
+
+    def as_on_windows(draft, target):
+        """Another request has just made the file, and is sending it."""
+        target.write_bytes(draft.read_bytes())
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    shown = client.get(reverse("evidence:thumbnail", args=[evidence.pk]))
+    assert Image.open(io.BytesIO(shown.getvalue())).size == (40, 30)
+
+
+def test_every_model_that_takes_evidence_says_who_may_see_it(cast):
+    for model in holder_models().values():
+        assert model.objects.visible_to(cast.outsider).model is model
 
 
 def test_an_upload_sent_twice_is_added_once(client, item):

@@ -58,3 +58,10 @@ def read(client, key, record, **query):
     response = client.get(reverse("reports:read", args=[key, record.pk], query=query))
     assert response.status_code == 200, response.status_code
     return html.fromstring(response.text).xpath("//article")[0]
+
+
+def unzipped(client, audit, **query):
+    """The files of an audit's ZIP, by path."""
+    response = client.get(reverse("campaigns:paperwork_archive", args=[audit.pk]), query)
+    with zipfile.ZipFile(io.BytesIO(response.getvalue())) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -124,6 +124,5 @@ def test_month_labels_stand_apart_in_a_picture():
     assert len(re.split("0{15,}", "".join(map(str, inked)).strip("0"))) == 12
 
 
-def test_a_zero_has_no_sign_whichever_was_shown_first():
-    shown.cache_clear()
+def test_a_zero_has_no_sign():
     assert [shown(round(-1e-9, 6)), shown(0.0)] == ["0", "0"]

@@ -11,8 +11,8 @@ from lxml import html
 
 from audits.reports import frame
 from audits.reports.charts import HeatMap, Series
-from audits.reports.layout import Each, Facts, Field, Figure, Heading, Table, Text, When, unrolled
-from audits.reports.page import Page
+from audits.reports.layout import Each, Facts, Field, Figure, Headline, Table, Text, When, unrolled
+from audits.reports.page import PageWriter
 from audits.reports.values import Matrix, PrintedLink, Rich
 from audits.reports.word import package
 from tests.reports.reading import docx_tables, docx_text, opened
@@ -22,7 +22,7 @@ VALUE = Field("value", "Value")
 
 def written(layout, **data):
     data = dict.fromkeys(field.key for field in frame.FIELDS) | {"title": "Title"} | data
-    page = html.fromstring(Page(False).article(unrolled(layout, data), data, False))
+    page = html.fromstring(PageWriter().article(unrolled(layout, data), data, False))
     return package.document(unrolled(layout, data), data, False), page
 
 
@@ -42,12 +42,12 @@ def test_what_xml_cannot_hold_becomes_a_line_break_or_is_dropped():
 
 
 def test_blocks_repeat_and_drop_out_with_their_data():
-    inner = [Heading(VALUE), When("more", Text("More")), Table(Field("rows", ""), VALUE, empty="No rows")]
+    inner = [Headline(VALUE), When("more", Text("More")), Table(Field("rows", ""), VALUE, empty="No rows")]
     parts = [{"value": "One", "more": True, "rows": []}, {"value": "Two", "more": None, "rows": [{"value": 0}]}]
     word, page = written([Each(Field("parts", ""), *inner)], parts=parts)
     expected = ["One", "More", "No rows", "Two", "Value", "0"]
     assert "\n".join(expected) in docx_text(word)
-    assert page.xpath("//h2/text() | //div[@class='prose']/text() | //table//text()") == expected
+    assert page.xpath("//h2/text() | //div[@class='prose']/text() | //th/text() | //td/text()") == expected
 
 
 def test_links_and_marked_changes():

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import docx
@@ -82,17 +83,33 @@ def test_a_firms_own_file_is_used_for_its_language_until_it_is_removed(cast, as_
     assert "Ours" not in docx_text(fetch(client, "nonconformity", finding))
 
 
+def rarely(paragraph):
+    """In a branch that no trial record takes."""
+    return word_file("{%p if grade == 'Major' %}", paragraph, "{%p endif %}")
+
+
 BROKEN = {
     "unknown": (word_file("{{ facts }}"), "does not have: facts"),
     "in a rare branch": (word_file("{% if grade == 'Major' %}{{ 事实 }}{% endif %}"), "does not have: 事实"),
     "outside its list": (word_file("{{ owner }}"), "does not have: owner"),
     "unclosed": (word_file("Fact: {{ fact }", "More"), "Look near: Fact: {{ fact }"),
-    "no end": (word_file("{%p for each in actions %}"), "mistyped or not closed"),
+    "no end": (word_file("{%p for each in actions %}"), "needs its “endfor”"),
     "full width": (word_file("{{ fact }}", "｛｛ cause ｝｝"), "full-width brackets"),
     "no placeholders": (word_file("A form"), "no placeholders"),
-    "a list as text": (word_file("{{ actions }}"), "cannot be worked out"),
+    "a list as text": (word_file("{{ actions }}"), "cannot be printed as text"),
     "text as a chart": (word_file("{{p fact }}"), "break the document"),
-    "arithmetic": (word_file("{{ fact|int / 0 }}"), "division by zero"),
+    "arithmetic": (word_file("{{ fact|int / 0 }}"), "divides by zero. Look near: {{ fact|int / 0 }}"),
+    "text as a number": (word_file("{% if fact > 1 %}x{% endif %}"), "add |int"),
+    "a lost brace": (word_file("{{ cause }}", ["Fact: { fa", "ct }}"]), "Look near: Fact: { fact }}"),
+    "a lost brace of a loop": (word_file("{{ cause }}", "% endfor %}"), "mistyped"),
+    "single braces": (word_file("{{ cause }}", "{fact}"), "mistyped"),
+    "a rare branch, outside its list": (rarely("{{ owner }}"), "does not have: owner"),
+    "a rare branch, not of this list": (rarely("{% for a in actions %}{{ a.fact }}{% endfor %}"), "not have: fact"),
+    "a rare branch, a list as text": (rarely("{{ actions }}"), "cannot be printed as text"),
+    "a rare branch, text as a chart": (rarely("{{p fact }}"), "break the document"),
+    "a rare elif": (word_file("{% if 0 %}{% elif fact == 'x' %}{{ what }}{% endif %}"), "does not have: what"),
+    "a rare choice": (word_file("{{ owner if grade == 'Major' else fact }}"), "does not have: owner"),
+    "a rare item": (word_file("{% for a in actions if a.what == 'x' %}{{ a.fact }}{% endfor %}"), "not have: fact"),
     "internals": (word_file("{{ fact['__class__'] }}"), "may not do"),
     "a call": (word_file("{{ fact['upper']() }}"), "may not do"),
     "another file": (word_file("{% include 'base.html' %}"), "may not do"),
@@ -111,6 +128,19 @@ def test_a_broken_template_is_refused_with_its_cause(name, cast, as_user):
     assert not Template.objects.exists()
 
 
+@pytest.mark.parametrize("name", ["unclosed", "no end", "a list as text", "arithmetic", "internals", "another file"])
+def test_a_cause_in_chinese_has_no_english_but_the_template_s_own_words(name, cast, as_user):
+    content, _cause = BROKEN[name]
+    [cause] = upload(as_user(cast.manager, "zh-hans"), "nonconformity", content).context["form"].errors["file"]
+    tag_words = {"for", "endfor", "if", "endif"}
+    assert set(re.findall("[a-z]+", cause)) <= set(re.findall("[a-z]+", docx_text(content))) | tag_words
+
+
+def test_what_only_looks_like_a_mistake_is_accepted():
+    sixth = "{% if actions|length > 5 %}{{ actions[5].what }}{% else %}{{ cause if cause else '–' }}{% endif %}"
+    templates.check(forms()["nonconformity"], word_file(sixth, "{备注} 100% {_{ fact }_}"))
+
+
 def test_a_template_that_would_not_end_is_stopped(monkeypatch):
     monkeypatch.setattr(templates, "MAX_SECONDS", 1)
     endless = word_file("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
@@ -120,6 +150,6 @@ def test_a_template_that_would_not_end_is_stopped(monkeypatch):
 
 def test_a_template_that_fails_on_a_record_says_which_form_to_mend(cast, as_user):
     client, finding = as_user(cast.manager), raised_finding(cast)
-    upload(client, "nonconformity", word_file("{% if grade == 'Minor' %}{{ 1 / 0 }}{% endif %}"))
+    upload(client, "nonconformity", word_file("{% if fact %}{{ 1 / fact|int }}{% endif %}"))
     response = client.get(reverse("reports:word", args=["nonconformity", finding.pk]))
     assert response.status_code == 422 and "Your template for “Nonconformity report”" in response.text

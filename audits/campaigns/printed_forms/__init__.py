@@ -7,5 +7,5 @@ from audits.campaigns.printed_forms.report import AUDIT_REPORT, COMPLIANCE_REPOR
 from audits.reports.registry import register
 
 PLANS = (MATRIX, PROGRAMME, PLAN, ATTENDANCE)
-for form in (*PLANS, *CHECKLISTS, NONCONFORMITY, DISTRIBUTION, AUDIT_REPORT, COMPLIANCE_REPORT):
+for form in (*PLANS, *CHECKLISTS.values(), NONCONFORMITY, DISTRIBUTION, AUDIT_REPORT, COMPLIANCE_REPORT):
     register(form)

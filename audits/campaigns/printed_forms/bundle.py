@@ -1,35 +1,71 @@
-"""All of an audit's paperwork that a person may read, and the same as one ZIP with its evidence."""
+"""All of an audit's forms that a person may read, and the same as one ZIP with its evidence."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import User
+from audits.accounts.models import Department, User
 from audits.actions.models import Action
-from audits.campaigns.models import Audit, Finding, Item
+from audits.campaigns.models import Audit, Finding, Item, Programme
+from audits.campaigns.printed_forms.checklist import CHECKLISTS, departments_of
 from audits.campaigns.printed_forms.distribution import DISTRIBUTION, distribution_sheet
-from audits.campaigns.printed_forms.facts import name_of
-from audits.campaigns.printed_forms.matrix import MATRIX
+from audits.campaigns.printed_forms.facts import departments_in, name_of
+from audits.campaigns.printed_forms.matrix import MATRIX, standards_with_matrix
 from audits.campaigns.printed_forms.nonconformity import CLAUSES, NONCONFORMITY
-from audits.campaigns.printed_forms.planning import PROGRAMME
+from audits.campaigns.printed_forms.planning import ATTENDANCE, PLAN, PROGRAMME
 from audits.evidence.archive import Archive
 from audits.office.writer import write_xlsx
 from audits.reports.bundling import add_forms
-from audits.reports.copies import Copy
+from audits.reports.copies import Copy, readable_copies
+from audits.reports.keeping import kept_with
 from audits.reports.registry import forms
 
 
 def copies_of(audit: Audit, user: User) -> list[Copy]:
     """The responsibility matrix and the year's programme, then every room's forms of the audit itself."""
-    matrices = MATRIX.visible_to(user).filter(pk__in=audit.standards.all())
-    programmes = PROGRAMME.visible_to(user).filter(year=audit.starts_on.year)
-    planned = [(MATRIX, matrices), (PROGRAMME, programmes)] if audit.kind == Audit.Kind.INTERNAL else []
-    return [Copy(form, record) for form, records in planned for record in records] + [
-        Copy(form, audit, department)
-        for form in forms().values()
-        if form.is_for(audit, user)
-        for department in form.copies_for(audit, user)
+    copies = _shared_copies(audit) if user.sees_everything else []
+    for form in forms().values():
+        if form.is_for(audit, user):
+            copies += readable_copies(form, audit, user)
+    return copies
+
+
+def copies_to_keep(audit: Audit) -> Iterator[Copy]:
+    """Every copy that anyone may read, except the report, which is issued."""
+    if audit.kind == Audit.Kind.INTERNAL:
+        yield from _shared_copies_today(audit, binder=audit.pk)
+        yield from (Copy(PLAN, audit, department) for department in [None, *departments_in(audit)])
+        yield Copy(ATTENDANCE, audit)
+    for department in departments_of(audit.items.all()):
+        yield Copy(CHECKLISTS[audit.kind], audit, department)
+        yield Copy(CHECKLISTS[audit.kind], audit, department, blank=True)
+    if audit.raises_findings:
+        yield Copy(DISTRIBUTION, audit)
+    findings = audit.findings.with_stage().select_related("department", "raised_by")
+    yield from (Copy(NONCONFORMITY, finding) for finding in findings.prefetch_related("evidence", CLAUSES))
+
+
+def _shared_copies(audit: Audit) -> list[Copy]:
+    """The forms that the audit shares with others. An approved audit has them as they were on its day."""
+    if audit.kind != Audit.Kind.INTERNAL:
+        return []
+    if audit.state != Audit.State.APPROVED:
+        return _shared_copies_today(audit)
+    copies = []
+    for form in (MATRIX, PROGRAMME):
+        kept = kept_with(audit).filter(key=form.key).values("record_id")
+        copies += [Copy(form, record, binder=audit.pk) for record in form.model._default_manager.filter(pk__in=kept)]
+    return copies
+
+
+def _shared_copies_today(audit: Audit, binder: int | None = None) -> list[Copy]:
+    standards = standards_with_matrix().filter(pk__in=audit.standards.all())
+    programmes = Programme.objects.filter(year=audit.starts_on.year)
+    return [
+        *(Copy(MATRIX, standard, binder=binder) for standard in standards),
+        *(Copy(PROGRAMME, programme, binder=binder) for programme in programmes),
     ]
 
 
@@ -46,7 +82,8 @@ def bundle(audit: Audit, user: User) -> Archive:
     places = add_forms(archive, copies, user)
     if DISTRIBUTION in places:
         archive.add(write_xlsx([distribution_sheet(audit)]), f"{places[DISTRIBUTION]}.xlsx")
-    _add_row_evidence(archive, audit, user)
+    checklists = [copy for copy in copies if copy.form == CHECKLISTS[audit.kind]]
+    _add_row_evidence(archive, audit, user, {copy.department: copy.data["department"] for copy in checklists})
     for finding in findings:
         for evidence in finding.evidence.all():
             archive.add_evidence(evidence, _("Evidence"), finding.number)
@@ -56,10 +93,11 @@ def bundle(audit: Audit, user: User) -> Archive:
     return archive
 
 
-def _add_row_evidence(archive: Archive, audit: Audit, user: User) -> None:
-    """In folders named after the row's number on its department's checklist."""
+def _add_row_evidence(archive: Archive, audit: Audit, user: User, names: dict[Department | None, str]) -> None:
+    """In folders named as the row's checklist names its department, and after the row's number there."""
     items = Item.objects.filter(audit=audit).visible_to(user).select_related("department").prefetch_related("evidence")
     for department, rows in groupby(items.iterator(500), lambda item: item.department):
+        folder = names.get(department) or name_of(department)
         for number, item in enumerate(rows, 1):
             for evidence in item.evidence.all():
-                archive.add_evidence(evidence, _("Evidence"), name_of(department), f"{number:03} {item.reference}")
+                archive.add_evidence(evidence, _("Evidence"), folder, f"{number:03} {item.reference}")

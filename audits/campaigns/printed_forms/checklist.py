@@ -1,12 +1,15 @@
 """A department's checklist: blank to take round on paper, or as it was filled in."""
 
-from typing import Any
+from collections import defaultdict
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Item
 from audits.campaigns.printed_forms.facts import name_of, span, verdict_name
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
@@ -15,51 +18,73 @@ from audits.reports.registry import PrintedForm
 from audits.reports.values import PrintedLink, lines
 
 
-def checklists(audit: Audit, user: User) -> list[Department | None]:
+def departments_of(rows: QuerySet[Item]) -> list[Department | None]:
     """None stands for the rows that belong to no department."""
-    owners = set(Item.objects.filter(audit=audit).visible_to(user).order_by().values_list("department", flat=True))
-    return [*([None] if None in owners else []), *Department.objects.filter(pk__in=owners - {None})]
+    owners = set(rows.order_by().values_list("department", flat=True))
+    departments: list[Department | None] = [None] if None in owners else []
+    return departments + list(Department.objects.filter(pk__in=owners - {None}))
+
+
+def checklists(audit: Audit, user: User) -> list[Department | None]:
+    return departments_of(Item.objects.filter(audit=audit).visible_to(user))
 
 
 def checklist_data(audit: Audit, department: Department | None, blank: bool) -> Data:
-    items = list(audit.items.filter(department=department).select_related("recorded_by"))
-    visits = list(audit.sessions.filter(department=department).select_related("auditor")) if department else []
-    recorders = [] if blank else [item.recorded_by for item in items]
-    auditors = list_of(each for each in [*(visit.auditor for visit in visits), *recorders] if each)
+    rows = audit.items.filter(department=department)
+    items = list(rows.select_related("recorded_by"))
+    subject = f"{audit} · {name_of(department)}"
+    visit = _visit(audit, department, recorded=[] if blank else items)
+    if not blank and not any(item.verdict for item in items):
+        subject += f" · {audit.words['unjudged']}"
+        visit = dict.fromkeys(visit)  # or a filled copy would say that a visit which was only planned took place
+    questions = _questions(items, ShippedWording.of_rows(rows))
     results = _blanks(audit, items) if blank else _results(audit, department, items)
-    held = {
+    return {
+        **visit,
+        "subject": subject,
+        "department": name_of(department),
+        "head": department.head if department else None,
+        "criteria": list_of(audit.standards.all()),
+        "rows": [{**question, **result} for question, result in zip(questions, results, strict=True)],
+    }
+
+
+def _visit(audit: Audit, department: Department | None, recorded: list[Item]) -> Data:
+    """Who audited the department, with whom, and when."""
+    visits = list(audit.sessions.filter(department=department).select_related("auditor")) if department else []
+    people = [visit.auditor for visit in visits] + [item.recorded_by for item in recorded]
+    auditors = list_of(person for person in people if person)
+    return {
         "auditors": auditors,
         "escort": list_of(visit.escort for visit in visits),
         "dates": span([visit.day for visit in visits] or [audit.starts_on, audit.ends_on]),
         "prepared_by": auditors,
     }
-    # On a filled copy, these would say that a visit which was only planned took place.
-    unaudited = not blank and not any(item.verdict for item in items)
-    return {
-        **(dict.fromkeys(held) if unaudited else held),
-        "subject": f"{audit} · {name_of(department)}" + (f" · {audit.words['unjudged']}" if unaudited else ""),
-        "department": name_of(department),
-        "head": department and department.head,
-        "criteria": list_of(audit.standards.all()),
-        "rows": [
-            {
-                "number": PrintedLink(number, item.get_absolute_url()),
-                "clause": lines(item.reference, item.title),
-                "question": lines(item.question, item.evidence_type and _("Look for: %s") % item.evidence_type),
-                **result,
-            }
-            for number, (item, result) in enumerate(zip(items, results, strict=True), 1)
-        ],
-    }
+
+
+def _questions(items: list[Item], wording: ShippedWording) -> list[Data]:
+    return [
+        {
+            "number": PrintedLink(number, item.get_absolute_url()),
+            "clause": lines(item.reference, wording.translated(item.title)),
+            "question": lines(
+                wording.translated(item.question), _line(_("Look for: %s"), wording.translated(item.evidence_type))
+            ),
+        }
+        for number, item in enumerate(items, 1)
+    ]
 
 
 def _blanks(audit: Audit, items: list[Item]) -> list[Data]:
-    return [{"seen": "", "verdict": lines(*(f"□ {verdict.label}" for verdict in audit.verdicts))}] * len(items)
+    """The documents that were cited in preparing the audit are what the auditor checks against on site."""
+    boxes, sections = lines(*(f"□ {verdict.label}" for verdict in audit.verdicts)), cited_by(items)
+    return [{"seen": _line(_("Documents: %s"), list_of(sections[item.pk])), "verdict": boxes} for item in items]
 
 
 def _results(audit: Audit, department: Department | None, items: list[Item]) -> list[Data]:
     numbers = {each.item_id: each.number for each in audit.findings.standing().filter(item__department=department)}
-    sections, files = cited_by(items), {item.pk: [] for item in items}  # type: ignore[var-annotated]
+    sections = cited_by(items)
+    files = defaultdict(list)
     attached = Item.evidence.through.objects.filter(item__audit=audit, item__department=department)
     for link in attached.select_related("evidence").order_by("evidence"):
         files[link.item_id].append(link.evidence)
@@ -67,8 +92,8 @@ def _results(audit: Audit, department: Department | None, items: list[Item]) -> 
         {
             "seen": lines(
                 item.notes,
-                sections[item.pk] and _("Documents: %s") % list_of(sections[item.pk]),
-                files[item.pk] and _("Evidence: %s") % list_of(files[item.pk]),
+                _line(_("Documents: %s"), list_of(sections[item.pk])),
+                _line(_("Evidence: %s"), list_of(files[item.pk])),
             ),
             "verdict": lines(verdict_name(audit, item.verdict), numbers.get(item.pk)),
         }
@@ -76,7 +101,12 @@ def _results(audit: Audit, department: Department | None, items: list[Item]) -> 
     ]
 
 
-def _checklist(kind: str, head: Facts, asked: Any, **naming: Any) -> PrintedForm:
+def _line(message: StrOrPromise, text: str) -> str:
+    """The message with the text in its blank, or nothing if there is no text."""
+    return message % text if text else ""
+
+
+def _checklist(kind: str, *, key: str, name: StrOrPromise, code: str, asked: StrOrPromise, head: Facts) -> PrintedForm:
     rows = Table(
         Field("rows", _("Checklist rows")),
         Field("number", _("No."), width=0.45, centred=True),
@@ -86,7 +116,9 @@ def _checklist(kind: str, head: Facts, asked: Any, **naming: Any) -> PrintedForm
         Field("verdict", _("Verdict"), width=1.35),
     )
     return PrintedForm(
-        **naming,
+        key=key,
+        name=name,
+        code=code,
         model=Audit,
         records=lambda user: Audit.objects.visible_to(user).filter(kind=kind),
         departments=checklists,
@@ -97,15 +129,15 @@ def _checklist(kind: str, head: Facts, asked: Any, **naming: Any) -> PrintedForm
     )
 
 
-def _plain_head(kind: str, dates: Any) -> Facts:
+def _plain_head(kind: str, dates: StrOrPromise) -> Facts:
     return Facts(
         Field("department", _("Department")), HEAD, Field("auditors", WORDS[kind]["team"]), Field("dates", dates)
     )
 
 
 HEAD = Field("head", _("Department head"))
-CHECKLISTS = [
-    _checklist(
+CHECKLISTS: dict[str, PrintedForm] = {
+    Audit.Kind.INTERNAL: _checklist(
         Audit.Kind.INTERNAL,
         key="audit-checklist",
         name=_("Internal audit checklist"),
@@ -120,7 +152,7 @@ CHECKLISTS = [
             Field("criteria", _("Audit criteria")),
         ),
     ),
-    _checklist(
+    Audit.Kind.COMPLIANCE: _checklist(
         Audit.Kind.COMPLIANCE,
         key="compliance-table",
         name=_("Compliance evaluation table"),
@@ -128,7 +160,7 @@ CHECKLISTS = [
         asked=_("What applies to us"),
         head=_plain_head(Audit.Kind.COMPLIANCE, _("Dates of the evaluation")),
     ),
-    _checklist(
+    Audit.Kind.GAP: _checklist(
         Audit.Kind.GAP,
         key="gap-checklist",
         name=_("Gap analysis checklist"),
@@ -136,4 +168,4 @@ CHECKLISTS = [
         asked=_("Question and method"),
         head=_plain_head(Audit.Kind.GAP, _("Date")),
     ),
-]
+}

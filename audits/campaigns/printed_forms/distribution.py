@@ -10,7 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department
 from audits.campaigns.models import Audit, Finding
 from audits.campaigns.printed_forms.facts import bare_observations, judged_rows, name_of, span, whole_audits
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.office.writer import Column, Sheet
+from audits.reports.copies import Copy
 from audits.reports.layout import Data, Facts, Field, Figure, Text
 from audits.reports.registry import PrintedForm
 from audits.reports.values import Matrix
@@ -19,38 +21,53 @@ from audits.reports.values import Matrix
 def distribution(audit: Audit, findings: Iterable[Finding], *, every_clause: bool = True) -> Matrix:
     """A finding that cites several clauses has one row for them together, so the totals count findings."""
     counts = Counter((each.reference, each.department_id) for each in findings if not each.is_observation)
-    by_clause = Counter(reference for reference, _owner in counts.elements())
-    by_owner = Counter(owner for _reference, owner in counts.elements())
-    rows_audited = judged_rows(audit)
-    audited = rows_audited.values_list("reference", "title").annotate(
+    by_clause = Counter(reference for reference, _department in counts.elements())
+    by_department = Counter(department for _reference, department in counts.elements())
+
+    titles = _audited_clauses(audit)
+    references = [each for each in dict.fromkeys([*titles, *by_clause]) if every_clause or by_clause[each]]
+    shown_ids = set(by_department)
+    if every_clause:
+        shown_ids.update(judged_rows(audit).order_by().values_list("department", flat=True))
+    columns = _columns(shown_ids)
+
+    darkest = max([3, *counts.values()])
+    rows, heat = [], {}
+    for row, reference in enumerate(references):
+        cells: list[object] = [f"{reference} {titles.get(reference, '')}".strip() or _("No clause")]
+        for column, department_id in enumerate(columns, 1):
+            count = counts[reference, department_id]
+            cells.append(count or None)
+            heat[row, column] = math.ceil(3 * count / darkest)
+        rows.append([*cells, by_clause[reference] or None])
+    totals = [_("Total"), *(by_department[department_id] for department_id in columns), counts.total()]
+    return Matrix([_("Clause"), *columns.values(), _("Total")], [*rows, totals], totals=True, heat=heat)
+
+
+def _audited_clauses(audit: Audit) -> dict[str, str]:
+    """The title of each reference that has a verdict, in reading order. Rows that cite no clause come last."""
+    rows = judged_rows(audit)
+    wording = ShippedWording.of_rows(rows, with_questions=False)
+    places = rows.values_list("reference", "title").annotate(
         standard=Min("clauses__standard", default=2**30), place=Min("clauses__position", default=0)
     )
-    titles = {reference: title for reference, title, *_order in audited.order_by("standard", "place", "reference")}
-    references = [each for each in titles | by_clause if every_clause or by_clause[each]]
-    owners = by_owner.keys() | set(rows_audited.order_by().values_list("department", flat=True) if every_clause else ())
-    departments = [*Department.objects.filter(pk__in=[pk for pk in owners if pk]), *([None] if None in owners else [])]
-    keys = [each.pk if each else None for each in departments]
-    rows = [
-        [
-            f"{reference} {titles.get(reference, '')}".strip() or _("No clause"),
-            *(counts[reference, key] or None for key in keys),
-            by_clause[reference] or None,
-        ]
-        for reference in references
-    ]
-    most = max(counts.values(), default=1)
-    heat = {
-        (row, column): math.ceil(3 * counts[reference, key] / max(most, 3))
-        for row, reference in enumerate(references)
-        for column, key in enumerate(keys, 1)
-    }
-    totals = [_("Total"), *(by_owner[key] for key in keys), counts.total()]
-    return Matrix([_("Clause"), *map(name_of, departments), _("Total")], [*rows, totals], totals=True, heat=heat)
+    ordered = places.order_by("standard", "place", "reference")
+    return {reference: wording.translated(title) for reference, title, _standard, _place in ordered}
+
+
+def _columns(department_ids: set[int | None]) -> dict[int | None, str]:
+    """The departments' names by id. The whole firm, which is None, comes last."""
+    departments = Department.objects.filter(pk__in=[pk for pk in department_ids if pk])
+    names: dict[int | None, str] = {department.pk: department.name for department in departments}
+    if None in department_ids:
+        names[None] = name_of(None)
+    return names
 
 
 def distribution_sheet(audit: Audit) -> Sheet:
-    matrix = distribution(audit, audit.findings.standing())
-    columns = [Column(str(title), 12 if index else 40) for index, title in enumerate(matrix.head)]
+    matrix = Copy(DISTRIBUTION, audit).data["distribution"]
+    clause, *others = map(str, matrix.head)
+    columns = [Column(clause, 40), *(Column(title, 12) for title in others)]
     return Sheet(str(DISTRIBUTION.name), columns, ([str(label), *counts] for label, *counts in matrix.rows))
 
 

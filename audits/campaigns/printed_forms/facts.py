@@ -17,7 +17,11 @@ from audits.standards.models import Clause, Standard
 
 def whole_audits(*kinds: str) -> Callable[[User], QuerySet[Audit]]:
     """For a form that shows every department's results."""
-    return lambda user: Audit.objects.filter(kind__in=kinds if user.sees_everything else [])
+
+    def readable(user: User) -> QuerySet[Audit]:
+        return Audit.objects.filter(kind__in=kinds) if user.sees_everything else Audit.objects.none()
+
+    return readable
 
 
 def departments_in(audit: Audit) -> list[Department]:
@@ -42,6 +46,11 @@ def clause_line(clause: Clause) -> str:
     return f"{clause.number} {clause.full_title}".strip() or str(clause)
 
 
+def single_references(references: Iterable[str]) -> list[str]:
+    """A row's reference may name several clauses. A list of them names each once."""
+    return list(dict.fromkeys(single for reference in references for single in reference.split("; ")))
+
+
 def name_of(department: Department | None) -> str:
     return department.name if department else _("Whole firm")
 
@@ -52,7 +61,9 @@ def verdict_name(audit: Audit, verdict: str) -> str:
 
 def span(days: Iterable[date]) -> str:
     ordered = sorted(set(days))
-    return f"{ordered[0]} – {ordered[-1]}" if len(ordered) > 1 else "".join(map(str, ordered))
+    if len(ordered) > 1:
+        return f"{ordered[0]} – {ordered[-1]}"
+    return str(ordered[0]) if ordered else ""
 
 
 def _code_and_title(standard: Standard) -> str:

@@ -1,22 +1,23 @@
 """One finding, from the fact to its verification."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import User
 from audits.actions.models import Action
 from audits.campaigns.models import Finding
 from audits.campaigns.printed_forms.facts import clause_line, name_of
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.documents.models import Section
 from audits.evidence.models import Evidence
-from audits.reports.layout import Data, Facts, Field, Heading, Table, When
+from audits.reports.layout import Data, Facts, Field, Headline, Table, When
 from audits.reports.registry import PrintedForm
-from audits.reports.values import Picture, PrintedLink, lines
+from audits.reports.values import NamedRecords, Picture, PrintedLink, lines
 from audits.standards.models import Clause
 
 CLAUSES = Prefetch("clauses", Clause.objects.select_related("standard", "parent"))
@@ -30,15 +31,15 @@ def own_findings(user: User) -> QuerySet[Finding]:
 
 def stated(finding: Finding, sections: Sequence[Section]) -> Data:
     """What the auditor found. The audit report lists the same."""
+    clauses = list(finding.clauses.all())
     return {
         "number": PrintedLink(finding.number, finding.get_absolute_url()),
         "department": name_of(finding.department),
         "grade": finding.get_grade_display() or finding.get_kind_display(),
-        "clauses": lines(*(f"{each.standard} {clause_line(each)}" for each in finding.clauses.all()))
-        or finding.reference,
-        "requirement": finding.requirement,
+        "clauses": lines(*(f"{each.standard} {clause_line(each)}" for each in clauses)) or finding.reference,
+        "requirement": ShippedWording([clauses]).translated(finding.requirement),
         "stage": finding.stage_label,
-        "documents": lines(*sections),
+        "documents": NamedRecords(sections),
         "fact": finding.fact,
         **shown_evidence(finding.evidence.all()),
         "due": finding.due,
@@ -76,8 +77,9 @@ def finding_data(finding: Finding) -> Data:
     }
 
 
-def _action(action: Action) -> dict[str, Any]:
-    result = lines(action.result, f"{action.done_on or ''} {action.get_state_display()}".strip())
+def _action(action: Action) -> Data:
+    day = action.verified_on if action.state == Action.State.VERIFIED else action.done_on
+    result = lines(action.result, f"{day or ''} {action.get_state_display()}".strip())
     return {"what": action.description, "owner": action.owner, "due": action.due, "result": result}
 
 
@@ -88,7 +90,7 @@ def shown_evidence(evidence: Iterable[Evidence], prefix: str = "") -> Data:
     return {f"{prefix}photos": Picture.all_of(evidence), f"{prefix}files": files}
 
 
-def optional(key: str, label: Any) -> Field:
+def optional(key: str, label: StrOrPromise) -> Field:
     return Field(key, label, wide=True, optional=True)
 
 
@@ -105,6 +107,12 @@ CLOSING = [
     Field("closed_by", _("Verified by")),
     Field("closed_on", _("Closed on")),
 ]
+# What goes on after the audit's approval. The auditors may add evidence of their verification, too.
+PROGRESS = (
+    *("stage", "due", "dispute", "ruling", "confirmed_by", "confirmed_on", "documents", "photos", "files"),
+    *("correction", "cause", "similar_cases", "actions", "proof_photos", "proof_files"),
+    *("method", "verification", "closed_by", "closed_on"),
+)
 NONCONFORMITY = PrintedForm(
     key="nonconformity",
     name=_("Nonconformity report"),
@@ -112,6 +120,7 @@ NONCONFORMITY = PrintedForm(
     model=Finding,
     records=own_findings,
     data=finding_data,
+    progress_keys=PROGRESS,
     layout=[
         Facts(
             Field("number", _("Number")),
@@ -123,7 +132,7 @@ NONCONFORMITY = PrintedForm(
             Field("due", _("Close by")),
             Field("stage", _("Status")),
         ),
-        Heading(_("The finding and its confirmation")),
+        Headline(_("The finding and its confirmation")),
         Facts(
             Field("fact", _("What was found"), wide=True, lines=3),
             Field("clauses", _("Clause"), wide=True),
@@ -138,19 +147,19 @@ NONCONFORMITY = PrintedForm(
         ),
         When(
             "is_nonconformity",
-            Heading(_("Correction and corrective action")),
+            Headline(_("Correction and corrective action")),
             Facts(
                 Field("correction", _("Correction"), wide=True, lines=3),
                 Field("cause", _("Cause"), wide=True, lines=3),
                 Field("similar_cases", _("Similar cases"), wide=True, lines=2),
             ),
             ACTIONS,
-            Heading(_("Verification")),
+            Headline(_("Verification")),
             Facts(*PROOF, Field("method", _("How it was verified"), wide=True), *CLOSING),
         ),
         When(
             "is_observation",
-            Heading(_("Response and closing")),
+            Headline(_("Response and closing")),
             Facts(Field("correction", _("The department’s response"), wide=True, lines=3)),
             When("actions", ACTIONS),
             Facts(*PROOF, *CLOSING),

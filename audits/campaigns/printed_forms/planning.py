@@ -9,7 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from audits.accounts.models import Department, User
 from audits.campaigns.checklist_building import reference_of
 from audits.campaigns.models import Audit, Programme, Session
-from audits.campaigns.printed_forms.facts import audit_facts, criteria, departments_in, span, whole_audits
+from audits.campaigns.printed_forms.facts import (
+    audit_facts,
+    criteria,
+    departments_in,
+    single_references,
+    span,
+    whole_audits,
+)
 from audits.campaigns.programme import progress
 from audits.common.language import list_of
 from audits.reports.layout import Data, Facts, Field, Table, Text, When
@@ -20,12 +27,15 @@ MONTHS = range(1, 13)
 PLANNED, HELD = "○", "●"
 
 
+def _month_mark(is_planned: bool, is_held: bool) -> str:
+    return (PLANNED if is_planned else "") + (HELD if is_held else "")
+
+
 def programme_data(programme: Programme) -> Data:
-    rows = [
-        {"department": row.department}
-        | {f"month{month}": PLANNED * planned + HELD * bool(audit) for month, planned, audit in row.months}
-        for row in progress(programme.year)
-    ]
+    rows = []
+    for row in progress(programme.year):
+        marks = {f"month{month}": _month_mark(planned, bool(audit)) for month, planned, audit in row.months}
+        rows.append({"department": row.department, **marks})
     return {
         "subject": _("Year %(year)s") % {"year": programme.year},
         "purpose": programme.purpose,
@@ -33,7 +43,10 @@ def programme_data(programme: Programme) -> Data:
         "criteria": criteria(programme),
         "team": list_of(programme.team.all()),
         "departments": rows,
-        **{name: getattr(programme, name) for name in ("prepared_by", "prepared_on", "approved_by", "approved_on")},
+        "prepared_by": programme.prepared_by,
+        "prepared_on": programme.prepared_on,
+        "approved_by": programme.approved_by,
+        "approved_on": programme.approved_on,
     }
 
 
@@ -64,9 +77,9 @@ PROGRAMME = PrintedForm(
 
 def plan_copies(audit: Audit, user: User) -> list[Department | None]:
     """The whole plan; or, for a member of a department, its part."""
-    return (
-        [None] if user.sees_everything else [each for each in departments_in(audit) if each.pk in user.department_ids]
-    )
+    if user.sees_everything:
+        return [None]
+    return [each for each in departments_in(audit) if each.pk in user.department_ids]
 
 
 def plan_data(audit: Audit, department: Department | None) -> Data:
@@ -79,21 +92,24 @@ def plan_data(audit: Audit, department: Department | None) -> Data:
         sessions = sessions.filter(Q(department=None) | Q(department=department))
 
     def row(session: Session) -> Data:
-        chosen = [reference_of([clause], standards) for clause in session.clauses.all()]
+        clauses = [reference_of([clause], standards) for clause in session.clauses.all()]
+        if not clauses and session.department_id:
+            clauses = single_references(listed[session.department_id])
         return {
             "day": session.day,
             "time": f"{session.starts:%H:%M}–{session.ends:%H:%M}",
             "department": lines(session.department, session.activity),
-            "clauses": list_of(chosen or (listed[session.department_id] if session.department_id else [])),
+            "clauses": list_of(clauses),
             "auditor": session.auditor,
             "escort": session.escort,
         }
 
     schedule = [row(session) for session in sessions]
     visited = {session.department_id for session in sessions}
-    for each in [department] if department else departments_in(audit):
+    departments = [department] if department else departments_in(audit)
+    for each in departments:
         if each.pk not in visited:  # its time is still to be agreed, and can be written in by hand
-            unscheduled = {"department": each.name, "clauses": list_of(listed[each.pk])}
+            unscheduled = {"department": each.name, "clauses": list_of(single_references(listed[each.pk]))}
             schedule.append(dict.fromkeys(["day", "time", "auditor", "escort"]) | unscheduled)
     return {
         **audit_facts(audit),

@@ -1,11 +1,11 @@
 """The report of an audit or a compliance evaluation. Summary and conclusion are a person's words, or absent."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import prefetch_related_objects
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Organisation
 from audits.campaigns.models import Audit, Finding
@@ -14,10 +14,11 @@ from audits.campaigns.printed_forms.distribution import COUNTS, distribution, fi
 from audits.campaigns.printed_forms.facts import audit_facts, bare_observations, name_of, verdict_name, whole_audits
 from audits.campaigns.printed_forms.nonconformity import CLAUSES, optional, shown_evidence, stated
 from audits.campaigns.printed_forms.planning import EXEMPTIONS, exemptions
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
-from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Headline, Table, Text, When
 from audits.reports.registry import PrintedForm
 from audits.reports.values import lines, named
 
@@ -30,16 +31,11 @@ def report_data(audit: Audit) -> Data:
     findings = list(standing.select_related("department").prefetch_related("evidence", CLAUSES))
     sections, observed, rows = cited_by(findings), _observed(audit), results.rows_of(audit)
     counts, by_department = finding_counts(findings, len(observed)), results.by_department(rows)
-    listed = [
-        (
-            finding.is_observation,
-            {
-                **stated(finding, sections[finding.pk]),
-                "heading": _heading(finding.number, finding.department, finding.reference),
-            },
-        )
-        for finding in findings
-    ]
+
+    def listed(finding: Finding) -> Data:
+        heading = _heading(finding.number, finding.department, finding.reference)
+        return {**stated(finding, sections[finding.pk]), "heading": heading}
+
     disputed = [named(each.number, each.dispute) for each in findings if each.state == Finding.State.DISPUTED]
     return {
         **audit_facts(audit),
@@ -49,10 +45,10 @@ def report_data(audit: Audit) -> Data:
         "exemptions": exemptions(audit),
         "summary": audit.summary,
         "verdicts": results.as_table(audit, by_department),
-        "chart": results.as_chart(audit, results.by_chapter(audit)),
+        "chart": results.chapter_chart(audit),
         "distribution": distribution(audit, findings, every_clause=False) if counts["nonconformity_count"] else None,
-        "nonconformities": [data for is_observation, data in listed if not is_observation],
-        "observations": [data for is_observation, data in listed if is_observation] + observed,
+        "nonconformities": [listed(each) for each in findings if not each.is_observation],
+        "observations": [listed(each) for each in findings if each.is_observation] + observed,
         "rows": _evaluated(audit) if audit.kind == Audit.Kind.COMPLIANCE else [],
         "not_covered": results.not_covered(audit, rows),
         "disagreements": lines(audit.disagreements, *disputed),
@@ -71,12 +67,12 @@ def _heading(*parts: object) -> str:
 
 def _observed(audit: Audit) -> list[Data]:
     items = list(bare_observations(audit).select_related("department").prefetch_related("evidence"))
-    sections = cited_by(items)
+    sections, wording = cited_by(items), ShippedWording.of_rows(bare_observations(audit), with_questions=False)
     return [
         {
             "heading": _heading(name_of(item.department), item.reference),
             "fact": item.notes,
-            "clauses": f"{item.reference} {item.title}",
+            "clauses": f"{item.reference} {wording.translated(item.title)}",
             "requirement": "",
             "documents": lines(*sections[item.pk]),
             "stage": _("No report raised yet"),
@@ -87,9 +83,12 @@ def _observed(audit: Audit) -> list[Data]:
 
 
 def _evaluated(audit: Audit) -> list[Data]:
+    translated = ShippedWording.of_rows(audit.items.all()).translated
     return [
         {
-            "requirement": lines(item.reference, item.title, Truncator(item.question).chars(QUOTED)),
+            "requirement": lines(
+                item.reference, translated(item.title), Truncator(translated(item.question)).chars(QUOTED)
+            ),
             "department": name_of(item.department),
             "seen": item.notes,
             "verdict": verdict_name(audit, item.verdict),
@@ -98,7 +97,7 @@ def _evaluated(audit: Audit) -> list[Data]:
     ]
 
 
-def _findings(key: str, label: Any, *more: Field) -> When:
+def _findings(key: str, label: StrOrPromise, *more: Field) -> When:
     facts = Facts(
         Field("fact", _("What was found"), wide=True),
         Field("clauses", _("Clause"), wide=True),
@@ -109,42 +108,58 @@ def _findings(key: str, label: Any, *more: Field) -> When:
         optional("photos", _("Photos")),
         optional("files", _("Other evidence")),
     )
-    return When(key, Heading(label), Each(Field(key, label), Heading(Field("heading", _("Number")), level=2), facts))
+    return When(key, Headline(label), Each(Field(key, label), Headline(Field("heading", _("Number")), level=2), facts))
 
 
-def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] = (), **naming: Any) -> PrintedForm:
+def _report(
+    kind: str,
+    *,
+    key: str,
+    name: StrOrPromise,
+    code: str,
+    dates: StrOrPromise,
+    departments: StrOrPromise,
+    detail: Sequence[Block] = (),
+) -> PrintedForm:
     words = WORDS[kind]
     objectives, scope, criteria, team = (
-        Field(key, words[key], wide=True) for key in ("objectives", "scope", "criteria", "team")
+        Field(each, words[each], wide=True) for each in ("objectives", "scope", "criteria", "team")
     )
     when, who = Field("dates", dates), Field("leader", words["leader"])
     return PrintedForm(
-        **naming,
+        key=key,
+        name=name,
+        code=code,
         model=Audit,
         records=whole_audits(kind),
         frozen=lambda audit: audit.state == Audit.State.APPROVED,
         data=report_data,
         layout=[
             Facts(
-                *(objectives, scope, criteria, when, who, team),
+                objectives,
+                scope,
+                criteria,
+                when,
+                who,
+                team,
                 Field("departments", departments, wide=True),
                 optional("representative", _("Management representative")),
             ),
             EXEMPTIONS,
-            When("summary", Heading(words["summary"]), Text(Field("summary", words["summary"]))),
-            Heading(_("Results")),
+            When("summary", Headline(words["summary"]), Text(Field("summary", words["summary"]))),
+            Headline(_("Results")),
             Facts(*COUNTS),
             Figure(Field("verdicts", _("Checklist rows by department"))),
             Figure(Field("chart", _("Checklist rows by chapter"))),
             *detail,
             When(
                 "distribution",
-                Heading(_("Nonconformities by clause and department")),
+                Headline(_("Nonconformities by clause and department")),
                 Figure(Field("distribution", _("Nonconformities by clause and department"))),
             ),
             _findings("nonconformities", _("Nonconformities"), Field("grade", _("Grade")), Field("due", _("Close by"))),
             _findings("observations", _("Observations")),
-            Heading(_("What was not covered")),
+            Headline(_("What was not covered")),
             Text(Field("not_covered", _("What was not covered")), empty=_("Every checklist row has a verdict.")),
             Text(
                 _(
@@ -152,11 +167,11 @@ def _report(kind: str, *, dates: Any, departments: Any, detail: Sequence[Block] 
                     "There may be nonconformities that the samples did not show."
                 )
             ),
-            Heading(_("Unresolved disagreements")),
+            Headline(_("Unresolved disagreements")),
             Text(Field("disagreements", _("Unresolved disagreements")), empty=_("None recorded.")),
-            Heading(words["conclusion"]),
+            Headline(words["conclusion"]),
             Text(Field("conclusion", words["conclusion"]), empty=_("(Not written yet.)")),
-            When("recipients", Heading(_("Distribution list")), Text(Field("recipients", _("Distribution list")))),
+            When("recipients", Headline(_("Distribution list")), Text(Field("recipients", _("Distribution list")))),
         ],
     )
 
@@ -177,7 +192,7 @@ COMPLIANCE_REPORT = _report(
     dates=_("Dates of the evaluation"),
     departments=_("Departments"),
     detail=[
-        Heading(_("Each requirement’s result")),
+        Headline(_("Each requirement’s result")),
         Table(
             Field("rows", _("Checklist rows")),
             Field("requirement", _("Requirement"), width=4),

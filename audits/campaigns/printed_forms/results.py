@@ -6,30 +6,29 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from audits.campaigns.checklist_building import labels
-from audits.campaigns.models import Audit, Citation
+from audits.campaigns.chapter_tally import tally_by_chapter
+from audits.campaigns.models import Audit
 from audits.campaigns.plan_coverage import coverage
-from audits.campaigns.printed_forms.facts import name_of, verdict_name
+from audits.campaigns.printed_forms.facts import name_of, single_references, verdict_name
 from audits.common.language import list_of
 from audits.reports.charts import MOST_BARS, Bars, Series
 from audits.reports.values import Matrix, lines, named
-from audits.standards.tree import chapters_of
 
 Tallies = Mapping[str, Counter[str]]
 
 
-class Row(NamedTuple):
+class RowVerdict(NamedTuple):
     department: str
     reference: str
     verdict: str
 
 
-def rows_of(audit: Audit) -> list[Row]:
+def rows_of(audit: Audit) -> list[RowVerdict]:
     rows, whole_firm = audit.items.values_list("department__name", "reference", "verdict"), name_of(None)
-    return [Row(department or whole_firm, reference, verdict) for department, reference, verdict in rows]
+    return [RowVerdict(department or whole_firm, reference, verdict) for department, reference, verdict in rows]
 
 
-def by_department(rows: Sequence[Row]) -> Tallies:
+def by_department(rows: Sequence[RowVerdict]) -> Tallies:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         tallies[row.department][row.verdict] += 1
@@ -37,19 +36,8 @@ def by_department(rows: Sequence[Row]) -> Tallies:
 
 
 def audited(tallies: Tallies) -> list[str]:
+    """The departments that have a row with a verdict."""
     return [name for name, tally in tallies.items() if tally[""] < tally.total()]
-
-
-def by_chapter(audit: Audit) -> Tallies:
-    """A row counts once in each chapter that it cites."""
-    standards = list(audit.standards.all())
-    cited = list(Citation.objects.filter(item__audit=audit).values_list("item", "item__verdict", "clause"))
-    chapters = chapters_of([clause for _item, _verdict, clause in cited])
-    names = {each.pk: " ".join(labels([each], standards).values()) for each in dict.fromkeys(chapters.values())}
-    tallies: dict[str, Counter[str]] = {name: Counter() for name in names.values()}
-    for _item, verdict, name in {(item, verdict, names[chapters[clause].pk]) for item, verdict, clause in cited}:
-        tallies[name][verdict] += 1
-    return tallies
 
 
 def _verdicts(audit: Audit) -> list[tuple[str, str]]:
@@ -64,23 +52,29 @@ def as_table(audit: Audit, tallies: Tallies) -> Matrix:
     return Matrix(head, rows, totals=True, title=_("Checklist rows by department"))
 
 
-def as_chart(audit: Audit, tallies: Tallies) -> Bars | None:
+def chapter_chart(audit: Audit) -> Bars | None:
+    chapters = list(tally_by_chapter(audit).values())
+    if not 0 < len(chapters) <= MOST_BARS:
+        return None
     series = [
-        Series(label, [tally[verdict] for tally in tallies.values()], verdict or "open")
+        Series(label, [chapter.counts[verdict] for chapter in chapters], tone=verdict or "open")
         for verdict, label in _verdicts(audit)
     ]
-    return Bars(_("Checklist rows by chapter"), list(tallies), series) if 0 < len(tallies) <= MOST_BARS else None
+    return Bars(_("Checklist rows by chapter"), [chapter.name for chapter in chapters], series)
 
 
-def not_covered(audit: Audit, rows: Sequence[Row]) -> str:
-    unaudited, reached = defaultdict(list), audited(by_department(rows))
-    for row in (each for each in rows if not each.verdict):
-        unaudited[row.department].append(row.reference or _("No clause"))
-    missed = list_of(name for name in unaudited if name not in reached)
-    stated = [missed and named(audit.words["unjudged"], missed)]
+def not_covered(audit: Audit, rows: Sequence[RowVerdict]) -> str:
+    unaudited = defaultdict(list)
+    for row in rows:
+        if not row.verdict:
+            unaudited[row.department].append(row.reference or _("No clause"))
+    reached = audited(by_department(rows))
+    stated = []
+    if missed := list_of(name for name in unaudited if name not in reached):
+        stated.append(named(audit.words["unjudged"], missed))
     stated += [
         _("%(department)s, rows with no verdict (%(count)s): %(clauses)s")
-        % {"department": name, "count": len(references), "clauses": list_of(references)}
+        % {"department": name, "count": len(references), "clauses": list_of(single_references(references))}
         for name, references in unaudited.items()
     ]
     if audit.kind == Audit.Kind.INTERNAL:

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 
 from audits.evidence.attaching import may_attach
@@ -10,14 +8,14 @@ OFFERED = 200
 
 
 @register.inclusion_tag("evidence/gallery.html", takes_context=True)
-def evidence(context: Any, holder: Holder) -> dict:
+def evidence(context: template.Context, holder: Holder) -> dict[str, object]:
     """A record's files, with the buttons to add more for those who may."""
     editable = may_attach(holder, context["user"])
     return {"holder": holder, "model": holder._meta.label_lower, "files": holder.evidence.all(), "editable": editable}
 
 
 @register.inclusion_tag("evidence/reusable.html", takes_context=True)
-def reusable_evidence(context: Any, holder: Holder) -> dict:
+def reusable_evidence(context: template.Context, holder: Holder) -> dict[str, object]:
     user = context["user"]
     if not may_attach(holder, user):
         return {}

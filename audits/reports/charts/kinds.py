@@ -1,16 +1,22 @@
+"""The kinds of chart. An approved review stores their class and field names, so keep those."""
+
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
-from audits.reports.charts import marks, page, picture
-from audits.reports.charts.series import LOOKS, Datum, Number, Series, look, shown
+from audits.reports.charts import marks, picture
+from audits.reports.charts.marks import AxisLabel, Bar, LegendKey
+from audits.reports.charts.series import Datum, Number, Series, look, shown
+from audits.reports.charts.shapes import Shape
 
 HEAT_LEVELS = 4
 MOST_BARS = 40  # that can be read on one page; a law without chapters would have one for each article
+MOST_LABELS_WHEN_WIDE, MOST_LABELS_WHEN_NARROW = 13, 7
 
 
 @dataclass(frozen=True)
@@ -18,19 +24,18 @@ class Chart:
     """`urls` lead from each label to its records; those of a series lead from each of its values."""
 
     title: str
-    labels: Sequence[Any]
+    labels: Sequence[object]
     series: Sequence[Series]
     _: KW_ONLY
     unit: str = ""
     urls: Sequence[str] = ()
 
+    template: ClassVar[str]
     draws_lines: ClassVar[bool] = False
 
     def __str__(self) -> str:
-        return page.figure(self)
-
-    def html(self) -> str:
-        raise NotImplementedError
+        context = {"chart": self, "across": "%", "bar_height": marks.BAR_HEIGHT, "plot_height": marks.PLOT_HEIGHT}
+        return render_to_string("reports/charts/figure.html", context)
 
     def png(self) -> bytes:
         raise NotImplementedError
@@ -49,9 +54,13 @@ class Chart:
         return all(datum.value is None for data in self.rows for datum in data)
 
     @property
-    def legend(self) -> list[tuple[str, str]]:
-        named = self.series if len(self.series) > 1 else []
-        return [(str(each.name), marks.swatch(look(each, n), self.draws_lines)) for n, each in enumerate(named)]
+    def legend(self) -> list[LegendKey]:
+        if len(self.series) < 2:
+            return []
+        return [
+            LegendKey(str(series.name), marks.swatch(look(series, index), self.draws_lines))
+            for index, series in enumerate(self.series)
+        ]
 
     def _datum(self, row: int, index: int) -> Datum:
         series = self.series[index]
@@ -71,24 +80,19 @@ class Bars(Chart):
     shares: bool = False
     notes: Sequence[str] = ()  # beside each bar, in place of its total
 
-    def bars(self, links: bool = True) -> list[tuple[str, str, str, str]]:
-        """Label, address, shapes and note of each bar."""
-        longest = max(map(marks.total, self.rows), default=0)
-        return [
-            (
-                str(self.labels[row]),
-                self.url(row),
-                marks.bar(data, marks.total(data) if self.shares else longest, links),
-                str(self.notes[row]) if self.notes else _sum(data),
-            )
-            for row, data in enumerate(self.rows)
-        ]
+    template = "reports/charts/bars.html"
 
-    def html(self) -> str:
-        return page.of_bars(self)
+    def bars(self) -> list[Bar]:
+        longest = max(map(marks.total, self.rows), default=0)
+        bars = []
+        for row, data in enumerate(self.rows):
+            full = marks.total(data) if self.shares else longest
+            note = str(self.notes[row]) if self.notes else marks.sum_in_words(data)
+            bars.append(Bar(str(self.labels[row]), self.url(row), marks.bar(data, full), note))
+        return bars
 
     def png(self) -> bytes:
-        return picture.of_bars(self)
+        return picture.of_bars(self.legend, self.bars())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,37 +101,44 @@ class Columns(Chart):
 
     target: Number | None = None
 
+    template = "reports/charts/plot.html"
+
     @cached_property
     def scale(self) -> marks.Scale:
-        return marks.Scale(self._extent() + ([] if self.target is None else [float(self.target)]))
+        targets = [] if self.target is None else [float(self.target)]
+        return marks.Scale(self._extent() + targets)
 
     @property
-    def legend(self) -> list[tuple[str, str]]:
+    def legend(self) -> list[LegendKey]:
         if self.target is None:
             return super().legend
         name = gettext("Target: %(value)s") % {"value": f"{shown(self.target)} {self.unit}".strip()}
-        return [*super().legend, (name, _target_line(7))]
+        return [*super().legend, LegendKey(name, [marks.target_line(7)])]
 
-    def plot(self, links: bool = True) -> str:
-        target = "" if self.target is None else _target_line(self.scale.y(float(self.target)))
+    def plot(self) -> list[Shape]:
+        if self.is_empty:
+            return []
+        shapes = self.scale.grid()
+        if self.target is not None:
+            shapes.append(marks.target_line(self.scale.y(float(self.target))))
         draw = marks.lines if self.draws_lines else marks.columns
-        return self.scale.grid() + target + draw(self.rows, self.scale, links)
+        return shapes + draw(self.rows, self.scale)
 
     @property
-    def axis(self) -> list[tuple[str, bool, bool]]:
-        """Each label, and whether it has room on a wide and on a narrow chart. The last always has."""
+    def axis(self) -> list[AxisLabel]:
+        """Where not all labels have room, every second or third is shown, counting back from the last."""
         count = len(self.labels)
-        wide = math.ceil(count / 13)
-        narrow = 1 if count <= 7 else wide * math.ceil(count / wide / 5)
+        wide_step = math.ceil(count / MOST_LABELS_WHEN_WIDE)
+        narrow_step = 1
+        if count > MOST_LABELS_WHEN_NARROW:
+            narrow_step = wide_step * math.ceil(count / wide_step / 5)  # five of those that a wide chart has
         return [
-            (str(label), (count - n) % wide == 0, (count - n) % narrow == 0) for n, label in enumerate(self.labels, 1)
+            AxisLabel(str(label), (count - n) % wide_step == 0, (count - n) % narrow_step == 0)
+            for n, label in enumerate(self.labels, 1)
         ]
 
-    def html(self) -> str:
-        return page.of_plot(self)
-
     def png(self) -> bytes:
-        return picture.of_plot(self)
+        return picture.of_plot(self.legend, self.scale, self.plot(), self.axis)
 
     def _extent(self) -> list[float]:
         return [0, *(marks.total(data, sign) for data in self.rows for sign in (1, -1))]
@@ -143,27 +154,31 @@ class LineChart(Columns):
         return [datum.value for data in self.rows for datum in data if datum.value is not None]
 
 
+@dataclass(frozen=True)
+class HeatRow:
+    label: str
+    url: str
+    cells: Sequence[tuple[Datum, int]]  # each with its level of heat
+
+
 @dataclass(frozen=True, kw_only=True)
 class HeatMap(Chart):
     """A table of counts, darker where they are higher: a row for each label, a column for each series."""
 
     corner: str = ""  # the heading of the labels
 
-    @cached_property
-    def hottest(self) -> float:
-        return max((datum.value or 0 for data in self.rows for datum in data), default=0)
+    template = "reports/charts/heat_map.html"
 
-    def heat(self, datum: Datum) -> int:
-        return math.ceil(HEAT_LEVELS * datum.value / self.hottest) if datum.value and datum.value > 0 else 0
+    @property
+    def heat_rows(self) -> list[HeatRow]:
+        highest = max((datum.value or 0 for data in self.rows for datum in data), default=0)
 
-    def html(self) -> str:
-        return page.of_heat_map(self)
+        def level(datum: Datum) -> int:
+            if datum.value is None or datum.value <= 0:
+                return 0
+            return math.ceil(HEAT_LEVELS * datum.value / highest)
 
-
-def _sum(data: Sequence[Datum]) -> str:
-    known = [datum.value for datum in data if datum.value is not None]
-    return shown(sum(known) if known else None)
-
-
-def _target_line(y: float) -> str:
-    return marks.rule(0, y, 100, y, LOOKS["bad"].colour, 1.5, "6 4")
+        return [
+            HeatRow(str(self.labels[row]), self.url(row), [(datum, level(datum)) for datum in data])
+            for row, data in enumerate(self.rows)
+        ]

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 
 Number = int | float | Decimal
 
@@ -17,7 +16,7 @@ class Look:
 
 
 LOOKS = {
-    "good": Look("#1f7a5c", "#82c3a9", "✓", "none"),
+    "good": Look("#1f7a5c", "#82c3a9", "✓", ""),
     "info": Look("#2d6aa8", "#8db4de", "●", "2 3"),
     "warn": Look("#9a6408", "#efc368", "!", "8 3"),
     "bad": Look("#b93429", "#b93429", "✕", "4 4"),
@@ -54,10 +53,15 @@ class Datum:
 
 
 def look(series: Series, index: int) -> Look:
-    return LOOKS[VERDICT_TONES.get(series.tone, series.tone) or list(LOOKS)[index % len(LOOKS)]]
+    """That of its tone. Series without one take the looks in turn."""
+    if not series.tone:
+        return list(LOOKS.values())[index % len(LOOKS)]
+    return LOOKS[VERDICT_TONES.get(series.tone, series.tone)]
 
 
-@lru_cache(maxsize=1024)  # each is written several times: in a hint, a label and a scale
 def shown(value: Number | None) -> str:
-    """Every digit that was entered, but none of a float's noise. Adding 0 takes the sign off -0.0."""
-    return "–" if value is None else f"{Decimal(f'{float(value) + 0:.12g}'):,f}"
+    """Every digit that was entered, but none of a float's noise."""
+    if value is None:
+        return "–"
+    rounded = Decimal(f"{float(value):.12g}") if value else Decimal(0)  # a zero has no sign
+    return f"{rounded:,f}"

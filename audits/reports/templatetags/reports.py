@@ -37,6 +37,8 @@ def form_row(context: template.Context, key: str, record: Model, label: StrOrPro
 def copy_row(copy: Copy, label: StrOrPromise = "", excel: str = "") -> dict[str, object]:
     """Such an item, for a copy that the view has found the user may read. `excel` is the address of its spreadsheet."""
     part = {"department": copy.department.pk} if copy.department else {}
+    if copy.binder:
+        part["binder"] = copy.binder
 
     def url(route: str, **query: int) -> str:
         return reverse(route, args=[copy.form.key, copy.record.pk], query=part | query)

@@ -1,8 +1,10 @@
 from functools import partial
+from typing import Any
 
 from django import forms as fields
 from django.conf import settings
 from django.contrib import messages
+from django.core.files import File
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,9 +14,10 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.common.forms import Form, ModelForm
-from audits.common.pages import download, form_page
-from audits.reports import customising, issuing
+from audits.common.forms import Form, ModelForm, version_field
+from audits.common.pages import download, form_page, seen_version
+from audits.evidence.faults import open_whole
+from audits.reports import customising
 from audits.reports.models import FormSetting, Template
 from audits.reports.registry import forms
 from audits.reports.views.reading import asked_language, declared
@@ -25,6 +28,10 @@ class SettingForm(ModelForm):
     class Meta:
         model = FormSetting
         fields = ["code", "revision"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["version"] = version_field(self.instance)  # also while the setting has no row yet
 
 
 class TemplateForm(Form):
@@ -43,22 +50,25 @@ def edit(request: Request, key: str) -> HttpResponse:
     require(request.user.can_manage)
     form = declared(key)
     save = partial(customising.save_setting, form, request.user)
-    return form_page(request, SettingForm, save, instance=FormSetting.of(form), title=form.name, back="reports:index")
+    setting = customising.stored_setting(form) if request.method == "POST" else FormSetting.of(form)
+    return form_page(request, SettingForm, save, instance=setting, title=form.name, back="reports:index")
 
 
 def template(request: Request, key: str) -> HttpResponse:
     require(request.user.can_manage)
     form = declared(key)
+    setting = FormSetting.of(form)
     context = {
         "key": key,
+        "setting": setting,
         "submit": _("Check and use this template"),
         "templates": Template.objects.filter(setting__key=key),
         "languages": settings.LANGUAGES,
         "placeholders": starter.placeholders(starter.slots(form)),
     }
 
-    def save(**values: object) -> str:
-        customising.set_template(form, request.user, **values)  # type: ignore[arg-type]
+    def save(file: File, language: str, version: int | None) -> str:
+        customising.set_template(form, request.user, language=language, file=file, version=version)
         return request.path
 
     return form_page(
@@ -70,6 +80,7 @@ def template(request: Request, key: str) -> HttpResponse:
         back="reports:index",
         template="reports/template.html",
         context=context,
+        acts_on=setting,
     )
 
 
@@ -83,11 +94,12 @@ def starting_template(request: Request, key: str) -> HttpResponse:
 def own_template(request: Request, key: str, language: str) -> HttpResponse:
     require(request.user.can_manage)
     own = get_object_or_404(Template, setting__key=key, language=language)
-    return download(issuing.stored(own.file), own.filename.removesuffix(".docx") + ".docx")
+    with open_whole(str(own.file), own.filename) as file:
+        return download(file.read(), own.filename.removesuffix(".docx") + ".docx")
 
 
 @require_POST
 def revert(request: Request, key: str, language: str) -> HttpResponse:
-    customising.remove_template(declared(key), request.user, language=language)
+    customising.remove_template(declared(key), request.user, language=language, version=seen_version(request))
     messages.success(request, _("The built-in layout is in use again."))
     return redirect(reverse("reports:template", args=[key]))

@@ -3,19 +3,20 @@
 import hashlib
 import io
 from collections.abc import Iterable, Sequence
-from typing import Any
+from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from audits.evidence.pictures import CannotShow
 from audits.reports.charts import Chart
-from audits.reports.layout import Block, Data, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, value_of
+from audits.reports.layout import Block, Data, Facts, Field, Figure, Headline, Placeholder, Table, Tag, Text, value_of
 from audits.reports.values import Matrix, Picture, Rich, figures_in, pictures_in, plain
 from audits.reports.word import markup
 from audits.reports.word.markup import cell, held_together, paragraph, row, run, table
 
 SHADE = "F2F2F2"
 HEAT = ["", "FCEAE8", "F6C5BF", "EC968C", "B93429"]
-LABEL_WIDTH, CELL_MARGINS = 1650, 190
+LABEL_WIDTH, CELL_MARGINS, CHARACTER_WIDTH = 1650, 190, 210
 PHOTO, LOGO, CHART = (3600, 2700), (1700, 620), (8800, 12000)  # the largest width and height
 MOST_UNSPLIT_ROWS = 12
 MOST_UNSPLIT_LINES = 12  # Word cuts off a row that may not split and is taller than a page
@@ -26,27 +27,27 @@ class Body:
 
     def __init__(self, width: int) -> None:
         self.width = width
-        self.media: dict[str, bytes] = {}
+        self.media: dict[str, bytes | Path] = {}  # a photo stays in its file until it is packed
         self.drawings = 0
 
     def blocks(self, blocks: Iterable[tuple[Block | Tag, Data]]) -> str:
         return "".join(self._block(block, data) for block, data in blocks)
 
-    def runs(self, value: Any, width: int, style: str = "") -> str:
+    def runs(self, value: object, width: int, style: str = "") -> str:
         if pictures := pictures_in(value):
             return self._photos(pictures, width)
         if isinstance(value, Rich):
             return "".join(run(text, own or style) for own, text in value.pieces)
-        return run(None if value == [] else value, style)
+        return run(value, style)
 
-    def figures(self, value: Any) -> str:
+    def figures(self, value: object) -> str:
         return "".join(
             self._chart(each) if isinstance(each, Chart) else self._matrix(each) for each in figures_in(value)
         )
 
     def _block(self, block: Block | Tag, data: Data) -> str:
         match block:
-            case Heading():
+            case Headline():
                 return paragraph(run(value_of(block, data)), f"Heading{block.level}")
             case Text():
                 value = value_of(block, data)
@@ -61,20 +62,24 @@ class Body:
         assert isinstance(block, Tag)
         return paragraph(run(f"{{%p {block.statement} %}}"), "Instruction")
 
-    def _cell(self, value: Any, width: int, *, centred: bool = False, style: str = "", **look: Any) -> str:
+    def _cell(
+        self, value: object, width: int, *, centred: bool = False, style: str = "", span: int = 1, fill: str = ""
+    ) -> str:
         runs = self.runs(value, width - CELL_MARGINS, style)
-        return cell(paragraph(runs, "Cell", "center" if centred else ""), width, **look)
+        return cell(paragraph(runs, "Cell", "center" if centred else ""), width, span=span, fill=fill)
 
-    def _label(self, words: Any, width: int) -> str:
+    def _label(self, words: object, width: int) -> str:
         return cell(paragraph(run(words), "Label"), width, fill=SHADE)
 
     def _facts(self, facts: Facts, data: Data) -> str:
         half = self.width // 2 - LABEL_WIDTH
-        laid_out = [(fields, half if len(fields) == 2 else 2 * half + LABEL_WIDTH) for fields in facts.rows(data)]
         rows = []
-        for fields, width in laid_out:
+        for fields in facts.rows(data):
+            if len(fields) == 2:
+                width, span = half, 1
+            else:
+                width, span = 2 * half + LABEL_WIDTH, 3
             tall = any(_is_tall(data[field.key], width) for field in fields)
-            span = 1 if len(fields) == 2 else 3
             cells = [
                 self._label(field.label, LABEL_WIDTH) + self._cell(data[field.key], width, span=span)
                 for field in fields
@@ -113,8 +118,11 @@ class Body:
 
     def _matrix_cell(self, matrix: Matrix, index: int, column: int, width: int) -> str:
         heat, is_total = matrix.heat.get((index, column), 0), matrix.is_total(index, column)
-        style = "b" if is_total else "white" if heat == len(HEAT) - 1 else ""
-        fill = SHADE if is_total else HEAT[heat]
+        if is_total:
+            style, fill = "b", SHADE
+        else:
+            fill = HEAT[heat]
+            style = "white" if fill == HEAT[-1] else ""
         return self._cell(matrix.rows[index][column], width, centred=column > 0, style=style, fill=fill)
 
     def _widths(self, shares: Sequence[float]) -> list[int]:
@@ -126,18 +134,32 @@ class Body:
 
     def _photos(self, pictures: list[Picture], width: int) -> str:
         """Side by side as far as they fit, and their captions below in the same order."""
-        images = [self._image(each.jpeg(), LOGO if each.is_logo else PHOTO, width, each.caption) for each in pictures]
-        return run(" ").join(images) + "".join(run(f"\n{caption}") for caption in _captions(pictures))
+        images, shown, faults = [], [], []
+        for picture in pictures:
+            try:
+                images.append(self._image(picture.jpeg(), LOGO if picture.is_logo else PHOTO, width, picture.caption))
+                shown.append(picture)
+            except CannotShow as cause:
+                faults.append(str(cause))
+        below = "\n".join([*_captions(shown), *faults])
+        if images and below:
+            below = "\n" + below
+        return run(" ").join(images) + (run(below) if below else "")
 
-    def _image(self, content: bytes, box: tuple[int, int], room: int, description: str) -> str:
+    def _image(self, source: bytes | Path, box: tuple[int, int], room: int, description: str) -> str:
         from PIL import Image
 
+        content = bytes_of(source)
         image = Image.open(io.BytesIO(content), formats=["JPEG", "PNG"])
         name = f"ems{hashlib.sha256(content).hexdigest()[:16]}.{str(image.format).lower()}"
-        self.media[name] = content
+        self.media[name] = source
         self.drawings += 1
         scale = min(min(box[0], room) / image.width, box[1] / image.height)
         return markup.drawing(name, 5000 + self.drawings, image.width * scale, image.height * scale, description)
+
+
+def bytes_of(media: bytes | Path) -> bytes:
+    return media.read_bytes() if isinstance(media, Path) else media
 
 
 def _captions(pictures: list[Picture]) -> list[str]:
@@ -149,10 +171,10 @@ def _instruction(statement: str, width: int, span: int) -> str:
     return row([cell(paragraph(run(f"{{%tr {statement} %}}"), "Instruction"), width, span=span)], lines=0, tall=True)
 
 
-def _is_tall(value: Any, width: int) -> bool:
+def _is_tall(value: object, width: int) -> bool:
     if isinstance(value, Placeholder):  # it may become any length
         return True
     if pictures := pictures_in(value):
         return len(pictures) > 2
     text = plain(value)
-    return text.count("\n") + len(text) * 210 / width > MOST_UNSPLIT_LINES
+    return text.count("\n") + len(text) * CHARACTER_WIDTH / width > MOST_UNSPLIT_LINES

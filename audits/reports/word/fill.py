@@ -1,34 +1,24 @@
 """Fills a Word template. Run as a script, without Django, by `templates`, which limits its time and memory.
 
-Reads a pickle of (template, keys, contexts, pictures), and writes one of the files or of (cause, detail, place).
+Reads a pickled dictionary with the fields of `FillingOrder`. Writes a pickle of the files, or of a fault's arguments.
 """
 
 import io
 import pickle
-import re
 import sys
+from dataclasses import dataclass
 from typing import Any
 
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.part import XmlPart
 from docxtpl import DocxTemplate
-from jinja2 import StrictUndefined, TemplateSyntaxError, UndefinedError, meta, nodes
-from jinja2.exceptions import SecurityError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import TemplateError
 from lxml import etree
-from markupsafe import Markup, escape
+
+from audits.reports.word.fitting import fit_inserted
+from audits.reports.word.tags import TagEnvironment, TemplateFault, TrialEnvironment
 
 MAX_CHARACTERS = 50_000_000
-FILTERS = ["default", "d", "first", "last", "join", "length", "count", "lower", "upper", "replace", "trim", "truncate"]
-FILTERS += ["map", "list", "select", "selectattr", "rejectattr", "sort", "reverse", "unique", "int", "string", "sum"]
-LOOP = {"index", "index0", "revindex", "first", "last", "length"}
-FORBIDDEN: tuple[type[nodes.Node], ...] = (
-    nodes.Extends,
-    nodes.Include,
-    nodes.Import,
-    nodes.FromImport,
-    nodes.Macro,
-    nodes.EvalContextModifier,
-)
 # Word refuses a file in which one of these lies in the wrong parent.
 MISPLACED = etree.XPath(
     "//w:tr[not(parent::w:tbl or parent::w:sdtContent)] | //w:tc[not(parent::w:tr or parent::w:sdtContent)]"
@@ -36,119 +26,77 @@ MISPLACED = etree.XPath(
     " | (//w:body | //w:tc | //w:tr | //w:tbl | //w:p | //w:hdr | //w:ftr)/text()[normalize-space()]",
     namespaces={"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"},
 )
+Context = dict[str, Any]  # text, or lists of more contexts, by placeholder
 
 
-class Broken(Exception):
-    pass
+@dataclass(frozen=True)
+class FillingOrder:
+    template: bytes
+    keys: set[str]
+    contexts: list[Context]  # one for each file
+    trial: Context | None  # one more, to fill with every branch taken
+    pictures: dict[str, bytes]
+    styles: dict[str, str]
 
 
-class Environment(ImmutableSandboxedEnvironment):
-    def __init__(self, keys: set[str]) -> None:
-        super().__init__(autoescape=True, undefined=StrictUndefined, finalize=self._written)
-        self.globals = {"range": self.globals["range"]}
-        self.filters = {name: self.filters[name] for name in FILTERS}
-        self.keys = keys
-        self.compiled: dict[str, Any] = {}
-        self.has_placeholders = False
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A key may be called `items` or `values`; and text has no methods."""
-        if isinstance(obj, dict | str | list | int):
-            known = isinstance(obj, dict) and attribute in obj
-            return obj[attribute] if known else self.undefined(name=attribute)  # type: ignore[call-overload, index]
-        return super().getattr(obj, attribute)
-
-    def is_safe_callable(self, obj: Any) -> bool:
-        return obj is self.globals["range"]
-
-    def from_string(self, source: Any, *_args: Any, **_options: Any) -> Any:
-        if source not in self.compiled:
-            if wide := re.search("｛[｛％%].*", _text(source)):
-                raise Broken("wide", "", wide[0])
-            tree = self.parse(source)
-            if forbidden := next(tree.find_all(FORBIDDEN), None):
-                raise SecurityError(type(forbidden).__name__.lower())
-            # A mistake in a branch that the trial records do not take would otherwise show only at an approval.
-            used = meta.find_undeclared_variables(tree) | {each.attr for each in tree.find_all(nodes.Getattr)}
-            if unknown := used - self.keys - LOOP:
-                raise Broken("unknown", ", ".join(sorted(unknown))[:200], "")
-            self.has_placeholders |= tree.find(nodes.Name) is not None
-            self.compiled[source] = super().from_string(tree)
-        return self.compiled[source]
-
-    @staticmethod
-    def _written(value: Any) -> Markup:
-        if isinstance(value, list | dict):
-            raise Broken("failed", "a list needs a for loop", "")
-        # docxtpl would turn "{_{" in a user's text into "{{".
-        return Markup(str(escape(value)).replace("_", "&#95;"))
-
-
-class Template(DocxTemplate):  # type: ignore[misc, unused-ignore]
-    def render_xml_part(self, source: str, part: Any, context: Any, environment: Any = None) -> str:
+class CheckedDocx(DocxTemplate):  # type: ignore[misc, unused-ignore]
+    def render_xml_part(self, source: str, part: XmlPart, context: Context, environment: TagEnvironment) -> str:
         xml = super().render_xml_part(source, part, context, environment)
         if len(xml) > MAX_CHARACTERS:
-            raise Broken("memory", "", "")
+            raise TemplateFault("memory")
         tree = etree.fromstring(xml.encode())  # docxtpl itself would drop what it cannot parse, without a word
         if MISPLACED(tree):
-            raise Broken("structure", "", "")
+            raise TemplateFault("structure")
         for cell in tree.iter("{*}tc"):
-            if not cell[-1:] or not cell[-1].tag.endswith(("}p", "}sdt")):  # Word wants a paragraph last
+            ends_with_paragraph = len(cell) > 0 and cell[-1].tag.endswith(("}p", "}sdt"))
+            if not ends_with_paragraph:  # Word insists on one
                 etree.SubElement(cell, cell.tag.removesuffix("tc") + "p")
         return etree.tostring(tree, encoding="unicode")
 
-    def render_properties(self, context: Any, environment: Any = None) -> None:
+    def render_properties(self, context: Context, environment: TagEnvironment) -> None:
         self.docx.core_properties.title = context["title"][:255]
 
-    def add_pictures(self, media: dict[str, bytes]) -> None:
+    def add_pictures(self, pictures: dict[str, bytes]) -> None:
         package = self.docx.part.package
-        for part in list(package.iter_parts()):
-            for blip in part.element.iter("{*}blip") if hasattr(part, "element") else ():
+        for part in [each for each in package.iter_parts() if isinstance(each, XmlPart)]:
+            for blip in part.element.iter("{*}blip"):
                 for attribute, name in blip.items():
-                    if name in media and name not in part.rels:
-                        image = package.get_or_add_image_part(io.BytesIO(media[name]))
+                    if name in pictures and name not in part.rels:
+                        image = package.get_or_add_image_part(io.BytesIO(pictures[name]))
                         blip.set(attribute, part.relate_to(image, RELATIONSHIP_TYPE.IMAGE))
 
 
-def _text(xml: str) -> str:
-    return re.sub("<[^>]*>", "", xml)
-
-
-def fill(source: bytes, context: dict[str, Any], media: dict[str, bytes], environment: Environment) -> bytes:
-    template = Template(io.BytesIO(source))
+def fill(order: FillingOrder, context: Context, environment: TagEnvironment) -> bytes:
+    document = CheckedDocx(io.BytesIO(order.template))
     try:
-        template.init_docx()
+        document.init_docx()
     except Exception as error:  # a damaged file can fail in any of the libraries below
-        raise Broken("damaged", "", "") from error
+        raise TemplateFault("damaged") from error
     try:
-        template.render(context, environment, autoescape=True)
-    except TemplateSyntaxError as error:
-        lines = (error.source or "").split("\n")[error.lineno - 1 :][:1]
-        raise Broken("syntax", error.message, _text("".join(lines))) from error
-    except UndefinedError as error:
-        raise Broken("unknown", (re.findall("'([^']*)'", str(error)) or [str(error)])[-1], "") from error
-    except SecurityError as error:
-        raise Broken("forbidden", str(error)[:100], "") from error
+        document.render(context, environment, autoescape=True)
     except etree.XMLSyntaxError as error:
-        raise Broken("structure", "", "") from error
-    except (ArithmeticError, TypeError, ValueError, LookupError, RuntimeError) as error:
-        raise Broken("failed", str(error)[:100], "") from error
+        raise TemplateFault("structure") from error
+    except (TemplateFault, TemplateError, ArithmeticError, TypeError, ValueError, LookupError, RuntimeError) as error:
+        raise environment.fault_from(error) from error
     if not environment.has_placeholders:
-        raise Broken("static", "", "")
-    template.add_pictures(media)
-    out = io.BytesIO()
-    template.save(out)
-    return out.getvalue()
+        raise TemplateFault("static")
+    document.add_pictures(order.pictures)
+    fit_inserted(document.docx, order.styles)
+    content = io.BytesIO()
+    document.save(content)
+    return content.getvalue()
 
 
 def main() -> None:
-    source, keys, contexts, media = pickle.load(sys.stdin.buffer)
-    environment = Environment(keys)
-    result: Any
+    order = FillingOrder(**pickle.load(sys.stdin.buffer))
+    environment = TagEnvironment(order.keys)
+    result: list[bytes] | tuple[str, ...]
     try:
-        result = [fill(source, context, media, environment) for context in contexts]
-    except Broken as broken:
-        result = broken.args
+        if order.trial:
+            fill(order, order.trial, TrialEnvironment(order.keys))
+        result = [fill(order, context, environment) for context in order.contexts]
+    except TemplateFault as fault:
+        result = fault.args
     pickle.dump(result, sys.stdout.buffer)
 
 

@@ -6,6 +6,8 @@ from html import escape
 
 from audits.reports.values import plain
 
+INSERTED = "Ems"  # in a firm’s template, goes before the style id of each paragraph that we insert
+EMU = 635  # a drawing's unit, to one of the others
 LINE = 320  # twentieths of a point, as all lengths here
 RUN_STYLES = {
     "b": "<w:b/>",
@@ -15,9 +17,8 @@ RUN_STYLES = {
 }
 _TEXT = '<w:t xml:space="preserve">'
 _SIDES = ["top", "left", "bottom", "right", "insideH", "insideV"]
-_MARGINS = "".join(
-    f'<w:{side} w:w="{size}" w:type="dxa"/>' for side, size in zip(_SIDES, (45, 85, 45, 85), strict=False)
-)
+_MARGIN_BY_SIDE = {"top": 45, "left": 85, "bottom": 45, "right": 85}
+_MARGINS = "".join(f'<w:{side} w:w="{size}" w:type="dxa"/>' for side, size in _MARGIN_BY_SIDE.items())
 # Without a paragraph between them, Word joins two tables into one.
 _GAP = '<w:p><w:pPr><w:pStyle w:val="Normal"/><w:spacing w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
 # LibreOffice takes 6.1.2、8.1 for one word. The zero-width space is tiny, in case a font draws it.
@@ -74,8 +75,10 @@ def held_together(rows: Sequence[str], *, whole: bool) -> list[str]:
     A row that may split is too tall to be held to another.
     """
     firm = ["<w:cantSplit/>" in each for each in rows]
-    bound = range(len(rows) - 1) if whole and all(firm) else {0, 1, len(rows) - 2} - {len(rows) - 1}
-    return [held(each) if index in bound and firm[index] else each for index, each in enumerate(rows)]
+    last = len(rows) - 1
+    at_the_ends = {0, 1, last - 1} - {last}
+    held_to_the_next = set(range(last)) if whole and all(firm) else at_the_ends
+    return [held(each) if index in held_to_the_next and firm[index] else each for index, each in enumerate(rows)]
 
 
 def table(rows: Iterable[str], widths: Sequence[int], *, rules: Sequence[str] = _SIDES) -> str:
@@ -88,7 +91,7 @@ def table(rows: Iterable[str], widths: Sequence[int], *, rules: Sequence[str] = 
 
 
 def drawing(relation: str, number: int, width: float, height: float, description: str) -> str:
-    size = f'cx="{round(width * 635)}" cy="{round(height * 635)}"'
+    size = f'cx="{round(width * EMU)}" cy="{round(height * EMU)}"'
     name = f'id="{number}" name="Picture {number}" descr="{escape(" ".join(plain(description).split()))}"'
     main = "http://schemas.openxmlformats.org/drawingml/2006"
     # The prefixes are declared here, since a firm's own template may lack them.

@@ -4,6 +4,8 @@ import io
 import zipfile
 from collections.abc import Iterable
 from html import escape
+from pathlib import Path
+from typing import IO
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -12,10 +14,10 @@ from audits.common.language import short_language
 from audits.reports import frame
 from audits.reports.layout import Block, Data, Tag
 from audits.reports.values import lines, plain
-from audits.reports.word.body import Body
+from audits.reports.word.body import Body, bytes_of
 from audits.reports.word.markup import cell, counter, held_to_next, paragraph, relations_in, row, run, table
 
-A4, MARGIN = (11906, 16838), 1134
+A4_SHORT, A4_LONG, MARGIN = 11906, 16838, 1134
 SCHEMAS = "http://schemas.openxmlformats.org"
 RELATIONS = f"{SCHEMAS}/officeDocument/2006/relationships"
 NAMESPACES = f'xmlns:w="{SCHEMAS}/wordprocessingml/2006/main" xmlns:r="{RELATIONS}"'
@@ -33,6 +35,7 @@ def _space(before: int, after: int, line: int = 240) -> str:
 
 # Identifier: Word's name, paragraph properties, font, and size in half points.
 STYLES = {
+    "Normal": ("Normal", "<w:widowControl/>", "", 21),
     "Title": ("Title", KEEP + _space(60, 80) + CENTRE, HEI, 36),
     "Subtitle": ("Subtitle", KEEP + _space(0, 140) + CENTRE, "", 22),
     "Heading1": ("heading 1", KEEP + NUMBERED + _space(200, 100) + '<w:outlineLvl w:val="0"/>', HEI + BOLD, 24),
@@ -52,10 +55,17 @@ STYLES = {
 
 
 def text_width(landscape: bool) -> int:
-    return A4[landscape] - 2 * MARGIN
+    page_width = A4_LONG if landscape else A4_SHORT
+    return page_width - 2 * MARGIN
 
 
 def document(blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: bool) -> bytes:
+    content = io.BytesIO()
+    write_document(content, blocks, data, landscape)
+    return content.getvalue()
+
+
+def write_document(target: IO[bytes], blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: bool) -> None:
     """The blocks between a title and the lines for signatures, which are filled from `data`."""
     body = Body(text_width(landscape))
     subject = frame.with_status(data["subject"], data["status"])
@@ -73,7 +83,7 @@ def document(blocks: Iterable[tuple[Block | Tag, Data]], data: Data, landscape: 
             "</w:compat></w:settings>"
         ),
     }
-    return _zipped(parts, body.media, plain(data["title"]))
+    _write_zip(target, parts, body.media, plain(data["title"]))
 
 
 def _header(data: Data, body: Body) -> str:
@@ -88,7 +98,8 @@ def _header(data: Data, body: Body) -> str:
 
 def _footer() -> str:
     words = (_("Page %(page)s of %(pages)s") % {"page": "|PAGE|", "pages": "|NUMPAGES|"}).split("|")
-    return paragraph("".join(counter(each) if n % 2 else run(each) for n, each in enumerate(words)), "Footer")
+    runs = [counter(each) if each in ("PAGE", "NUMPAGES") else run(each) for each in words]
+    return paragraph("".join(runs), "Footer")
 
 
 def _signatures(data: Data, width: int) -> str:
@@ -99,7 +110,10 @@ def _signatures(data: Data, width: int) -> str:
 
 
 def _section(landscape: bool) -> str:
-    size = f'w:w="{A4[landscape]}" w:h="{A4[not landscape]}"' + (' w:orient="landscape"' if landscape else "")
+    if landscape:
+        size = f'w:w="{A4_LONG}" w:h="{A4_SHORT}" w:orient="landscape"'
+    else:
+        size = f'w:w="{A4_SHORT}" w:h="{A4_LONG}"'
     return (
         '<w:sectPr><w:headerReference w:type="default" r:id="header1"/>'
         f'<w:footerReference w:type="default" r:id="footer1"/><w:pgSz {size}/><w:pgMar w:top="1500" w:right="{MARGIN}" '
@@ -107,12 +121,17 @@ def _section(landscape: bool) -> str:
     )
 
 
-def _styles() -> str:
-    styles = "".join(
-        f'<w:style w:type="paragraph" w:styleId="{key}"><w:name w:val="{name}"/><w:basedOn w:val="Normal"/><w:qFormat/>'
+def style_definition(key: str, based_on: str = "") -> str:
+    name, properties, font, size = STYLES[key]
+    base = f'<w:basedOn w:val="{based_on}"/>' if based_on else ""
+    return (
+        f'<w:style {NAMESPACES} w:type="paragraph" w:styleId="{key}"><w:name w:val="{name}"/>{base}<w:qFormat/>'
         f'<w:pPr>{properties}</w:pPr><w:rPr>{font}<w:sz w:val="{size}"/></w:rPr></w:style>'
-        for key, (name, properties, font, size) in STYLES.items()
     )
+
+
+def _styles() -> str:
+    styles = "".join(style_definition(key, based_on="Normal") for key in STYLES if key != "Normal")
     return (
         f'<w:styles {NAMESPACES}><w:docDefaults><w:rPrDefault><w:rPr>{SONG}<w:sz w:val="21"/>'
         '<w:lang w:val="en-GB" w:eastAsia="zh-CN"/></w:rPr></w:rPrDefault></w:docDefaults>'
@@ -122,9 +141,10 @@ def _styles() -> str:
 
 
 def _numbering() -> str:
-    counting, gap, text = (
-        ("chineseCounting", "nothing", "%1、") if short_language() == "zh" else ("decimal", "space", "%1.")
-    )
+    if short_language() == "zh":
+        counting, gap, text = "chineseCounting", "nothing", "%1、"
+    else:
+        counting, gap, text = "decimal", "space", "%1."
     return (
         f'<w:numbering {NAMESPACES}><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
         f'<w:numFmt w:val="{counting}"/><w:pStyle w:val="Heading1"/><w:suff w:val="{gap}"/><w:lvlText w:val="{text}"/>'
@@ -154,7 +174,7 @@ def _content_types() -> str:
     return f'<Types xmlns="{SCHEMAS}/package/2006/content-types">{"".join(listed)}</Types>'
 
 
-def _zipped(parts: dict[str, str], media: dict[str, bytes], title: str) -> bytes:
+def _write_zip(target: IO[bytes], parts: dict[str, str], media: dict[str, bytes | Path], title: str) -> None:
     def images(part: str) -> list[tuple[str, str, str]]:
         return [(name, f"{RELATIONS}/image", f"media/{name}") for name in relations_in(parts[part])]
 
@@ -175,10 +195,8 @@ def _zipped(parts: dict[str, str], media: dict[str, bytes], title: str) -> bytes
         "word/_rels/document.xml.rels": _relationships(members + images("document")),
         "word/_rels/header1.xml.rels": _relationships(images("header1")),
     } | {f"word/{name}.xml": xml for name, xml in parts.items()}
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, xml in files.items():
             archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{xml}')
         for name, content in media.items():
-            archive.writestr(f"word/media/{name}", content, zipfile.ZIP_STORED)
-    return out.getvalue()
+            archive.writestr(f"word/media/{name}", bytes_of(content), zipfile.ZIP_STORED)

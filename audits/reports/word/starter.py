@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from audits.reports import frame
-from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Heading, Placeholder, Table, Tag, Text, When
+from audits.reports.layout import Block, Data, Each, Facts, Field, Figure, Headline, Placeholder, Table, Tag, Text, When
 from audits.reports.registry import PrintedForm
 from audits.reports.word import package
 
@@ -14,7 +15,7 @@ class Slot:
     """A key of the data: a value, a figure, a list whose items have `parts`, or just something to ask about."""
 
     field: Field
-    kind: str = "value"
+    kind: Literal["value", "figure", "list", "condition"] = "value"
     parts: Sequence["Slot"] = ()
 
 
@@ -30,7 +31,7 @@ def placeholders(among: Sequence[Slot], depth: int = 0) -> Iterator[tuple[int, s
             yield depth, f"{{%tr for {_item(depth + 1)} in {name} %}}", slot.field
             yield from placeholders(slot.parts, depth + 1)
         elif slot.kind != "condition":
-            yield depth, str(Placeholder(name, slot.kind == "figure")), slot.field
+            yield depth, str(_placeholder(slot, depth)), slot.field
 
 
 def starting_template(form: PrintedForm) -> bytes:
@@ -41,7 +42,7 @@ def starting_template(form: PrintedForm) -> bytes:
 def _slots(blocks: Sequence[Block]) -> Iterator[Slot]:
     for block in blocks:
         match block:
-            case Heading(words=Field() as field) | Text(words=Field() as field):
+            case Headline(words=Field() as field) | Text(words=Field() as field):
                 yield Slot(field)
             case Facts():
                 yield from map(Slot, block.fields)
@@ -80,22 +81,28 @@ def _tagged(blocks: Sequence[Block], depth: int) -> Iterator[tuple[Block | Tag, 
             case Table():
                 name = _name(block.field.key, depth)
                 cells = {column.key: Placeholder(_name(column.key, depth + 1)) for column in block.columns}
-                table = (block, {block.field.key: [Tag(f"for {_item(depth + 1)} in {name}"), cells, Tag("endfor")]})
-                yield from _if(name, [table], str(block.empty)) if block.empty else [table]
+                rows = [Tag(f"for {_item(depth + 1)} in {name}"), cells, Tag("endfor")]
+                table = (block, {block.field.key: rows})
+                if block.empty:
+                    yield from _if(name, [table], str(block.empty))
+                else:
+                    yield table
             case Text(words=Field() as field):
                 name = _name(field.key, depth)
                 yield from _if(name, [(block, {field.key: Placeholder(name)})], str(block.empty))
             case _:
-                own = _slots([block])
-                yield (
-                    block,
-                    {each.field.key: Placeholder(_name(each.field.key, depth), each.kind == "figure") for each in own},
-                )
+                yield block, {slot.field.key: _placeholder(slot, depth) for slot in _slots([block])}
 
 
-def _if(condition: str, blocks: list, otherwise: str = "") -> list[tuple[Block | Tag, Data]]:
-    alternative: list = [(Tag("else"), {}), (Text(otherwise), {})] if otherwise else []
+def _if(
+    condition: str, blocks: Sequence[tuple[Block | Tag, Data]], otherwise: str = ""
+) -> list[tuple[Block | Tag, Data]]:
+    alternative: list[tuple[Block | Tag, Data]] = [(Tag("else"), {}), (Text(otherwise), {})] if otherwise else []
     return [(Tag(f"if {condition}"), {}), *blocks, *alternative, (Tag("endif"), {})]
+
+
+def _placeholder(slot: Slot, depth: int) -> Placeholder:
+    return Placeholder(_name(slot.field.key, depth), is_figure=slot.kind == "figure")
 
 
 def _item(depth: int) -> str:

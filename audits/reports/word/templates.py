@@ -3,7 +3,6 @@
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from django.utils.translation import gettext as _
 from markupsafe import Markup
@@ -15,16 +14,18 @@ from audits.reports.layout import Data
 from audits.reports.registry import PrintedForm
 from audits.reports.values import Matrix, Rich, pictures_in, plain
 from audits.reports.word import package
-from audits.reports.word.body import Body
+from audits.reports.word.body import Body, bytes_of
+from audits.reports.word.markup import INSERTED
 from audits.reports.word.starter import Slot, slots
 
 MAX_BYTES = 10 * limits.MB
 MAX_SECONDS = 20  # and a second more for each further copy
+INSERTED_STYLES = ("Normal", "Caption", "Figure", "Cell", "Label")
 PROGRAMS = ("vbaproject.bin", "/activex/")
 
 
 def check(form: PrintedForm, template: bytes) -> None:
-    """Refuse, with the cause, a template that does not fill with a full record and with an empty one."""
+    """Refuse a template that does not fill with a full record, an empty one, and in every branch."""
     if len(template) > MAX_BYTES:
         raise Refusal(_("The file is larger than %(limit)d MB.") % {"limit": MAX_BYTES // limits.MB})
     parts = limits.check_zip(template) if template.startswith(b"PK") else []
@@ -32,7 +33,8 @@ def check(form: PrintedForm, template: bytes) -> None:
         raise Refusal(_("The file holds macros or controls. Save it as a plain .docx."))
     if not any(part.startswith("word/") for part in parts):
         raise Refusal(_("This is not a .docx file, or it has a password. Save it as .docx in Word or WPS."))
-    _fill(form, template, [_sample(slots(form), full) for full in (True, False)])
+    samples = [_sample(slots(form), full=True), _sample(slots(form), full=False)]
+    _fill(form, template, samples, trial=_sample(slots(form), full=True, with_empty_items=False))
 
 
 def filled(form: PrintedForm, template: bytes, copies: Sequence[Data]) -> list[bytes]:
@@ -43,24 +45,39 @@ def filled(form: PrintedForm, template: bytes, copies: Sequence[Data]) -> list[b
         raise Refusal(message % {"form": form.name, "cause": refusal}) from refusal
 
 
-def _fill(form: PrintedForm, template: bytes, copies: Sequence[Data]) -> list[bytes]:
+def _fill(form: PrintedForm, template: bytes, copies: Sequence[Data], trial: Data | None = None) -> list[bytes]:
     body, among = Body(package.text_width(form.landscape)), slots(form)
-    contexts = [_context(among, data, body) for data in copies]
-    job = pickle.dumps((template, _keys(among), contexts, body.media))
-    result = sandbox.run_script(Path(__file__).with_name("fill.py"), job, seconds=MAX_SECONDS + len(copies) - 1)
+    order = {
+        "template": template,
+        "keys": _keys(among),
+        "contexts": [_context(among, data, body) for data in copies],
+        "trial": _context(among, trial, body) if trial else None,
+        "pictures": {name: bytes_of(content) for name, content in body.media.items()},
+        "styles": {INSERTED + key: package.style_definition(key) for key in INSERTED_STYLES},
+    }
+    script = Path(__file__).with_name("fill.py")
+    result = sandbox.run_script(script, pickle.dumps(order), seconds=MAX_SECONDS + len(copies) - 1)
     if isinstance(result, list):
         return result
-    cause, detail, place = result if isinstance(result, tuple) else (result, "", "")
-    message = _causes()[cause] % {"detail": detail}
-    raise Refusal(f"{message} " + _("Look near: %(text)s") % {"text": quoted(place)} if place else message)
+    if isinstance(result, str):  # the script was stopped, or crashed
+        raise Refusal(_causes()[result] % {"detail": ""})
+    cause, names, near = result
+    message = _causes()[cause] % {"detail": names}
+    if near:
+        message += " " + _("Look near: %(text)s") % {"text": quoted(near)}
+    raise Refusal(message)
 
 
 def _causes() -> dict[str, str]:
     return {
-        "syntax": _("A tag in the template is mistyped or not closed (%(detail)s)."),
+        "syntax": _("A tag in the template is mistyped or not closed."),
+        "unclosed": _("A tag in the template is not closed. Each “for” needs its “endfor”, and each “if” its “endif”."),
         "unknown": _("The template uses a placeholder that this form does not have: %(detail)s."),
-        "forbidden": _("The template asks for something that templates may not do (%(detail)s)."),
-        "failed": _("A tag in the template cannot be worked out (%(detail)s)."),
+        "filter": _("The template uses a filter that is not offered: %(detail)s."),
+        "forbidden": _("The template asks for something that templates may not do."),
+        "list": _("A list cannot be printed as text. Repeat a row or a paragraph for it with “for”."),
+        "zero": _("A tag in the template divides by zero."),
+        "failed": _("A tag in the template cannot be worked out. Every value is text: add |int to calculate with one."),
         "structure": _(
             "The tags break the document. A loop must end where it began, and only a chart’s placeholder begins with p."
         ),
@@ -75,29 +92,36 @@ def _keys(among: Sequence[Slot]) -> set[str]:
     return {key for slot in among for key in (slot.field.key, *_keys(slot.parts))}
 
 
-def _context(among: Sequence[Slot], data: Data, body: Body) -> dict[str, Any]:
-    return {slot.field.key: _value(slot, data[slot.field.key], body) for slot in among}
+def _context(among: Sequence[Slot], data: Data, body: Body) -> dict[str, object]:
+    return {slot.field.key: _value(slot, data, body) for slot in among}
 
 
-def _value(slot: Slot, value: Any, body: Body) -> Any:
+def _value(slot: Slot, data: Data, body: Body) -> object:
+    value = data[slot.field.key]
     if slot.kind == "list":
         return [_context(slot.parts, item, body) for item in value]
     if slot.kind == "figure":
-        return Markup(body.figures(value))
+        # The template may lack our styles, so `fitting` looks each of these up, or adds it.
+        return Markup(body.figures(value).replace('<w:pStyle w:val="', f'<w:pStyle w:val="{INSERTED}'))
     if slot.kind == "condition":
         return bool(value)
     if isinstance(value, Rich) or pictures_in(value):
         # The placeholder stands inside a run, which is closed for these and opened again.
         return Markup(f'</w:t></w:r>{body.runs(value, body.width)}<w:r><w:t xml:space="preserve">')
-    return "" if value == [] else plain(value)
+    return plain(value)
 
 
-def _sample(among: Sequence[Slot], full: bool) -> Data:
-    def value(slot: Slot) -> Any:
-        if slot.kind == "list":
-            return [_sample(slot.parts, each) for each in (True, False)] if full else []
-        if slot.kind == "figure":
-            return Matrix(["a", "b"], [["c", 1]]) if full else None
-        return "1" if full else None
-
-    return {slot.field.key: value(slot) for slot in among}
+def _sample(among: Sequence[Slot], full: bool, with_empty_items: bool = True) -> Data:
+    """A trial record, with something in every field or in none."""
+    data: dict[str, object] = {}
+    for slot in among:
+        if not full:
+            data[slot.field.key] = [] if slot.kind == "list" else None
+        elif slot.kind == "list":
+            second_item = _sample(slot.parts, not with_empty_items, with_empty_items)
+            data[slot.field.key] = [_sample(slot.parts, True, with_empty_items), second_item]
+        elif slot.kind == "figure":
+            data[slot.field.key] = Matrix(["a", "b"], [["c", 1]])
+        else:
+            data[slot.field.key] = "1"
+    return data

@@ -1,8 +1,6 @@
 """The generated files against the records, with a second audit of the same standard beside them."""
 
-import io
 import re
-import zipfile
 from datetime import date
 
 import pytest
@@ -16,7 +14,7 @@ from audits.campaigns.models import Programme
 from audits.documents import citing
 from tests.campaigns.builders import answer, approved, department_audit, do_actions, raised_finding, schedule
 from tests.documents.builders import emergencies, filed
-from tests.reports.reading import docx_facts, docx_pictures, docx_tables, docx_text, fetch, read
+from tests.reports.reading import docx_facts, docx_pictures, docx_tables, docx_text, fetch, read, unzipped
 from tests.support import picture, sheet_rows
 
 TYPED, SHOWN = "<b>&{{x}}\v=1+1", "<b>&{{x}}\n=1+1"
@@ -198,12 +196,6 @@ def test_each_kind_of_audit_has_its_own_forms(cast, client):
     table = docx_text(fetch(client, "compliance-table", evaluation, lang="zh-hans", department=cast.store.pk))
     assert "合规性评价报告" in report and "合规性评价表" in table
     assert not re.search("未审核|审核记录|审核员", report + table)
-
-
-def unzipped(client, audit, **query):
-    response = client.get(reverse("campaigns:paperwork_archive", args=[audit.pk]), query)
-    with zipfile.ZipFile(io.BytesIO(response.getvalue())) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def test_the_zip_holds_every_form_the_issued_report_and_the_evidence(cast, audit, client):

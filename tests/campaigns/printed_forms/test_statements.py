@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from audits.accounts.models import Organisation
-from audits.campaigns import findings, programme
+from audits.campaigns import findings, matrix
 from audits.standards.models import Standard
 from tests.campaigns.builders import department_audit, raised_finding, schedule
 from tests.reports.reading import docx_facts, docx_tables, docx_text, fetch, read
@@ -80,7 +80,7 @@ def test_each_escort_signs_once(cast, client):
 def test_the_responsibility_matrix_prints_for_those_who_see_the_whole_firm(cast, client, as_user, iso14001):
     clause = iso14001.clauses.get(number="9.1.1").pk
     cells = {(clause, cast.workshop.pk): "owns", (clause, cast.store.pk): "supports"}
-    programme.set_responsibilities(iso14001, cast.manager, cells)
+    matrix.set_responsibilities(iso14001, cast.manager, cells)
     head, *rows = docx_tables(fetch(client, "responsibility-matrix", iso14001, lang="zh-hans"))[0]
     marks = {(row[0], name): mark for row in rows for name, mark in zip(head[1:], row[1:], strict=True) if mark}
     title = "9.1.1 监视、测量、分析和评价 · 总则"

@@ -1,6 +1,7 @@
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from audits.accounts.models import Request
 from audits.campaigns.printed_forms import bundle
@@ -24,13 +25,14 @@ def index(request: Request, pk: int) -> HttpResponse:
         "page": page,
         "distribution": DISTRIBUTION,
     }
-    return render(request, "campaigns/paperwork.html", audit_context(request, audit) | context)
+    return render(request, "campaigns/printed_forms.html", audit_context(request, audit) | context)
 
 
 def archive(request: Request, pk: int) -> StreamingHttpResponse:
     audit = visible_audit(request, pk)
     with translation.override(asked_language(request)):
-        return bundle.bundle(audit, request.user).download(f"{audit}.zip")
+        contents = _("Forms and evidence")  # in the binder's language, so that the two have different names
+        return bundle.bundle(audit, request.user).download(f"{audit} {contents}.zip")
 
 
 def distribution(request: Request, pk: int) -> HttpResponse:
