@@ -55,6 +55,7 @@ def carry_over(evidence: Iterable[Evidence], holder: Holder, by: User) -> None:
 @transaction.atomic
 def describe(evidence: Evidence, holder: Holder, by: User, **values: Any) -> Holder:
     history.locked(holder).check_alter(by, evidence)
+    _count_as_a_change_of(holder)
     history.update(evidence, by, on=holder, **values)
     return holder
 
@@ -62,11 +63,19 @@ def describe(evidence: Evidence, holder: Holder, by: User, **values: Any) -> Hol
 @transaction.atomic
 def remove(evidence: Evidence, holder: Holder, by: User, *, version: int | None = None) -> None:
     history.locked(holder).check_alter(by, evidence)
+    _count_as_a_change_of(holder)
     history.delete(evidence, by, version=version, on=holder, reason=f"SHA-256 {evidence.sha256}")
     storage.release(str(evidence.file))
 
 
 def _add(evidence: Evidence, holder: Holder, by: User) -> Evidence:
+    _count_as_a_change_of(holder)
     history.create(evidence, by, on=holder, holder_model=holder._meta.label_lower)
     holder.evidence.add(evidence)
     return evidence
+
+
+def _count_as_a_change_of(holder: Holder) -> None:
+    """Call it before the note in the history, which bears the record's new version."""
+    if holder.evidence_is_signed:
+        history.claim(holder, None)

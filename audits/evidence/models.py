@@ -62,6 +62,9 @@ class Holder(Record):
 
     evidence = models.ManyToManyField(Evidence, blank=True, related_name="+", editable=False)
 
+    # Whether people confirm the record together with its files. A change of a file then makes their pages stale.
+    evidence_is_signed = False
+
     class Meta:
         abstract = True
 
