@@ -11,7 +11,7 @@ from audits.common.language import list_of
 from audits.editions.linking import up_to_date
 from audits.editions.models import Comparison, Link, LinkChange
 from audits.editions.showing import MarkedClause, ShownLink, shown
-from audits.reports.layout import Each, Facts, Field, Heading, Table, Text, When
+from audits.reports.layout import Each, Facts, Field, Headline, Table, Text, When
 from audits.reports.registry import PrintedForm, register
 from audits.reports.values import Rich
 from audits.standards.models import Clause
@@ -139,7 +139,7 @@ HANDOUT = register(
                 Field("ends_on", _("End of the transition"), wide=True),
             ),
             Text(Field("cautions", _("Cautions"))),
-            Heading(_("The changes at a glance")),
+            Headline(_("The changes at a glance")),
             Table(
                 Field("overview", _("The changes at a glance")),
                 Field("old", OLD, width=1.7),
@@ -151,16 +151,16 @@ HANDOUT = register(
             ),
             When(
                 "changes",
-                Heading(_("The changes one by one")),
+                Headline(_("The changes one by one")),
                 Each(
                     Field("changes", _("The changes one by one")),
-                    Heading(Field("name", _("Title")), level=2),
+                    Headline(Field("name", _("Title")), level=2),
                     Text(Field("notes", _("What changed"))),
                     Text(Field("ours", _("What it means for us"))),
                     When("texts", Table(Field("texts", _("Text")), Field("old", OLD), Field("new", NEW))),
                 ),
             ),
-            Heading(_("Training attendance")),
+            Headline(_("Training attendance")),
             Table(
                 Field("attendance", _("Training attendance")),
                 Field("name", _("Full name")),

@@ -9,7 +9,7 @@ from audits.campaigns.models import Audit
 from audits.common.language import list_of
 from audits.gaps.exports import gap_rows
 from audits.gaps.readiness import Readiness, earlier_assessments, label_of
-from audits.reports.layout import Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.layout import Facts, Field, Figure, Headline, Table, Text, When
 from audits.reports.registry import PrintedForm, register
 
 CLAUSE = Field("clause", _("Clause"), width=2.8)
@@ -90,7 +90,7 @@ REPORT = register(
                 Field("counts", _("In figures"), wide=True),
                 Field("scope", _("Assessment scope"), wide=True, optional=True),
             ),
-            Heading(_("Readiness")),
+            Headline(_("Readiness")),
             Figure(Field("chart", _("Readiness by chapter"))),
             Text(
                 _(
@@ -98,7 +98,7 @@ REPORT = register(
                     "Those not assessed count as not met."
                 )
             ),
-            Heading(_("Gaps and actions")),
+            Headline(_("Gaps and actions")),
             Table(
                 Field("gaps", _("Gaps and actions")),
                 CLAUSE,
@@ -112,7 +112,7 @@ REPORT = register(
             ),
             When(
                 "earlier",
-                Heading(_("Since last time")),
+                Headline(_("Since last time")),
                 Text(Field("earlier", _("Earlier assessment"))),
                 Table(
                     Field("shifts", _("Since last time")),
@@ -123,14 +123,14 @@ REPORT = register(
                     empty=_("No requirement assessed so far has changed its status."),
                 ),
             ),
-            Heading(_("All requirements")),
+            Headline(_("All requirements")),
             Table(
                 Field("rows", _("All requirements")),
                 replace(CLAUSE, width=6),
                 STATUS,
                 Field("notes", _("Assessment notes"), width=10),
             ),
-            When("conclusion", Heading(_("Conclusion")), Text(Field("conclusion", _("Conclusion")))),
+            When("conclusion", Headline(_("Conclusion")), Text(Field("conclusion", _("Conclusion")))),
         ],
     )
 )
