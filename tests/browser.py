@@ -48,6 +48,7 @@ def chromium():
 def open_page(browser, site, username=None, *, phone=False, locale="zh-CN", faults=None, **options):
     """A new visitor. `faults` gathers script errors, blocked content and requests to other hosts."""
     faults = [] if faults is None else faults
+    options.setdefault("service_workers", "block")  # as on plain HTTP, which most sites use
     page = browser.new_context(base_url=site.url, locale=locale, **(PHONE if phone else DESKTOP), **options).new_page()
     page.set_default_timeout(PATIENCE)
     page.on("dialog", lambda dialog: dialog.accept())

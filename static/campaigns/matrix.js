@@ -8,7 +8,8 @@ function show(button) {
   button.textContent = SYMBOLS[button.value];
   const cell = button.parentElement;
   const department = form.querySelector("thead tr").cells[cell.cellIndex].textContent;
-  button.ariaLabel = `${cell.parentElement.cells[0].textContent}, ${department}: ${form.dataset[button.value] ?? "·"}`;
+  const clause = cell.parentElement.cells[0].textContent;
+  button.setAttribute("aria-label", `${clause}, ${department}: ${form.dataset[button.value] ?? "·"}`);
 }
 
 function set(button, role, heading) {
@@ -36,4 +37,8 @@ for (const heading of form.querySelectorAll("th button")) {
   };
 }
 form.addEventListener("submit", () => (unsaved = false));
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (!unsaved) return;
+  event.preventDefault();
+  event.returnValue = "unsaved"; // what Chrome asked for before version 119
+});

@@ -1,56 +1,77 @@
 // Work that the server has not acknowledged yet, kept in the browser until it has.
 //
-// An entry is { id, lane, url, fields, label, page }, plus `file` for an upload, `tried` once it has been sent, and
-// `problem` once the server has refused it. Entries of one lane go in order. The server takes a repeat as done already,
-// so an entry whose answer was lost is simply sent again. Texts are in localStorage and files in IndexedDB: plain-HTTP
-// intranets get no service worker. Tabs share the store, so each sends its own entries, and another's only once that
-// tab has left them alone for a while.
+// An entry has:
+//   id, url, fields    what to post, and `file` for the name of an upload
+//   lane               entries of one lane go in order
+//   page, anchor       where it was made; with `goesLast` it waits for all earlier entries of its anchor
+//   place, label       where and what it is, in words
+//   tried, problem     set once it has been sent, and once the server has refused it
+//
+// The server takes a repeat as done already, so an entry whose answer was lost is simply sent again. Texts are in
+// localStorage and files in IndexedDB: plain-HTTP intranets get no service worker. Tabs share the store, so each sends
+// its own entries, and another's only once that tab has left them alone for a while.
 
 const user = document.body.dataset.user;
 const PREFIX = `ems-outbox ${user} `;
-const panel = document.getElementById("outbox");
-const unstoredFiles = new Map(); // where IndexedDB is full or forbidden, a file lasts as long as the page
 const REPLY = `ems-reply ${user}`;
-const ABANDONED = 10000; // milliseconds
+const ABANDONED_AFTER = 10000; // milliseconds, as are the next two
+const TEXT_TIMEOUT = 20000;
+const FILE_TIMEOUT = 600000;
 const tab = (sessionStorage.emsTab ??= String(Math.random()));
-let link = "online";
+const unstoredFiles = new Map(); // where IndexedDB is full or forbidden, a file lasts as long as the page
 let lastTime = 0;
 
+// "change" after any change to the entries, and "sent" with { entry, reply } when the server has taken one.
 export const events = new EventTarget();
+export let connection = "online"; // or "offline" or "signed-out"
+
+const announceChange = () => events.dispatchEvent(new Event("change"));
 
 export function entries() {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-  return keys.sort().map((key) => JSON.parse(localStorage.getItem(key)));
+  return keys.sort().map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean);
 }
 
 export function put(entry) {
   localStorage.setItem(PREFIX + entry.id, JSON.stringify({ ...entry, tab, touched: Date.now() }));
-  changed();
+  announceChange();
+}
+
+export function add(values) {
+  put({ id: newId(), page: location.pathname + location.search, ...values });
+}
+
+export async function addFile(values, file) {
+  const id = newId();
+  const bytes = await file.arrayBuffer(); // a stored File can be a mere pointer to a camera's temporary file
+  await withFiles("readwrite", (store) => store.put(bytes, id)).catch(() => unstoredFiles.set(id, bytes));
+  add({ ...values, id, file: file.name });
 }
 
 export function remove(entry) {
   localStorage.removeItem(PREFIX + entry.id);
   unstoredFiles.delete(entry.id);
-  if (entry.file) files("readwrite", (store) => store.delete(entry.id)).catch(() => {});
-  changed();
+  if (entry.file) withFiles("readwrite", (store) => store.delete(entry.id)).catch(() => {});
+  announceChange();
 }
 
-export async function add(values, file) {
-  lastTime = Math.max(lastTime + 1, Date.now());
-  const id = `${lastTime}-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
-  if (file) {
-    // As bytes: a stored File can be a mere pointer to a camera's temporary file.
-    const bytes = await file.arrayBuffer();
-    await files("readwrite", (store) => store.put(bytes, id)).catch(() => unstoredFiles.set(id, bytes));
-  }
-  put({ id, page: location.pathname + location.search, file: file?.name, ...values });
+export function retry(entry, changes = {}) {
+  put({ ...entry, ...changes, problem: undefined });
+  flush();
 }
 
 export async function fileOf(entry) {
-  return new Blob([unstoredFiles.get(entry.id) ?? (await files("readonly", (store) => store.get(entry.id))) ?? ""]);
+  const bytes = unstoredFiles.get(entry.id) ?? (await withFiles("readonly", (store) => store.get(entry.id)));
+  return new Blob([bytes ?? ""]);
 }
 
-function files(mode, use) {
+// Ids sort by time.
+function newId() {
+  lastTime = Math.max(lastTime + 1, Date.now());
+  return `${lastTime}-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+}
+
+function withFiles(mode, use) {
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open("ems-outbox");
     opening.onupgradeneeded = () => opening.result.createObjectStore("files");
@@ -65,73 +86,84 @@ function files(mode, use) {
   });
 }
 
-async function send(entry) {
-  put({ ...entry, tried: true });
+async function post(entry, csrfToken) {
   const body = new FormData();
   for (const [name, value] of Object.entries(entry.fields)) body.append(name, value);
-  if (entry.file) body.append("token", entry.id), body.append("file", await fileOf(entry), entry.file);
-  const csrf = document.cookie.match(`\\b${document.body.dataset.csrfCookie}=(\\w+)`)?.[1]; // not the page's: signing in again changes it
-  const headers = { Accept: "application/json", "X-CSRFToken": csrf, "Ems-User": user };
-  const response = await fetch(entry.url, { method: "POST", body, headers, signal: AbortSignal.timeout?.(entry.file ? 600000 : 20000) });
-  if (response.status === 401 || !csrf) return "signed-out";
-  if (response.status > 500) return "offline"; // a proxy without its server
+  if (entry.file) {
+    body.append("token", entry.id);
+    body.append("file", await fileOf(entry), entry.file);
+  }
+  const headers = { Accept: "application/json", "X-CSRFToken": csrfToken, "Ems-User": user };
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), entry.file ? FILE_TIMEOUT : TEXT_TIMEOUT);
+  return fetch(entry.url, { method: "POST", body, headers, signal: giveUp.signal });
+}
+
+// Returns the state of the connection.
+async function send(entry) {
+  // From the cookie and not the page: signing in again changes it.
+  const csrfToken = document.cookie.match(`\\b${document.body.dataset.csrfCookie}=(\\w+)`)?.[1];
+  if (!csrfToken) return "signed-out";
+  put({ ...entry, tried: true });
+  const response = await post(entry, csrfToken).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (response?.status === 401) return "signed-out";
+  // A proxy may answer without its server, and a Wi-Fi sign-in page is no acknowledgement.
+  if (!response || (!reply && (response.ok || response.status > 500)) || response.status === 503) return "offline";
   if (response.ok) {
-    const reply = await response.json(); // a Wi-Fi sign-in page is not an acknowledgement, and throws here
     localStorage.setItem(REPLY, JSON.stringify({ entry, reply })); // other tabs hear of it before the entry goes
     events.dispatchEvent(new CustomEvent("sent", { detail: { entry, reply } }));
     remove(entry);
     localStorage.removeItem(REPLY);
   } else {
-    const problem = await response.json().catch(() => ({ error: document.body.dataset.failed }));
-    put({ ...entry, tried: true, problem });
+    const cause = response.status === 404 ? document.body.dataset.gone : document.body.dataset.failed;
+    put({ ...entry, tried: true, problem: reply ?? { error: cause } });
   }
   return "online";
 }
 
-// Texts and files have a sender each, so a slow photo does not hold up a verdict.
-function sender(wanted) {
-  let busy = false;
-  const ours = (entry) => entry.tab === tab || Math.abs(Date.now() - entry.touched) > ABANDONED;
-  const next = () => entries().find((entry, index, all) => wanted(entry) && ours(entry) && !entry.problem && all.findIndex((other) => other.lane === entry.lane) === index);
+function nextToSend(isWanted) {
+  return entries().find((entry, index, all) => {
+    const isOurs = entry.tab === tab || Math.abs(Date.now() - entry.touched) > ABANDONED_AFTER;
+    const holdsItUp = (other) => other.lane === entry.lane || (entry.goesLast && other.anchor === entry.anchor);
+    return isWanted(entry) && isOurs && !entry.problem && !all.slice(0, index).some(holdsItUp);
+  });
+}
+
+function sender(isWanted) {
+  let isBusy = false;
   return async () => {
-    if (busy) return;
-    busy = true;
-    for (let entry; (entry = next()); ) {
-      link = await send(entry).catch(() => "offline");
-      if (link !== "online") break;
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      for (let entry = nextToSend(isWanted); entry; entry = nextToSend(isWanted)) {
+        connection = await send(entry);
+        if (connection !== "online") break;
+        flush(); // the other sender may have been waiting for this entry
+      }
+    } finally {
+      isBusy = false;
     }
-    busy = false;
-    changed();
+    announceChange();
   };
 }
+
+// Texts and files have a sender each, so a slow photo does not hold up a verdict.
 const senders = [sender((entry) => !entry.file), sender((entry) => entry.file)];
-export const flush = () => senders.forEach((run) => run());
 
-let listed = "";
-function changed() {
-  const all = entries();
-  // A conflict is settled on its row; elsewhere it is listed here with a link.
-  const refused = all.filter((entry) => entry.problem && !(entry.problem.theirs && document.getElementById(entry.anchor)));
-  for (const line of panel.querySelectorAll("[data-when]")) line.hidden = !all.length || line.dataset.when !== link;
-  panel.hidden = !refused.length && (!all.length || link === "online");
-  if (listed !== (listed = JSON.stringify(refused))) panel.querySelector("ul").replaceChildren(...refused.map(refusedLine));
-  events.dispatchEvent(new Event("change"));
-}
-
-function refusedLine(entry) {
-  const line = panel.querySelector("template").content.firstElementChild.cloneNode(true);
-  Object.assign(line.querySelector("a"), { href: `${entry.page}#${entry.anchor ?? ""}`, textContent: entry.problem.error });
-  line.querySelector("p").textContent = entry.label;
-  line.querySelector("[value=discard]").onclick = () => remove(entry);
-  line.querySelector("[value=retry]").onclick = () => (put({ ...entry, problem: undefined }), flush());
-  return line;
+export function flush() {
+  for (const sendAll of senders) sendAll();
 }
 
 addEventListener("online", flush);
 addEventListener("storage", ({ key, newValue }) => {
   if (key === REPLY && newValue) events.dispatchEvent(new CustomEvent("sent", { detail: JSON.parse(newValue) }));
-  changed();
+  announceChange();
 });
-addEventListener("beforeunload", (event) => unstoredFiles.size && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (!unstoredFiles.size) return;
+  event.preventDefault();
+  event.returnValue = "unsent"; // what Chrome asked for before version 119
+});
 setInterval(flush, 3000);
 setTimeout(flush);

@@ -53,6 +53,8 @@ def routes(cast):
         Route("campaigns:export_checklist", [whole], get=SIGNED_IN),
         *of_workshop("item", row, get=CONCERNED),
         *of_workshop("save", row, post=AUDITORS, posted=200),
+        *of_workshop("raise_on_row", row, post=AUDITORS, posted=422),
+        Route("campaigns:offline_worker", get=SIGNED_IN),
         *forms_of_workshop("edit_question", row, AUDITORS),
         *of_workshop("delete_question", row, post=AUDITORS),
         *forms_of_workshop("assign_action", [gap], AUDITORS),

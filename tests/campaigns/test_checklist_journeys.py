@@ -17,7 +17,7 @@ def test_typing_survives_a_second_tab_a_colleague_and_a_failing_upload(site, vis
     first, second = page.locator(".row").first, page.locator(".row").nth(1)
 
     sentence = "the drums in the store have no labels and the bund is cracked"
-    first.get_by_role("textbox").press_sequentially(sentence, delay=120)
+    first.get_by_role("textbox").press_sequentially(sentence, delay=40)
     saved(first)
     expect(first.get_by_role("textbox")).to_have_value(sentence)
 
@@ -32,7 +32,8 @@ def test_typing_survives_a_second_tab_a_colleague_and_a_failing_upload(site, vis
     saved(colleague.locator(".row").nth(1))
     page.title()  # lets the held request be noticed
     held[0].continue_()
-    saved(second)
+    expect(page.locator("#audited")).to_have_text("1")
+    expect(second.locator("output")).to_have_text("待发送")
     keyboard.send("Input.insertText", {"text": "标签"})
     expect(second.locator(".conflict")).to_contain_text("同事的记录")
 

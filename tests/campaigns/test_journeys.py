@@ -2,12 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot, sign_in
 from tests.campaigns.browsing import IN_SITE, add_photo, press, saved
 
 
+@pytest.mark.slow
 def test_a_leader_and_two_auditors_from_matrix_to_approval(site, visit):
     site.add_cast()
     leader, first, second = (visit(name, phone=True) for name in ("manager", "auditor", "second_auditor"))

@@ -1,5 +1,6 @@
 """The main journey with no mouse. Every stop on the way must show that it has the focus."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
@@ -56,6 +57,7 @@ class Keys:
         self.press("Space")
 
 
+@pytest.mark.slow
 def test_from_signing_in_to_a_finding(site, visit):
     site.add_cast()
     site.python("from tests.standards.builders import import_sample; import_sample()")
@@ -166,10 +168,15 @@ def audit(page, keys):
     keys.press("Enter")
     expect(second.locator(".files img")).to_have_count(1)
     expect(first.get_by_role("button", pressed=True)).to_have_text("✓ 符合")
-    keys.follow(second.get_by_role("button", name="开具报告"))
+    keys.reach(second.get_by_role("button", name="开具报告"))
+    keys.press("Enter")
     keys.reach(page.get_by_label("一般"))
     keys.press("ArrowDown")
-    keys.follow("开具报告")
+    keys.reach(second.locator("[name=requirement]"))
+    page.keyboard.type("应急物资应配备齐全")
+    keys.reach(second.locator("form").get_by_role("button", name="开具报告"))
+    keys.press("Enter")
+    keys.follow(second.locator("a[href^='/findings/']"))
     expect(page.get_by_role("heading", level=1)).to_contain_text("严重不符合")
     keys.follow(page.locator(".back"))
     expect(second).to_be_focused()

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from audits.campaigns.models.items import has_text
 from audits.campaigns.recording import LONGEST_NOTES
 from audits.common.addresses import address
 from audits.common.templatetags.ui import icon
@@ -41,6 +42,7 @@ def checklist_groups(context: template.RequestContext) -> SafeString:
         notes=audit.words["notes"],
         question=_("Question"),
         raise_finding=_("Raise the finding"),
+        raising=_("Finding not sent yet"),
         requirement=_("The requirement"),
         source_page=_("Source p. %(page)s"),
         unaudited=audit.words["unjudged"],
@@ -53,6 +55,7 @@ def checklist_groups(context: template.RequestContext) -> SafeString:
         words=words,
         flag=icon("flag"),
         include=include,
+        has_text=has_text,
         clause_text=clause_text,
         add_url=reverse("campaigns:add_question", args=[audit.pk]),
         row_url=partial(address, "campaigns:item"),

@@ -1,0 +1,106 @@
+"""What the checklist page's scripts call: to save a row, to raise its finding, and to learn of colleagues' changes."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from audits.accounts.models import Request
+from audits.campaigns import checklist_page, findings, recording
+from audits.campaigns.forms.checklist import RowFilters
+from audits.campaigns.forms.findings import RaisingForm
+from audits.campaigns.models import Item
+from audits.campaigns.views.getters import visible_audit, visible_item
+from audits.common import history
+from audits.common.errors import Refusal, StaleWrite
+from audits.common.language import labelled
+from audits.common.models import Change
+
+MOST_CHANGES_READ = 5000
+SAVED_FIELDS = ("notes", "verdict")
+
+
+def latest_change() -> int:
+    """The `cursor` from which a page asks for later changes. Read it before the rows, so that none is missed."""
+    return Change.objects.aggregate(last=Max("id", default=0))["last"]
+
+
+def _row_json(item: Item) -> dict[str, object]:
+    return {"id": item.pk, "version": item.version, "notes": item.notes, "verdict": item.verdict}
+
+
+def live(request: Request, pk: int) -> JsonResponse:
+    """State, progress, and the rows that have changed since the `cursor`."""
+    audit, cursor = visible_audit(request, pk), latest_change()
+    filters = RowFilters(request.GET, audit, request.user)
+    asked = request.GET.get("cursor", "")
+    since = int(asked) if asked.isdecimal() else cursor
+    changes = Change.objects.filter(id__gt=since).order_by().values_list("model", "record_id")[:MOST_CHANGES_READ]
+    # The model is compared here, so that the database searches by id and not by model.
+    changed = {record_id for model, record_id in changes if model == Item._meta.label_lower}
+    items = list(filters.visible.filter(pk__in=changed))
+    files = checklist_page.files_of(items)
+    states = [
+        _row_json(each) | {"files": render_to_string("evidence/files.html", {"files": files[each.pk]})}
+        for each in items
+    ]
+    return JsonResponse({"cursor": cursor, "state": audit.state, "tally": filters.in_view().tally(), "rows": states})
+
+
+@require_POST
+def save(request: Request, pk: int) -> JsonResponse:
+    item, posted = visible_item(request, pk), request.POST
+    seen = {name: posted.get(f"seen_{name}", "") for name in SAVED_FIELDS}
+    values: dict[str, Any] = {name: posted[name] for name in SAVED_FIELDS if name in posted}
+    try:
+        stored = recording.record(item, request.user, seen=seen, **values)
+    except StaleWrite as stale:
+        item.refresh_from_db()
+        author = _author_of(item, "notes" if "notes" in values else "verdict")
+        return JsonResponse({"error": str(stale), "theirs": _row_json(item), "by": author}, status=409)
+    return JsonResponse(_row_json(stored))
+
+
+def _author_of(item: Item, field: str) -> str:
+    """Who last changed this field. The row's `recorded_by` may have changed only the other."""
+    change = history.changes_of(item).filter(part_model="", values__has_key=field).first()
+    return str(change.by) if change and change.by else _("A colleague")
+
+
+@require_POST
+@transaction.atomic
+def raise_finding(request: Request, pk: int) -> JsonResponse:
+    """From the small form on the row, which may have been filled in long before, without a connection."""
+    row, posted = recording.locked_row(visible_item(request, pk)), request.POST
+    row.check_may_edit(request.user)
+    fact = posted.get("fact", "").replace("\r\n", "\n").strip()
+    finding = row.findings.standing().first()
+    if finding is None:
+        if posted.get("seen_kind") != row.verdict:
+            raise Refusal(_("The row’s verdict has changed since you wrote this finding, so it was not raised."))
+        finding = findings.raise_from_row(row, request.user, **_finding_values(row, posted))
+    elif (finding.raised_by, finding.fact) != (request.user, fact):  # otherwise it is a repeat
+        raise Refusal(_("Finding %(number)s has been raised on this row meanwhile.") % {"number": finding.number})
+    row.refresh_from_db()
+    return JsonResponse(_row_json(row) | {"finding": {"number": finding.number, "url": finding.get_absolute_url()}})
+
+
+def _finding_values(row: Item, posted: QueryDict) -> dict[str, Any]:
+    """Checked by the full form. What was left empty keeps its proposed value."""
+    values = {
+        field.name: posted.get(field.name) or field.value() for field in RaisingForm(instance=findings.proposed(row))
+    }
+    form = RaisingForm(values, instance=findings.proposed(row))
+    if not form.is_valid():
+        raise Refusal(" ".join(labelled(field.label, field.errors[0]) for field in form if field.errors))
+    return form.cleaned_data
+
+
+def offline_worker(request: Request) -> HttpResponse:
+    """A service worker reaches only the pages below its own address, so it cannot be served among the static files."""
+    return render(request, "campaigns/offline_worker.js", content_type="text/javascript")

@@ -1,0 +1,38 @@
+// Raising a finding on its row. It goes through the outbox, so it needs no connection.
+import * as outbox from "../common/outbox.js";
+import { placeOf } from "../common/outbox-panel.js";
+import { list } from "./checklist-rows.js";
+
+export function openRaisingForm(row) {
+  const form = row.element.querySelector("form") ?? row.element.appendChild(newForm(row));
+  row.show();
+  form.elements.fact.focus();
+}
+
+function newForm(row) {
+  const form = document.getElementById("raising").content.firstElementChild.cloneNode(true);
+  const group = row.element.closest(".group");
+  const kind = row.current("verdict");
+  const isNonconformity = kind === "nonconforming";
+  form.elements.fact.value = row.box.value;
+  form.elements.requirement.required = isNonconformity && !group.hasAttribute("data-has-wording");
+  form.querySelector("[data-quoted]").hidden = !group.hasAttribute("data-has-wording");
+  if (!isNonconformity) form.querySelector("[data-grade]").remove();
+  if (group.dataset.department) form.querySelector("[data-department]")?.remove();
+  const close = () => {
+    form.remove();
+    row.show();
+    row.element.focus();
+  };
+  form.querySelector("[value=cancel]").onclick = close;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = { ...Object.fromEntries(new FormData(form)), seen_kind: kind };
+    const url = row.address(list.dataset.raise);
+    // The finding carries the row's verdict, notes and photos over, so they must arrive first.
+    outbox.add({ lane: `${row.element.id} finding`, url, fields, label: fields.fact, goesLast: true, ...placeOf(row.element) });
+    close();
+    outbox.flush();
+  };
+  return form;
+}

@@ -1,0 +1,1 @@
+importScripts("{% static 'campaigns/offline-worker.js' %}");
