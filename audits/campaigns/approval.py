@@ -33,6 +33,8 @@ class AuditApproval(ApprovalRules[Audit]):
             raise Refusal(_("Only a closed audit can be approved."))
         if not audit.conclusion.strip():
             raise Refusal(_("Write the conclusion first."))
+        if not (audit.objectives.strip() and audit.scope.strip()):
+            raise Refusal(_("State the purpose and the scope first, under “Summary and conclusion”."))
 
     def check_may_reopen(self, audit: Audit, by: User) -> None:
         require(may_reopen(audit, by))

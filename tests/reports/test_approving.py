@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from audits.campaigns import approval, findings, lifecycle
+from audits.campaigns import approval, findings, lifecycle, recording
 from audits.common.errors import Refusal
 from audits.evidence.attaching import attach
 from audits.jobs.models import Job
@@ -78,6 +78,18 @@ def test_a_change_while_the_report_is_being_made_stops_the_approval(named, audit
         approving.approve(audit, cast.admin, progress=progress)
     assert named in str(refusal.value)
     assert_not_approved(audit)
+
+
+@pytest.mark.parametrize("kind", ["internal", "compliance", "gap"])
+@pytest.mark.parametrize("missing", ["objectives", "scope"])
+def test_no_approval_without_purpose_and_scope(kind, missing, cast):
+    audit = department_audit(cast, kind=kind, **{"objectives": "检查体系", "scope": "全厂", missing: " "})
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    lifecycle.close(audit, cast.manager, conclusion="体系有效")
+    with pytest.raises(Refusal, match="purpose and the scope"):
+        lifecycle.approve(audit, cast.manager)
+    lifecycle.write_report(audit, cast.manager, **{missing: "补上"})
+    assert lifecycle.approve(audit, cast.manager).state == "approved"
 
 
 def test_a_program_may_give_the_version_that_it_saw(audit, cast):
