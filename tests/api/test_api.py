@@ -46,7 +46,10 @@ def test_from_a_pdf_to_a_closed_finding(manager, cast):
     assert (hit["number"], standard["title"]) == ("5.1.2", "示例工厂环境管理规范")
 
     audit = manager.post("audits", title="内审", standards=[standard["id"]], start="empty")
-    assert manager.post(f"audits/{audit['id']}/plan", version=audit["version"], scope="全厂")["title"] == "内审"
+    assert (
+        manager.post(f"audits/{audit['id']}/plan", version=audit["version"], objectives="符合性", scope="全厂")["title"]
+        == "内审"
+    )
     row = manager.post(
         f"audits/{audit['id']}/rows", question="有围堰吗？", clauses=[hit["id"]], department=cast.workshop.pk
     )

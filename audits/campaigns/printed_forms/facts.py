@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Audit, Item, Programme, Session
+from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.reports.layout import Data
 from audits.reports.values import lines
@@ -56,7 +57,7 @@ def name_of(department: Department | None) -> str:
 
 
 def verdict_name(audit: Audit, verdict: str) -> str:
-    return str(Verdict(verdict).label if verdict else audit.words["unjudged"])
+    return str(Verdict(verdict).label if verdict else WORDS[audit.kind]["unjudged"])
 
 
 def span(days: Iterable[date]) -> str:
