@@ -184,6 +184,13 @@ class RegisterImporter(Importer, Generic[EntryT]):
 
     # Writing
 
+    def prepare(self, entries: list[PlannedRow]) -> None:
+        for planned in entries:
+            if planned.new:
+                edit = self.edits[planned]
+                for name, value in self._column_values(edit).items():
+                    setattr(edit.entry, name, value)
+
     def hold(self) -> None:
         history.locked(Organisation.current())  # one import at a time
 
@@ -194,7 +201,7 @@ class RegisterImporter(Importer, Generic[EntryT]):
             if department and not department.pk:
                 people.save_department(department, self.user, name=department.name)
         self._update([edit for edit in edits if edit.entry.pk])
-        self._create([edit for edit in edits if not edit.entry.pk])
+        history.create_many([edit.entry for edit in edits if not edit.entry.pk], self.user)
         self.write_related(edits)
 
     def _update(self, edits: list[EntryEdit[EntryT]]) -> None:
@@ -205,12 +212,6 @@ class RegisterImporter(Importer, Generic[EntryT]):
         self.model.objects.filter(pk__in=[entry.pk for entry in unwritten]).update(version=F("version") + 1)
         for entry in unwritten:
             entry.version += 1
-
-    def _create(self, edits: list[EntryEdit[EntryT]]) -> None:
-        for edit in edits:
-            for name, value in self._column_values(edit).items():
-                setattr(edit.entry, name, value)
-        history.create_many([edit.entry for edit in edits], self.user)
 
     def _column_values(self, edit: EntryEdit[EntryT]) -> FieldValues:
         return {name: value for name, value in edit.values.items() if not self.model._meta.get_field(name).many_to_many}
