@@ -30,10 +30,6 @@ def no_progress(done: int, total: int) -> None:
     """For work that nobody watches."""
 
 
-def issue(record: Model, by: User) -> None:
-    store_issues(record, by, make_issues(record, by, no_progress))
-
-
 def make_issues(record: Model, by: User, progress: Progress) -> list[Issue]:
     """Write the files of each form that is issued on this record's approval, in every language. Saves no row."""
     # The approver's own language first, so that a refusal is in it.

@@ -29,9 +29,6 @@ class Headline:
     level: int = 1
 
 
-Heading = Headline
-
-
 @dataclass(frozen=True)
 class Text:
     words: Words

@@ -146,6 +146,3 @@ class PageWriter:
 
 def _column_classes(column: Field) -> str:
     return f"lines-{column.lines} centred" if column.centred else f"lines-{column.lines}"
-
-
-Page = PageWriter

@@ -11,11 +11,13 @@ from audits.campaigns.models import Item
 from audits.common.errors import Refusal, require
 from audits.registers.models import Aspect, Objective, Obligation
 from audits.reports.approving import ApprovalRules, register
+from audits.reports.copies import Copy
 from audits.reviews import compiling, completeness
 from audits.reviews.compiling.decisions import decisions_followed_up
 from audits.reviews.compiling.findings import findings_open_in
 from audits.reviews.compiling.records import PeriodRecords, audits_in
 from audits.reviews.models import Input, Listing, Review
+from audits.reviews.printed_forms import FOLLOW_UP, PLAN, SIGN_IN
 
 
 @register
@@ -54,6 +56,9 @@ class ReviewApproval(ApprovalRules[Review]):
             Obligation.objects.during(both),
             Objective.objects.during(both),
         ]
+
+    def copies_to_keep(self, review: Review) -> list[Copy]:
+        return [Copy(form, review) for form in (PLAN, SIGN_IN, FOLLOW_UP)]
 
     def prepare(self, review: Review) -> Callable[[], None]:
         """Freeze the figures, the lists behind them, and the people's names."""

@@ -14,7 +14,7 @@ from audits.common.language import list_of
 from audits.evidence.archive import Archive
 from audits.reports.bundling import add_forms
 from audits.reports.copies import Copy
-from audits.reports.layout import Each, Facts, Field, Figure, Heading, Table, Text, When
+from audits.reports.layout import Each, Facts, Field, Figure, Headline, Table, Text, When
 from audits.reports.registry import PrintedForm, register
 from audits.reports.values import Picture, lines
 from audits.reviews import compiling
@@ -141,7 +141,7 @@ PLAN = register(
         data=_plan,
         layout=[
             Facts(HELD, PLACE, CHAIR, PERIOD, PURPOSE, ATTENDEES, Field("inputs_due", _("Inputs due by"), wide=True)),
-            Heading(_("Review inputs")),
+            Headline(_("Review inputs")),
             Table(
                 Field("inputs", _("Review inputs")),
                 SERIAL,
@@ -149,7 +149,7 @@ PLAN = register(
                 Field("prompt", _("To consider"), 4.8),
                 Field("owner", _("Reported by"), 1.8),
             ),
-            Heading(_("Review outputs")),
+            Headline(_("Review outputs")),
             Text(Field("outputs", _("Review outputs"))),
         ],
     )
@@ -187,27 +187,27 @@ REPORT = register(
         frozen=lambda review: review.is_approved,
         layout=[
             Facts(HELD, PLACE, PERIOD, Field("before", _("Period before")), CHAIR, ABSENT, ATTENDEES, PURPOSE),
-            Heading(_("Review inputs")),
+            Headline(_("Review inputs")),
             Each(
                 Field("inputs", _("Review inputs")),
-                Heading(Field("heading", _("Name")), level=2),
+                Headline(Field("heading", _("Name")), level=2),
                 Text(Field("owner", _("Reported by"))),
                 Text(Field("text", pgettext_lazy("review input", "Report"))),
                 Text(Field("note", _("Remarks"))),
                 When("figures", FIGURES),
-                *(When(table.field.key, Heading(table.field.label, level=3), table) for table in TABLES),
+                *(When(table.field.key, Headline(table.field.label, level=3), table) for table in TABLES),
                 Figure(Field("charts", _("Charts"))),
                 Text(Field("files", _("Attachments"))),
                 Text(Field("photos", _("Photos"))),
             ),
-            When("minutes", Heading(_("Minutes")), Text(Field("minutes", _("Minutes")))),
-            Heading(_("Review outputs")),
+            When("minutes", Headline(_("Minutes")), Text(Field("minutes", _("Minutes")))),
+            Headline(_("Review outputs")),
             Each(
                 Field("outputs", _("Review outputs")),
-                Heading(Field("heading", _("Name")), level=2),
+                Headline(Field("heading", _("Name")), level=2),
                 Text(Field("text", _("Text")), empty=_("Not answered yet")),
             ),
-            Heading(_("Decisions to follow up")),
+            Headline(_("Decisions to follow up")),
             Table(Field("decisions", _("Decisions to follow up")), SERIAL, *DECISION, empty=_("None.")),
         ],
     )
@@ -219,6 +219,7 @@ FOLLOW_UP = register(
         code="EMS-MR-04",
         model=Review,
         data=_follow_up,
+        progress_keys=("decisions", "prepared_on"),
         records=Review.objects.readable_by,
         landscape=True,
         layout=[

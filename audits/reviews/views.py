@@ -12,7 +12,7 @@ from audits.accounts.models import Request, User
 from audits.campaigns.forms.audits import ReasonForm
 from audits.common.errors import require
 from audits.common.pages import form_page, page_of, seen_version
-from audits.reports.page import Page
+from audits.reports.page import PageWriter
 from audits.reports.views.approval import approve_as_seen
 from audits.reviews import compiling, forms, printed_forms, workflow
 from audits.reviews.compiling.base import BEFORE
@@ -92,7 +92,8 @@ def detail(request: Request, pk: int) -> HttpResponse:
 def archive(request: Request, pk: int) -> StreamingHttpResponse:
     review = _visible(request, pk)
     require(review.may_read(request.user))
-    return printed_forms.bundle(review, request.user).download(f"{review}.zip")
+    name = _("%(review)s forms and evidence") % {"review": review}
+    return printed_forms.bundle(review, request.user).download(f"{name}.zip")
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
@@ -192,7 +193,7 @@ def _compiled_context(part: Input, reader: User) -> dict[str, object]:
     filled_tables = [table for table in (FIGURES, *TABLES) if data[table.field.key]]
     return {
         "compiled": data,
-        "tables": [(table.field.label, Page().table(table, data)) for table in filled_tables],
+        "tables": [(table.field.label, PageWriter().table(table, data)) for table in filled_tables],
         "needs_words": part.topic in compiling.COMPILERS and not compiling.is_answered(part),
         "held_since": [] if part.frozen else compiling.audits_held_since(part),
     }

@@ -4,14 +4,17 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from audits.accounts.models import Department
+from audits.campaigns import planning
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite
+from audits.evidence.attaching import attach
 from audits.registers import aspects, entries
-from audits.registers.models import Aspect
+from audits.registers.models import Aspect, ScoringRule
 from audits.registers.todo import todo
 from tests.campaigns.builders import department_audit
 from tests.registers.builders import FACTORS, aspect, day, on, rule, scores
-from tests.support import form_values
+from tests.submissions import submit
+from tests.support import form_values, picture
 
 
 @pytest.mark.parametrize(
@@ -154,3 +157,52 @@ def test_the_next_aspect_starts_in_the_same_department_and_activity(cast, as_use
     page = client.post(url, form_values(client.get(url), **typed), follow=True)
     client.post(url, form_values(page, name="废气"))
     assert list(Aspect.objects.values_list("department", "activity")) == [(cast.workshop.pk, "喷漆 & 烘干")] * 2
+
+
+def test_a_whole_firm_checklist_shows_every_departments_significant_aspects(cast, as_user, iso14001):
+    rule(cast)
+    aspect(cast, 5, 5, 5, name="漆雾")
+    aspect(cast, 5, 5, 5, name="仓库火灾", department=cast.store)
+    audit = planning.create_audit(cast.manager, standards=[iso14001], title="全厂")
+    page = as_user(cast.auditor).get(reverse("campaigns:checklist", args=[audit.pk])).text
+    assert page.count("漆雾") == page.count("仓库火灾") == 1
+
+
+def test_removing_a_factor_says_which_scores_would_go(cast, as_user):
+    rule(cast)
+    scored, client = aspect(cast, 1, 2, 3), as_user(cast.manager)
+    asked = submit(client, client.get(reverse("registers:rule")), name_2="")
+    assert "This deletes the scores for 影响程度. Aspects that have them: 1." in asked.text
+    assert len(Aspect.objects.get().scores) == 3
+    submit(client, asked, discard_scores="on")
+    assert history.changes_of(scored)[0].values == {"scores": [scores(1, 2, 3), scores(1, 2)]}
+
+
+def test_scores_typed_under_an_older_rule_do_not_go_to_other_factors(cast, as_user):
+    rule(cast)
+    client = as_user(cast.auditor)
+    page = client.get(reverse("registers:new_aspect"))
+    rule(cast, factors=dict(reversed(FACTORS.items())))
+    refused = submit(client, page, name="噪声", score_0=5)
+    assert "The scoring rule changed" in refused.text and not Aspect.objects.exists()
+    submit(client, refused, score_0="", score_2=5)
+    assert Aspect.objects.get().scores == {"发生频率": 5}
+
+
+def test_two_managers_who_set_the_first_rule_do_not_overwrite_each_other(cast, as_user):
+    client = as_user(cast.admin)
+    page = client.get(reverse("registers:rule"))
+    rule(cast)
+    refused = submit(client, page, threshold=12)
+    assert "Someone else changed" in refused.text
+    submit(client, refused)
+    assert (ScoringRule.current().factors, ScoringRule.current().threshold) == (FACTORS, 12)
+
+
+def test_deleting_an_entry_names_the_evidence_that_goes_with_it(cast, as_user):
+    entry, client = aspect(cast), as_user(cast.auditor)
+    attach(entry, cast.auditor, picture("排气筒.png"))
+    notes, page = history.changes_of(entry), client.get(reverse("registers:edit_aspect", args=[entry.pk]))
+    assert "with its evidence: 排气筒.png?" in page.text
+    submit(client, page, reverse("registers:delete_aspect", args=[entry.pk]))
+    assert [(each.kind, each.part) for each in notes[:2]] == [("deleted", ""), ("deleted", "排气筒.png")]

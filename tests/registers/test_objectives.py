@@ -5,14 +5,18 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audits.accounts.models import Organisation
 from audits.common import history
 from audits.common.errors import Refusal
 from audits.registers import entries, objectives
 from audits.registers.periods import DAY, DateRange, Frequency, period_end, period_ends
 from audits.registers.results import results
 from audits.registers.todo import todo
+from tests.imports.driver import Import
 from tests.registers.builders import day, objective, on
-from tests.support import form_values
+from tests.reports.reading import docx_text, fetch
+from tests.submissions import submit
+from tests.support import form_values, sheet_rows
 
 
 def quarters(*values, year=2025):
@@ -136,3 +140,110 @@ def test_the_filter_by_result_follows_a_changed_value(cast, as_user):
     assert missed() == [saving]
     objectives.record_values(saving, cast.auditor, values={day("2025-01-31"): 90})
     assert missed() == []
+
+
+@pytest.mark.parametrize("due", [None, date(2026, 12, 31)])
+@pytest.mark.parametrize("frequency", ["month", "quarter", "year", "day"])
+@pytest.mark.parametrize("basis", ["each", "mean", "sum", "last"])
+def test_januarys_value_does_not_achieve_a_years_objective(cast, due, frequency, basis):
+    with on("2026-02-05 09:00"):
+        values = {"starts_on": day("2026-01-01"), "due": due, "frequency": frequency, "basis": basis}
+        measured = objective(cast, {"2026-01-20": 90}, **values)
+        assert [results([measured], year)[0].outcome for year in (None, 2026)] == ["so_far", "so_far"]
+
+
+def test_the_signed_form_says_achieved_only_when_the_year_is_complete(cast, as_user):
+    def form():
+        return docx_text(fetch(as_user(cast.guest, "zh-hans"), "register-objectives", Organisation.current()))
+
+    with on("2026-02-05 09:00"):
+        measured = objective(cast, {"2026-01-01": 90}, starts_on=day("2026-01-01"))
+        point = objective(cast, {"2026-01-01": 90}, starts_on=day("2026-01-01"), kind="monitoring")
+        assert "目前达标，数据不全" in form() and "已达成" not in form()
+        assert results([point])[0].outcome == "achieved"  # a limit holds for each measurement by itself
+    with on("2026-12-28 09:00"):
+        objectives.record_values(measured, cast.member, values={date(2026, month, 1): 90 for month in range(2, 13)})
+        assert "已达成" in form()
+
+
+def test_the_day_from_which_a_target_applies_can_be_corrected(cast, as_user):
+    with on("2024-01-10 09:00"):
+        measured = objective(cast)
+    with on("2025-06-10 09:00"):
+        client, url = as_user(cast.auditor), reverse("registers:edit_objective", args=[measured.pk])
+
+        def targets_after(**typed):
+            assert submit(client, client.get(url), **typed).status_code == 302
+            measured.refresh_from_db()
+            return [measured.target_on(date(2025, month, 28)).value for month in (1, 3, 5, 7)]
+
+        assert "the only target" in submit(client, client.get(url), target_from="2025-03-01").text
+        assert targets_after(target=90) == [100, 100, 100, 90]
+        assert targets_after(target_from="2025-03-01") == [100, 90, 90, 90]
+        assert history.changes_of(measured)[0].reason == "The target applies from 2025-03-01."
+        assert "Target before 2025-03-01" in client.get(measured.get_absolute_url()).text
+        assert targets_after(target_from="2025-05-01") == [100, 100, 90, 90]
+        assert targets_after(target=85, target_from="2025-05-01") == [100, 100, 85, 85]
+        assert targets_after(target=80, target_from="2025-07-01") == [100, 100, 85, 80]
+        assert targets_after(target_from="2025-02-01") == [100, 80, 80, 80]
+        assert targets_after(target_from="2024-01-01") == [80, 80, 80, 80]
+
+
+def test_a_first_target_can_apply_from_a_later_day(cast):
+    measured = objective(cast, {"2025-01-01": 150, "2025-07-01": 90}, target=None)
+    objectives.save_objective(measured, cast.auditor, target=100, target_from=day("2025-07-01"))
+    assert [str(measured.target_on(day(each))) for each in ("2025-01-31", "2025-07-31")] == ["None", "≤ 100"]
+
+
+@pytest.mark.parametrize(
+    ("frequency", "typed"), [("month", {"value_2025-12-31": 60}), ("day", {"day": "2025-12-31", "value": 60})]
+)
+def test_saving_again_after_a_refusal_keeps_a_colleagues_value(cast, as_user, frequency, typed):
+    point = objective(cast, {"2025-10-31": 50}, kind="monitoring", target=80, frequency=frequency)
+    client = as_user(cast.member)
+    page = client.get(reverse("registers:values", args=[point.pk]), {"year": 2025})
+    theirs = {day("2025-10-31"): 55, day("2025-11-30"): 88}
+    objectives.record_values(point, cast.auditor, values=theirs, notes={day("2025-11-30"): "超标"})
+    refused = submit(client, page, **typed)
+    assert "Someone else changed" in refused.text and ": 88" in refused.text
+    assert submit(client, refused).status_code == 302
+    assert list(point.readings.values_list("value", "note")) == [(55, ""), (88, "超标"), (60, "")]
+
+
+def test_values_go_to_the_year_that_their_page_showed(cast, as_user):
+    measured = objective(cast)
+    with on("2026-01-31 23:50"):
+        client = as_user(cast.member)
+        page = client.get(reverse("registers:values", args=[measured.pk]))
+    with on("2026-02-01 00:10"):
+        submit(client, page, **{"value_2025-12-31": 60})
+    assert measured.readings.get().day == day("2025-12-31")
+
+
+def test_a_changed_and_a_removed_value_stay_in_the_history(cast):
+    measured = objective(cast, {"2025-01-01": 120, "2025-02-01": 130})
+    objectives.record_values(measured, cast.member, values={day("2025-01-01"): 90, day("2025-02-01"): None})
+    assert [(each.kind, each.part, each.values) for each in history.changes_of(measured)[:2]] == [
+        ("deleted", "2025-02: 130", {"value": [130, None]}),
+        ("changed", "2025-01: 90", {"value": [120, 90]}),
+    ]
+
+
+def test_a_year_of_daily_values_can_be_exported(cast, as_user):
+    days = {str(day("2025-01-01") + number * DAY): number for number in range(365)}
+    point = objective(cast, days, name="排放口", kind="monitoring", frequency="day", target=363)
+    objective(cast, {"2024-01-01": 7}, department=cast.store)
+    client, url = as_user(cast.auditor), reverse("registers:export_values")
+    _titles, *rows = sheet_rows(client.get(url, {"objective": point.pk}).content)
+    assert [row[4] for row in rows] == list(range(365))
+    assert [row[7] for row in rows[-2:]] == [None, "Off target"]
+    for user, filters, count in [(cast.guest, {}, 366), (cast.guest, {"year": 2024}, 1), (cast.member, {}, 365)]:
+        assert len(sheet_rows(as_user(user).get(url, filters).content)) == 1 + count
+    assert as_user(cast.outsider).get(url, {"objective": point.pk}).status_code == 404
+
+    register = client.get(reverse("registers:objectives"), {"format": "xlsx"}).content
+    titles, monthly, daily = sheet_rows(register)
+    shown = sum(value is not None for title, value in zip(titles, daily, strict=True) if title.startswith("2025-"))
+    assert daily[titles.index("Values not shown")].startswith(f"{365 - shown} earlier values")
+    assert monthly[titles.index("2024-01")] == 7
+    assert Import(client, reverse("registers:import_objective"), register).counts == {"unchanged": 2}

@@ -1,13 +1,15 @@
 import pytest
 from django.urls import reverse
 
-from audits.campaigns import findings, recording
+from audits.campaigns import findings, lifecycle, recording
 from audits.campaigns.models import Audit
+from audits.common import history
 from audits.common.errors import Refusal
 from audits.registers import entries, obligations
 from tests.documents.builders import emergencies, filed
 from tests.registers.builders import day, obligation, on
 from tests.standards.builders import import_clauses
+from tests.submissions import submit
 from tests.support import form_values
 
 
@@ -95,3 +97,70 @@ def test_a_successor_is_still_in_force_or_came_later(cast, as_user):
 def test_an_evaluation_needs_an_obligation_in_force(cast, as_user):
     obligation(cast, ended_on=day("2020-01-01"))
     assert "No obligation is in force" in as_user(cast.auditor).get(reverse("registers:evaluate")).text
+
+
+def test_an_end_moves_with_the_start_of_its_successor(cast, as_user):
+    new = obligation(cast, "新", effective_on=day("2026-08-15"))
+    old = obligation(cast, "旧", effective_on=day("2020-01-01"), replaced_by=new)
+    ended_earlier = obligation(cast, "先废止的", replaced_by=new, ended_on=day("2026-01-01"))
+    client, url = as_user(cast.auditor), reverse("registers:edit_obligation", args=[new.pk])
+    submit(client, client.get(url), effective_on="2027-03-01")
+    for each in (old, new, ended_earlier):
+        each.refresh_from_db()
+    with on("2026-12-01 09:00"):
+        assert (old.state, new.state, ended_earlier.state) == ("in_force", "coming", "replaced")
+    assert history.changes_of(old)[0].values == {"ended_on": ["2026-08-15", "2027-03-01"]}
+    assert "only came into force on 2020-01-01" in submit(client, client.get(url), effective_on="2019-01-01").text
+
+    right_one = obligation(cast, "另一个", effective_on=day("2028-01-01"))
+    submit(client, client.get(reverse("registers:replace", args=[old.pk])), replaced_by=right_one.pk)
+    old.refresh_from_db()
+    assert old.ended_on == day("2028-01-01")
+
+
+def test_a_breach_stands_until_a_later_evaluation_of_the_whole_law_is_closed(cast, as_user, law):
+    entry = obligation(cast, standard=law, articles=law.clauses.exclude(number="2"))
+
+    def evaluation(**verdicts):
+        audit = obligations.start_evaluation(cast.manager, obligations=[entry], title="评价")
+        for item, verdict in zip(audit.items.order_by("position"), verdicts.values(), strict=False):
+            recording.record(item, cast.manager, verdict=verdict, notes="所见")
+        return audit
+
+    def status():
+        [(_entry, found)] = as_user(cast.guest).get(reverse("registers:obligations")).context["rows"]
+        return found.breaches, found.is_finished
+
+    evaluation(first="conforming", third="nonconforming")
+    evaluation(first="conforming", third="nonconforming")
+    assert status() == (1, False)
+    half = evaluation(first="conforming")
+    assert status() == (1, False)
+    lifecycle.close(half, cast.manager)
+    assert status() == (1, False)
+    whole = evaluation(first="conforming", third="conforming")
+    assert status() == (1, False)
+    lifecycle.close(whole, cast.manager)
+    assert status() == (0, True)
+
+
+@pytest.mark.parametrize("has_other_text", [True, False])
+def test_ticks_come_back_with_their_text(cast, as_user, law, has_other_text):
+    ticked = list(law.clauses.exclude(number="2"))
+    entry = obligation(cast, standard=law, articles=ticked)
+    other = import_clauses("另一规定", ("1", "", "应当登记。")) if has_other_text else None
+    page = as_user(cast.auditor).get(reverse("registers:edit_obligation", args=[entry.pk]))
+    assert "Articles ticked: 2" in page.text
+    obligations.save_obligation(entry, cast.auditor, standard=other)
+    assert not entry.articles.exists()
+    assert history.changes_of(entry)[0].values["articles"] == [[str(clause) for clause in ticked], []]
+    obligations.save_obligation(entry, cast.auditor, standard=law)
+    assert list(entry.articles.all()) == ticked
+
+
+def test_two_people_who_tick_articles_are_shown_each_others_ticks(cast, as_user, law):
+    entry, client = obligation(cast, standard=law), as_user(cast.auditor)
+    page = client.get(reverse("registers:articles", args=[entry.pk]))
+    obligations.save_obligation(entry, cast.manager, articles=[law.clauses.get(number="1")])
+    refused = submit(client, page, articles=[law.clauses.get(number="3").pk])
+    assert [(each.theirs, each.yours) for each in refused.context["conflicts"]] == [("1", "3")]

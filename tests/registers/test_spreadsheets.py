@@ -9,6 +9,8 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audits.common import history
+from audits.common.errors import StaleWrite
 from audits.office.errors import OfficeError
 from audits.registers import aspects, entries, obligations
 from audits.registers.models import Aspect, Objective, Obligation
@@ -366,3 +368,25 @@ def test_an_indicator_without_an_objective_names_the_entry(upload):
 
 def test_a_sheet_without_a_header_is_told_the_column_that_matters(upload):
     assert "目标或监测点" in str(upload("objective", workbook([["甲", "乙"], [1, 2]])).page.context["error"])
+
+
+def test_a_successor_postponed_in_the_file_moves_the_end_of_the_old_law(cast, upload):
+    new = obligation(cast, "新", effective_on=day("2026-08-15"))
+    obligation(cast, "旧", replaced_by=new)
+    preview = upload("obligation", workbook([["名称", "实施日期"], ["新", "2027-03-01"]]))
+    preview.answer("In force from", "file")
+    assert "The end of “旧”, which it replaces, moves with it." in preview.text
+    preview.apply()
+    assert Obligation.objects.get(name="旧").ended_on == day("2027-03-01")
+
+
+def test_imported_values_and_ticks_make_open_pages_stale_and_stay_in_the_history(cast, upload):
+    text = import_clauses("规定", ("1", "", "应当密闭。"))
+    law, measured = obligation(cast, standard=text), objective(cast, department=None)
+    upload("obligation", workbook([["名称", "已勾选条款"], [law.name, "1"]])).apply()
+    upload("objective", workbook([["目标", "2025-01"], [measured.name, 7]])).apply()
+    for entry in (law, measured):
+        with pytest.raises(StaleWrite) as refusal:
+            history.check_version(entry, entry.version)
+        assert len(refusal.value.changes) == 1
+    assert (law.articles.count(), measured.readings.count()) == (1, 1)

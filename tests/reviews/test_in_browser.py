@@ -53,6 +53,15 @@ def test_a_review_from_plan_to_approval(site, visit):
         page.get_by_role("button", name="保存").click()
         expect(page.get_by_text("已保存")).to_be_visible()
     page.goto(review)
+    page.get_by_role("link", name="风险和机遇的变化").click()
+    for link, back, text in [("下一项", "上一项", "汛期风险加大。"), ("上一项", "下一项", "汛期风险已降低。")]:
+        page.get_by_label("汇报内容").fill(text)
+        page.get_by_role("link", name=link).click()
+        expect(page.get_by_text("已保存")).to_be_visible()
+        page.get_by_role("link", name=back).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("5. 风险和机遇的变化")
+        expect(page.get_by_label("汇报内容")).to_have_value(text)
+    page.goto(review)
     expect(page.get_by_role("button", name="批准")).to_have_count(0)
     page.get_by_role("link", name="纪要与输出").first.click()
     for name in OUTPUTS:
@@ -70,7 +79,7 @@ def test_a_review_from_plan_to_approval(site, visit):
     chair.goto(review)
     screenshot(chair, "review-before-approval")
     chair.get_by_role("button", name="批准").click()
-    expect(chair.get_by_text("数据已冻结")).to_be_visible()
+    expect(chair.get_by_text("数据已冻结")).to_be_visible(timeout=60_000)  # a job approves it
     chair.get_by_role("link", name="阅读报告").click()
     with chair.expect_download() as download:
         chair.get_by_role("link", name="Word").click()

@@ -1,13 +1,17 @@
 import io
+import re
 import zipfile
 
+import lxml.html
 from django.urls import reverse
 
+from audits.accounts.models import Organisation, User
+from audits.actions import workflow as actions
 from audits.campaigns import findings
 from audits.evidence.attaching import attach
 from audits.reviews import workflow
 from tests.campaigns.builders import department_audit, raised_finding
-from tests.registers.builders import day, objective, obligation, on
+from tests.registers.builders import aspect, day, objective, obligation, on
 from tests.reports.reading import docx_text, fetch, read
 from tests.reviews.builders import approved, planned
 from tests.support import form_values, picture
@@ -96,3 +100,47 @@ def test_the_drafts_page_follows_the_records_the_language_and_the_day(cast, as_u
         assert (overdue(), overdue(lang="zh-hans")) == ("0", "")
     with on("2025-03-03 10:00"):
         assert overdue() == "1"
+
+
+def test_an_approved_review_keeps_the_names_of_its_day(cast, as_user):
+    review, client = planned(cast, attendees=[cast.member, cast.outsider]), as_user(cast.guest)
+    workflow.assign_inputs(review, cast.manager, owners={"risks": cast.member})
+    workflow.record_meeting(review, cast.manager, absent=[cast.outsider])
+    decision = workflow.decide(review, cast.manager, description="加装压差表", owner=cast.member, due=day("2099-01-01"))
+    approved(review, cast)
+
+    def forms():
+        return [docx_text(fetch(client, f"review-{key}", review)) for key in ("plan", "sign-in", "report", "follow-up")]
+
+    def names_on_pages():
+        urls = [
+            reverse("reviews:index"),
+            review.get_absolute_url(),
+            review.inputs.get(topic="risks").get_absolute_url(),
+        ]
+        shown = 'contains(@class, "facts") or contains(@class, "hint") or contains(@class, "notice")'
+        pages = (lxml.html.fromstring(client.get(url).text) for url in urls)
+        texts = [each.text_content() for page in pages for each in page.xpath(f"//main//*[{shown}]")]
+        return [text for text in texts if str(decision.due) not in text]  # a decision goes on as a live action
+
+    before = forms(), names_on_pages()
+    User.objects.update(name="改了名", post="新职务", department=cast.store)
+    Organisation.objects.update(name="新公司名")
+    assert (forms(), names_on_pages()) == before
+
+    actions.report_done(decision, cast.member, result="已安装")
+    assert "Member | 2099-01-01 | Done, to be verified | 已安装" in forms()[-1]
+    workflow.reopen(review, cast.manager, reason="更正")
+    assert all("改了名" in text for text in (*forms(), "".join(names_on_pages())))
+
+
+def test_dates_read_the_same_on_every_chinese_page(cast, as_user):
+    days = {"review_on": day("2027-01-02"), "owner": cast.member}
+    entries = [aspect(cast, **days), obligation(cast, effective_on=day("2025-01-02"), **days)]
+    entries.append(objective(cast, {"2025-01-01": 1}, due=day("2027-01-02"), **days))
+    review, client = approved(planned(cast), cast), as_user(cast.manager, "zh-hans")
+    urls = [each.get_absolute_url() for each in (*entries, review, review.inputs.get(topic="obligations"))]
+    urls += [reverse(f"registers:{name}") for name in ("aspects", "obligations", "objectives")]
+    for url in [*urls, reverse("reviews:index")]:
+        page = client.get(url).text
+        assert re.search(r"20\d\d-01-\d\d", page) and not re.search(r"月 \d+, |年\d+月\d+日", page), url

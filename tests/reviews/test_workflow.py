@@ -4,17 +4,22 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from audits.campaigns import findings
+from audits.campaigns import findings, recording
+from audits.common import history
 from audits.common.errors import Refusal, StaleWrite
 from audits.evidence.attaching import attach
+from audits.registers import objectives, obligations
 from audits.reviews import compiling, completeness, workflow
 from audits.reviews.models import Review
 from audits.reviews.todo import todo
-from audits.reviews.topics import OUTPUTS
+from audits.reviews.topics import OUTPUTS, InputTopic
 from tests.campaigns.builders import department_audit, raised_finding
-from tests.registers.builders import day, objective, obligation, on
+from tests.jobs.mail_server import mail_server as mail_server
+from tests.registers.builders import aspect, day, objective, obligation, on
 from tests.reports.reading import docx_text
 from tests.reviews.builders import answered, approved, planned
+from tests.standards.builders import import_clauses
+from tests.submissions import submit
 from tests.support import form_values, picture, run_jobs
 
 
@@ -242,3 +247,127 @@ def test_only_an_untouched_review_can_be_deleted(cast):
     with pytest.raises(Refusal, match="Work has been recorded"):
         workflow.delete_review(review, cast.manager)
     assert list(Review.objects.all()) == [review]
+
+
+def test_laws_without_dates_count_in_a_first_review(cast):
+    with on("2026-01-10 10:00"):
+        obligation(cast, "有日期的", effective_on=day("2020-01-01"))
+        obligation(cast, "没有日期的")
+        obligation(cast, "次年才实施的", effective_on=day("2026-01-01"))
+        review = planned(cast)
+        assert figures(review, "obligations") == {"in_force": 2, "began": 0, "ended": 0}
+        assert figures(review, "compliance")["missed"] == 2
+        assert "count in both periods: 1" in compiling.summary_of(review.inputs.get(topic="obligations"))["note"]
+
+
+def test_aspects_entered_after_the_period_are_said_to_be_left_out(cast, as_user):
+    with on("2026-01-10 10:00"):
+        aspect(cast)
+        aspect(cast, identified_on=day("2020-01-01"), retired_on=day("2021-01-01"))
+        part = planned(cast).inputs.get(topic="aspects")
+        assert not compiling.is_answered(part)
+        assert "after the period, and so not counted: 1" in as_user(cast.guest).get(part.get_absolute_url()).text
+
+
+def test_a_law_with_one_verdict_among_its_articles_is_not_counted_as_evaluated(cast):
+    text = import_clauses("规定", ("1", "", "应当密闭。"), ("2", "", "应当记录。"))
+    with on("2025-06-01 10:00"):
+        law = obligation(cast, standard=text, articles=text.clauses.all())
+        audit, review = obligations.start_evaluation(cast.manager, obligations=[law], title="评价"), planned(cast)
+    missed = []
+    for item in audit.items.all():
+        recording.record(item, cast.manager, verdict="conforming", notes="所见")
+        missed.append(figures(review, "compliance")["missed"])
+    assert missed == [1, 0]
+
+
+def test_audit_results_need_an_audit_and_point_to_the_one_held_since(cast, as_user):
+    findings.raise_finding(cast.auditor, source="external", fact="外审", requirement="8.1", raised_on=day("2025-06-01"))
+    since = department_audit(cast, title="一月的内审", starts_on=day("2026-01-05"), ends_on=day("2026-01-05"))
+    review, client = planned(cast), as_user(cast.manager)
+    part = review.inputs.get(topic="audits")
+    assert not compiling.is_answered(part)
+    for page in (review, part):
+        assert f'href="{since.get_absolute_url()}"' in client.get(page.get_absolute_url()).text
+    report = docx_text(paper(client, "report", approved(review, cast)).content)
+    assert "Begun after the period, and so not counted: 一月的内审 (2026-01-05)." in report
+
+
+@pytest.mark.parametrize("changed", ["conclusion", "input", "decision", "figure", "finding"])
+def test_what_changed_after_the_chair_read_it_is_not_approved(cast, as_user, changed):
+    measured = objective(cast, {"2025-03-01": 90})
+    review, client = answered(planned(cast), cast), as_user(cast.admin)
+    page = client.get(review.get_absolute_url())
+    if changed == "conclusion":
+        workflow.record_meeting(review, cast.manager, conclusion="改了")
+    elif changed == "input":
+        workflow.write_input(review.inputs.get(topic="risks"), cast.manager, text="改了")
+    elif changed == "decision":
+        workflow.decide(review, cast.manager, description="改了", owner=cast.member, due=day("2099-01-01"))
+    elif changed == "figure":
+        objectives.record_values(measured, cast.member, values={day("2025-03-01"): 120})
+    else:
+        values = {"source": "incident", "fact": "泄漏", "requirement": "8.1", "raised_on": day("2025-06-01")}
+        findings.raise_finding(cast.auditor, **values)
+    refused = submit(client, page, reverse("reviews:approve", args=[review.pk]))
+    run_jobs()
+    assert "has changed since you read it" in client.get(refused.url).text
+    assert not Review.objects.get().is_approved
+
+
+def test_assigning_and_minutes_keep_what_a_colleague_saved_meanwhile(cast, as_user):
+    review, client = planned(cast, attendees=[cast.member]), as_user(cast.manager)
+    page = client.get(reverse("reviews:assign", args=[review.pk]))
+    workflow.assign_inputs(review, cast.admin, owners={"context": cast.outsider})
+    submit(client, submit(client, page, risks=cast.member.pk))
+    assert dict(review.inputs.exclude(owner=None).values_list("topic", "owner__name")) == {
+        "context": "Outsider",
+        "risks": "Member",
+    }
+    page = client.get(reverse("reviews:meeting", args=[review.pk]))
+    workflow.record_meeting(review, cast.admin, conclusion="有效", absent=[cast.member])
+    submit(client, submit(client, page, minutes="纪要"))
+    stored = Review.objects.get()
+    assert (stored.conclusion, stored.minutes, stored.absent_names) == ("有效", "纪要", ["Member"])
+
+
+def test_text_typed_while_the_review_is_approved_stays_on_the_page(cast, as_user):
+    review, client = answered(planned(cast), cast), as_user(cast.manager)
+    pages = {
+        "text": client.get(review.inputs.first().get_absolute_url()),
+        "minutes": client.get(reverse("reviews:meeting", args=[review.pk])),
+    }
+    workflow.approve(review, cast.admin)
+    for field, page in pages.items():
+        refused = submit(client, page, **{field: "写了很久的话"}).text
+        assert "The review is approved" in refused and "写了很久的话" in refused
+
+
+def test_an_input_that_has_records_reaches_its_owner_until_it_is_written(cast):
+    objective(cast, {"2025-03-01": 90})
+    review = workflow.assign_inputs(planned(cast), cast.manager, owners={"objectives": cast.member})
+    part = review.inputs.get(topic="objectives")
+    assert [each.url for each in todo(cast.member)] == [part.get_absolute_url()]
+    workflow.write_input(part, cast.member, text="均已达成")
+    assert not list(todo(cast.member))
+
+
+def test_a_new_owner_gets_one_letter_for_their_inputs(cast, mail_server):
+    history.update(cast.member, None, email="member@factory.test")
+    review, owners = planned(cast), {"risks": cast.member, "context": cast.member}
+    for _again in range(2):
+        workflow.assign_inputs(review, cast.manager, owners=owners)
+    run_jobs()
+    assert mail_server.recipients == ["member@factory.test"]
+
+
+def test_a_leavers_input_comes_back_to_whoever_leads_the_review(cast):
+    workflow.assign_inputs(planned(cast), cast.manager, owners={"risks": cast.member})
+    history.update(cast.member, None, is_active=False)
+    assert [each.step for each in todo(cast.manager)] == ["Give it a new owner", "Complete the review"]
+
+
+def test_every_input_of_several_reviews_is_listed(cast):
+    for year in (2024, 2025):
+        workflow.assign_inputs(planned(cast, year), cast.manager, owners=dict.fromkeys(InputTopic.values, cast.member))
+    assert len(list(todo(cast.member))) == 26
