@@ -8,6 +8,7 @@ a backup under way may need it, and so may a record that cited the same bytes at
 
 import errno
 import hashlib
+import io
 import logging
 import os
 import re
@@ -18,7 +19,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
 from django.apps import apps
 from django.apps.registry import Apps
@@ -81,6 +82,20 @@ def written_once(path: Path) -> Iterator[IO[bytes]]:
     except PermissionError:  # Windows cannot replace the other request's file while that is being read
         if not (is_written and path.exists()):
             raise
+
+
+class ZipOutlet(io.RawIOBase):
+    """For a ZIP that is made while it is sent: holds what `zipfile` has written until it is taken."""
+
+    def __init__(self) -> None:
+        self.written = io.BytesIO()
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        return self.written.write(data)
+
+    def take(self) -> bytes:
+        data, self.written = self.written.getvalue(), io.BytesIO()
+        return data
 
 
 def free_space() -> int:
@@ -193,7 +208,7 @@ def fault(name: str) -> Literal["missing", "altered"] | None:
         return "missing"
 
 
-def file_fields(registry: Apps = apps) -> list[Any]:
+def file_fields(registry: Apps = apps) -> list[models.FileField]:
     fields = (field for model in registry.get_models() for field in model._meta.concrete_fields)
     return [field for field in fields if isinstance(field, models.FileField)]
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
@@ -47,14 +48,23 @@ def index(request: Request) -> HttpResponse:
         "of_other_sites": [backup for backup in page if not backup.belongs_to(key)],
         "job": under_way(),
         "failed": failed_backup(),
-        "disagreement": "" if identity.agrees() else identity.DISAGREEMENT,
-        "shares_file_store": bool(identity.others_in_file_store()),
         "folder": configuration.backup_folder(),
         "commands": restore_commands(to_restore[0] if to_restore else Path("FILE.zip")),
         "uses_services": connection.vendor != "sqlite" or not isinstance(storage.vault, storage.DurableStorage),
         "days": settings.DAILY_BACKUPS,
     }
-    return render(request, "backups/index.html", context)
+    return render(request, "backups/index.html", context | _state_of_file_store())
+
+
+def _state_of_file_store() -> dict[str, object]:
+    try:
+        storage.vault.check()
+    except ImproperlyConfigured as error:  # the backups matter most when the bucket is gone
+        return {"file_store_error": str(error)}
+    return {
+        "disagreement": "" if identity.agrees() else identity.DISAGREEMENT,
+        "shares_file_store": bool(identity.others_in_file_store()),
+    }
 
 
 @require_POST

@@ -1,7 +1,6 @@
 """Writing a backup. A lost or altered file does not stop it: the manifest lists those."""
 
 import hashlib
-import io
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator
@@ -135,7 +134,7 @@ def _pool_has(pool: Path, checksum: str) -> bool:
 
 def as_whole(path: Path) -> Iterator[bytes]:
     """A pooled backup as one whole archive, made while it is sent."""
-    outlet = _Outlet()
+    outlet = storage.ZipOutlet()
     with archive.opened(path) as backup, zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as members:
         members.writestr(MANIFEST, replace(backup.manifest, format=archive.WHOLE).as_json())
         with backup.members.open(RECORDS) as source, members.open(RECORDS, "w", force_zip64=True) as target:
@@ -149,17 +148,3 @@ def as_whole(path: Path) -> Iterator[bytes]:
                     target.write(chunk)
                     yield outlet.take()
     yield outlet.take()
-
-
-class _Outlet(io.RawIOBase):
-    """Holds what `zipfile` has written until it is sent."""
-
-    def __init__(self) -> None:
-        self.written = io.BytesIO()
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        return self.written.write(data)
-
-    def take(self) -> bytes:
-        data, self.written = self.written.getvalue(), io.BytesIO()
-        return data
