@@ -1,5 +1,6 @@
 """Bring the site, new or old, up to this version."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from audits.common.errors import Refusal
 from audits.common.sql import run
 from audits.common.storage import vault
+from audits.reports.approving import keep_forms_of_earlier_approvals
 from audits.search.upkeep import rebuild_outdated_search
 from audits.standards.outlines.install import install_outlines
 from ems.backups import access, claiming, shelf
@@ -34,6 +36,10 @@ def prepare() -> None:
             shelf.thin_out(shelf.Occasion.UPGRADE)
         rebuild_outdated_search()
         install_outlines()
+        try:
+            keep_forms_of_earlier_approvals()
+        except (Refusal, FileNotFoundError) as error:  # a lost file must not stop `ems verify --repair`
+            logging.error("The forms of earlier approvals will be kept at a later start: %s", error)
 
 
 def _read_schema() -> Schema:

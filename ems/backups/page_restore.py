@@ -92,10 +92,9 @@ def _restore(request: PageRestore) -> None:
         encoding="utf-8",
         errors="replace",
     )
-    if done.returncode == 0:
-        request.state, request.message = "done", done.stdout.strip()
-    else:
-        request.message = done.stderr.strip().removeprefix("ems: ")
+    if done.stdout:  # it is printed once the records have been replaced, whatever fails after that
+        request.state = "done"
+    request.message = (done.stdout + done.stderr.removeprefix("ems: ")).strip() or request.message
     _write(_outcome_file(), request)
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.common import commands, processes
 from ems.backups.restoring import RestoreResult, restore
+from ems.upgrade import prepare
 
 
 class Command(commands.Command):
@@ -22,17 +23,20 @@ class Command(commands.Command):
     def handle(self, *args: Any, file: Path, skip_damaged_files: bool, json: bool, **options: Any) -> None:
         processes.stop_with_parent()
         result = restore(file, skip_damaged_files)
-        if not json:
+        if json:
+            self.print_json(as_json(result))
+        else:
             self.stdout.write("\n".join(report(result)))
-            return
-        self.print_json(
-            {
-                "made_at": result.manifest.made_at,
-                "kept": str(result.kept) if result.kept else None,
-                "faults": result.manifest.faults + len(result.skipped),
-                "access_kept": result.access_kept,
-            }
-        )
+        prepare()  # after a restore from a page, the site is served again without a new start
+
+
+def as_json(result: RestoreResult) -> dict[str, object]:
+    return {
+        "made_at": result.manifest.made_at,
+        "kept": str(result.kept) if result.kept else None,
+        "faults": result.manifest.faults + len(result.skipped),
+        "access_kept": result.access_kept,
+    }
 
 
 def report(result: RestoreResult) -> Iterator[str]:
