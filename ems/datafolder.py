@@ -1,5 +1,6 @@
 """The folder that holds a site's database, files and secret."""
 
+import os
 import secrets
 import sqlite3
 import tempfile
@@ -7,9 +8,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 LOCK_TIMEOUT = 24 * 3600  # seconds: whoever holds the lock is upgrading or restoring, and frees it by ending
+
+
+def chosen_data_folder() -> Path:
+    return Path(os.environ.get("EMS_DATA_DIR") or platformdirs.user_data_dir("ems", appauthor=False))
 
 
 def open_data_folder(path: Path) -> Path:

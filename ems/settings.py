@@ -8,16 +8,15 @@ from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
-import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from ems import environment as env
-from ems.datafolder import open_data_folder, private_file, site_secret
+from ems.datafolder import chosen_data_folder, open_data_folder, private_file, site_secret
 
 django_stubs_ext.monkeypatch()
 
-DATA_DIR = open_data_folder(Path(env.text("EMS_DATA_DIR") or platformdirs.user_data_dir("ems", appauthor=False)))
+DATA_DIR = open_data_folder(chosen_data_folder())
 env.load_file(DATA_DIR / "settings.env")
 
 SECRET_IN_DATA_DIR = not env.text("EMS_SECRET_KEY")
