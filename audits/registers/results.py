@@ -22,7 +22,7 @@ JUDGED_FIELDS = ("kind", "direction", "target", "lowest", "earlier_targets", "fr
 Values = dict[date, float]  # by the last day of their period, oldest first
 
 
-class Outcome(models.TextChoices):
+class ObjectiveOutcome(models.TextChoices):
     ACHIEVED = "achieved", _("Achieved")
     MISSED = "missed", _("Not achieved")
     SO_FAR = "so_far", _("Met so far, data incomplete")
@@ -30,16 +30,16 @@ class Outcome(models.TextChoices):
     NO_TARGET = "no_target", _("No target set")
 
 
-TONES = {Outcome.ACHIEVED: "good", Outcome.MISSED: "bad", Outcome.SO_FAR: "warn"}
-SYMBOLS = {Outcome.ACHIEVED: "✓", Outcome.MISSED: "✕", Outcome.SO_FAR: "◐"}
-MONITORING_LABELS = {Outcome.ACHIEVED: _("Within the limit"), Outcome.MISSED: _("Over the limit")}
+TONES = {ObjectiveOutcome.ACHIEVED: "good", ObjectiveOutcome.MISSED: "bad", ObjectiveOutcome.SO_FAR: "warn"}
+SYMBOLS = {ObjectiveOutcome.ACHIEVED: "✓", ObjectiveOutcome.MISSED: "✕", ObjectiveOutcome.SO_FAR: "◐"}
+MONITORING_LABELS = {ObjectiveOutcome.ACHIEVED: _("Within the limit"), ObjectiveOutcome.MISSED: _("Over the limit")}
 
 
 @dataclass(frozen=True)
 class Result:
     objective: Objective
     span: DateRange
-    outcome: Outcome
+    outcome: ObjectiveOutcome
     target: Target | None
     values: Values
     actual: str = ""  # what was compared with the target
@@ -53,7 +53,7 @@ class Result:
     @property
     def shortfall(self) -> str:
         """How many values were off target, where each one must meet it."""
-        if self.outcome != Outcome.MISSED or self.objective.basis != Basis.EACH:
+        if self.outcome != ObjectiveOutcome.MISSED or self.objective.basis != Basis.EACH:
             return ""
         missed = [day for day, value in self.values.items() if is_off_target(self.objective, day, value)]
         return _("Off target: %(missed)s of %(count)s") % {"missed": len(missed), "count": len(self.values)}
@@ -108,7 +108,7 @@ def judge(objective: Objective, all_values: Values, span: DateRange) -> Result:
     values = {day: value for day, value in all_values.items() if day in counted}
     target = objective.target_on(max(values, default=last_day))
     if not any(day in span for day in values):
-        return Result(objective, span, Outcome.NO_DATA, target, {})
+        return Result(objective, span, ObjectiveOutcome.NO_DATA, target, {})
 
     if objective.basis == Basis.EACH:
         is_met = not any(is_off_target(objective, day, value) for day, value in values.items())
@@ -119,13 +119,13 @@ def judge(objective: Objective, all_values: Values, span: DateRange) -> Result:
         actual = _rounded(combined, target)
 
     if not target:
-        outcome = Outcome.NO_TARGET
+        outcome = ObjectiveOutcome.NO_TARGET
     elif not is_met:
-        outcome = Outcome.MISSED
+        outcome = ObjectiveOutcome.MISSED
     elif _is_final(objective, values, counted, target):
-        outcome = Outcome.ACHIEVED
+        outcome = ObjectiveOutcome.ACHIEVED
     else:
-        outcome = Outcome.SO_FAR
+        outcome = ObjectiveOutcome.SO_FAR
     return Result(objective, span, outcome, target, values, actual)
 
 

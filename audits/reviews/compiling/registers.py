@@ -13,7 +13,7 @@ from audits.common.language import list_of
 from audits.registers import results
 from audits.registers.models import Aspect, Objective, Obligation, Reading
 from audits.registers.periods import DAY, MONTHS, DateRange, period_end, period_name
-from audits.registers.results import Outcome, Result
+from audits.registers.results import ObjectiveOutcome, Result
 from audits.registers.trends import trend
 from audits.reports.charts import Chart
 from audits.reports.values import lines
@@ -139,11 +139,11 @@ class ResultsCompiler(InputCompiler):
                 judged[before][objective.pk] = results.judge(objective, values, before)
         return judged
 
-    def with_outcome(self, span: DateRange, *outcomes: Outcome) -> list[int]:
+    def with_outcome(self, span: DateRange, *outcomes: ObjectiveOutcome) -> list[int]:
         return [pk for pk, result in self.judged[span].items() if result.outcome in outcomes]
 
     def count_unjudged(self, span: DateRange) -> CountedRecords:
-        ids = self.with_outcome(span, Outcome.NO_DATA, Outcome.NO_TARGET)
+        ids = self.with_outcome(span, ObjectiveOutcome.NO_DATA, ObjectiveOutcome.NO_TARGET)
         return CountedRecords("unjudged", gettext_lazy("Without data or without a target"), Objective, ids)
 
     def answers_the_input(self) -> bool:
@@ -161,7 +161,7 @@ class ResultsCompiler(InputCompiler):
 
     @cached_property
     def missed_first(self) -> list[Result]:
-        return sorted(self.judged[self.period].values(), key=lambda result: result.outcome != Outcome.MISSED)
+        return sorted(self.judged[self.period].values(), key=lambda result: result.outcome != ObjectiveOutcome.MISSED)
 
     def tables(self) -> Tables:
         actual_before = {pk: result.actual for pk, result in self.judged[self.period.before].items()}
@@ -190,7 +190,7 @@ class ObjectivesCompiler(ResultsCompiler):
 
     def count(self, span: DateRange) -> Iterator[CountedRecords]:
         yield CountedRecords("objectives", gettext_lazy("Environmental objectives"), Objective, list(self.judged[span]))
-        for outcome in (Outcome.ACHIEVED, Outcome.MISSED, Outcome.SO_FAR):
+        for outcome in (ObjectiveOutcome.ACHIEVED, ObjectiveOutcome.MISSED, ObjectiveOutcome.SO_FAR):
             yield CountedRecords(outcome.value, outcome.label, Objective, self.with_outcome(span, outcome))
         yield self.count_unjudged(span)
 
@@ -201,8 +201,12 @@ class MonitoringCompiler(ResultsCompiler):
     def count(self, span: DateRange) -> Iterator[CountedRecords]:
         judged = self.judged[span]
         yield CountedRecords("points", gettext_lazy("Monitored values"), Objective, list(judged))
-        yield CountedRecords("over", gettext_lazy("Over the limit"), Objective, self.with_outcome(span, Outcome.MISSED))
-        yield CountedRecords("so_far", Outcome.SO_FAR.label, Objective, self.with_outcome(span, Outcome.SO_FAR))
+        yield CountedRecords(
+            "over", gettext_lazy("Over the limit"), Objective, self.with_outcome(span, ObjectiveOutcome.MISSED)
+        )
+        yield CountedRecords(
+            "so_far", ObjectiveOutcome.SO_FAR.label, Objective, self.with_outcome(span, ObjectiveOutcome.SO_FAR)
+        )
         yield self.count_unjudged(span)
         measured, over_limit = [], []
         for reading in self.records.readings:
