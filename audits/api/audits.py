@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from ninja import ModelSchema, Router, Status
 
 from audits.accounts.models import Request
-from audits.api.base import InputSchema, ReasonIn, checked, strictly
+from audits.api.base import InputSchema, checked, strictly
 from audits.api.evidence import EvidenceOut
 from audits.api.paging import Ids, paged
 from audits.campaigns import lifecycle, planning, recording
@@ -53,7 +53,17 @@ class PlanIn(InputSchema):
     team: list[int] = []
 
 
-class ReportIn(InputSchema):
+class SeenIn(InputSchema):
+    version: int | None = None
+
+
+class ReopeningIn(SeenIn):
+    reason: str
+
+
+class ReportIn(SeenIn):
+    objectives: str = ""
+    scope: str = ""
     summary: str = ""
     conclusion: str = ""
     disagreements: str = ""
@@ -115,13 +125,15 @@ def close_audit(request: Request, pk: int, payload: ReportIn) -> Audit:
 
 
 @router.post("/audits/{int:pk}/approve", response=AuditOut)
-def approve_audit(request: Request, pk: int) -> Audit:
-    return lifecycle.approve(visible_audit(request, pk), request.user)
+def approve_audit(request: Request, pk: int, payload: SeenIn | None = None) -> Audit:
+    return lifecycle.approve(visible_audit(request, pk), request.user, version=payload.version if payload else None)
 
 
 @router.post("/audits/{int:pk}/reopen", response=AuditOut)
-def reopen_audit(request: Request, pk: int, payload: ReasonIn) -> Audit:
-    return lifecycle.reopen(visible_audit(request, pk), request.user, **checked(forms.ReasonForm, payload))
+def reopen_audit(request: Request, pk: int, payload: ReopeningIn) -> Audit:
+    record = visible_audit(request, pk)
+    reason = checked(forms.ReasonForm, payload, "version")["reason"]
+    return lifecycle.reopen(record, request.user, reason=reason, version=payload.version)
 
 
 @router.get("/audits/{int:pk}/rows", response=list[RowOut])

@@ -5,7 +5,7 @@ from audits.example.firm import Firm, say
 from audits.example.register_texts import ASPECTS, BREACH, EVIDENCE, FACTORS, MEASURED, OBLIGATIONS, Measured
 from audits.registers import aspects, objectives, obligations
 from audits.registers.models import Aspect, Objective, Obligation, ScoringRule
-from audits.registers.periods import DAY, Span, period_ends, shifted
+from audits.registers.periods import DAY, DateRange, period_ends, shifted
 from audits.standards import sample
 from audits.standards.checklist import topics
 from audits.standards.models import Standard
@@ -123,7 +123,7 @@ def _evaluation(firm: Firm, listed: list[Obligation], days_ago: int) -> None:
 def _objective(firm: Firm, measured: Measured) -> None:
     name, indicator, unit, measures = say(*measured.words).split("|")
     last = firm.day(0).replace(day=1) - DAY
-    span = Span(shifted(last + DAY, -12 if firm.copy else -24), last)
+    span = DateRange(shifted(last + DAY, -12 if firm.copy else -24), last)
     days = period_ends(span, measured.frequency)
     head = firm.heads[measured.department]
     with firm.on(0):

@@ -7,7 +7,7 @@ from datetime import time
 from audits.actions import workflow as actions
 from audits.example.firm import YEARS, Firm, say
 from audits.example.review_texts import DECISIONS, MINUTES, OUTPUTS, PURPOSE, REPORTED, REPORTERS, REPORTING
-from audits.registers.periods import DAY, Span, shifted
+from audits.registers.periods import DAY, DateRange, shifted
 from audits.reviews import compiling, workflow
 from audits.reviews.models import Review
 
@@ -18,11 +18,11 @@ def build(firm: Firm) -> None:
     A copy after the first reviews a month before the other records begin: with no charts, it is quick to issue.
     """
     month = firm.today.replace(day=1)
-    period = Span(shifted(month, -6), month - DAY)
+    period = DateRange(shifted(month, -6), month - DAY)
     present = replace(firm, copy=0)  # its days count from today
     if firm.copy:
         first = shifted(period.before.first, -12 * (YEARS + 2) - firm.copy % (12 * YEARS))
-        _hold(present, Span(first, shifted(first, 1) - DAY), DECISIONS[:1])
+        _hold(present, DateRange(first, shifted(first, 1) - DAY), DECISIONS[:1])
         return
     _hold(present, period.before, DECISIONS)
     with firm.on(0):
@@ -30,7 +30,7 @@ def build(firm: Firm) -> None:
             workflow.write_input(part, part.owner or firm.manager, text=say(*REPORTING[part.topic]))
 
 
-def _hold(firm: Firm, period: Span, decisions: Sequence[tuple]) -> None:
+def _hold(firm: Firm, period: DateRange, decisions: Sequence[tuple]) -> None:
     held = (firm.today - period.last).days - 10  # days ago
     with firm.on(held + 8):
         review = _plan(firm, period, held)
@@ -56,7 +56,7 @@ def _hold(firm: Firm, period: Span, decisions: Sequence[tuple]) -> None:
                 actions.verify(action, firm.manager, effective=True, verification=say("现场确认。", "Seen on site."))
 
 
-def _plan(firm: Firm, period: Span, days_ago: int) -> Review:
+def _plan(firm: Firm, period: DateRange, days_ago: int) -> Review:
     review = workflow.plan_review(
         firm.manager,
         title=say(f"{period.last.year} 年 {period.last.month} 月管理评审", f"Management review to {period.last:%Y-%m}"),

@@ -15,7 +15,7 @@ from audits.documents.models import Citation
 from audits.evidence.models import Evidence
 from audits.example.models import ExampleRows
 from audits.registers.models import Aspect, ScoringRule
-from audits.reports.models import Filing, Issue
+from audits.reports.models import Filing, Issue, KeptCopy
 from audits.reports.registry import forms
 
 KeysByModel = dict[type[Model], set[int]]
@@ -88,6 +88,7 @@ def _rows_naming(owner: type[Model], keys: set[int]) -> Iterator[tuple[type[Mode
     for model, name_field, number_field, names in [
         (Change, "model", "record_id", {label}),
         (Citation, "holder_model", "holder_id", {label}),
+        (KeptCopy, "owner_model", "owner_id", {label}),
         (Issue, "key", "record_id", form_keys),
         (Filing, "key", "record_id", form_keys),
     ]:

@@ -22,4 +22,4 @@ def add(request: Request) -> HttpResponse:
 def remove(request: Request) -> HttpResponse:
     require(request.user.is_admin)
     messages.success(request, removal.outcome(removal.remove()))
-    return redirect("portal:home")
+    return redirect("/")

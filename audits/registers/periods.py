@@ -55,9 +55,6 @@ class DateRange:
         return DateRange(shifted(self.first, -months), self.first - DAY)
 
 
-Span = DateRange
-
-
 class Frequency(models.TextChoices):
     MONTH = "month", _("Monthly")
     QUARTER = "quarter", _("Quarterly")

@@ -49,6 +49,6 @@ def test_what_the_site_s_own_records_cite_stays(cast, iso14001):
 
 
 def test_the_web_process_never_loads_what_can_change_its_clock(tmp_path):
-    load_the_site = "import sys, ems.wsgi; from audits.jobs.registry import tasks; tasks()"
+    load_the_site = "import sys, ems.asgi; from audits.jobs.registry import tasks; tasks()"
     done = ems(tmp_path, "shell", "-v0", "-c", f"{load_the_site}; print('time_machine' in sys.modules)")
     assert done.stdout.strip() == "False", done.stderr
