@@ -1,7 +1,7 @@
 """What most views do: show a form, page through a list, send a file."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from django import forms
 from django.contrib import messages
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from audits.common import configuration, shown
-from audits.common.errors import StaleWrite, as_refusal
+from audits.common.errors import Refusal, StaleWrite, as_refusal
 from audits.common.forms import version_field
 from audits.common.models import Record
 
@@ -27,6 +27,7 @@ CONTENT_TYPES = {
 }
 
 
+@runtime_checkable
 class HasPage(Protocol):
     def get_absolute_url(self) -> str: ...
 
@@ -58,20 +59,14 @@ def form_page(
             form.fields["version"] = version_field(acts_on, required=False)
         return form
 
-    instance = form_arguments.get("instance")
-    record = instance if instance and instance.pk else None  # asked now: a refused save can leave it with a key
+    record = _stored(form_arguments.get("instance"))  # asked now: a refused save can leave a new record with a key
     form = new_form(request.POST.copy() if request.method == "POST" else None)
-    page = {"record": record, "title": title, "back": resolve_url(back), "delete": delete}
+    page: dict[str, object] = {"record": record, "title": title, "back": resolve_url(back), "delete": delete}
     if form.is_valid():
-        try:
-            saved = save(**form.cleaned_data)
-        except Exception as error:
-            refusal = as_refusal(error)
-            if refusal is None:
-                raise
-        else:
+        saved, refusal = _try_to_save(save, form)
+        if refusal is None:
             messages.success(request, done or _("Saved."))
-            return redirect(saved if isinstance(saved, str) or hasattr(saved, "get_absolute_url") else back)
+            return redirect(saved if isinstance(saved, str | HasPage) else back)
         if isinstance(refusal, StaleWrite):
             # The page now shows what changed, and the person may save again on purpose.
             if record:
@@ -80,9 +75,20 @@ def form_page(
             form = new_form(data)
             page |= {"conflicts": conflicts, "changes": refusal.changes}
         form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
-    if "version" in form.fields:
-        page["shown"] = form.data.get(shown.INPUT_NAME, "") if form.is_bound else shown.digests(form)
-    return render(request, template, page | {"form": form} | (context or {}))
+    return render(request, template, page | {"form": form, "shown": shown.input_value(form)} | (context or {}))
+
+
+def _stored(instance: Model | None) -> Model | None:
+    return instance if instance and instance.pk else None
+
+
+def _try_to_save(save: Callable[..., object], form: forms.BaseForm) -> tuple[object, Refusal | None]:
+    try:
+        return save(**form.cleaned_data), None
+    except Exception as error:
+        if refusal := as_refusal(error):
+            return None, refusal
+        raise
 
 
 def seen_version(request: HttpRequest) -> int | None:

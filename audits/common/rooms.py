@@ -1,7 +1,6 @@
 """The one way in which a higher room joins a lower one's machinery: it has a file of an agreed name.
 
-Python modules: `tasks.py` (jobs), `printed_forms.py` (forms), `todo.py` (home page and digest), `mirror.py` (search),
-`importers.py` (spreadsheet imports).
+Python modules: docs/architecture.md lists the names, such as `tasks.py` for jobs.
 Templates: `templates/ROOM/slots/NAME.html` is shown wherever a page says `{% slot "NAME" %}`.
 """
 

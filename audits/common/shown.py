@@ -18,8 +18,14 @@ from audits.common.errors import Conflict
 INPUT_NAME = "shown"
 
 
+def input_value(form: forms.BaseForm) -> str:
+    """For the page's hidden input. A form that comes back with errors still stands for what was first shown."""
+    if "version" not in form.fields:
+        return ""
+    return form.data.get(INPUT_NAME, "") if form.is_bound else digests(form)
+
+
 def digests(unbound: forms.BaseForm) -> str:
-    """The value of the page's hidden input."""
     return urlencode({field.html_name: _digest(field) for field in _compared_fields(unbound)})
 
 
