@@ -63,6 +63,10 @@ def grids_of(upload: Upload) -> list[SheetGrid]:
     return grids
 
 
+def row_count(upload: Upload) -> int:
+    return sum(len(grid.rows) for grid in grids_of(upload))
+
+
 def _cache_path(upload: Upload) -> Path:
     return storage.cache_path("import-sheets", storage.checksum(str(upload.file)))
 
@@ -86,6 +90,7 @@ def tables_of(upload: Upload, importer: Importer) -> list[SheetTable]:
 def plan_of(upload: Upload, importer: Importer, tables: list[SheetTable], progress: Progress | None = None) -> Plan:
     plan = Plan(upload.answers, progress)
     importer.plan(tables, plan)
+    plan.progress = None  # so that the plan can be cached
     return plan
 
 

@@ -55,9 +55,8 @@ class Importer:
         """Lock the record that stands for the whole import, so that two imports into it take turns."""
 
     def apply(self, entries: list[PlannedRow], filename: str) -> None:
-        """Write the new and changed entries. A refusal undoes them all."""
-        for entry in entries:
-            entry.run()
+        """Write the new and changed entries. A refusal undoes them all; `entry.named()` says which row it is about."""
+        raise NotImplementedError
 
 
 @cache

@@ -39,8 +39,9 @@ def key_of(*subject: object) -> str:
     return "k" + hashlib.blake2s(repr(subject).encode(), digest_size=10).hexdigest()
 
 
-@dataclass
+@dataclass(eq=False)
 class OpenQuestion:
+    plan: "Plan" = field(repr=False)
     key: str
     text: str
     choices: Choices | None  # None: the answer is typed
@@ -48,7 +49,11 @@ class OpenQuestion:
     conflict: Conflict | None = None
     error: str = ""
     suggestion: str = ""  # stands in the box until the person sends it or types another
-    entries: list["PlannedRow"] = field(default_factory=list, repr=False)
+    indexes: list[int] = field(default_factory=list)  # of the entries that ask it
+
+    @property
+    def entries(self) -> list["PlannedRow"]:
+        return [self.plan.entries[index] for index in self.indexes]
 
     @property
     def is_open(self) -> bool:
@@ -60,11 +65,11 @@ class PlannedRow:
     """One row of the file. It counts as changed once it has `changes`."""
 
     plan: "Plan" = field(repr=False)
+    index: int  # among the plan's entries
     sheet: str
     row: int
     label: str
     new: bool = False
-    write: Callable[[], object] | None = None
     changes: list[tuple[str, str, str]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # whatever else the person should know will happen
     questions: list[OpenQuestion] = field(default_factory=list)
@@ -183,10 +188,10 @@ class PlannedRow:
         if (key := key_of("question", subject)) not in self.plan.questions:
             answer = self.plan.answers.get(key, "")
             known = choices is None or answer in choices or answer == LEAVE_OUT
-            self.plan.questions[key] = OpenQuestion(key, text, choices, answer if known else "")
+            self.plan.questions[key] = OpenQuestion(self.plan, key, text, choices, answer if known else "")
         question = self.plan.questions[key]
-        if not question.entries or question.entries[-1] is not self:
-            question.entries.append(self)
+        if question not in self.questions:
+            question.indexes.append(self.index)
             self.questions.append(question)
         return question
 
@@ -197,11 +202,6 @@ class PlannedRow:
             yield
         except Refusal as refusal:
             raise Refusal(labelled(self.place, refusal)) from refusal
-
-    def run(self) -> None:
-        if self.write:
-            with self.named():
-                self.write()
 
 
 def _worded(conflict: Conflict) -> dict[str, str]:
@@ -217,7 +217,7 @@ class Plan:
         self.remarks: list[str] = []  # about the file as a whole
 
     def add(self, sheet: str, row: int, label: object, *, new: bool = False) -> PlannedRow:
-        self.entries.append(PlannedRow(self, sheet, row, str(label), new))
+        self.entries.append(PlannedRow(self, len(self.entries), sheet, row, str(label), new))
         if self.progress:
             self.progress(len(self.entries))
         return self.entries[-1]
@@ -227,7 +227,7 @@ class Plan:
         if name not in self.options:
             answer = self.answers.get(key := key_of("option", name))
             chosen = answer if answer is not None and answer in choices else next(iter(choices))
-            self.options[name] = OpenQuestion(key, label, choices, chosen)
+            self.options[name] = OpenQuestion(self, key, label, choices, chosen)
         return self.options[name].answer
 
     def having(self, *states: str) -> list[PlannedRow]:

@@ -1,27 +1,74 @@
 """What the preview page shows of a file and its plan."""
 
-from django.http import HttpRequest
+from dataclasses import dataclass, field
 
+from django.core.cache import cache
+from django.http import HttpRequest
+from django.utils.translation import get_language
+
+from audits.common.errors import Refusal
 from audits.common.pages import page_of
+from audits.imports import flow
 from audits.imports.importer import Importer
 from audits.imports.layouts import field_titles
-from audits.imports.plan import OpenQuestion, Plan, PlannedRow, RowState
-from audits.office.grids import SheetGrid
-from audits.office.tables import SheetTable
+from audits.imports.models import Upload
+from audits.imports.plan import OpenQuestion, Plan, PlannedRow, Progress, RowState
+from audits.office.asides import Aside
+from audits.office.errors import MissingColumn
 
 QUESTIONS_SHOWN = 50
 ASIDES_SHOWN = 100
+KEPT_FOR = 3600  # seconds that a long file's preview is cached
+
+ColumnUses = list[tuple[str, str | None]]  # each column's title, and the field that it was taken for
 
 
-def layout_context(importer: Importer, grids: list[SheetGrid], tables: list[SheetTable]) -> dict[str, object]:
-    """Each sheet's tables with what each column was taken for, and the rows that were set aside."""
+@dataclass
+class Preview:
+    sheets: dict[str, list[ColumnUses]]  # the tables of each sheet
+    asides: list[tuple[str, Aside]] = field(default_factory=list)  # with their sheets
+    plan: Plan | None = None
+    error: str = ""  # why there is no plan
+
+    @property
+    def has_tables(self) -> bool:
+        return any(self.sheets.values())
+
+
+def make_preview(upload: Upload, importer: Importer, progress: Progress | None = None) -> Preview:
+    grids = flow.grids_of(upload)
+    preview = Preview({grid.name: [] for grid in grids})
+    try:
+        tables = importer.read(grids, flow.layouts_of(upload))
+    except MissingColumn:
+        return preview
     titles = field_titles(importer)
-    sheets: dict[str, list] = {grid.name: [] for grid in grids}
     for table in tables:
-        taken = [(title, titles.get(table.mapping.get(column, ""))) for column, title in table.titles.items()]
-        sheets[table.sheet].append([(title, field) for title, field in taken if title or field])
-    asides = [(table.sheet, aside) for table in tables for aside in table.asides]
-    return {"sheets": list(sheets.items()), "asides": asides[:ASIDES_SHOWN]}
+        uses = [(title, titles.get(table.mapping.get(column, ""))) for column, title in table.titles.items()]
+        preview.sheets[table.sheet].append([(title, taken_for) for title, taken_for in uses if title or taken_for])
+    preview.asides = [(table.sheet, aside) for table in tables for aside in table.asides][:ASIDES_SHOWN]
+    try:
+        preview.plan = flow.plan_of(upload, importer, tables, progress)
+    except Refusal as refusal:
+        preview.error = str(refusal)
+    return preview
+
+
+def cache_preview(upload: Upload, preview: Preview) -> None:
+    cache.set(_cache_key(upload), preview, KEPT_FOR)
+
+
+def cached_preview(upload: Upload) -> Preview | None:
+    """None once the upload has been saved again. Confirming checks the records anew, so it may lag behind those."""
+    return cache.get(_cache_key(upload))
+
+
+def forget_preview(upload: Upload) -> None:
+    cache.delete(_cache_key(upload))
+
+
+def _cache_key(upload: Upload) -> str:
+    return f"import-preview-{upload.pk}-{upload.touched_at.timestamp()}-{get_language()}"
 
 
 def plan_context(request: HttpRequest, plan: Plan) -> dict[str, object]:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -7,7 +6,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
-from audits.common import history
 from audits.common.errors import Refusal
 from audits.common.middleware import RefusedRedirect
 from audits.imports import applying, flow
@@ -15,13 +13,14 @@ from audits.imports.importer import Importer
 from audits.imports.layouts import LayoutForm
 from audits.imports.models import Upload
 from audits.imports.plan import LEAVE_OUT, RowState
-from audits.imports.preview import layout_context, plan_context
-from audits.imports.tasks import apply_import, running_import
-from audits.jobs import queue
+from audits.imports.preview import cached_preview, forget_preview, make_preview, plan_context
+from audits.imports.tasks import apply_import, preview_import, running_job, start_job
 from audits.office.errors import MissingColumn
 from audits.office.tables import Layout
 
-MOST_ROWS_AT_ONCE = 500  # a longer file is imported by a job
+# A longer file is left to a job.
+MOST_ROWS_PREVIEWED_AT_ONCE = 3000
+MOST_ROWS_IMPORTED_AT_ONCE = 500
 
 
 def upload_page(request: Request, importer: Importer) -> HttpResponse:
@@ -44,7 +43,7 @@ def _own_upload(request: Request, pk: int) -> Upload:
 
 def columns(request: Request, pk: int, number: int) -> HttpResponse:
     upload = _own_upload(request, pk)
-    if upload.is_finished or running_import(upload):
+    if upload.is_finished or running_job(upload):
         return RefusedRedirect(upload.get_absolute_url())
     importer = flow.importer_of(upload, request.user)
     grids = flow.grids_of(upload)
@@ -70,36 +69,40 @@ def preview(request: Request, pk: int) -> HttpResponse:
     upload = _own_upload(request, pk)
     if upload.is_finished:
         return render(request, "imports/finished.html", {"upload": upload})
-    if job := running_import(upload):
+    if job := running_job(upload):
         return RefusedRedirect(job.get_absolute_url())
     importer = flow.importer_of(upload, request.user)
     if request.method == "POST":
         return _take_answers(request, upload, importer)
-    grids = flow.grids_of(upload)
-    try:
-        tables = importer.read(grids, flow.layouts_of(upload))
-    except MissingColumn:  # lead to the sheet that the person laid out last, or else to the first
-        names = [grid.name for grid in grids]
+    is_long = flow.row_count(upload) > MOST_ROWS_PREVIEWED_AT_ONCE
+    shown = cached_preview(upload) if is_long else make_preview(upload, importer)
+    if shown is None:
+        return redirect(start_job(preview_import, upload))
+    if not shown.has_tables:  # lead to the sheet that the person laid out last, or else to the first
         laid_out = [name for name, layout in flow.layouts_of(upload).items() if layout.columns != {}]
-        return redirect("imports:columns", pk, names.index(laid_out[-1]) + 1 if laid_out else 1)
-    context = {"upload": upload, "importer": importer, "error": upload.outcome}
-    context |= layout_context(importer, grids, tables)
-    try:
-        context |= plan_context(request, flow.plan_of(upload, importer, tables))
-    except Refusal as refusal:
-        context["error"] = refusal
+        return redirect("imports:columns", pk, list(shown.sheets).index(laid_out[-1]) + 1 if laid_out else 1)
+    context = {
+        "upload": upload,
+        "importer": importer,
+        "error": shown.error or upload.outcome,
+        "sheets": shown.sheets.items(),
+        "asides": shown.asides,
+    }
+    if shown.plan:
+        context |= plan_context(request, shown.plan)
     return render(request, "imports/preview.html", context)
 
 
 def _take_answers(request: Request, upload: Upload, importer: Importer) -> HttpResponse:
     posted = request.POST
-    ticked_since = sorted(set(posted.getlist("leave_out")) - upload.answers.keys())
+    forget_preview(upload)
+    ticked_since = [key for key in posted.getlist("leave_out") if key.isalnum() and key not in upload.answers]
     answers = {key: posted.get(key, "").replace("\0", "").strip() for key in posted.getlist("shown")}
     answers |= dict.fromkeys(posted.getlist("leave_out"), LEAVE_OUT)
     flow.settle(upload, {key: answer for key, answer in answers.items() if key.isalnum()})
     try:
         if "apply" in posted:
-            return _confirm(request, upload, posted["apply"], ticked_since)
+            return _confirm(request, upload, posted["apply"].replace("\0", ""), ticked_since)
         if "leave_out_rest" in posted:
             plan = flow.plan_of(upload, importer, flow.tables_of(upload, importer))
             flow.settle(upload, {entry.key: LEAVE_OUT for entry in plan.having(RowState.UNSETTLED, RowState.CONFLICT)})
@@ -110,23 +113,11 @@ def _take_answers(request: Request, upload: Upload, importer: Importer) -> HttpR
 
 
 def _confirm(request: Request, upload: Upload, fingerprint: str, ticked_since: list[str]) -> HttpResponse:
-    rows = sum(len(grid.rows) for grid in flow.grids_of(upload))
-    if rows <= MOST_ROWS_AT_ONCE:
-        applying.apply(upload, fingerprint, ticked_since)
-        messages.success(request, upload.outcome)
-        return redirect(upload.back)
-    with transaction.atomic():
-        history.locked(upload)
-        job = running_import(upload) or queue.enqueue(
-            apply_import,
-            request.user,
-            subject=upload.filename,
-            upload_id=upload.pk,
-            fingerprint=fingerprint.replace("\0", ""),
-            ticked_since=[key for key in ticked_since if key.isalnum()],
-            rows=rows,
-        )
-    return redirect(job)
+    if flow.row_count(upload) > MOST_ROWS_IMPORTED_AT_ONCE:
+        return redirect(start_job(apply_import, upload, fingerprint=fingerprint, ticked_since=ticked_since))
+    applying.apply(upload, fingerprint, ticked_since)
+    messages.success(request, upload.outcome)
+    return redirect(upload.back)
 
 
 @require_POST

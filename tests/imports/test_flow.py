@@ -1,7 +1,6 @@
 """The shared flow, through an importer of departments."""
 
 from datetime import timedelta
-from functools import partial
 
 import pytest
 from django.core.files.storage import default_storage
@@ -31,15 +30,18 @@ class Departments(Importer):
     title, back = "Departments", "/actions/"
 
     def plan(self, tables, plan):
+        self.names = {}
         for row in (row for table in tables for row in table.rows):
             entry = plan.add(row.sheet, row.number, row.text("name"), new=True)
             entry.change("Since", None, since := entry.parse("Since", row.value("since"), parse_date))
-            entry.write = partial(self.create, f"{row.text('name')} {since or ''}".strip())
+            self.names[entry] = f"{row.text('name')} {since or ''}".strip()
 
-    def create(self, name):
-        if Department.objects.filter(name=name).exists():
-            raise Refusal("It is there already.")
-        history.create(Department(), self.user, name=name)
+    def apply(self, entries, filename):
+        for entry in entries:
+            with entry.named():
+                if Department.objects.filter(name=self.names[entry]).exists():
+                    raise Refusal("It is there already.")
+            history.create(Department(), self.user, name=self.names[entry])
 
 
 urlpatterns = [path("in/", lambda request: upload_page(request, Departments(request.user))), *urls.urlpatterns]
@@ -148,7 +150,7 @@ def test_going_back_after_an_import_shows_how_it_ended(start, ending, outcome):
 
 
 def test_a_long_file_is_imported_by_one_job(start, monkeypatch):
-    monkeypatch.setattr(views, "MOST_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(views, "MOST_ROWS_IMPORTED_AT_ONCE", 2)
     preview = start("名称\n甲\n乙\n")
     confirmation = {"apply": preview.plan.fingerprint()}
     preview.post(confirmation).post(confirmation)
@@ -160,10 +162,28 @@ def test_a_long_file_is_imported_by_one_job(start, monkeypatch):
 
 
 def test_a_job_that_is_refused_leads_back_to_the_preview_with_the_cause(start, monkeypatch):
-    monkeypatch.setattr(views, "MOST_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(views, "MOST_ROWS_IMPORTED_AT_ONCE", 2)
     preview = start("名称\n甲\n仓库\n")
     preview.apply()
     run_jobs()
     preview.page = preview.client.get(Job.objects.get().get_absolute_url(), follow=True)
     assert ("Nothing was imported. row 3: It is there already." in preview.text, added()) == (True, [])
     assert "Nothing was imported" not in preview.post({"leave_out": preview.plan.entries[1].key}).text
+
+
+def test_a_very_long_file_is_previewed_by_a_job_once_for_each_set_of_answers(start, monkeypatch):
+    monkeypatch.setattr(views, "MOST_ROWS_PREVIEWED_AT_ONCE", 2)
+    preview = start("名称,成立日期\n甲,持续改善\n乙,\n")
+
+    def counts_after_the_job():
+        assert preview.page.context["job"].is_active
+        run_jobs()
+        preview.reload()
+        preview.reload()
+        return preview.counts
+
+    assert counts_after_the_job() == {"unsettled": 1, "new": 1}
+    preview.answer("持续改善", "2026.3.5")
+    assert (counts_after_the_job(), Job.objects.count()) == ({"new": 2}, 2)
+    preview.apply()
+    assert added() == ["甲 2026-03-05", "乙"]
