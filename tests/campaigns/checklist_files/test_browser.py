@@ -55,3 +55,6 @@ def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):
     expect(page.locator("#messages")).to_contain_text("新增 1 行，修改 3 行")
     expect(page.locator("textarea").first).to_have_value("线上：现场整洁\n线下：抽查了三份点检表")
     screenshot(page, f"import-done-{size}")
+    page.go_back()
+    expect(page.get_by_role("status").filter(has_text="新增 1 行")).to_be_visible()
+    check(page, f"import-finished-{size}")
