@@ -39,7 +39,8 @@ def rebase(posted: forms.BaseForm, current: forms.BaseForm) -> tuple[QueryDict, 
     for stored in _compared_fields(current):
         name = stored.html_name
         typed = posted[stored.name] if stored.name in posted.fields else stored
-        if _digest(typed) == shown.get(name):
+        is_new_field = bool(shown) and name not in shown  # the page did not have it yet
+        if is_new_field or _digest(typed) == shown.get(name):
             data.setlist(name, _values(stored))
             continue
         data.setlist(name, _values(typed))
