@@ -60,12 +60,14 @@ class DesktopServer:
     def start(self) -> None:
         self.stop()
         host = "0.0.0.0" if self.lets_office_in else "127.0.0.1"
+        port = str(free_port(host))
+        (self.folder / "port").write_text(port)
         python = Path(sys.executable.replace("pythonw.exe", "python.exe"))
         if self.log.exists():
             (self.folder / "previous.log").write_bytes(self.log.read_bytes())
         with self.log.open("wb") as log:
             self.process = psutil.Popen(
-                [python, "-P", "-m", "ems", "serve", "--host", host, "--port", str(free_port(host))],
+                [python, "-P", "-m", "ems", "serve", "--host", host, "--port", port],
                 env=os.environ | {processes.PARENT: str(os.getpid())},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -81,6 +83,9 @@ class DesktopServer:
 
     def has_ended(self) -> bool:
         return self.process is not None and self.process.poll() is not None
+
+    def is_listening(self) -> bool:
+        return _is_answered(int((self.folder / "port").read_text()))
 
     def output(self) -> str:
         return self.log.read_text("utf-8", "replace") if self.log.exists() else ""
@@ -124,6 +129,10 @@ def _is_free(host: str, port: int) -> bool:
     except OSError:
         return False
     # Windows lets two programs have one port, if one listens on 127.0.0.1 and the other on all addresses.
+    return not _is_answered(port)
+
+
+def _is_answered(port: int) -> bool:
     with socket.socket() as probe:
-        probe.settimeout(0.2)
-        return probe.connect_ex(("127.0.0.1", port)) != 0
+        probe.settimeout(0.5)  # Windows takes seconds to say that nothing listens
+        return probe.connect_ex(("127.0.0.1", port)) == 0

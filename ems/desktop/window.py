@@ -55,7 +55,7 @@ def lead_to_running_site(server: DesktopServer) -> None:
     if folder := server.other_program():
         message = _("Another copy of ems is running, from %(folder)s. Close its window, then start this one again.")
         messagebox.showinfo(TITLE, message % {"folder": folder})
-    elif page := server.first_page():
+    elif (page := server.first_page()) and server.is_listening():
         webbrowser.open(page)
     else:
         messagebox.showinfo(TITLE, _("ems is open already. Look for its window on the taskbar."))

@@ -43,7 +43,11 @@ def test_the_office_is_let_in_only_once_asked_and_the_browser_stays_on_this_mach
     with requests.Session() as session:
         session.trust_env = False
         assert "创建管理员" in session.get(link).text
-    assert DesktopServer(tmp_path).lets_office_in
+    second = DesktopServer(tmp_path)
+    assert second.lets_office_in
+    assert second.is_listening()
+    server.stop()
+    assert not second.is_listening()
 
 
 @pytest.mark.parametrize(
