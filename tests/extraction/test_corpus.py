@@ -18,6 +18,8 @@ FOLDERS = [CORPUS / "pdf", *map(Path, filter(None, [os.environ.get("EMS_CORPUS_P
 PDFS = {path.stem: path for folder in FOLDERS for path in folder.glob("*.pdf")}
 LABELLED = sorted(path.stem for path in CORPUS.glob("truth/*.tsv") if path.stem in PDFS)
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=LABELLED)
 def document(request):

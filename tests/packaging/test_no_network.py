@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.extraction.recovery import pdfs
 from tests.packaging.main_jobs import Administrator
 from tests.server import Site, wait_for
 from tests.support import ROOT
@@ -18,6 +19,11 @@ from tests.support import ROOT
 TRACE = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=connect,sendto,sendmsg,sendmmsg", "--string-limit=64"]
 DESTINATION = re.compile(r'sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"')
 CAN_ISOLATE = sys.platform == "linux" and os.geteuid() == 0 and shutil.which("strace") and shutil.which("ip")
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CAN_ISOLATE and not os.environ.get("CI"), reason="needs root, strace and ip on Linux"),
+]
 
 
 def do_the_main_jobs(folder):
@@ -38,20 +44,33 @@ def is_up(adapter):
     return bool(subprocess.check_output(["ip", "link", "show", adapter, "up"]).strip())
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not CAN_ISOLATE and not os.environ.get("CI"), reason="needs root, strace and ip on Linux")
-def test_the_main_jobs_call_nobody_and_leave_nothing_in_the_home_folder(tmp_path):
-    home = tmp_path / "home"
+def run_isolated(folder, *command):
+    """What the command prints, with an empty home folder and a network namespace of its own."""
+    home = folder / "home"
     home.mkdir()
     # Nothing else is inherited: this process may have turned a library's telemetry off, and so may a CI variable.
     environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
-    command = ["unshare", "--net", sys.executable, "-m", "tests.packaging.test_no_network", tmp_path]
-    done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(["unshare", "--net", *command], env=environment, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
-    own_port = done.stdout.strip()  # `serve` calls itself once, to see that it listens
-    assert set(DESTINATION.findall((tmp_path / "calls").read_text())) == {(own_port, "127.0.0.1")}
-    assert list(home.rglob("*")) == []  # such as a device id
+
+def called(folder):
+    return set(DESTINATION.findall((folder / "calls").read_text()))
+
+
+def test_the_main_jobs_call_nobody_and_store_no_device_id(tmp_path):
+    own_port = run_isolated(tmp_path, sys.executable, "-m", "tests.packaging.test_no_network", tmp_path)
+    assert called(tmp_path) == {(own_port, "127.0.0.1")}  # `serve` calls itself once, to see that it listens
+    assert list((tmp_path / "home").iterdir()) == []
+
+
+def test_a_long_scan_calls_nobody(tmp_path):
+    """Left to itself, onnxruntime sends its first report after about ten seconds, when a short job has ended."""
+    scan = pdfs.saved(pdfs.scanned(pdfs.typeset(pdfs.CHINESE)), tmp_path)
+    script = "import sys, time, audits.extraction as e; print(e.extract(sys.argv[1]).ocr_pages); time.sleep(15)"
+    assert run_isolated(tmp_path, *TRACE, "--output", tmp_path / "calls", sys.executable, "-c", script, scan) == "[1]"
+    assert called(tmp_path) == set()
 
 
 if __name__ == "__main__":
