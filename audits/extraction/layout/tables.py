@@ -18,7 +18,7 @@ FRAME_SHARE = 0.3  # a full-width cell taller than this share of the page frames
 FIGURE = re.compile(r"[<>≤≥]?\s?[\d.][\d.,\s~～]*%?")
 
 
-class Stroke(NamedTuple):
+class TableBorder(NamedTuple):
     at: float
     start: float
     end: float
@@ -26,8 +26,8 @@ class Stroke(NamedTuple):
 
 @dataclass
 class TableGrid:
-    across: list[Stroke]
-    down: list[Stroke]
+    across: list[TableBorder]
+    down: list[TableBorder]
 
     def __post_init__(self) -> None:
         left, right = min(s.start for s in self.across), max(s.end for s in self.across)
@@ -146,8 +146,8 @@ def _centre(span: TextSpan) -> tuple[float, float]:
 
 
 def _grids(rules: list[Box]) -> Iterator[TableGrid]:
-    across = _joined([Stroke((r.y0 + r.y1) / 2, r.x0, r.x1) for r in rules if r.x1 - r.x0 > r.y1 - r.y0])
-    down = _joined([Stroke((r.x0 + r.x1) / 2, r.y0, r.y1) for r in rules if r.x1 - r.x0 <= r.y1 - r.y0])
+    across = _joined([TableBorder((r.y0 + r.y1) / 2, r.x0, r.x1) for r in rules if r.x1 - r.x0 > r.y1 - r.y0])
+    down = _joined([TableBorder((r.x0 + r.x1) / 2, r.y0, r.y1) for r in rules if r.x1 - r.x0 <= r.y1 - r.y0])
     if max(len(across), len(down)) > MOST_STROKES:
         return
     for floors, walls in _crossing_groups(across, down):
@@ -156,9 +156,11 @@ def _grids(rules: list[Box]) -> Iterator[TableGrid]:
             yield grid
 
 
-def _crossing_groups(across: list[Stroke], down: list[Stroke]) -> list[tuple[set[Stroke], list[Stroke]]]:
+def _crossing_groups(
+    across: list[TableBorder], down: list[TableBorder]
+) -> list[tuple[set[TableBorder], list[TableBorder]]]:
     """Groups of strokes that cross one another: each group's horizontal strokes (floors) and vertical ones (walls)."""
-    groups: list[tuple[set[Stroke], list[Stroke]]] = []
+    groups: list[tuple[set[TableBorder], list[TableBorder]]] = []
     for wall in down:
         crossed = {
             floor
@@ -178,10 +180,10 @@ def _crossing_groups(across: list[Stroke], down: list[Stroke]) -> list[tuple[set
     return groups
 
 
-def _joined(strokes: list[Stroke]) -> list[Stroke]:
+def _joined(strokes: list[TableBorder]) -> list[TableBorder]:
     """A PDF draws borders cell by cell. Join those that continue each other."""
     levels = _distinct([stroke.at for stroke in strokes])
-    joined: list[Stroke] = []
+    joined: list[TableBorder] = []
     for stroke in sorted(s._replace(at=levels[bisect_right(levels, s.at) - 1]) for s in strokes):
         if joined and joined[-1].at == stroke.at and stroke.start < joined[-1].end + SNAP:
             joined[-1] = joined[-1]._replace(end=max(stroke.end, joined[-1].end))
