@@ -33,7 +33,7 @@ for item in items[::2]:
 for item in items[1::24]:
     recording.record(item, user, verdict="nonconforming", notes="三只废油桶没有标签。")
     attach(item, user, picture("现场.jpg", size=(1600, 1200)))
-    findings.raise_from_row(item, user)
+    findings.raise_from_row(item, user, requirement="应有标签")
 print(items[3].pk)
 """
 

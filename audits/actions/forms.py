@@ -18,6 +18,11 @@ class ActionForm(ModelForm):
         self.offer("owner", User.objects.staff())
 
 
+class ReassigningForm(ActionForm):
+    class Meta(ActionForm.Meta):
+        fields = ["owner"]
+
+
 class DoneForm(ModelForm):
     result = forms.CharField(label=_("What was done"), widget=forms.Textarea)
 

@@ -1,15 +1,33 @@
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, ClassVar
 
 from django.apps import apps
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from audits.accounts.models import Department, User
+from audits.accounts.models import Department, User, with_subunits
+from audits.actions.recipients import Recipients
+from audits.common.addresses import address
 from audits.common.errors import Refusal, require
+from audits.common.todos import Todo, Waiting
 from audits.evidence.models import Holder
+
+WORKERS = ("owner", "worked_by", "evidence__added_by")  # they took part in an action's work, and may not verify it
+REPORT, REDO, VERIFY = _("Report it done"), _("Sent back: do it again"), _("Verify")
+REASSIGN, FOLLOW_UP, FOLLOW_UP_SENT_BACK = _("Give it a new owner"), _("Follow up"), _("Sent back: follow up")
+
+
+def people_in(records: QuerySet, *fields: str) -> dict[int, set[int]]:
+    """For each record's id, the ids of the people in these fields."""
+    found: dict[int, set[int]] = defaultdict(set)
+    for pk, *people in records.order_by().values_list("pk", *fields):
+        found[pk].update(person for person in people if person)
+    return found
 
 
 class ActionQuerySet(QuerySet["Action"]):
@@ -18,6 +36,25 @@ class ActionQuerySet(QuerySet["Action"]):
 
     def overdue(self) -> "ActionQuerySet":
         return self.filter(state=Action.State.OPEN, due__lt=timezone.localdate())
+
+    def waiting(self, recipients: Recipients) -> Iterator[Waiting]:
+        """The next step of each, and whose it is. A nonconformity answers for following up and verifying its own."""
+        columns = ["description", "due", "owner", "department", "created_by", "verification", "verified_with_origin"]
+        today = timezone.localdate()
+        for action in self.filter(state=Action.State.OPEN).only(*columns):
+            people, is_sent_back = recipients.of_work(action.owner_id, action.department_id), bool(action.verification)
+            if action.owner_id not in people:
+                yield people, Todo(REASSIGN, action.description, address("actions:edit", action.pk), action.due)
+                continue
+            yield people, action.as_todo(REDO if is_sent_back else REPORT)
+            if not action.verified_with_origin and (is_sent_back or action.due < today):
+                heads = recipients.answering_for(action.department_id) - people
+                yield heads, action.as_todo(FOLLOW_UP_SENT_BACK if is_sent_back else FOLLOW_UP)
+        done = self.filter(state=Action.State.DONE, verified_with_origin=False)
+        workers = people_in(done, *WORKERS)
+        for action in done.only(*columns):
+            verifiers = recipients.of_audit_work([action.created_by_id], barred=workers[action.pk])
+            yield verifiers, Todo(VERIFY, action.description, action.get_absolute_url())
 
 
 class Action(Holder):
@@ -60,7 +97,13 @@ class Action(Holder):
         return self.description
 
     def get_absolute_url(self) -> str:
-        return reverse("actions:detail", args=[self.pk])
+        return address("actions:detail", self.pk)
+
+    def as_todo(self, step: StrOrPromise) -> Todo:
+        return Todo(step, self.description, self.get_absolute_url(), self.due, self.verification)
+
+    def waiting(self, recipients: Recipients) -> Iterator[Waiting]:
+        return Action.objects.filter(pk=self.pk).waiting(recipients)
 
     def find_origin(self, user: User | None = None) -> "ActionOrigin | None":
         """The record that it was assigned for, if that still exists and `user` may see it."""
@@ -78,16 +121,25 @@ class Action(Holder):
         return self.state == self.State.OPEN and self.due < timezone.localdate()
 
     @property
+    def has_work(self) -> bool:
+        return bool(self.result) or self.evidence.exists()
+
+    @property
     def workers(self) -> set[int]:
-        """The ids of all who took part in the work, and so may not verify it."""
-        uploaders = (each.added_by_id for each in self.evidence.all())
-        return {self.owner_id, *(each.pk for each in self.worked_by.all()), *uploaders}
+        return people_in(Action.objects.filter(pk=self.pk), *WORKERS)[self.pk]
 
     def may_do(self, user: User) -> bool:
         return user.can_write and (user.can_manage or user == self.owner or self.department_id in user.department_ids)
 
     def may_edit(self, user: User) -> bool:
         return user.can_manage or (user.can_write and user.pk == self.created_by_id)
+
+    def may_reassign(self, user: User) -> bool:
+        """A head may give the department's action to someone else, whoever assigned it."""
+        if self.may_edit(user):
+            return True
+        headed = set(Department.objects.filter(head=user).values_list("pk", flat=True))
+        return user.can_write and self.department_id in with_subunits(headed)
 
     def may_verify(self, user: User) -> bool:
         return user.can_audit and user.pk not in self.workers and not self.verified_with_origin
@@ -108,6 +160,7 @@ class ActionOrigin(models.Model):
     """
 
     actions: "models.ManyToManyField[Action, Any]"  # each subclass has its own link table
+    is_judged_by_actions: ClassVar[bool] = False  # if so, a change to one of them is a change to this record too
 
     class Meta:
         abstract = True
@@ -118,6 +171,17 @@ class ActionOrigin(models.Model):
     def department_for_actions(self) -> Department | None:
         """With None, each action belongs to its owner's department."""
         return None
+
+    def actions_due_by(self) -> date | None:
+        return None
+
+    def background_for_actions(self) -> list[tuple[StrOrPromise, str]]:
+        """Labelled texts that say what an action is to put right. All who see the action may read them."""
+        return []
+
+    def waiting(self, recipients: Recipients) -> Iterator[Waiting]:
+        """Its own next step, if that follows from the state of its actions."""
+        return iter(())
 
     def allows_deleting_actions(self) -> bool:
         """False once the record is approved with its actions as a part of it."""

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import F
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -11,7 +11,7 @@ from audits.accounts.models import Request
 from audits.actions import forms, workflow
 from audits.actions.models import Action
 from audits.common.errors import require
-from audits.common.pages import form_page, page_of
+from audits.common.pages import form_page, page_of, seen_version
 
 
 def visible_action(request: Request, pk: int) -> Action:
@@ -32,11 +32,23 @@ def index(request: Request) -> HttpResponse:
 def detail(request: Request, pk: int) -> HttpResponse:
     """The action, with the form for whichever step is this person's."""
     action, user = visible_action(request, pk), request.user
+    origin = action.find_origin()
     sees_origin = user.sees_everything or action.find_origin(user) is not None
-    may_edit = action.state == Action.State.OPEN and action.may_edit(user)
-    context: dict[str, object] = {"action": action, "sees_origin": sees_origin, "may_edit": may_edit}
+    is_open = action.state == Action.State.OPEN
+    context: dict[str, object] = {
+        "action": action,
+        "sees_origin": sees_origin,
+        "background": [(label, text) for label, text in origin.background_for_actions() if text] if origin else [],
+        "may_edit": is_open and action.may_edit(user),
+        "may_reassign": is_open and action.may_reassign(user),
+    }
+    if request.method == "POST":  # the form that was filled in, even if the action has moved on since
+        verifies = "verification" in request.POST
+        reports = not verifies
+    else:
+        reports, verifies = is_open, action.state == Action.State.DONE
     page_with_form = partial(form_page, title=_("Action"), back=action, template="actions/detail.html", context=context)
-    if action.state == Action.State.OPEN and action.may_do(user):
+    if reports and action.may_do(user):
         context["submit"] = _("Report it done")
 
         def report(**values: Any) -> str:
@@ -46,24 +58,29 @@ def detail(request: Request, pk: int) -> HttpResponse:
 
         # The form gets its own copy, because it writes what was typed into its instance.
         return page_with_form(request, forms.DoneForm, report, instance=visible_action(request, pk))
-    if action.state == Action.State.DONE and action.may_verify(user):
-        return page_with_form(request, forms.VerificationForm, partial(workflow.verify, action, user))
+    if verifies and action.may_verify(user):
+        return page_with_form(request, forms.VerificationForm, partial(workflow.verify, action, user), acts_on=action)
     require(request.method != "POST")
     return render(request, "actions/detail.html", context)
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
-    action = visible_action(request, pk)
-    require(action.may_edit(request.user))
-    save = partial(workflow.edit, action, request.user)
-    title = _("Edit the action")
-    return form_page(
-        request, forms.ActionForm, save, instance=action, title=title, back=action, delete="actions:delete"
-    )
+    action, user = visible_action(request, pk), request.user
+    require(action.may_reassign(user))
+
+    def save(**values: Any) -> Action | str:
+        workflow.edit(action, user, **values)
+        # It may have followed its new owner to another department.
+        return Action.objects.visible_to(user).filter(pk=pk).first() or resolve_url("actions:index")
+
+    page = partial(form_page, request, save=save, instance=action, back=action)
+    if action.may_edit(user):
+        return page(forms.ActionForm, title=_("Edit the action"), delete="actions:delete")
+    return page(forms.ReassigningForm, title=_("Give it a new owner"), context={"intro": action.description})
 
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
     action = visible_action(request, pk)
-    workflow.delete(action, request.user)
+    workflow.delete(action, request.user, version=seen_version(request))
     return redirect(action.origin_url)

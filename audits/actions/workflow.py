@@ -1,5 +1,7 @@
 """The steps of an action: assigned, done with proof, then verified by someone else or sent back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
@@ -7,12 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.actions.letters import telling_who_is_next
 from audits.actions.models import Action, ActionOrigin
-from audits.actions.todo import to_report
 from audits.common import history
 from audits.common.errors import Refusal, require
-from audits.common.models import Change
-from audits.jobs.mail.letters import tell
+from audits.common.models import Change, Record
 
 State = Action.State
 
@@ -21,73 +22,108 @@ State = Action.State
 def assign(origin: ActionOrigin, by: User, *, owner: User, **values: Any) -> Action:
     """Add an action to `origin.actions`. The caller has checked that `by` may add to that record."""
     action = Action(origin=str(origin)[:300], origin_url=origin.get_absolute_url(), created_by=by)
-    history.create(action, by, owner=owner, department=origin.department_for_actions() or owner.department, **values)
-    origin.actions.add(action)
+    department = origin.department_for_actions() or owner.department
+    with telling_who_is_next(by, action, origin):
+        history.create(action, by, owner=owner, department=department, **values)
+        _check_due(action, origin)
+        origin.actions.add(action)
+    _claim(origin)
     history.note(action, by, Change.Kind.CREATED, on=origin)
-    _tell_owner(action, by)
     return action
 
 
-@transaction.atomic
-def edit(action: Action, by: User, **values: Any) -> Action:
-    require(action.may_edit(by))
-    before = history.locked(action)
-    before.check_open()
-    history.update(action, by, **values)
-    if action.owner_id != before.owner_id:
+def _check_due(action: Action, origin: ActionOrigin | None) -> None:
+    last_day = origin.actions_due_by() if origin else None
+    if last_day and action.due > last_day:
+        message = _(
+            "The finding is to be closed by %(day)s. Choose a day until then, or ask its auditor for more time."
+        )
+        raise Refusal(message % {"day": last_day}, "due")
+
+
+def _claim(origin: ActionOrigin | None) -> None:
+    """Whoever has the origin's page open has not seen this change to its actions."""
+    if isinstance(origin, Record) and origin.is_judged_by_actions:
+        history.claim(origin, None)
+
+
+@contextmanager
+def _step(action: Action, by: User) -> Iterator[tuple[Action, ActionOrigin | None]]:
+    """Gives the action as stored and its origin. The origin is locked first, as in the origin's own steps."""
+    with transaction.atomic():
         origin = action.find_origin()
-        if origin is None or origin.department_for_actions() is None:  # the action follows its owner
-            history.update(action, by, department=action.owner.department)
-        _tell_owner(action, by)
+        if origin and origin.is_judged_by_actions:
+            origin = history.locked(origin)
+        stored = history.locked(action)
+        with telling_who_is_next(by, action, origin):
+            yield stored, origin
+
+
+def _update(action: Action, origin: ActionOrigin | None, by: User, **values: Any) -> None:
+    """An origin that is judged by its actions has the change in its own history too."""
+    if history.update(action, by, **values) and origin and origin.is_judged_by_actions:
+        _claim(origin)
+        history.note(action, by, Change.Kind.CHANGED, history.changes_of(action)[0].values, on=origin)
+
+
+def edit(action: Action, by: User, *, version: int | None = None, **values: Any) -> Action:
+    require(action.may_reassign(by) if values.keys() == {"owner"} else action.may_edit(by))
+    with _step(action, by) as (before, origin):
+        before.check_open()
+        follows_its_owner = origin is None or origin.department_for_actions() is None
+        if follows_its_owner and "owner" in values and values["owner"].pk != before.owner_id:
+            values["department"] = values["owner"].department
+        _update(action, origin, by, version=version, **values)
+        if values.get("due", before.due) != before.due:
+            _check_due(action, origin)
     return action
 
 
-@transaction.atomic
 def delete(action: Action, by: User, *, version: int | None = None) -> None:
     require(action.may_edit(by))
-    stored = history.check_version(action, version)
-    if stored.result or stored.evidence.exists():
-        raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
-    origin = action.find_origin()
-    if origin and not origin.allows_deleting_actions():
-        raise Refusal(_("This action is part of an approved record, so it cannot be deleted."))
-    history.delete(action, by, on=origin)
+    with _step(action, by) as (stored, origin):
+        history.check_version(action, version)
+        if stored.has_work:
+            raise Refusal(_("Work has been recorded on this action, so it cannot be deleted."))
+        if origin and not origin.allows_deleting_actions():
+            raise Refusal(_("This action is part of an approved record, so it cannot be deleted."))
+        _claim(origin)
+        history.delete(action, by, on=origin)
 
 
-@transaction.atomic
 def report_done(action: Action, by: User, *, result: str, version: int | None = None) -> Action:
-    history.locked(action).check_may_edit(by)
-    if not result.strip():
-        raise Refusal(_("Say what was done."), "result")
-    if action.verified_with_origin and not action.evidence.exists():
-        raise Refusal(_("Add evidence first: a photo, a record or a revised document."))
-    action.worked_by.add(by)
-    return history.save(
-        action, by, version=version, state=State.DONE, result=result, done_by=by, done_on=timezone.localdate()
-    )
+    with _step(action, by) as (stored, origin):
+        stored.check_may_edit(by)
+        if not result.strip():
+            raise Refusal(_("Say what was done."), "result")
+        if stored.verified_with_origin and not stored.evidence.exists():
+            raise Refusal(_("Add evidence first: a photo, a record or a revised document."))
+        action.worked_by.add(by)
+        done = {"state": State.DONE, "done_by": by, "done_on": timezone.localdate()}
+        _update(action, origin, by, version=version, result=result, **done)
+    return action
 
 
-@transaction.atomic
 def verify(action: Action, by: User, *, effective: bool, verification: str, version: int | None = None) -> Action:
-    stored = history.locked(action)
-    require(stored.may_verify(by))
-    history.check_version(action, version)
-    if stored.state != State.DONE:
-        raise Refusal(_("Only an action that has been reported done can be verified."))
-    return record_verification(action, by, effective=effective, verification=verification)
+    with _step(action, by) as (stored, origin):
+        require(stored.may_verify(by))
+        history.check_version(action, version)
+        if stored.state != State.DONE:
+            raise Refusal(_("Only an action that has been reported done can be verified."))
+        _update(action, origin, by, **_outcome(by, effective, verification))
+    return action
 
 
-def record_verification(action: Action, by: User, *, effective: bool, verification: str) -> Action:
+def verify_with_origin(action: Action, by: User, *, effective: bool, verification: str) -> None:
+    """For a caller that has locked the origin, and records the verification there too."""
+    with telling_who_is_next(by, action):
+        history.update(action, by, **_outcome(by, effective, verification))
+
+
+def _outcome(by: User, effective: bool, verification: str) -> dict[str, Any]:
     if not verification.strip():
         raise Refusal(_("Say what you checked and what you found."), "verification")
-    if effective:
-        outcome = {"state": State.VERIFIED, "verified_by": by, "verified_on": timezone.localdate()}
-    else:
-        outcome = {"state": State.OPEN, "done_on": None}
-        _tell_owner(action, by)
-    return history.save(action, by, verification=verification, **outcome)
-
-
-def _tell_owner(action: Action, by: User) -> None:
-    if action.owner != by:
-        tell(action.owner, lambda: [to_report(action)])
+    if not effective:
+        return {"verification": verification, "state": State.OPEN, "done_on": None}
+    today = timezone.localdate()
+    return {"verification": verification, "state": State.VERIFIED, "verified_by": by, "verified_on": today}

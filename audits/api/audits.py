@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from ninja import ModelSchema, Router, Status
 
 from audits.accounts.models import Request
-from audits.api.base import InputSchema, checked, strictly
+from audits.api.base import InputSchema, SeenIn, checked, strictly
 from audits.api.evidence import EvidenceOut
 from audits.api.paging import Ids, paged
 from audits.campaigns import lifecycle, planning, recording
@@ -51,10 +51,6 @@ class PlanIn(InputSchema):
     standards: list[int] = []
     leader: int | None = None
     team: list[int] = []
-
-
-class SeenIn(InputSchema):
-    version: int | None = None
 
 
 class ReopeningIn(SeenIn):

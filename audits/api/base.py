@@ -26,8 +26,8 @@ class InputSchema(Schema):
     model_config = ConfigDict(extra="forbid")  # a misspelt field must not be dropped silently
 
 
-class ReasonIn(InputSchema):
-    reason: str
+class SeenIn(InputSchema):
+    version: int | None = None
 
 
 class PersonalToken(HttpBearer):

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -9,14 +10,15 @@ from audits.actions import forms as action_forms
 from audits.actions import workflow
 from audits.actions.models import Action
 from audits.actions.views import visible_action
-from audits.api.base import InputSchema, ReasonIn, checked, strictly
+from audits.api.base import InputSchema, SeenIn, checked, strictly
 from audits.api.evidence import EvidenceOut
 from audits.api.paging import Ids, paged
 from audits.campaigns import findings
 from audits.campaigns.forms import findings as forms
-from audits.campaigns.models import Finding
+from audits.campaigns.models import Finding, TrailEntry
 from audits.campaigns.views.findings import STEPS, Step
 from audits.campaigns.views.getters import visible_finding, visible_item
+from audits.common.forms import Form
 
 router = Router(tags=["findings"])
 
@@ -32,11 +34,18 @@ class ActionOut(ModelSchema):
         ]
 
 
+class TrailEntryOut(ModelSchema):
+    class Meta:
+        model = TrailEntry
+        fields = ["kind", "day", "person", "department", "text", "method", "actions"]
+
+
 class FindingOut(ModelSchema):
     number: str
     stage: str
     clauses: Ids
     actions: Ids
+    trail: list[TrailEntryOut]
     evidence: list[EvidenceOut]
 
     class Meta:
@@ -74,14 +83,18 @@ class FindingIn(RaisingIn):
     raised_on: date | None = None
 
 
-class AnswerIn(InputSchema):
+class ReasonIn(SeenIn):
+    reason: str
+
+
+class AnswerIn(SeenIn):
     version: int
     correction: str = ""
     cause: str = ""
     similar_cases: str = ""
 
 
-class ActionIn(InputSchema):
+class ActionIn(SeenIn):
     description: str
     owner: int
     due: date
@@ -91,11 +104,11 @@ class ExtensionIn(ReasonIn):
     due: date
 
 
-class DoneIn(InputSchema):
+class DoneIn(SeenIn):
     result: str
 
 
-class ClosingIn(InputSchema):
+class ClosingIn(SeenIn):
     verification: str
 
 
@@ -105,13 +118,14 @@ class VerificationIn(ClosingIn):
 
 class FindingVerificationIn(VerificationIn):
     method: Finding.Method
+    failed: list[int] = []  # the actions to send back; all, if left out
 
 
 @router.get("/findings", response=list[FindingOut], url_name="findings")
 @paged
 def list_findings(request: Request, filters: Query[FindingQuery]) -> QuerySet[Finding]:
     found = strictly(forms.FindingFilters(request.GET)).findings(request.user)
-    return found.prefetch_related("clauses", "actions", "evidence")
+    return found.prefetch_related("clauses", "actions", "evidence", "trail")
 
 
 @router.post("/findings", response={201: FindingOut}, url_name="findings")
@@ -134,8 +148,12 @@ def finding(request: Request, pk: int) -> Finding:
 
 
 @router.post("/findings/{int:pk}/confirm", response=FindingOut)
-def confirm_finding(request: Request, pk: int) -> Finding:
-    return findings.confirm(visible_finding(request, pk), request.user)
+def confirm_finding(request: Request, pk: int, payload: SeenIn | None = None) -> Finding:
+    return findings.confirm(visible_finding(request, pk), request.user, version=payload.version if payload else None)
+
+
+def _with_version(form: Callable[..., Form], payload: SeenIn) -> dict[str, Any]:
+    return checked(form, payload, "version") | {"version": payload.version}
 
 
 def _add_step_route(name: str, step: Step, schema: Any) -> None:
@@ -148,7 +166,7 @@ def _add_step_route(name: str, step: Step, schema: Any) -> None:
     )
     def take(request: Request, pk: int, payload: schema) -> Finding:
         record = visible_finding(request, pk)
-        return step.take(record, request.user, **checked(step.form_for(record, request.user), payload))
+        return step.take(record, request.user, **_with_version(step.form_for(record, request.user), payload))
 
 
 INPUTS = {
@@ -176,9 +194,13 @@ def action(request: Request, pk: int) -> Action:
 
 @router.post("/actions/{int:pk}/done", response=ActionOut)
 def report_done(request: Request, pk: int, payload: DoneIn) -> Action:
-    return workflow.report_done(visible_action(request, pk), request.user, **checked(action_forms.DoneForm, payload))
+    return workflow.report_done(
+        visible_action(request, pk), request.user, **_with_version(action_forms.DoneForm, payload)
+    )
 
 
 @router.post("/actions/{int:pk}/verify", response=ActionOut)
 def verify_action(request: Request, pk: int, payload: VerificationIn) -> Action:
-    return workflow.verify(visible_action(request, pk), request.user, **checked(action_forms.VerificationForm, payload))
+    return workflow.verify(
+        visible_action(request, pk), request.user, **_with_version(action_forms.VerificationForm, payload)
+    )

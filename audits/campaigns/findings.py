@@ -1,6 +1,7 @@
 """The steps of a finding: raised, confirmed or disputed, answered, acted on, verified and closed or sent back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 from typing import Any
 
@@ -8,40 +9,41 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Organisation, User
 from audits.actions import workflow
+from audits.actions.letters import telling_who_is_next
 from audits.actions.models import Action
 from audits.campaigns import recording
 from audits.campaigns.checklist_building import reference_of
-from audits.campaigns.models import Finding, Item
+from audits.campaigns.models import Finding, Item, TrailEntry
 from audits.campaigns.models.findings import Stage
 from audits.campaigns.models.items import has_text, wording_of
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
-from audits.common.todos import Todo
 from audits.documents import citing
 from audits.evidence.attaching import carry_over
-from audits.jobs.mail.letters import tell
 from audits.standards.models import Clause
 
 State = Finding.State
+UNCONFIRMED = (Stage.RAISED, Stage.DISPUTED)
+UNDER_WAY = (Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
 FIRST_YEAR = 1996  # of ISO 14001
 USUAL_TIME = timedelta(days=30)
 
 
-def proposed(row: Item) -> Finding:
-    """The unsaved finding that a row would raise."""
+def check_raises_finding(row: Item) -> None:
     if not row.audit.raises_findings or row.verdict not in Finding.Kind.values:
         raise Refusal(_("A finding is raised from a row that is nonconforming or an observation."))
+
+
+def proposed(row: Item) -> Finding:
+    """The unsaved finding that a row would raise."""
     finding = Finding(audit=row.audit, item=row, source=row.audit.kind, kind=row.verdict, department=row.department)
     finding.fact = row.notes
     finding.reference = row.reference
-    wording = row.wording
-    finding.requirement = _quoted(wording, row.clauses.all()) if wording else row.question
+    finding.requirement = quoted_requirement(row.wording, row.clauses.all(), row.question)
     finding.grade = _grade(row.verdict, "")
     finding.due = timezone.localdate() + USUAL_TIME
     # An audit held in December and typed up in January keeps its own date.
@@ -52,12 +54,16 @@ def proposed(row: Item) -> Finding:
 
 
 @transaction.atomic
-def raise_from_row(item: Item, by: User, **values: Any) -> Finding:
-    """Raising it twice gives the same finding."""
+def raise_from_row(item: Item, by: User, *, version: int | None = None, **values: Any) -> Finding:
+    """`version` is the row's. Without one, raising it twice gives the same finding."""
     row = recording.locked_row(item)
     row.check_may_edit(by)
     if earlier := row.findings.standing().first():
-        return earlier
+        if version is None:
+            return earlier
+        raise Refusal(_("Finding %(number)s has been raised on this row meanwhile.") % {"number": earlier.number})
+    history.check_version(row, version)
+    check_raises_finding(row)
     finding = proposed(row)
     if not row.notes.strip():
         if not values.get("fact"):
@@ -78,12 +84,14 @@ def raise_finding(by: User, *, clauses: Collection[Clause] = (), requirement: st
 
 
 def _reference_and_requirement(clauses: Collection[Clause], requirement: str) -> dict[str, str]:
-    requirement = requirement or _quoted(wording_of(clauses), clauses)
+    requirement = requirement or quoted_requirement(wording_of(clauses), clauses)
     return {"reference": reference_of(clauses, []), "requirement": requirement}
 
 
-def _quoted(wording: str, clauses: Collection[Clause]) -> str:
-    """Nothing if the clauses have only titles."""
+def quoted_requirement(wording: str, clauses: Collection[Clause], question: str = "") -> str:
+    """The clauses' wording, or nothing if they have only titles. For a row without clauses, its question."""
+    if not wording:
+        return question
     return wording if has_text(wording, clauses) else ""
 
 
@@ -92,10 +100,19 @@ def _number_and_create(finding: Finding, by: User, **values: Any) -> Finding:
     finding.year = values.get("raised_on", finding.raised_on).year
     finding.serial = Finding.objects.filter(year=finding.year).aggregate(last=Max("serial", default=0))["last"] + 1
     values["grade"] = _grade(values.get("kind", finding.kind), values.get("grade", ""))
-    history.create(finding, by, raised_by=by, **values)
-    _check_days(finding)
-    _ask_for_confirmation(finding, by)
+    with telling_who_is_next(by, finding):
+        history.create(finding, by, raised_by=by, **values)
+        _check_days(finding)
+        _check_requirement(finding)
     return finding
+
+
+def _check_requirement(finding: Finding) -> None:
+    if not finding.is_observation and not finding.requirement.strip():
+        message = _(
+            "A nonconformity needs the requirement that is not met: what a clause, a law or your own document asks."
+        )
+        raise Refusal(message, "requirement")
 
 
 def _check_days(finding: Finding) -> None:
@@ -106,16 +123,6 @@ def _check_days(finding: Finding) -> None:
         )
     if finding.due < finding.raised_on:
         raise Refusal(_("The end must come after the start."), "due")
-
-
-def _ask_for_confirmation(finding: Finding, by: User) -> None:
-    if finding.department:
-        _tell(finding.department.head, gettext_lazy("Confirm the fact"), finding, by)
-
-
-def _tell(user: User | None, step: StrOrPromise, finding: Finding, by: User) -> None:
-    if user and user != by:
-        tell(user, lambda: [Todo(str(step), str(finding), finding.get_absolute_url(), finding.due)])
 
 
 def _grade(kind: str, grade: str) -> str:
@@ -132,6 +139,19 @@ def _locked_at(finding: Finding, version: int | None, *stages: Stage) -> Finding
     return stored
 
 
+@contextmanager
+def _step(finding: Finding, by: User, version: int | None, *stages: Stage) -> Iterator[Finding]:
+    """One transaction on the locked finding, which ends with a letter to whoever is next."""
+    with transaction.atomic():
+        stored = _locked_at(finding, version, *stages)
+        with telling_who_is_next(by, finding):
+            yield stored
+
+
+def _add_to_trail(finding: Finding, by: User, kind: TrailEntry.Kind, **values: str) -> None:
+    TrailEntry.objects.create(finding=finding, kind=kind, person=by.name, **values)
+
+
 def _required(text: str, field: str) -> str:
     if not text.strip():
         raise Refusal(_("Give the reason."), field)
@@ -143,24 +163,30 @@ def may_edit(finding: Finding, user: User) -> bool:
 
 
 @transaction.atomic
-def edit(finding: Finding, by: User, **values: Any) -> Finding:
+def edit(finding: Finding, by: User, *, version: int | None = None, **values: Any) -> Finding:
     """Until the department has confirmed it. A row's finding has the row's kind, clauses and any department."""
+    require(finding.may_rule(by))
     row = recording.locked_row(finding.item) if finding.item else None
-    stored = _locked_at(finding, None, Stage.RAISED, Stage.DISPUTED)
-    require(may_edit(stored, by))
-    if row and values.keys() & _fields_given_by(row):
-        raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
-    if "clauses" in values:
-        typed = values.get("requirement", stored.requirement)
-        quotes_old_clauses = typed == wording_of(stored.clauses.all())
-        values |= _reference_and_requirement(values["clauses"], "" if quotes_old_clauses else typed)
-    values["grade"] = _grade(values.get("kind", stored.kind), values.get("grade", stored.grade))
-    history.update(finding, by, **values)
-    _check_days(finding)
-    if row and row.notes.startswith(stored.fact):
-        history.update(row, by, notes=finding.fact + row.notes.removeprefix(stored.fact))
-    if finding.department_id != stored.department_id:
-        _ask_for_confirmation(finding, by)
+    with _step(finding, by, version, *UNCONFIRMED) as stored:
+        if not stored.is_editable:
+            raise Refusal(_("The audit is approved, and its report can no longer be changed."))
+        if row and values.keys() & _fields_given_by(row):
+            raise Refusal(_("The kind, department and clauses of this finding come from its checklist row."))
+        if "clauses" in values:
+            typed = values.get("requirement", stored.requirement)
+            quotes_old_clauses = typed == wording_of(stored.clauses.all())
+            values |= _reference_and_requirement(values["clauses"], "" if quotes_old_clauses else typed)
+        values["grade"] = _grade(values.get("kind", stored.kind), values.get("grade", stored.grade))
+        if values.get("department", stored.department) != stored.department:
+            values |= {"state": State.RAISED, "dispute": "", "ruling": ""}  # the new department is asked afresh
+            move = f"{stored.department or '—'} → {values['department'] or '—'}"
+            _add_to_trail(stored, by, TrailEntry.Kind.MOVED, text=move)
+        history.update(finding, by, **values)
+        _check_days(finding)
+        if values.keys() & {"kind", "requirement"}:
+            _check_requirement(finding)
+        if row and row.notes.startswith(stored.fact):
+            history.update(row, by, notes=finding.fact + row.notes.removeprefix(stored.fact))
     return finding
 
 
@@ -172,93 +198,127 @@ def _fields_given_by(row: Item) -> set[str]:
     return fields
 
 
-@transaction.atomic
 def extend(finding: Finding, by: User, *, due: date, reason: str, version: int | None = None) -> Finding:
     require(finding.may_rule(by))
-    _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
-    history.update(finding, by, due=due, reason=_required(reason, "reason"))
-    _check_days(finding)
+    with _step(finding, by, version, *UNCONFIRMED, *UNDER_WAY) as stored:
+        last = stored.actions.filter(state=Action.State.OPEN).last()
+        if due < stored.due and last and due < last.due:
+            message = _("The action “%(action)s” is due on %(day)s. Bring it forward first.")
+            raise Refusal(message % {"action": last, "day": last.due}, "due")
+        history.update(finding, by, due=due, reason=_required(reason, "reason"))
+        _check_days(finding)
     return finding
 
 
-@transaction.atomic
 def confirm(finding: Finding, by: User, *, version: int | None = None) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED)
-    return history.save(finding, by, state=State.CONFIRMED, confirmed_by=by, confirmed_on=timezone.localdate())
+    with _step(finding, by, version, *UNCONFIRMED) as stored:
+        history.update(finding, by, state=State.CONFIRMED, confirmed_by=by, confirmed_on=timezone.localdate())
+        _add_to_trail(stored, by, TrailEntry.Kind.CONFIRMED, department=str(stored.department or ""))
+    return finding
 
 
-@transaction.atomic
 def dispute(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, version, Stage.RAISED)
-    _tell(finding.raised_by, gettext_lazy("Answer the objection"), finding, by)
-    return history.save(finding, by, state=State.DISPUTED, dispute=_required(reason, "reason"), ruling="")
+    with _step(finding, by, version, Stage.RAISED) as stored:
+        history.update(finding, by, state=State.DISPUTED, dispute=_required(reason, "reason"), ruling="")
+        _add_to_trail(stored, by, TrailEntry.Kind.DISPUTED, department=str(stored.department or ""), text=reason)
+    return finding
 
 
-@transaction.atomic
 def uphold(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     """The auditor answers an objection, and the department is asked again."""
     require(finding.may_rule(by))
-    _locked_at(finding, version, Stage.DISPUTED)
-    _ask_for_confirmation(finding, by)
-    return history.save(finding, by, state=State.RAISED, ruling=_required(reason, "reason"))
+    with _step(finding, by, version, Stage.DISPUTED):
+        history.update(finding, by, state=State.RAISED, ruling=_required(reason, "reason"))
+        _add_to_trail(finding, by, TrailEntry.Kind.UPHELD, text=reason)
+    return finding
 
 
 @transaction.atomic
 def withdraw(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
-    """Its row, if it has one, loses its verdict and is audited again."""
+    """At any stage. Its row, if it has one, loses its verdict and is audited again.
+
+    Its actions are deleted unless work is recorded on them. Those that stay are then verified one by one.
+    """
     require(finding.may_rule(by))
     row = recording.locked_row(finding.item) if finding.item else None
-    stored = _locked_at(finding, version, Stage.RAISED, Stage.DISPUTED, Stage.ANSWERING)
-    if stored.actions.exists():
-        raise Refusal(_("Actions have been assigned for this finding, so it cannot be withdrawn."))
-    history.update(finding, by, state=State.WITHDRAWN, ruling=_required(reason, "reason"))
-    if row:
-        row.audit.check_open()
-        history.update(row, by, verdict="", recorded_at=timezone.now(), reason=reason)
+    with _step(finding, by, version, *UNCONFIRMED, *UNDER_WAY, Stage.CLOSED):
+        history.update(finding, by, state=State.WITHDRAWN, ruling=_required(reason, "reason"))
+        _add_to_trail(finding, by, TrailEntry.Kind.WITHDRAWN, text=reason)
+        for action in Action.objects.filter(findings=finding).exclude(state=Action.State.VERIFIED):
+            if action.has_work:
+                history.update(action, by, verified_with_origin=False, reason=reason)
+            else:
+                history.delete(action, by, on=finding, reason=reason)
+        if row:
+            row.audit.check_open()
+            history.update(row, by, verdict="", recorded_at=timezone.now(), reason=reason)
     return finding
 
 
-@transaction.atomic
-def answer(finding: Finding, by: User, **values: Any) -> Finding:
+def answer(finding: Finding, by: User, *, version: int | None = None, **values: Any) -> Finding:
     """Save the correction, cause and similar cases, as far as they are known."""
     require(finding.may_answer(by))
-    _locked_at(finding, None, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
-    if history.update(finding, by, **values):
-        finding.answered_by.add(by)
+    with _step(finding, by, None, *UNDER_WAY):
+        if history.update(finding, by, version=version, **values):  # which names the texts that conflict
+            finding.answered_by.add(by)
     return finding
 
 
 @transaction.atomic
 def add_action(finding: Finding, by: User, *, version: int | None = None, **values: Any) -> Finding:
     require(finding.may_answer(by))
-    _locked_at(finding, version, Stage.ANSWERING, Stage.ACTING, Stage.VERIFYING)
-    workflow.assign(finding, by, verified_with_origin=not finding.is_observation, **values)
+    stored = _locked_at(finding, version, *UNDER_WAY)
+    workflow.assign(stored, by, verified_with_origin=not stored.is_observation, **values)
+    finding.version = stored.version
     return finding
 
 
-@transaction.atomic
 def verify(
-    finding: Finding, by: User, *, effective: bool, verification: str, method: str, version: int | None = None
+    finding: Finding,
+    by: User,
+    *,
+    effective: bool,
+    verification: str,
+    method: str,
+    failed: Collection[Action] | None = None,
+    version: int | None = None,
 ) -> Finding:
-    """Close a nonconformity, or send its actions back. Whoever did the work cannot verify it."""
+    """Close a nonconformity, or send back the actions that `failed` (by default, all). Whoever did the work cannot."""
     require(finding.may_close(by) and not finding.is_observation)
-    _locked_at(finding, version, Stage.VERIFYING)
-    for action in finding.actions.filter(state=Action.State.DONE):
-        workflow.record_verification(action, by, effective=effective, verification=verification)
-    closing = _closed(by) if effective else {}
-    return history.save(finding, by, verification=verification, method=method, **closing)
+    with _step(finding, by, version, Stage.VERIFYING) as stored:
+        actions = list(stored.actions.filter(state=Action.State.DONE))
+        if not effective and failed is not None:
+            actions = [action for action in actions if action in failed]
+        if not effective and not actions:
+            raise Refusal(_("Tick the actions that are to be done again."), "failed")
+        for action in actions:
+            workflow.verify_with_origin(action, by, effective=effective, verification=verification)
+        if effective:
+            history.update(finding, by, verification=verification, method=method, **_closed(by))
+            _add_to_trail(finding, by, TrailEntry.Kind.CLOSED, text=verification, method=method)
+        else:
+            history.update(finding, by, verification=verification, method=method)
+            history.claim(finding, None)  # the same words a second time change nothing else
+            sent_back = "\n".join(action.description for action in actions)
+            _add_to_trail(finding, by, TrailEntry.Kind.SENT_BACK, text=verification, method=method, actions=sent_back)
+    return finding
 
 
-@transaction.atomic
 def close_observation(finding: Finding, by: User, *, verification: str, version: int | None = None) -> Finding:
+    """This verifies its actions too, except those that the closing auditor worked on."""
     require(finding.may_close(by) and finding.is_observation)
-    _locked_at(finding, version, Stage.VERIFYING)
-    return history.save(finding, by, verification=_required(verification, "verification"), **_closed(by))
+    with _step(finding, by, version, Stage.VERIFYING) as stored:
+        history.update(finding, by, verification=_required(verification, "verification"), **_closed(by))
+        _add_to_trail(finding, by, TrailEntry.Kind.CLOSED, text=verification)
+        for action in stored.actions.filter(state=Action.State.DONE):
+            if action.may_verify(by):
+                workflow.verify_with_origin(action, by, effective=True, verification=verification)
+    return finding
 
 
-def _closed(by: User) -> dict[str, object]:
+def _closed(by: User) -> dict[str, Any]:
     return {"state": State.CLOSED, "closed_by": by, "closed_on": timezone.localdate()}
 
 

@@ -35,7 +35,7 @@ def findings_sheet(findings: FindingQuerySet, site: str) -> Sheet:
 
 def _cells(finding: Finding, site: str) -> list[Value]:
     """In the order of the columns."""
-    actions = [f"{each} · {each.owner} · {each.due} · {each.get_state_display()}" for each in finding.actions.all()]
+    actions = [f"{each} · {each.owner} · {each.due} · {finding.progress_of(each)}" for each in finding.actions.all()]
     return [
         CellLink(finding.number, site + finding.get_absolute_url()),
         finding.raised_on,

@@ -31,6 +31,7 @@ class Case:
     verdict: str = "nonconforming"
     grade: str = "minor"
     reached: str = "closed"
+    requirement: Text = ("", "")
 
 
 COMPLAINT = Case(
@@ -43,6 +44,10 @@ COMPLAINT = Case(
     ("当即关门，次日上门说明。", "The door was shut, and the neighbours visited next day."),
     ("闭门器损坏后没有报修。", "The broken door closer had not been reported."),
     ("更换闭门器，并列入夜班点检表。", "Replace the closer and add it to the night round."),
+    requirement=(
+        "公司规定：调漆时应关闭调漆间的门。",
+        "Company rule: the mixing room’s door is shut while paint is mixed.",
+    ),
 )
 # The annual audit's, then the later one's.
 CASES = [
@@ -60,6 +65,10 @@ CASES = [
                 "规定危废只在白班入库，由仓管员验收签字。",
                 "Receive waste on the day shift only, against the keeper’s signature.",
             ),
+            requirement=(
+                "公司规定：危废入库时应贴标签并登记台账。",
+                "Company rule: waste is labelled and entered on receipt.",
+            ),
         ),
         Case(
             "painting",
@@ -71,6 +80,10 @@ CASES = [
             ("重新识别了二号线的环境因素。", "Line 2’s aspects were identified again."),
             ("技改验收不经过安环部。", "Changes to plant are signed off without EHS."),
             ("在技改验收单上增加安环部会签。", "Add EHS to the sign-off sheet for changes."),
+            requirement=(
+                "公司规定：工艺变更后应重新识别环境因素。",
+                "Company rule: aspects are identified again after a change.",
+            ),
         ),
         Case(
             "office",
@@ -82,6 +95,10 @@ CASES = [
             ("两人已补训并通过考核。", "Both were trained and passed."),
             ("劳务派遣人员不在培训名单里。", "Agency workers are not on the training list."),
             ("把派遣人员纳入入职培训流程。", "Bring agency workers into the induction."),
+            requirement=(
+                "公司规定：新员工上岗前应接受环保培训。",
+                "Company rule: new workers are trained before they start.",
+            ),
         ),
         Case(
             "ehs",
@@ -113,6 +130,7 @@ CASES = [
             ),
             grade="major",
             reached="acting",
+            requirement=("公司规定：活性炭每 60 天更换一次。", "Company rule: the carbon is changed every 60 days."),
         ),
         Case(
             "store",
@@ -122,6 +140,7 @@ CASES = [
             ("旧版标签没有日期栏。", "The old labels have no space for a date."),
             ("收回旧版标签，统一换用新版。", "Withdraw the old labels."),
             reached="verifying",
+            requirement=("公司规定：危废标签应填写产生日期。", "Company rule: a waste label gives the date it arose."),
         ),
         Case(
             "store",
@@ -131,6 +150,10 @@ CASES = [
             ("领用后无人补充。", "Nobody refills it after use."),
             ("每月盘点应急物资。", "Count the kits monthly."),
             reached="raised",
+            requirement=(
+                "公司规定：应急物资应按清单配足。",
+                "Company rule: spill kits hold all that their list names.",
+            ),
         ),
     ],
 ]

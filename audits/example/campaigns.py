@@ -29,6 +29,7 @@ def build(firm: Firm) -> None:
             "source": "complaint",
             "department": firm.departments["painting"],
             "fact": say(*COMPLAINT.fact),
+            "requirement": say(*COMPLAINT.requirement),
         }
         finding = findings.raise_finding(
             firm.manager, clauses=[firm.standard.clauses.get(number=COMPLAINT.clause)], **reported
@@ -143,7 +144,8 @@ def _finished_audit(firm: Firm, days_ago: int, name: str, keys: list[str], found
             recording.record(item, auditor, verdict=case.verdict, notes=say(*case.fact))
             if case.clause == "8.1":
                 attach(item, auditor, firm.photo(say("现场照片", "on site")))
-            raised.append((findings.raise_from_row(item, auditor, grade=case.grade), case))
+            finding = findings.raise_from_row(item, auditor, grade=case.grade, requirement=say(*case.requirement))
+            raised.append((finding, case))
         _conform(firm, audit, list(audit.items.filter(verdict="")))
     with firm.on(days_ago - 3):
         lifecycle.close(

@@ -59,11 +59,11 @@ def test_from_a_pdf_to_a_closed_finding(manager, cast):
     photo = manager.post(f"rows/{row['id']}/evidence", file=picture(), caption="门口")
     assert member.get(f"evidence/{photo['id']}/file").getvalue() == picture().read()
 
-    raised = manager.post(f"rows/{row['id']}/finding", grade="major")
+    raised = manager.post(f"rows/{row['id']}/finding", grade="major", requirement="应有围堰")
     finding = f"findings/{raised['id']}"
     version = member.post(f"{finding}/confirm")["version"]
     member.post(f"{finding}/answer", version=version, correction="已砌", cause="设计遗漏", similar_cases="无")
-    [action] = member.post(f"{finding}/act", description="修改图纸", owner=cast.member.pk, due="2099-01-01")["actions"]
+    [action] = member.post(f"{finding}/act", description="修改图纸", owner=cast.member.pk, due=raised["due"])["actions"]
     member.post(f"actions/{action}/evidence", file=picture())
     member.post(f"actions/{action}/done", result="已修改")
     closed = manager.post(f"{finding}/verify", effective=True, verification="已看", method="site")

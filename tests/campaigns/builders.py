@@ -4,12 +4,14 @@ from django.urls import reverse
 
 from audits.actions import workflow
 from audits.campaigns import findings, lifecycle, matrix, planning, recording
-from audits.campaigns.models import Session
+from audits.campaigns.models import Item, Session
 from audits.evidence.attaching import attach
 from audits.standards.models import Standard
 from tests.support import picture
 
 DUE = date(2099, 1, 1)
+VERIFIED = {"effective": True, "verification": "现场抽查十桶", "method": "site"}
+REQUIREMENT = "《废物管理程序》4.2：容器应贴标签"
 
 
 def department_audit(cast, **values):
@@ -33,13 +35,15 @@ def raised_finding(cast, audit=None, verdict="nonconforming", notes="废油桶�
     item = (audit or department_audit(cast)).items.filter(department=cast.workshop, verdict="").first()
     recording.record(item, cast.auditor, verdict=verdict, notes=notes)
     attach(item, cast.auditor, picture("现场.png"))
+    if verdict == "nonconforming" and not findings.proposed(Item.objects.get(pk=item.pk)).requirement:
+        values.setdefault("requirement", REQUIREMENT)
     return findings.raise_from_row(item, cast.auditor, **values)
 
 
 def answer(finding, cast):
     findings.confirm(finding, cast.member)
     findings.answer(finding, cast.member, correction="已贴标签", cause="入库无人核对", similar_cases="其余油桶都有标签")
-    findings.add_action(finding, cast.member, description="入库时核对标签", owner=cast.member, due=DUE)
+    findings.add_action(finding, cast.member, description="入库时核对标签", owner=cast.member, due=finding.due)
     return finding
 
 

@@ -63,7 +63,10 @@ def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, v
 
 def test_findings_raised_at_once_get_different_numbers(site):
     site.add_cast()
-    raise_ten = IN_SITE + "for _ in range(10): findings.raise_finding(cast.auditor, source='other', fact='x')"
+    raise_ten = (
+        IN_SITE
+        + "for _ in range(10): findings.raise_finding(cast.auditor, requirement='应有标签', source='other', fact='x')"
+    )
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(site.python, [raise_ten] * 3))
     assert sorted(site.python(IN_SITE + "print([finding.serial for finding in Finding.objects.all()])")) == list(

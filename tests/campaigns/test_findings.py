@@ -9,10 +9,8 @@ from audits.campaigns.models import Finding, Item
 from audits.common.errors import Refusal
 from audits.common.history import changes_of
 from audits.evidence.attaching import attach, remove
-from tests.campaigns.builders import DUE, answer, department_audit, do_actions, raised_finding
+from tests.campaigns.builders import DUE, VERIFIED, answer, department_audit, do_actions, raised_finding
 from tests.support import form_values, picture, sheet_rows
-
-VERIFIED = {"effective": True, "verification": "现场抽查十桶", "method": "site"}
 
 
 def stage(finding):
@@ -26,7 +24,7 @@ def test_a_finding_carries_over_its_row(cast, iso14001):
     assert (finding.fact, finding.department, finding.grade) == ("废油桶没有标签", cast.workshop, "minor")
     assert (finding.reference, finding.requirement) == ("8.1", "8.1 Operational planning and control\n应有标签。")
     assert finding.evidence.get().sha256 == item.evidence.get().sha256
-    assert findings.raise_from_row(item, cast.auditor) == finding
+    assert findings.raise_from_row(item, cast.auditor, requirement="应有标签") == finding
 
 
 def test_row_and_finding_cannot_disagree(cast):
@@ -42,7 +40,7 @@ def test_row_and_finding_cannot_disagree(cast):
     finding.item.refresh_from_db()
     assert finding.item.verdict == ""
     with pytest.raises(Refusal, match="nonconforming or an observation"):
-        findings.raise_from_row(finding.item, cast.auditor)
+        findings.raise_from_row(finding.item, cast.auditor, requirement="应有标签")
 
 
 def test_a_row_s_notes_and_its_finding_s_fact_stay_one_text(cast):
@@ -57,7 +55,7 @@ def test_a_row_s_notes_and_its_finding_s_fact_stay_one_text(cast):
 def test_a_finding_of_the_whole_firm_s_checklist_can_be_given_to_a_department(cast, as_user, iso14001):
     item = planning.create_audit(cast.auditor, standards=[iso14001], title="全厂").items.first()
     recording.record(item, cast.auditor, verdict="nonconforming", notes="无标签")
-    finding, client = findings.raise_from_row(item, cast.auditor), as_user(cast.auditor)
+    finding, client = findings.raise_from_row(item, cast.auditor, requirement="应有标签"), as_user(cast.auditor)
     url = f"/findings/{finding.pk}/edit/"
     client.post(url, form_values(client.get(url), department=cast.workshop.pk))
     do_actions(answer(Finding.objects.get(), cast), cast)
@@ -94,12 +92,15 @@ def test_another_clause_is_quoted_anew(cast, iso14001):
 )
 def test_mistyped_dates_are_refused(cast, days):
     with pytest.raises(Refusal):
-        findings.raise_finding(cast.auditor, source="other", fact="x", **days)
+        findings.raise_finding(cast.auditor, requirement="应有标签", source="other", fact="x", **days)
 
 
 def test_numbers_run_by_year(cast):
     days = [date(2025, 12, 31), date(2026, 1, 1), date(2025, 3, 1)]
-    raised = [findings.raise_finding(cast.auditor, source="complaint", fact="异味", raised_on=day) for day in days]
+    raised = [
+        findings.raise_finding(cast.auditor, requirement="应有标签", source="complaint", fact="异味", raised_on=day)
+        for day in days
+    ]
     assert [finding.number for finding in raised] == ["2025-001", "2026-001", "2025-002"]
 
 
@@ -126,11 +127,14 @@ STEPS = {
     "dispute": ({"raised"}, lambda f, c: findings.dispute(f, c.member, reason="不同意")),
     "uphold": ({"disputed"}, lambda f, c: findings.uphold(f, c.auditor, reason="有照片")),
     "edit": ({"raised", "disputed"}, lambda f, c: findings.edit(f, c.auditor, grade="major")),
-    "withdraw": ({"raised", "disputed", "answering"}, lambda f, c: findings.withdraw(f, c.auditor, reason="误判")),
+    "withdraw": (
+        {"raised", "disputed", "answering", "acting", "verifying", "closed"},
+        lambda f, c: findings.withdraw(f, c.auditor, reason="误判"),
+    ),
     "answer": ({"answering", "acting", "verifying"}, lambda f, c: findings.answer(f, c.member, cause="另一个原因")),
     "act": (
         {"answering", "acting", "verifying"},
-        lambda f, c: findings.add_action(f, c.member, description="培训", owner=c.member, due=DUE),
+        lambda f, c: findings.add_action(f, c.member, description="培训", owner=c.member, due=f.due),
     ),
     "verify": ({"verifying"}, lambda f, c: findings.verify(f, c.auditor, **VERIFIED)),
 }
@@ -203,7 +207,10 @@ def test_an_outline_has_no_requirement_to_quote_so_the_auditor_writes_it(cast, a
     client.post(url, offered | {"requirement": "《废物管理程序》4.2：容器应贴标签"})
     assert item.findings.get().requirement == "《废物管理程序》4.2：容器应贴标签"
     cited = iso14001.clauses.filter(number__in=["8.1", "8.2"])
-    assert findings.raise_finding(cast.auditor, source="other", fact="外审", clauses=cited).requirement == ""
+    assert (
+        findings.raise_finding(cast.auditor, kind="observation", source="other", fact="外审", clauses=cited).requirement
+        == ""
+    )
 
 
 def test_a_repeat_is_pointed_out(cast, as_user):
@@ -216,6 +223,7 @@ def test_a_repeat_is_pointed_out(cast, as_user):
 def test_the_register_filters_and_exports_what_the_person_may_see(cast, as_user):
     late = findings.raise_finding(
         cast.auditor,
+        requirement="应有标签",
         source="incident",
         fact="=1+1",
         department=cast.store,
@@ -245,7 +253,7 @@ def test_raising_from_a_row_asks_for_grade_and_deadline_and_may_supply_the_notes
     client, url = as_user(cast.auditor), f"/audits/rows/{item.pk}/finding/"
     page = client.get(url)
     assert not Finding.objects.exists()
-    client.post(url, form_values(page, fact="围堰开裂", grade="major", due=DUE))
+    client.post(url, form_values(page, fact="围堰开裂", requirement="围堰应完好", grade="major", due=DUE))
     finding = Finding.objects.get()
     assert (finding.grade, finding.due, finding.department) == ("major", DUE, cast.workshop)
     assert finding.fact == finding.item.notes == "围堰开裂"

@@ -71,7 +71,7 @@ def test_a_citation_keeps_the_name_of_its_day(cast, as_user):
     citing.cite(row, cast.auditor, first.sections.get(number="3.2"))
     filing.edit(first.document, cast.manager, code="QP-16", title="应急程序", label="A/5")
     recording.record(row, cast.auditor, verdict="nonconforming", notes="未演练")
-    finding = findings.raise_from_row(row, cast.auditor)
+    finding = findings.raise_from_row(row, cast.auditor, requirement="应有标签")
     filed(cast.manager, emergencies(code="QP-16", title="突发事件管理程序", label="B/0"))
     assert str(Document.objects.get()) == "QP-16 突发事件管理程序"
     name = "EP-06 应急准备和响应控制程序 A/0 · 3.2 演练"

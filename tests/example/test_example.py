@@ -29,7 +29,7 @@ def test_the_example_goes_whole_with_what_was_tried_on_it(cast, as_user, tmp_pat
     item = Audit.objects.get(leader__username="example-manager", state="open", kind="internal").items.last()
     recording.record(item, cast.admin, verdict="nonconforming", notes="试一试")
     attach(item, cast.admin, picture(colour="red"))
-    findings.raise_from_row(item, cast.admin)
+    findings.raise_from_row(item, cast.admin, requirement="应有标签")
     with django_capture_on_commit_callbacks(execute=True):
         client.post("/example/remove/")
     connection.check_constraints()

@@ -12,7 +12,7 @@ from audits.jobs import queue
 from audits.jobs.mail.tasks import send_letters
 from audits.jobs.models import Job
 from audits.portal.tasks import mail_digests
-from tests.campaigns.builders import DUE, raised_finding
+from tests.campaigns.builders import raised_finding
 from tests.site.services import self_signed
 from tests.support import run_jobs
 
@@ -29,7 +29,7 @@ def cast(cast, settings):
 def test_an_assignment_is_mailed_in_the_reader_s_language(cast):
     finding = raised_finding(cast, notes="无标签\nBcc: x@factory.example")
     findings.confirm(finding, cast.member)
-    findings.add_action(finding, cast.member, description="补标签", owner=cast.outsider, due=DUE)
+    findings.add_action(finding, cast.member, description="补标签", owner=cast.outsider, due=finding.due)
     run_jobs()
     assert [(letter.recipients(), letter.subject) for letter in mail.outbox] == [
         (["member@factory.example"], f"[ems] 确认事实：{finding.number} · 无标签 Bcc: x@factory.example"),
@@ -43,7 +43,13 @@ def test_the_digest_goes_once_a_day_however_often_its_jobs_run(cast, settings):
     for days in (-1, 3, 60):
         due = timezone.localdate() + timedelta(days=days)
         findings.raise_finding(
-            cast.auditor, source="other", fact="x", department=cast.store, due=due, raised_on=due - timedelta(days=90)
+            cast.auditor,
+            requirement="应有标签",
+            source="other",
+            fact="x",
+            department=cast.store,
+            due=due,
+            raised_on=due - timedelta(days=90),
         )
     assert not Job.objects.exists()
 
@@ -58,7 +64,7 @@ def test_the_digest_goes_once_a_day_however_often_its_jobs_run(cast, settings):
 
 def write_to_two(cast):
     for department in (cast.workshop, cast.store):
-        findings.raise_finding(cast.auditor, source="other", fact="x", department=department)
+        findings.raise_finding(cast.auditor, requirement="应有标签", source="other", fact="x", department=department)
 
 
 def run_jobs_for(minutes):

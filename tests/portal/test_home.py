@@ -25,7 +25,7 @@ def test_each_step_of_a_finding_waits_for_the_right_people_only(cast):
     answer(finding, cast)
     assert [steps(each, finding) for each in people] == [["Report it done"], [], [], [], []]
     do_actions(finding, cast)
-    assert [steps(each, finding) for each in people] == [[], [], ["Verify"], ["Verify"], []]
+    assert [steps(each, finding) for each in people] == [[], [], ["Verify"], [], []]
 
 
 def test_work_of_someone_who_has_left_goes_to_the_managers(cast):
@@ -44,6 +44,7 @@ def test_overdue_comes_first(cast, as_user):
         due = timezone.localdate() + timedelta(days=days)
         findings.raise_finding(
             cast.auditor,
+            requirement="应有标签",
             source="other",
             fact=f"期限{days}",
             department=cast.store,
@@ -64,9 +65,15 @@ def test_every_figure_links_to_exactly_its_records(cast, as_user, iso14001, year
     company.build()
     for numbers in (["6.1", "6.1.2"], ["8.1"]):
         findings.raise_finding(
-            cast.auditor, source="external", fact="外审", clauses=iso14001.clauses.filter(number__in=numbers)
+            cast.auditor,
+            requirement="应有标签",
+            source="external",
+            fact="外审",
+            clauses=iso14001.clauses.filter(number__in=numbers),
         )
-    findings.raise_finding(cast.auditor, source="other", fact="很久以前", raised_on=date(2001, 1, 1))
+    findings.raise_finding(
+        cast.auditor, requirement="应有标签", source="other", fact="很久以前", raised_on=date(2001, 1, 1)
+    )
     client = as_user(cast.manager)
     home = client.get("/", {"year": year or ""}).context
 
@@ -114,7 +121,14 @@ def test_a_guest_is_told_their_terms_and_offered_nothing_to_add(cast, as_user):
 def test_a_years_tab_counts_that_year_and_departments_are_counted_once(cast, as_user):
     year = timezone.localdate().year
     programme.save_programme(Programme(year=year), cast.manager, months=[(cast.store.pk, 3), (cast.store.pk, 9)])
-    findings.raise_finding(cast.auditor, source="other", fact="旧", raised_on=date(2001, 1, 1), due=date(2001, 2, 1))
+    findings.raise_finding(
+        cast.auditor,
+        requirement="应有标签",
+        source="other",
+        fact="旧",
+        raised_on=date(2001, 1, 1),
+        due=date(2001, 2, 1),
+    )
 
     def figures(**tab):
         return [figure.value for figure in as_user(cast.manager).get("/", tab).context["figures"]]

@@ -101,7 +101,9 @@ def audit_on(cast, standard, moment, *verdicts, kind="internal"):
 
 def raised(cast, moment, source="incident", **values):
     with on(moment):
-        return findings.raise_finding(cast.auditor, source=source, department=cast.workshop, fact=moment, **values)
+        return findings.raise_finding(
+            cast.auditor, requirement="应有标签", source=source, department=cast.workshop, fact=moment, **values
+        )
 
 
 def acted(cast, finding, moment, due):
@@ -125,15 +127,19 @@ def audits_and_findings(cast, standard):
     raised(cast, "2024-05-01 10:00", "complaint")
     eve = audit_on(cast, standard, EVE, "conforming", "nonconforming")
     with on(EVE):
-        of_2024 = findings.raise_from_row(eve.items.get(verdict="nonconforming"), cast.manager)
+        of_2024 = findings.raise_from_row(eve.items.get(verdict="nonconforming"), cast.manager, requirement="应有标签")
     closed(cast, acted(cast, of_2024, EVE, "2025-01-20"), FIRST)
 
     first = audit_on(cast, standard, FIRST, "conforming", "conforming", "nonconforming", "observation")
     with on(FIRST):
-        major = findings.raise_from_row(first.items.get(verdict="nonconforming"), cast.manager, grade="major")
+        major = findings.raise_from_row(
+            first.items.get(verdict="nonconforming"), cast.manager, requirement="应有标签", grade="major"
+        )
         findings.raise_from_row(first.items.get(verdict="observation"), cast.manager)
-    closed(cast, acted(cast, major, FIRST, "2025-02-01"), LAST)
-    late = acted(cast, raised(cast, "2025-06-01 10:00", "complaint"), "2025-06-02 10:00", "2025-12-30")
+    closed(cast, acted(cast, major, FIRST, "2025-01-31"), LAST)
+    late = acted(
+        cast, raised(cast, "2025-06-01 10:00", "complaint", due=day("2025-12-30")), "2025-06-02 10:00", "2025-12-30"
+    )
     on_its_last_day = raised(cast, "2025-12-01 10:00")  # due on 31 December, so not yet overdue
     acted(cast, on_its_last_day, LAST, "2025-12-31")
     raised(cast, LAST, "external")
@@ -144,6 +150,7 @@ def audits_and_findings(cast, standard):
     audit_on(cast, standard, MORROW, "nonconforming")
     raised(cast, MORROW, "complaint")
     with on(MORROW):
+        findings.extend(late, cast.auditor, due=day("2026-06-01"), reason="等待停产")
         actions.edit(late.actions.get(), cast.manager, due=day("2026-06-01"))
     closed(cast, late, MORROW)
 

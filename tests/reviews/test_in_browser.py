@@ -10,7 +10,7 @@ from audits.campaigns import findings
 from audits.registers.periods import shifted
 from django.utils import timezone
 auditor, day = User.objects.get(username="auditor"), shifted(timezone.localdate(), -3)
-findings.raise_finding(auditor, source="incident", fact="油漆桶泄漏", raised_on=day)
+findings.raise_finding(auditor, requirement="应有标签", source="incident", fact="油漆桶泄漏", raised_on=day)
 print(f'"{timezone.localdate()}"')
 """
 OUTPUTS = ["适宜性、充分性", "持续改进的决定", "体系变更", "目标未实现", "业务过程", "战略方向"]

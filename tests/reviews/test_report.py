@@ -39,7 +39,7 @@ def test_a_period_without_records_is_not_said_to_have_had_none(cast, as_user):
 def test_departments_are_ranked_once_there_are_two(cast, as_user):
     for department in (cast.store, cast.workshop, cast.workshop):
         values = {"department": department, "raised_on": day("2025-03-01")}
-        findings.raise_finding(cast.auditor, source="incident", fact="泄漏", **values)
+        findings.raise_finding(cast.auditor, requirement="应有标签", source="incident", fact="泄漏", **values)
     page = as_user(cast.guest).get(planned(cast).inputs.get(topic="nonconformities").get_absolute_url())
     chart = page.context["compiled"]["charts"][1]
     assert (chart.labels, chart.series[0].values) == (["喷涂车间", cast.store.name], [2, 1])
@@ -96,7 +96,9 @@ def test_the_drafts_page_follows_the_records_the_language_and_the_day(cast, as_u
     with on("2025-03-01 10:00"):
         review = planned(cast)
         assert overdue() == ""
-        findings.raise_finding(cast.auditor, source="incident", fact="泄漏", due=day("2025-03-02"))
+        findings.raise_finding(
+            cast.auditor, requirement="应有标签", source="incident", fact="泄漏", due=day("2025-03-02")
+        )
         assert (overdue(), overdue(lang="zh-hans")) == ("0", "")
     with on("2025-03-03 10:00"):
         assert overdue() == "1"

@@ -61,7 +61,7 @@ def test_letters_that_waited_for_the_right_password_go_out_when_it_is_saved(admi
     change(admin, "mail", password="mistyped")
     cast.member.email = "member@factory.test"
     cast.member.save()
-    findings.raise_finding(cast.auditor, source="other", fact="x", department=cast.workshop)
+    findings.raise_finding(cast.auditor, requirement="应有标签", source="other", fact="x", department=cast.workshop)
     run_jobs()
     change(admin, "mail", password=SECRET)
     run_jobs()

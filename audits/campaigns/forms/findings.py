@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.accounts.models import Department, User
 from audits.actions.forms import VerificationForm
+from audits.actions.models import Action
 from audits.campaigns.findings import USUAL_TIME
 from audits.campaigns.forms.audits import ReasonForm
 from audits.campaigns.models import Audit, Finding, FindingCitation
@@ -54,7 +55,11 @@ class FindingForm(RowFindingForm):
     class Meta:
         model = Finding
         fields = ["source", "kind", "grade", "department", "raised_on", "fact", "clauses", "requirement", "due"]
-        help_texts = {"requirement": _("Leave empty to quote the chosen clauses.")}
+        help_texts = {
+            "requirement": _(
+                "A nonconformity needs one. Leave it empty to quote the chosen clauses, if their text is here."
+            )
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -95,7 +100,21 @@ class ObservationClosingForm(Form):
 
 class FindingVerificationForm(VerificationForm):
     method = forms.ChoiceField(label=_("How it was verified"), choices=Finding.Method, widget=forms.RadioSelect)
+    failed = forms.ModelMultipleChoiceField(
+        Action.objects.none(),
+        label=_("If not effective, the actions to be done again"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
     field_order = ["method"]
+
+    def __init__(self, *args: Any, finding: Finding, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        actions = finding.actions.all()
+        cast(forms.ModelMultipleChoiceField, self.fields["failed"]).queryset = actions
+        if len(actions) == 1:  # there is nothing to choose
+            self.initial["failed"] = [actions[0].pk]
+            self.fields["failed"].widget = forms.MultipleHiddenInput()
 
 
 class FindingFilters(FilterForm):

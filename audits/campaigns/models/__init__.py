@@ -2,6 +2,7 @@ from audits.campaigns.models.audits import Audit, Criterion, Exemption, Session
 from audits.campaigns.models.findings import Finding, FindingCitation
 from audits.campaigns.models.items import Citation, Item
 from audits.campaigns.models.programme import PlannedMonth, Programme, Responsibility
+from audits.campaigns.models.trail import TrailEntry
 
 __all__ = [
     "Audit",
@@ -15,4 +16,5 @@ __all__ = [
     "Programme",
     "Responsibility",
     "Session",
+    "TrailEntry",
 ]

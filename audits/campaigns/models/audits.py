@@ -44,6 +44,8 @@ class Audit(Record):
     state = models.CharField(_("Status"), max_length=10, choices=State, default=State.OPEN)
     starts_on = models.DateField(_("First day"), default=timezone.localdate)
     ends_on = models.DateField(_("Last day"), default=timezone.localdate)
+    chosen_starts_on = models.DateField(null=True, editable=False)
+    chosen_ends_on = models.DateField(null=True, editable=False)
     objectives = models.TextField(_("Audit objectives"), blank=True)
     scope = models.TextField(_("Audit scope"), blank=True)
     standards = models.ManyToManyField(Standard, through="Criterion", related_name="+", verbose_name=_("Standards"))

@@ -1,20 +1,29 @@
+from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Department, User
-from audits.actions.models import Action, ActionOrigin
+from audits.actions.models import FOLLOW_UP, FOLLOW_UP_SENT_BACK, VERIFY, WORKERS, Action, ActionOrigin, people_in
+from audits.actions.recipients import Recipients
 from audits.campaigns.models.audits import Audit
 from audits.campaigns.models.items import Item
 from audits.common.addresses import address
 from audits.common.errors import Refusal, require
+from audits.common.todos import Todo, Waiting
 from audits.evidence.models import Evidence, Holder
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
+
+FINDING_WORKERS = ("answered_by", *(f"actions__{field}" for field in WORKERS))
+CONFIRM, RULE, ANSWER = _("Confirm the fact"), _("Answer the objection"), _("Fill in the response")
+CLOSE = _("Check and close")
 
 
 class Stage(models.TextChoices):
@@ -31,10 +40,8 @@ class Stage(models.TextChoices):
 
 class FindingQuerySet(QuerySet["Finding"]):
     def visible_to(self, user: User) -> "FindingQuerySet":
-        if user.sees_everything:
-            return self
-        has_own_action = Exists(Action.objects.filter(findings=OuterRef("pk"), owner=user))
-        return self.filter(Q(department__in=user.department_ids) | has_own_action)
+        """Someone who owns an action of another department's finding sees only that action, with its background."""
+        return self if user.sees_everything else self.filter(department__in=user.department_ids)
 
     def standing(self) -> "FindingQuerySet":
         """All that have not been withdrawn."""
@@ -56,6 +63,28 @@ class FindingQuerySet(QuerySet["Finding"]):
                 output_field=models.CharField(),
             )
         )
+
+    def waiting(self, recipients: Recipients) -> Iterator[Waiting]:
+        """The next step of each, and whose it is."""
+        unfinished = self.unfinished().with_stage()
+        faults = unfinished.filter(kind=Finding.Kind.NONCONFORMITY)  # an observation's actions stand by themselves
+        workers = people_in(faults.filter(Q(stage=Stage.VERIFYING)), *FINDING_WORKERS)
+        owners = people_in(faults.filter(actions__state=Action.State.OPEN), "actions__owner")
+        light = unfinished.defer("requirement", "correction", "cause", "similar_cases")
+        for finding in light.annotate(leader_id=F("audit__leader")):
+            auditors, department = [finding.raised_by_id, finding.leader_id], finding.department_id
+            if finding.stage == Stage.DISPUTED:
+                yield recipients.of_audit_work(auditors), finding.as_todo(RULE, finding.dispute)
+            elif finding.stage == Stage.VERIFYING:
+                verifiers = recipients.of_audit_work(auditors, barred=workers[finding.pk])
+                yield verifiers, finding.as_todo(CLOSE if finding.is_observation else VERIFY)
+            elif finding.stage != Stage.ACTING:
+                yield finding.asking_its_department(recipients)
+            elif not finding.is_observation:
+                heads = recipients.answering_for(department) if department else recipients.of_audit_work(auditors)
+                delegating = {head for head in heads if owners[finding.pk] != {head}}
+                step = FOLLOW_UP_SENT_BACK if finding.verification else FOLLOW_UP
+                yield delegating, finding.as_todo(step, finding.verification)
 
 
 class Finding(Holder, ActionOrigin):
@@ -107,6 +136,7 @@ class Finding(Holder, ActionOrigin):
     due = models.DateField(_("Close by"))
 
     state = models.CharField(_("Status"), max_length=10, choices=State, default=State.RAISED, db_index=True)
+    # `dispute`, `ruling`, `method` and `verification` hold the latest. The trail has them all.
     dispute = models.TextField(_("The department’s objection"), blank=True)
     ruling = models.TextField(_("The auditor’s reply"), blank=True)
     confirmed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", editable=False)
@@ -122,6 +152,8 @@ class Finding(Holder, ActionOrigin):
     closed_on = models.DateField(null=True, editable=False)
 
     objects = FindingQuerySet.as_manager()
+    is_judged_by_actions = True
+    evidence_is_signed = True
 
     class Meta:
         ordering = ["-year", "-serial"]
@@ -174,6 +206,29 @@ class Finding(Holder, ActionOrigin):
             return str(_("To be closed"))
         return str(Stage(self.stage).label)
 
+    def progress_of(self, action: Action) -> str:
+        """Its action's status, with the day of that status. Nothing is left to verify once the finding is closed."""
+        if action.verified_on:
+            return f"{action.verified_on} {action.get_state_display()}"
+        if action.done_on:
+            status = _("Carried out") if self.state == self.State.CLOSED else action.get_state_display()
+            return f"{action.done_on} {status}"
+        return action.get_state_display()
+
+    def as_todo(self, step: StrOrPromise, remark: str = "") -> Todo:
+        return Todo(step, str(self), self.get_absolute_url(), self.due, remark)
+
+    def asking_its_department(self, recipients: Recipients) -> Waiting:
+        """To confirm or to answer it. Without a department, whoever raised it is asked."""
+        if self.department_id:
+            people = recipients.of_whole_department(self.department_id)
+        else:
+            people = recipients.of_audit_work([self.raised_by_id])
+        return people, self.as_todo(CONFIRM, self.ruling) if self.stage == Stage.RAISED else self.as_todo(ANSWER)
+
+    def waiting(self, recipients: Recipients) -> Iterator[Waiting]:
+        return Finding.objects.filter(pk=self.pk).waiting(recipients)
+
     def may_answer(self, user: User) -> bool:
         """The department answers, or a manager on its behalf; where there is no department, any auditor."""
         if self.department_id is None:
@@ -189,13 +244,21 @@ class Finding(Holder, ActionOrigin):
         """Any auditor closes an observation. A nonconformity needs one who took no part in putting it right."""
         if self.is_observation:
             return user.can_audit
-        workers = {person.pk for person in self.answered_by.all()}
-        for action in self.actions.all():
-            workers |= action.workers
+        workers = people_in(Finding.objects.filter(pk=self.pk), *FINDING_WORKERS)[self.pk]
         return user.can_audit and user.pk not in workers
 
     def department_for_actions(self) -> Department | None:
         return self.department
+
+    def actions_due_by(self) -> date | None:
+        return None if self.is_finished else self.due
+
+    def background_for_actions(self) -> list[tuple[StrOrPromise, str]]:
+        return [
+            (self.get_kind_display(), self.number),
+            (_("What was found"), self.fact),
+            (_("Requirement"), self.requirement),
+        ]
 
     def check_may_edit(self, user: User) -> None:
         """Only auditors add evidence to a finding. The department adds its own to the finding's actions."""

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import Department, User
 from audits.actions.models import Action, ActionOrigin
@@ -114,6 +115,14 @@ class Item(Holder, ActionOrigin):
 
     def department_for_actions(self) -> Department | None:
         return self.department
+
+    def background_for_actions(self) -> list[tuple[StrOrPromise, str]]:
+        return [
+            (pgettext_lazy("checklist", "Question"), self.question),
+            (_("Verdict"), self.get_verdict_display()),
+            (_("What was seen"), self.notes),
+            (_("Requirement"), self.wording),
+        ]
 
     def check_may_edit(self, user: User) -> None:
         require(self.audit.may_record(user))

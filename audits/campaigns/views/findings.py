@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render, resolve_url
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
@@ -13,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 from audits.accounts.models import Department, Request, User
 from audits.actions.forms import ActionForm
 from audits.campaigns import findings
+from audits.campaigns.approval import may_reopen
 from audits.campaigns.findings_export import findings_sheet
 from audits.campaigns.forms import findings as forms
 from audits.campaigns.forms.audits import ReasonForm
@@ -21,7 +21,7 @@ from audits.campaigns.models.findings import Stage
 from audits.campaigns.views.getters import audit_context, visible_audit, visible_finding, visible_item
 from audits.common.errors import require
 from audits.common.forms import Form
-from audits.common.pages import form_page, page_of, site_url
+from audits.common.pages import form_page, page_of, seen_version, site_url
 from audits.office.downloads import sheet_download
 
 EARLIER_SHOWN = 5
@@ -48,7 +48,10 @@ class Step:
         if self.form is forms.AnswerForm:
             answer_form = forms.ObservationAnswerForm if finding.is_observation else forms.AnswerForm
             return partial(answer_form, instance=finding)
-        return partial(self.form, initial={"owner": user, "due": max(finding.due, timezone.localdate())})
+        if self.form is forms.FindingVerificationForm:
+            all_actions = list(finding.actions.values_list("pk", flat=True))
+            return partial(forms.FindingVerificationForm, finding=finding, initial={"failed": all_actions})
+        return partial(self.form, initial={"owner": user, "due": finding.due})
 
 
 STEPS = {
@@ -98,8 +101,10 @@ def new(request: Request) -> HttpResponse:
 def raise_from_row(request: Request, pk: int) -> HttpResponse:
     item = visible_item(request, pk)
     item.check_may_edit(request.user)
-    if raised := item.findings.standing().first():
-        return redirect(raised)
+    if request.method != "POST":  # a form that was filled in is refused with what was typed
+        if raised := item.findings.standing().first():
+            return redirect(raised)
+        findings.check_raises_finding(item)
     closing_page = resolve_url("campaigns:close", item.audit_id) if "closing" in request.GET else None
 
     def save(**values: Any) -> Finding | str:
@@ -111,18 +116,27 @@ def raise_from_row(request: Request, pk: int) -> HttpResponse:
         forms.RaisingForm,
         save,
         instance=findings.proposed(item),
+        acts_on=item,
         title=f"{_('Raise the finding')} · {item.get_verdict_display()}",
         back=closing_page or item.checklist_url,
         context={"intro": f"{item.department or ''} {item.reference} {item.title}", "submit": _("Raise the finding")},
     )
 
 
+def _finding_context(finding: Finding) -> dict[str, object]:
+    trail = list(finding.trail.all())
+    return {
+        "finding": finding,
+        "actions": finding.actions.select_related("owner").prefetch_related("evidence"),
+        "exchanges": [entry for entry in trail if not entry.is_verification],
+        "verifications": [entry for entry in trail if entry.is_verification],
+    }
+
+
 def detail(request: Request, pk: int) -> HttpResponse:
     finding, user = visible_finding(request, pk), request.user
-    context = {
-        "finding": finding,
+    context = _finding_context(finding) | {
         "progress": _progress(finding),
-        "actions": finding.actions.select_related("owner").prefetch_related("evidence"),
         "missing": findings.still_missing(finding),
         "earlier": findings.earlier_like(finding, user)[:EARLIER_SHOWN],
         "answers": finding.may_answer(user),
@@ -144,7 +158,8 @@ def _progress(finding: Finding) -> list[tuple[StrOrPromise, bool, bool]]:
 
 def edit(request: Request, pk: int) -> HttpResponse:
     finding = visible_finding(request, pk)
-    require(findings.may_edit(finding, request.user))
+    require(finding.may_rule(request.user))
+    require(finding.is_editable or request.method == "POST")  # a late form is refused with what was typed
     form = forms.RowFindingForm if finding.item_id else forms.FindingForm
     return form_page(
         request,
@@ -167,12 +182,26 @@ def step(request: Request, pk: int, name: str) -> HttpResponse:
         return finding
 
     title = _("The department’s response") if name == "answer" and finding.is_observation else step.title
-    button_names_the_step = step.form is ReasonForm or name == "close"
-    context = {"intro": finding.fact, "submit": title if button_names_the_step else None}
-    return form_page(request, form, save, title=f"{finding.number} · {title}", back=finding, context=context)
+    context = _finding_context(finding) | {"step": name}
+    if step.form is ReasonForm or name == "close":
+        context["submit"] = title
+    if name == "withdraw" and finding.audit and not finding.audit.is_open:
+        context |= {"needs_reopening": True, "may_reopen": may_reopen(finding.audit, request.user)}
+    if name == "verify":
+        form = partial(form, initial={})  # a person ticks what failed; a program that names none means all
+    return form_page(
+        request,
+        form,
+        save,
+        title=f"{finding.number} · {title}",
+        back=finding,
+        template="campaigns/finding_step.html",
+        acts_on=finding,
+        context=context,
+    )
 
 
 @require_POST
 def confirm(request: Request, pk: int) -> HttpResponse:
-    findings.confirm(visible_finding(request, pk), request.user)
+    findings.confirm(visible_finding(request, pk), request.user, version=seen_version(request))
     return redirect("campaigns:answer_finding", pk)

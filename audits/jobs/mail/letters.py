@@ -56,6 +56,8 @@ def _subject(todos: list[Todo]) -> str:
 
 def _paragraph(todo: Todo) -> str:
     lines = [labelled(todo.step, todo.subject)]
+    if todo.remark:
+        lines.append(todo.remark)
     if todo.due:
         when = _("Overdue since %(day)s") if todo.is_overdue else _("Due on %(day)s")
         lines.append(when % {"day": todo.due})

@@ -245,7 +245,16 @@ def test_another_audits_file_is_applied_only_as_the_person_says(cast, audit, aud
     assert (answers(other), answers(audit), other.items.count()) == (taken, {}, audit.items.count())
 
 
-def test_a_grade_raises_or_regrades_the_finding(cast, audit, auditor):
+def test_a_grade_raises_no_finding_without_a_requirement(audit, auditor):
+    preview = upload(auditor, audit, Workbook(export(auditor, audit)).set(0, Verdict="严重不符合", Notes="无标识"))
+    assert "No finding is raised" in preview.text
+    preview.apply()
+    assert not Finding.objects.exists()
+    assert audit.items.get(verdict="nonconforming", notes="无标识").hint == "Grade: Major"
+
+
+def test_a_grade_raises_or_regrades_the_finding(cast, audit, auditor, iso14001):
+    iso14001.clauses.update(body="应有标签。")
     standing = raised_finding(cast, audit)
     book = Workbook(export(auditor, audit)).set(0, Grade="严重").set(1, Verdict="一般不符合", Notes="无标识")
     preview = upload(auditor, audit, book.set(2, Verdict="NC", Grade="Major").set(3, Verdict="NC", Notes="未定级"))
@@ -333,7 +342,8 @@ def test_notes_come_back_under_each_kinds_own_title(cast, as_user, kind, languag
     assert answers(audit) == {0: ("", "线下")}
 
 
-def test_an_import_names_its_findings_and_returns_to_its_department(cast, auditor, audit):
+def test_an_import_names_its_findings_and_returns_to_its_department(cast, auditor, audit, iso14001):
+    iso14001.clauses.update(body="应有标签。")
     book = Workbook(export(auditor, audit, department=cast.store.pk))
     preview = upload(auditor, audit, book.set(0, Verdict="一般不符合", Notes="没有标签"))
     assert preview.apply().endswith(f"Findings raised: {Finding.objects.get().number}.")

@@ -33,7 +33,7 @@ def test_the_english_binder_has_chinese_only_where_a_person_typed_it(cast, clien
         Department.objects.filter(pk=department.pk).update(name=f"Department {department.pk}")
     with translation.override("zh-hans"):
         audit = department_audit(cast, title="Spring", objectives="Check", scope="Site")
-        raised_finding(cast, audit, notes="No label")
+        raised_finding(cast, audit, notes="No label", requirement="Drums are labelled")
     Item.objects.filter(pk=audit.items.last().pk).update(question="自己写的问题")
     approved(audit, cast)
 

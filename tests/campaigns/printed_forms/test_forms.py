@@ -24,7 +24,7 @@ DAY = date(2026, 5, 15)
 def raise_in_store(cast, audit, notes, **values):
     item = audit.items.filter(department=cast.store, verdict="").first()
     recording.record(item, cast.auditor, verdict="nonconforming", notes=notes)
-    return findings.raise_from_row(item, cast.auditor, **values)
+    return findings.raise_from_row(item, cast.auditor, **{"requirement": "应有标签"} | values)
 
 
 @pytest.fixture
@@ -130,7 +130,7 @@ def test_the_nonconformity_report_follows_its_finding_to_closure(cast, audit, cl
         "Verified by": "Auditor",
     }
     assert {label: docx_facts(word)[label] for label in expected} == expected
-    assert "入库时核对标签 | Member | 2099-01-01 | 已加入点检表" in docx_text(word)
+    assert f"入库时核对标签 | Member | {finding.due} | 已加入点检表" in docx_text(word)
     assert len(docx_pictures(word)) == 2
 
 
@@ -285,5 +285,5 @@ def test_a_row_of_the_whole_firm_names_its_finding_whoever_must_answer_it(cast, 
     audit.items.filter(department=cast.store).update(department=None)
     item = audit.items.filter(department=None).first()
     recording.record(item, cast.auditor, verdict="nonconforming", notes="没有方针")
-    finding = findings.raise_from_row(item, cast.auditor, department=cast.store)
+    finding = findings.raise_from_row(item, cast.auditor, requirement="应有标签", department=cast.store)
     assert finding.number in docx_text(fetch(client, "audit-checklist", audit))

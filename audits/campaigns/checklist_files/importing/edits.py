@@ -18,6 +18,7 @@ from audits.campaigns.checklist_files.reading.rows import ChecklistRow
 from audits.campaigns.checklist_files.reading.verdicts import parse_grade
 from audits.campaigns.checklist_files.stored_rows import DERIVED, STAMPED, StoredRow
 from audits.campaigns.models import Audit
+from audits.campaigns.models.items import wording_of
 from audits.common.errors import passes
 from audits.common.language import labelled
 from audits.imports.baseline import digest
@@ -205,6 +206,13 @@ class RowEdit:
                 text = _("You cannot change the grade of finding %(number)s to “%(grade)s”.")
                 self._pass_over(text % {"number": finding.number, "grade": answers.grade_label(grade)})
                 return
+        elif not self.entry.is_waiting and not self._has_requirement():
+            self._keep(_("Grade"), answers.grade_label(grade))
+            text = _(
+                "No finding is raised: the clause has no text to quote. Raise it on its row, with the requirement."
+            )
+            self.entry.remarks.append(text)
+            return
         if self._merge("grade", _("Grade"), grade, show=answers.grade_label) and not finding:
             if not self._final("notes").strip() and not self.entry.is_waiting:
                 text = _("A row with a grade raises a finding, which needs its fact. What was seen?")
@@ -213,6 +221,15 @@ class RowEdit:
                     self.entry.change(self.notes_label, "", fact)
             if fact := self._final("notes").strip():
                 self.entry.remarks.append(_("This raises a finding: “%(fact)s”") % {"fact": fact})
+
+    def _has_requirement(self) -> bool:
+        """Whether a finding raised from this row would have a requirement to quote."""
+        if self.stored and self.clauses is None:
+            clauses, wording = list(self.stored.item.clauses.all()), self.stored.item.wording
+        else:
+            clauses = self.clauses or []
+            wording = wording_of(clauses)
+        return bool(findings.quoted_requirement(wording, clauses, self._final("question")))
 
     def _keep(self, label: str, text: str) -> None:
         """Keep the text beside the row, unless an earlier import did, perhaps in another language."""
