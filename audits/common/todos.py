@@ -5,7 +5,6 @@ from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
 NOTICE = timedelta(days=30)  # how long before a review date it reaches the home page
-MOST = 25  # of one kind
 
 
 @dataclass(frozen=True)

@@ -142,3 +142,10 @@ def test_an_action_s_owner_sees_its_gap(cast, as_user):
     page = as_user(cast.outsider).get(action.get_absolute_url()).text
     assert "缺记录" in page
     assert "Operational planning and control" in page
+
+
+def test_an_audit_whose_leader_has_left_reaches_the_managers(cast):
+    audit = department_audit(cast)
+    assert steps(cast.admin, audit) == []
+    leave(cast.manager)
+    assert steps(cast.admin, audit) == ["Go to the checklist"]

@@ -8,21 +8,26 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.actions.recipients import Recipients
 from audits.campaigns.models import Audit, Item, Session
-from audits.common.todos import MOST, NOTICE, Todo
+from audits.common.todos import NOTICE, Todo
 
 
 def audit_todos(user: User) -> Iterator[Todo]:
     current = Audit.objects.filter(state=Audit.State.OPEN, starts_on__lte=timezone.localdate() + NOTICE)
-    own = current.filter(Q(leader=user) | Q(team=user)).only("kind", "title", "ends_on", "leader", "version")
+    recipients = Recipients()
+    concerned = Q(leader=user) | Q(team=user)
+    if user.can_manage:  # they stand in for a leader who has left
+        concerned |= ~Q(leader__in=User.objects.auditors())
+    own = current.filter(concerned).only("kind", "title", "ends_on", "leader", "version")
     annotated = own.annotate(
         has_open_rows=Exists(Item.objects.filter(audit=OuterRef("pk"), verdict="")),
         is_scheduled=Exists(Session.objects.filter(audit=OuterRef("pk"), auditor=user)),
     )
-    for audit in annotated.distinct()[:MOST]:
+    for audit in annotated.distinct():
         due = audit.ends_on if audit.version > 1 else None  # until its plan is edited, nobody has chosen the dates
         visits = list(audit.sessions.visits_of(user).select_related("department")) if audit.is_scheduled else []
-        is_leader = audit.leader_id == user.pk
+        is_leader = user.pk in recipients.of_audit_work([audit.leader_id])
         if visits and (next_visit := _next_visit(audit, user, visits)):
             yield next_visit
         elif audit.has_open_rows and (is_leader or not visits):
@@ -30,7 +35,7 @@ def audit_todos(user: User) -> Iterator[Todo]:
         elif is_leader:
             yield Todo(audit.words["close"], audit.title, audit.get_absolute_url(), due)
     if user.can_manage:
-        for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title")[:MOST]:
+        for closed in Audit.objects.filter(state=Audit.State.CLOSED).only("title"):
             yield Todo(_("Approve"), closed.title, closed.get_absolute_url())
 
 
