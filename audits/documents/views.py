@@ -15,6 +15,7 @@ from audits.documents.finder import SectionHits
 from audits.documents.forms import DocumentFilters, DocumentForm, SearchForm
 from audits.documents.models import Document, Revision, Section, Upload
 from audits.documents.tasks import MAX_FILES, file_doubtful, read_documents, start_upload, target_of
+from audits.documents.versions import highest
 from audits.evidence.views import visible_holder
 from audits.jobs.models import Job
 
@@ -98,8 +99,9 @@ def revision(request: Request, pk: int) -> HttpResponse:
 def _reader(request: Request, revision: Revision) -> HttpResponse:
     document = revision.document
     versions = list(document.revisions.select_related("added_by"))
-    earlier = document.revisions.filter(pk__lt=revision.pk).order_by("pk").last()
-    compared = earlier.sections.values_list("digest", flat=True) if earlier and revision.is_current else []
+    earlier = [each for each in versions if each.pk < revision.pk]
+    # The last upload before this one may have been an old copy, so the comparison is with the highest.
+    compared = highest(earlier).sections.values_list("digest", flat=True) if earlier and revision.is_current else []
     context = {
         "document": document,
         "revision": revision,

@@ -89,6 +89,14 @@ def test_the_upgrade_gives_a_replaced_version_the_name_that_it_had(cast):
     assert Citation.objects.get().cited_as == "EP-06 应急管理程序 A/0"
 
 
+def test_changes_are_marked_against_the_highest_earlier_version(cast, as_user):
+    monthly = SUPPLIES, DRILLS.replace("每年", "每月")
+    upload(cast.manager, emergencies(*monthly, label="B/0"), emergencies(label="A/0"))
+    current = filed(cast.manager, emergencies(*monthly, label="B/1"))
+    page = as_user(cast.member).get(current.get_absolute_url()).text
+    assert '<span class="badge info">Changed' not in page
+
+
 def as_pdf(*lines):
     with pymupdf.open() as pdf:
         page = pdf.new_page()
