@@ -106,7 +106,7 @@ class Administrator(requests.Session):
                 return page if page.status_code == 200 else None
 
         page = wait_for(outcome, PATIENCE)
-        assert "notice error" not in page.text, text_of(page)
+        assert "备份已恢复" in text_of(page)
         self.sign_in()
 
 
