@@ -16,7 +16,7 @@ from audits.campaigns.checklist_files.importing.edits import ImportContext, RowE
 from audits.campaigns.checklist_files.importing.pairing import (
     Lookalikes,
     Origin,
-    Pairing,
+    RowPairing,
     is_blank,
     without_copied_cells,
 )
@@ -64,7 +64,7 @@ class ChecklistImporter(Importer):
     def plan(self, tables: list[SheetTable], plan: Plan) -> None:
         rows = checklist_rows(tables)
         self.stored = {row.item.pk: row for row in stored_rows(self.audit, Item.objects.filter(audit=self.audit))}
-        pairing = Pairing(rows, scope_of(self.audit), self.stored)
+        pairing = RowPairing(rows, scope_of(self.audit), self.stored)
         context = self._context(pairing)
         originals = {_content(row) for row, origin in zip(rows, pairing.found, strict=True) if origin}
         for index, row in enumerate(rows):
@@ -77,7 +77,7 @@ class ChecklistImporter(Importer):
                 edit.plan()
                 self.edits[entry] = edit
 
-    def _context(self, pairing: Pairing) -> ImportContext:
+    def _context(self, pairing: RowPairing) -> ImportContext:
         paired = {origin.item_id for origin in pairing.found if origin}
         unpaired_rows = [row for row, origin in zip(pairing.rows, pairing.found, strict=True) if not origin]
         offered = {origin.item_id for origins in pairing.candidates.values() for origin in origins}

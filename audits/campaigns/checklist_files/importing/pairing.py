@@ -32,7 +32,7 @@ class Origin:
         return tuple(map(self.exported.get, keys))
 
 
-class Pairing:
+class RowPairing:
     """`found` holds the origin of each row of the file, or None. No origin is given twice."""
 
     def __init__(self, rows: Sequence[ChecklistRow], scope: str, stored: Mapping[int, StoredRow]) -> None:
