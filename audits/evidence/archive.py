@@ -8,7 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from django.http import StreamingHttpResponse
 from django.utils import timezone, translation
@@ -19,9 +19,6 @@ from audits.common import storage
 from audits.common.pages import CONTENT_TYPES, safe_filename
 from audits.evidence.faults import fault_in_words
 from audits.evidence.models import Evidence
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 CHUNK = 256 * 1024
 IN_MEMORY = 4 * 2**20  # bytes of documents; more than this wait in a temporary file
@@ -72,7 +69,7 @@ class Archive:
         return path
 
     def chunks(self) -> Iterator[bytes]:
-        outlet, faults = _Outlet(), []
+        outlet, faults = storage.ZipOutlet(), []
         with self._spool, zipfile.ZipFile(outlet, "w") as archive:
             for path, member in self._members.items():
                 if isinstance(member, _AddedDocument):
@@ -97,7 +94,9 @@ class Archive:
         return StreamingHttpResponse(self.chunks(), content_type=CONTENT_TYPES["zip"], headers=headers)
 
 
-def _packed(archive: zipfile.ZipFile, outlet: "_Outlet", path: str, source: IO[bytes], size: int) -> Iterator[bytes]:
+def _packed(
+    archive: zipfile.ZipFile, outlet: storage.ZipOutlet, path: str, source: IO[bytes], size: int
+) -> Iterator[bytes]:
     """Write the next `size` bytes of the source as one member, and yield the ZIP's bytes as they come."""
     entry = _entry(path)
     entry.file_size = size
@@ -118,18 +117,3 @@ def _portable(name: str) -> str:
     stem, extension = posixpath.splitext(safe_filename(re.sub("[#%]", "_", unicodedata.normalize("NFC", name))))
     name = (stem[:LONGEST_STEM] + extension[:12]).rstrip(" .")
     return f"_{name}" if _DEVICE.match(name) else name
-
-
-class _Outlet(io.RawIOBase):
-    """Holds what `zipfile` has written until it is sent."""
-
-    def __init__(self) -> None:
-        self._written: list[bytes] = []
-
-    def write(self, data: "ReadableBuffer") -> int:
-        self._written.append(bytes(data))
-        return len(self._written[-1])
-
-    def take(self) -> bytes:
-        written, self._written = self._written, []
-        return b"".join(written)

@@ -43,7 +43,7 @@ def copies_to_keep(audit: Audit) -> Iterator[Copy]:
         yield Copy(CHECKLISTS[audit.kind], audit, department, blank=True)
     if audit.raises_findings:
         yield Copy(DISTRIBUTION, audit)
-    findings = audit.findings.with_stage().select_related("department", "raised_by")
+    findings = audit.findings.standing().with_stage().select_related("department", "raised_by")
     yield from (Copy(NONCONFORMITY, finding) for finding in findings.prefetch_related("evidence", CLAUSES))
 
 

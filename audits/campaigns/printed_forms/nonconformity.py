@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from audits.accounts.models import User
 from audits.actions.models import Action
-from audits.campaigns.models import Finding
+from audits.campaigns.models import Finding, TrailEntry
 from audits.campaigns.printed_forms.facts import clause_line, name_of
 from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.common.language import list_of
@@ -17,16 +16,11 @@ from audits.documents.models import Section
 from audits.evidence.models import Evidence
 from audits.reports.layout import Data, Facts, Field, Headline, Table, When
 from audits.reports.registry import PrintedForm
-from audits.reports.values import NamedRecords, Picture, PrintedLink, lines
+from audits.reports.values import NamedRecords, Picture, PrintedLink, lines, named
 from audits.standards.models import Clause
 
 CLAUSES = Prefetch("clauses", Clause.objects.select_related("standard", "parent"))
 NO_ACTION_YET = dict.fromkeys(["what", "owner", "due", "result"])
-
-
-def own_findings(user: User) -> QuerySet[Finding]:
-    """Owning one action of another department's finding does not open the other actions and their evidence."""
-    return Finding.objects.all() if user.sees_everything else Finding.objects.filter(department__in=user.department_ids)
 
 
 def stated(finding: Finding, sections: Sequence[Section]) -> Data:
@@ -49,7 +43,7 @@ def stated(finding: Finding, sections: Sequence[Section]) -> Data:
 def finding_data(finding: Finding) -> Data:
     actions = list(finding.actions.select_related("owner").prefetch_related("evidence"))
     proof = [evidence for action in actions for evidence in action.evidence.all()]
-    verified = finding.state == Finding.State.CLOSED
+    trail = list(finding.trail.all())
     return {
         **stated(finding, cited_by([finding])[finding.pk]),
         "title": _("Observation report") if finding.is_observation else _("Nonconformity report"),
@@ -57,30 +51,67 @@ def finding_data(finding: Finding) -> Data:
         "source": finding.audit or finding.get_source_display(),
         "raised_on": finding.raised_on,
         "auditor": finding.raised_by,
-        "dispute": finding.dispute,
-        "ruling": finding.ruling,
-        "confirmed_by": finding.confirmed_by,
+        "dispute": _told(trail, TrailEntry.Kind.DISPUTED),
+        "ruling": _told(trail, TrailEntry.Kind.UPHELD, TrailEntry.Kind.MOVED, TrailEntry.Kind.WITHDRAWN),
+        "confirmed_by": _signature(trail, TrailEntry.Kind.CONFIRMED) if finding.confirmed_on else None,
         "confirmed_on": finding.confirmed_on,
         "correction": finding.correction,
         "is_nonconformity": not finding.is_observation,
         "is_observation": finding.is_observation,
         "cause": finding.cause,
         "similar_cases": finding.similar_cases,
-        "actions": [_action(action) for action in actions] or ([] if finding.is_observation else [NO_ACTION_YET]),
+        "actions": _actions(finding, actions),
         **shown_evidence(proof, "proof_"),
         "method": "   ".join(f"{'■' if finding.method == each else '□'} {each.label}" for each in Finding.Method),
-        "verification": lines(finding.verification, finding.verification and not verified and _("(Not closed yet.)")),
-        "closed_by": finding.closed_by,
+        "verification": _verification(finding, trail),
+        "closed_by": _signature(trail, TrailEntry.Kind.CLOSED) if finding.closed_on else None,
         "closed_on": finding.closed_on,
         "prepared_by": finding.raised_by,
         "prepared_on": finding.raised_on,
     }
 
 
-def _action(action: Action) -> Data:
-    day = action.verified_on if action.state == Action.State.VERIFIED else action.done_on
-    result = lines(action.result, f"{day or ''} {action.get_state_display()}".strip())
-    return {"what": action.description, "owner": action.owner, "due": action.due, "result": result}
+def _told(trail: Sequence[TrailEntry], *kinds: str) -> str:
+    """Each step of these kinds: a line that says when, who and what, and then the person's words."""
+    told = []
+    for entry in trail:
+        if entry.kind in kinds:
+            # An objection and a reply stand beside a label that says what they are.
+            is_labelled = entry.kind in (TrailEntry.Kind.DISPUTED, TrailEntry.Kind.UPHELD)
+            step = "" if is_labelled else entry.get_kind_display()
+            facts = [entry.day, entry.person, step, entry.department, entry.get_method_display()]
+            sent_back = named(_("Actions sent back"), list_of(entry.actions.split("\n"))) if entry.actions else ""
+            told.append(lines(" · ".join(str(fact) for fact in facts if fact), entry.text, sent_back))
+    return lines(*told)
+
+
+def _signature(trail: Sequence[TrailEntry], kind: str) -> str:
+    """The name that the person had on taking this step, the last time it was taken."""
+    return next((entry.person for entry in reversed(trail) if entry.kind == kind), "")
+
+
+def _verification(finding: Finding, trail: Sequence[TrailEntry]) -> str:
+    """Every failed verification comes before the one that closed the finding."""
+    failed = _told(trail, TrailEntry.Kind.SENT_BACK)
+    if not failed:
+        return finding.verification
+    if finding.is_finished:
+        return lines(failed, _told(trail, TrailEntry.Kind.CLOSED))
+    return lines(failed, _("(Not closed yet.)"))
+
+
+def _actions(finding: Finding, actions: Sequence[Action]) -> list[Data]:
+    if not actions and not finding.is_observation:
+        return [NO_ACTION_YET]  # a row to write in by hand
+    return [
+        {
+            "what": action.description,
+            "owner": action.owner,
+            "due": action.due,
+            "result": lines(action.result, finding.progress_of(action)),
+        }
+        for action in actions
+    ]
 
 
 def shown_evidence(evidence: Iterable[Evidence], prefix: str = "") -> Data:
@@ -118,7 +149,6 @@ NONCONFORMITY = PrintedForm(
     name=_("Nonconformity report"),
     code="EMS-IA-05",
     model=Finding,
-    records=own_findings,
     data=finding_data,
     progress_keys=PROGRESS,
     layout=[

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audits.reports.charts.series import LOOKS, Datum, Look, shown
-from audits.reports.charts.shapes import INK, MUTED, RULE, WHITE, Dot, Hinted, Lettering, Rectangle, Shape, Stroke
+from audits.reports.charts.shapes import INK, MUTED, RULE, WHITE, ChartLine, Dot, Hinted, Lettering, Rectangle, Shape
 
 BAR_HEIGHT, PLOT_HEIGHT, HEADROOM = 20, 190, 22  # pixels
 LETTER = 3.5  # percent of the narrowest bar that a character takes
@@ -66,17 +66,17 @@ class Scale:
         return [Lettering(right, self.y(tick) + 4, shown(tick), "end", MUTED) for tick in self.ticks]
 
     def grid(self) -> list[Shape]:
-        return [Stroke(0, self.y(tick), 100, self.y(tick), RULE) for tick in self.ticks]
+        return [ChartLine(0, self.y(tick), 100, self.y(tick), RULE) for tick in self.ticks]
 
 
 def swatch(look: Look, as_line: bool) -> list[Shape]:
     if as_line:
-        return [Stroke(0, 7, 100, 7, look.colour, 2, look.dashes)]
+        return [ChartLine(0, 7, 100, 7, look.colour, 2, look.dashes)]
     return _block(0, 0, 100, 14, look, look.symbol)
 
 
-def target_line(y: float) -> Stroke:
-    return Stroke(0, y, 100, y, LOOKS["bad"].colour, 1.5, "6 4")
+def target_line(y: float) -> ChartLine:
+    return ChartLine(0, y, 100, y, LOOKS["bad"].colour, 1.5, "6 4")
 
 
 def total(data: Sequence[Datum], sign: int = 1) -> float:
@@ -139,7 +139,7 @@ def lines(rows: Sequence[Sequence[Datum]], scale: Scale) -> list[Shape]:
                 continue
             dot = Dot(slot * (index + 0.5), scale.y(datum.value), datum.look.colour)
             if before:
-                strokes.append(Stroke(before.x, before.y, dot.x, dot.y, dot.colour, 2, datum.look.dashes))
+                strokes.append(ChartLine(before.x, before.y, dot.x, dot.y, dot.colour, 2, datum.look.dashes))
             before = dot
             points.append(Hinted([dot], datum.hint, datum.url))
             if len(rows[0]) == 1:

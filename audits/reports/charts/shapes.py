@@ -40,7 +40,7 @@ class Lettering:
 
 
 @dataclass(frozen=True)
-class Stroke:
+class ChartLine:
     x1: float
     y1: float
     x2: float
@@ -55,7 +55,7 @@ class Stroke:
         x1, y1, x2, y2 = area.x(self.x1), area.top + self.y1, area.x(self.x2), area.top + self.y2
         length = math.dist((x1, y1), (x2, y2))
         if not self.dashes or not length:
-            return [Stroke(x1, y1, x2, y2, self.colour, self.width)]
+            return [ChartLine(x1, y1, x2, y2, self.colour, self.width)]
 
         def point(distance: float) -> tuple[float, float]:
             share = min(distance / length, 1)
@@ -66,7 +66,7 @@ class Stroke:
         start = 0.0
         while start < length:
             end = start + next(pattern)
-            dashes.append(Stroke(*point(start), *point(end), self.colour, self.width))
+            dashes.append(ChartLine(*point(start), *point(end), self.colour, self.width))
             start = end + next(pattern)
         return dashes
 
@@ -108,7 +108,7 @@ class Hinted:
         return all_moved(self.shapes, area)
 
 
-Shape = Lettering | Stroke | Rectangle | Dot | Hinted
+Shape = Lettering | ChartLine | Rectangle | Dot | Hinted
 
 
 def all_moved(shapes: Sequence[Shape], area: Area) -> list[Shape]:

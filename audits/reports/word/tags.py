@@ -47,7 +47,7 @@ class TagEnvironment(ImmutableSandboxedEnvironment):
         self.source = ""  # of the part of the document that is being filled
         self.has_placeholders = False
 
-    def getattr(self, obj: Any, attribute: str) -> Any:
+    def getattr(self, obj: object, attribute: str) -> object:
         """A key may be called `items` or `values`; and text has no methods."""
         if isinstance(obj, dict) and attribute in obj:
             return obj[attribute]

@@ -5,8 +5,9 @@ from datetime import date
 
 import pytest
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 
+from audits.accounts import people
 from audits.accounts.models import Department
 from audits.campaigns import findings, matrix
 from audits.campaigns.models import Item, Responsibility
@@ -19,7 +20,7 @@ from audits.standards.models import Question
 from audits.text.characters import CHINESE
 from tests.campaigns.builders import answer, approved, department_audit, do_actions, raised_finding
 from tests.documents.builders import emergencies, filed
-from tests.reports.reading import docx_text, fetch, unzipped
+from tests.reports.reading import docx_facts, docx_text, fetch, unzipped
 from tests.support import picture
 
 
@@ -76,6 +77,32 @@ def test_an_action_is_dated_verified_on_the_day_of_its_verification(cast, client
     findings.verify(finding, cast.auditor, effective=True, verification="已看现场", method="site")
     text = docx_text(fetch(client, "nonconformity", finding, lang="zh-hans"))
     assert f"{finding.actions.get().verified_on} 已验证" in text and "2020-02-02 已验证" not in text
+
+
+def test_the_form_tells_a_failed_verification_and_every_dispute(cast, client):
+    finding = raised_finding(cast)
+    for objection, reply in [("不是我们的桶", "桶上有车间编号"), ("当天已报废", "报废品也要标识")]:
+        findings.dispute(finding, cast.member, reason=objection)
+        findings.uphold(finding, cast.auditor, reason=reply)
+    do_actions(answer(finding, cast), cast)
+    findings.verify(finding, cast.auditor, effective=False, verification="仍有两桶无标签", method="site")
+    do_actions(finding, cast)
+    findings.verify(finding, cast.second_auditor, effective=True, verification="全部有标签", method="paper")
+    for person in (cast.member, cast.auditor, cast.second_auditor):
+        people.save_user(person, cast.admin, name="改了名")
+
+    facts, day = docx_facts(fetch(client, "nonconformity", finding)), timezone.localdate()
+    by_member, by_auditor = f"{day} · Member · 喷涂车间", f"{day} · Auditor"
+    assert facts["The department’s objection"].split("\n") == [by_member, "不是我们的桶", by_member, "当天已报废"]
+    assert facts["The auditor’s reply"].split("\n") == [by_auditor, "桶上有车间编号", by_auditor, "报废品也要标识"]
+    assert facts["Verification"].split("\n") == [
+        f"{by_auditor} · Not effective, sent back · On site",
+        "仍有两桶无标签",
+        "Actions sent back: 入库时核对标签",
+        f"{day} · Second Auditor · Checked and closed · On paper",
+        "全部有标签",
+    ]
+    assert (facts["Confirmed for the department by"], facts["Verified by"]) == ("Member", "Second Auditor")
 
 
 def file_scan(client, key, record, **query):
