@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -75,6 +76,10 @@ class RaisingIn(InputSchema):
     requirement: str | None = None
 
 
+class RowRaisingIn(RaisingIn, SeenIn):
+    """`version` is the row's."""
+
+
 class FindingIn(RaisingIn):
     source: Finding.Source
     fact: str
@@ -134,11 +139,11 @@ def raise_finding(request: Request, payload: FindingIn) -> Status:
 
 
 @router.post("/rows/{int:pk}/finding", response={201: FindingOut})
-def raise_from_row(request: Request, pk: int, payload: RaisingIn) -> Status:
+def raise_from_row(request: Request, pk: int, payload: RowRaisingIn) -> Status:
     """`fact` starts as the row's notes. `department` is for a row that has none, and `grade` for a nonconformity."""
     item = visible_item(request, pk)
     item.check_may_edit(request.user)
-    values = checked(forms.RaisingForm, payload, instance=findings.proposed(item))
+    values = _with_version(partial(forms.RaisingForm, instance=findings.proposed(item)), payload)
     return Status(201, findings.raise_from_row(item, request.user, **values))
 
 

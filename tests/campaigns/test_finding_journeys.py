@@ -2,12 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
 from tests.campaigns.browsing import IN_SITE, add_photo, press
 
 
+@pytest.mark.slow
 def test_a_finding_from_verdict_to_closure_through_a_failed_verification(site, visit):
     site.add_cast()
     audit = site.python(IN_SITE + "print(department_audit(cast).pk)")
