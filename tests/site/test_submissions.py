@@ -62,7 +62,11 @@ def open_page(row, user):
 
 
 def says_no(response):
-    return response.status_code in (404, 409, 422) or "notice error" in response.text or "errorlist" in response.text
+    return (
+        response.status_code in (404, 409, 422)
+        or 'class="notice error"' in response.text
+        or "errorlist" in response.text
+    )
 
 
 def faults_when_repeated(row, user):
