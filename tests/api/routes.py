@@ -64,7 +64,7 @@ def routes(cast):
         call("confirm_finding", found, post=ANSWERERS, posted=422),
         call("dispute_finding", found, post=ANSWERERS, posted=422, reason="x"),
         call("uphold_finding", found, post=AUDITORS, posted=422, reason="x"),
-        call("withdraw_finding", found, post=AUDITORS, posted=422, reason="x"),
+        call("withdraw_finding", found, post=AUDITORS, reason="x"),
         call("extend_finding", found, post=AUDITORS, reason="x", due="2099-01-01"),
         call("answer_finding", found, post=ANSWERERS, version=1),
         call("act_finding", found, post=ANSWERERS, description="x", owner=cast.member.pk, due=str(finding.due)),
