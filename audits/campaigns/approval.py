@@ -1,4 +1,4 @@
-"""What is particular to approving and reopening an audit."""
+"""What is particular to approving and reopening an audit, and approving the annual programme."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.actions.models import Action
-from audits.campaigns.models import Audit
+from audits.campaigns.models import Audit, Programme
 from audits.campaigns.printed_forms import bundle
+from audits.campaigns.printed_forms.planning import PROGRAMME
 from audits.common.errors import Refusal, require
 from audits.reports.approving import ApprovalRules, register
 from audits.reports.copies import Copy
@@ -54,3 +55,16 @@ class AuditApproval(ApprovalRules[Audit]):
             or audit.findings.count() > QUICK_FINDINGS
             or audit.findings.filter(evidence__is_picture=True).count() > QUICK_PHOTOS
         )
+
+
+@register
+class ProgrammeApproval(ApprovalRules[Programme]):
+    """Only says what is kept. A programme has no states and issues no report, so programme.py does the rest."""
+
+    model = Programme
+
+    def approved_records(self) -> QuerySet[Programme]:
+        return Programme.objects.exclude(approved_by=None)
+
+    def copies_to_keep(self, programme: Programme) -> Iterable[Copy]:
+        return [Copy(PROGRAMME, programme)]

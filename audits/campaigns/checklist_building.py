@@ -1,13 +1,16 @@
 """Making checklist rows: from the question bank, the responsibility matrix or an earlier audit."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from audits.accounts.models import Department, User
 from audits.campaigns.matrix import duties_under
 from audits.campaigns.models import Audit, Citation, Item
+from audits.common import history
 from audits.common.errors import Refusal
 from audits.common.language import list_of
 from audits.standards.checklist import Topic, topics
@@ -110,29 +113,57 @@ def requirement_row(topic: Topic, department_id: int | None = None) -> NewRow:
     return NewRow([topic.clause], question, topic.evidence, department_id)
 
 
-def matrix_rows(audit: Audit, departments: Collection[int] = ()) -> list[NewRow]:
-    """Each department's checklist, without the clauses that it already has. No `departments` means all."""
-    standards = list(audit.standards.all())
-    present = set(Citation.objects.filter(item__audit=audit).values_list("item__department", "clause"))
+def clauses_present(audit: Audit) -> set[tuple[int, int]]:
+    """Each department and clause that the audit has a row for."""
+    return set(Citation.objects.filter(item__audit=audit).values_list("item__department", "clause"))
+
+
+def matrix_rows(
+    standards: Sequence[Standard], departments: Collection[Department] = (), present: Collection[tuple[int, int]] = ()
+) -> list[NewRow]:
+    """Each department's checklist, without the clauses that are `present` on it. No `departments` means all."""
+    chosen = {department.pk for department in departments}
     all_topics = audit_topics(standards)
     rows = []
     for department, duties in sorted(duties_under(*standards).items()):
-        if departments and department not in departments:
+        if chosen and department not in chosen:
             continue
         missing = {clause for clause in duties if (department, clause) not in present}
         rows += question_rows([topic for topic in all_topics if topic.clause.pk in missing], department)
     return rows
 
 
+def join_rows_already_asked(audit: Audit, by: User, rows: Sequence[NewRow]) -> list[NewRow]:
+    """Where a department is already asked a row's question, add the clauses to that row. Return the other rows.
+
+    A row with a verdict stays as it is, since the verdict was not given on the new clauses.
+    """
+    unjudged = audit.items.filter(verdict="").values_list("department", "question", "pk")
+    asked: dict[tuple[int | None, str], int] = {(department, question): pk for department, question, pk in unjudged}
+    standards, others = list(audit.standards.all()), []
+    for row in rows:
+        if item_id := asked.get((row.department_id, row.question)):
+            item = audit.items.get(pk=item_id)
+            clauses = [*item.clauses.all(), *row.clauses]
+            history.save(item, by, clauses=clauses, requirement="", **labels(clauses, standards))
+        else:
+            others.append(row)
+    return others
+
+
 def copied_rows(earlier: Audit) -> list[NewRow]:
-    """An earlier audit's questions, without its answers."""
+    """An earlier audit's questions and the text kept beside them, without its answers."""
+    clause_ids = defaultdict(list)
     citations = Citation.objects.filter(item__audit=earlier)
-    cited = Clause.objects.filter(pk__in=citations.values("clause")).select_related("parent", "standard")
-    clauses = cited.in_bulk()
-    rows = {
-        item.pk: NewRow([], item.question, item.evidence_type, item.department_id)
-        for item in earlier.items.only("audit", "question", "evidence_type", "department")
-    }
     for item_id, clause_id in citations.order_by("id").values_list("item", "clause"):
-        rows[item_id].clauses.append(clauses[clause_id])
-    return list(rows.values())
+        clause_ids[item_id].append(clause_id)
+    cited = {pk for ids in clause_ids.values() for pk in ids}
+    clauses = Clause.objects.select_related("parent", "standard").in_bulk(cited)
+    rows = []
+    for item in earlier.items.defer("requirement", "notes"):
+        own_clauses = [clauses[pk] for pk in clause_ids[item.pk]]
+        row = NewRow(own_clauses, item.question, item.evidence_type, item.department_id, item.hint)
+        if not own_clauses:  # otherwise they are made from the clauses as those read today
+            row.reference, row.title = item.reference, item.title
+        rows.append(row)
+    return rows

@@ -1,29 +1,20 @@
 """A page of checklist rows, with all that is shown beside them, in a fixed number of queries."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from audits.accounts.models import Department, User
-from audits.campaigns.models import Audit, Citation, Criterion, Finding, Item
+from audits.campaigns.last_time import GRAVEST_FIRST as GRAVEST_FIRST
+from audits.campaigns.last_time import LastTime, Point
+from audits.campaigns.models import Audit, Citation, Finding, Item
 from audits.campaigns.models.items import has_text, wording_of
+from audits.documents.citing import cited_by
+from audits.documents.models import Section
 from audits.evidence.models import Evidence
 from audits.standards.checklist import Verdict
 from audits.standards.models import Clause
-
-AUDITS_LOOKED_BACK = 12  # earlier audits searched for last time's verdict
-EARLIER_FINDINGS_SHOWN = 3
-GRAVEST_FIRST: list[str] = [
-    Verdict.NONCONFORMING,
-    Verdict.PARTIAL,
-    Verdict.OBSERVATION,
-    Verdict.CONFORMING,
-    Verdict.NOT_APPLICABLE,
-]
-
-DepartmentAndClause = tuple[int | None, int]  # their ids; None is the whole firm
 
 
 @dataclass(frozen=True)
@@ -32,11 +23,12 @@ class ShownRow:
     files: list[Evidence]
     finding: Finding | None
     action_count: int
+    sections: list[Section]  # of the own documents that it cites
 
 
 @dataclass
 class RowGroup:
-    """Neighbouring rows of one department on the same clauses."""
+    """Neighbouring rows of one department on the same clauses. A row that cites none stands alone."""
 
     department_id: int | None
     reference: str
@@ -54,8 +46,10 @@ class RowGroup:
         return has_text(self.wording, self.clauses) and not self.wording.endswith(self.rows[0].item.question)
 
     @property
-    def keys(self) -> list[DepartmentAndClause]:
-        return [(self.department_id, clause.pk) for clause in self.clauses]
+    def points(self) -> list[Point]:
+        if not self.clauses:
+            return [Point(self.department_id, None, self.title, self.rows[0].item.question)]
+        return [Point(self.department_id, clause.pk) for clause in self.clauses]
 
 
 def clauses_of(items: Sequence[Item]) -> dict[int, list[Clause]]:
@@ -81,18 +75,16 @@ def row_groups(audit: Audit, items: Sequence[Item], user: User) -> list[RowGroup
     groups = _grouped(_shown_rows(audit, items))
     departments = Department.objects.filter(pk__in={group.department_id for group in groups if group.department_id})
     names: dict[int | None, str] = dict(departments.values_list("pk", "name"))
-    verdicts = _last_verdicts(audit)
-    findings = _earlier_findings(audit, {key for group in groups for key in group.keys}, user)
+    last_time = LastTime(audit, {point for group in groups for point in group.points}, user)
     for group in groups:
         group.department_name = names.get(group.department_id, "")
-        group.last_verdict = next((verdicts[key] for key in group.keys if key in verdicts), None)
-        earlier = [finding for key in group.keys for finding in findings.get(key, [])]
-        group.earlier_findings = list(dict.fromkeys(earlier))[:EARLIER_FINDINGS_SHOWN]
+        group.last_verdict = last_time.verdict(group.points)
+        group.earlier_findings = last_time.findings(group.points)
     return groups
 
 
 def _shown_rows(audit: Audit, items: Sequence[Item]) -> list[ShownRow]:
-    files = files_of(items)
+    files, sections = files_of(items), cited_by(items)
     findings: dict[int | None, Finding] = {}
     action_counts: dict[int, int] = {}
     if audit.raises_findings:
@@ -102,7 +94,10 @@ def _shown_rows(audit: Audit, items: Sequence[Item]) -> list[ShownRow]:
     else:
         links = Item.actions.through.objects.filter(item__in=[item.pk for item in items])
         action_counts = dict(links.values_list("item").annotate(Count("pk")))
-    return [ShownRow(item, files[item.pk], findings.get(item.pk), action_counts.get(item.pk, 0)) for item in items]
+    return [
+        ShownRow(item, files[item.pk], findings.get(item.pk), action_counts.get(item.pk, 0), sections[item.pk])
+        for item in items
+    ]
 
 
 def _grouped(rows: Sequence[ShownRow]) -> list[RowGroup]:
@@ -113,44 +108,8 @@ def _grouped(rows: Sequence[ShownRow]) -> list[RowGroup]:
         item = row.item
         wording = item.requirement or wording_of(cited[item.pk])
         key = (item.department_id, item.reference, wording)
-        if key != previous_key:
+        if key != previous_key or not cited[item.pk]:
             groups.append(RowGroup(item.department_id, item.reference, item.title, cited[item.pk], wording))
         groups[-1].rows.append(row)
         previous_key = key
     return groups
-
-
-def _last_verdicts(audit: Audit) -> dict[DepartmentAndClause, Verdict]:
-    """For each department and clause, the gravest verdict of the latest earlier audit that gave one."""
-    before = Q(starts_on__lt=audit.starts_on) | Q(starts_on=audit.starts_on, pk__lt=audit.pk)
-    standards = Criterion.objects.filter(audit=audit).values("standard")
-    alike = Audit.objects.filter(before, kind=audit.kind, standards__in=standards)
-    latest_first = list(alike.values_list("pk", flat=True).distinct()[:AUDITS_LOOKED_BACK])
-    judged = Citation.objects.filter(item__audit__in=latest_first, item__verdict__gt="")
-    rows = judged.values_list("item__audit", "item__verdict", "item__department", "clause").distinct()
-
-    def latest_then_gravest(row: tuple[int, str, int | None, int]) -> tuple[int, int]:
-        audit_id, verdict, _department, _clause = row
-        return latest_first.index(audit_id), GRAVEST_FIRST.index(verdict)
-
-    verdicts: dict[DepartmentAndClause, Verdict] = {}
-    for _audit, verdict, department, clause in sorted(rows, key=latest_then_gravest):
-        if (department, clause) not in verdicts:
-            verdicts[department, clause] = Verdict(verdict)
-    return verdicts
-
-
-def _earlier_findings(
-    audit: Audit, keys: set[DepartmentAndClause], user: User
-) -> dict[DepartmentAndClause, list[Finding]]:
-    """The latest findings from outside this audit. A row of the whole firm shows every department's."""
-    earlier = Finding.objects.visible_to(user).standing().filter(raised_on__lte=audit.ends_on).exclude(audit=audit)
-    clause_ids = {clause for _department, clause in keys}
-    latest_first = earlier.filter(citations__clause__in=clause_ids).order_by("-raised_on", "-pk")
-    shown: dict[DepartmentAndClause, list[int]] = defaultdict(list)
-    for department, clause, finding_id in latest_first.values_list("department", "citations__clause", "pk"):
-        for key in {(department, clause), (None, clause)} & keys:
-            if len(shown[key]) < EARLIER_FINDINGS_SHOWN:
-                shown[key].append(finding_id)
-    findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in shown.values() for pk in ids})
-    return {key: [findings[pk] for pk in ids] for key, ids in shown.items()}

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
+from audits.campaigns import audit_days, unseen_changes
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change, check_days
@@ -43,14 +44,17 @@ def loose_ends(audit: Audit) -> LooseEnds:
 
 
 @transaction.atomic
-def close(audit: Audit, by: User, **report: Any) -> Audit:
+def close(audit: Audit, by: User, *, last_change: int | None = None, **report: Any) -> Audit:
     """End the field work. `report` may carry the days it really took, and the leader's summary and conclusion."""
-    begin_change(audit, by)
+    stored = begin_change(audit, by)
+    stored.items.all().lock()
+    unseen_changes.check_audit(stored, last_change, stored.items.all())
     if loose_ends(audit).block_closing:
         raise Refusal(_("Each verdict needs notes or evidence, and each nonconformity or observation its finding."))
     if not audit.items.exclude(verdict="").exists():
         raise Refusal(_("No row has a verdict yet."))
     fix_wording(audit)
+    report |= audit_days.chosen_in(report, stored)
     history.update(audit, by, state=State.CLOSED, closed_by=by, closed_on=timezone.localdate(), **report)
     check_days(audit)
     return audit

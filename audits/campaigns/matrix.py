@@ -1,13 +1,15 @@
 """The responsibility matrix: which department owns or supports each clause."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from audits.accounts.models import Department, User
 from audits.campaigns.models import Responsibility
 from audits.common import history
-from audits.common.errors import Deleted, require
+from audits.common.errors import Conflict, Deleted, StaleWrite, require
 from audits.common.models import Change
 from audits.standards.models import Clause, Standard
 
@@ -27,29 +29,49 @@ def duties_under(*standards: Standard) -> defaultdict[int, set[int]]:
     return duties
 
 
+def changes_of_matrix(standards: Iterable[Standard]) -> QuerySet[Change]:
+    return Change.objects.filter(
+        model=Standard._meta.label_lower,
+        record_id__in=[standard.pk for standard in standards],
+        part_model=Responsibility._meta.label_lower,
+    )
+
+
 @transaction.atomic
-def set_responsibilities(standard: Standard, by: User, cells: dict[Cell, str]) -> None:
-    """Write these cells and leave the others; an empty role clears one."""
+def set_responsibilities(
+    standard: Standard, by: User, cells: dict[Cell, str], seen: dict[Cell, str] | None = None
+) -> None:
+    """Write these cells and leave the others; an empty role clears one. `seen` is what the person's page showed."""
     require(by.can_manage)
     history.locked(standard)
     before = matrix_of(standard)
     changed = {cell: role for cell, role in cells.items() if role != before.get(cell, "")}
-    clauses = Clause.objects.only("number").in_bulk({clause for clause, _department in changed})
+    clauses = (
+        Clause.objects.filter(standard=standard).only("number").in_bulk({clause for clause, _department in changed})
+    )
     departments = Department.objects.in_bulk({department for _clause, department in changed})
-    filled, notes = [], []
+    filled, notes, conflicts = [], [], []
     for (clause, department), role in changed.items():
         if clause not in clauses or department not in departments:
             raise Deleted
         cell = Responsibility(clause=clauses[clause], department=departments[department], role=role)
-        values = {"role": [before.get((clause, department), ""), role]}
-        notes.append(history.new_note(cell, by, Change.Kind.CHANGED, values, on=standard))
+        stored_role = before.get((clause, department), "")
+        if seen and seen.get((clause, department), stored_role) != stored_role:
+            conflicts.append(Conflict(str(cell), _label_of(stored_role), _label_of(role)))
+        notes.append(history.new_note(cell, by, Change.Kind.CHANGED, {"role": [stored_role, role]}, on=standard))
         if role:
             filled.append(cell)
+    if conflicts:
+        raise StaleWrite(standard.version, conflicts)
     Responsibility.objects.bulk_create(
         filled, update_conflicts=True, unique_fields=["clause", "department"], update_fields=["role"]
     )
     _clear(standard, {cell for cell, role in changed.items() if not role})
     Change.objects.bulk_create(notes)
+
+
+def _label_of(role: str) -> str:
+    return str(Responsibility.Role(role).label) if role else "—"
 
 
 def _clear(standard: Standard, cells: set[Cell]) -> None:

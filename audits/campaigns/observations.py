@@ -9,6 +9,7 @@ from audits.campaigns.findings import raise_from_row
 from audits.campaigns.models import Audit, Finding
 from audits.campaigns.models.items import ItemQuerySet
 from audits.campaigns.planning import begin_change
+from audits.campaigns.unseen_changes import changes_of_rows
 
 BATCH = 25  # findings raised in one transaction; each copies its row's evidence and citations, and may send a letter
 
@@ -23,8 +24,10 @@ def ready_to_raise(audit: Audit, by: User) -> ItemQuerySet:
 
 
 @transaction.atomic
-def raise_batch(audit: Audit, by: User, item_ids: Sequence[int]) -> None:
-    """Raise the observations of those of these rows that are still ready."""
+def raise_batch(audit: Audit, by: User, item_ids: Sequence[int], last_change: int) -> None:
+    """Raise the observations of those of these rows that are still ready, and unchanged since `last_change`."""
     begin_change(audit, by)
-    for item in ready_to_raise(audit, by).filter(pk__in=item_ids):
+    rows = ready_to_raise(audit, by).filter(pk__in=item_ids)
+    changed = changes_of_rows(rows).filter(pk__gt=last_change).values("record_id")
+    for item in rows.exclude(pk__in=changed):
         raise_from_row(item, by)

@@ -1,6 +1,7 @@
 """Setting up an audit: its plan, its checklists and its schedule."""
 
 from collections.abc import Collection
+from datetime import date
 from typing import Any
 
 from django.db import models, transaction
@@ -9,10 +10,22 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audits.accounts.models import Department, User
-from audits.campaigns.checklist_building import add_rows, audit_topics, copied_rows, matrix_rows, question_rows
+from audits.campaigns import audit_days, deleted_rows, unseen_changes
+from audits.campaigns.checklist_building import (
+    NewRow,
+    add_rows,
+    audit_topics,
+    clauses_present,
+    copied_rows,
+    join_rows_already_asked,
+    matrix_rows,
+    question_rows,
+)
+from audits.campaigns.matrix import changes_of_matrix
 from audits.campaigns.models import Audit, Exemption, Session
 from audits.common import history
 from audits.common.errors import Refusal, require
+from audits.common.language import labelled, list_of
 from audits.common.models import Change
 from audits.common.todos import Todo
 from audits.jobs.mail.letters import tell
@@ -29,7 +42,6 @@ class Start(models.TextChoices):
     EMPTY = "empty", gettext_lazy("Empty, to import our own checklist")
 
 
-@transaction.atomic
 def create_audit(
     by: User,
     *,
@@ -37,130 +49,161 @@ def create_audit(
     start: str = Start.WHOLE,
     earlier: Audit | None = None,
     departments: Collection[Department] = (),
+    starts_on: date | None = None,
+    ends_on: date | None = None,
     **values: Any,
 ) -> Audit:
     """`by` leads it unless `leader` says otherwise. `departments` narrows a start from the matrix."""
     require(by.can_audit)
     criteria = list(standards)
+    if start == Start.COPY and not earlier:
+        raise Refusal(_("Choose the audit to copy."), "earlier")
+    # The rows are worked out before the transaction, which other writers wait for.
+    rows = []
     if earlier:
-        start = Start.COPY
-    if start == Start.COPY:
-        if not earlier:
-            raise Refusal(_("Choose the audit to copy."), "earlier")
         criteria = list(dict.fromkeys([*earlier.standards.all(), *criteria]))
         copied = {"objectives": earlier.objectives, "scope": earlier.scope, "other_criteria": earlier.other_criteria}
         values = copied | values
-    if not criteria:
+        rows = copied_rows(earlier)
+    elif not criteria:
         raise Refusal(_("Choose at least one standard."), "standards")
-    audit = history.create(Audit(leader=by), by, standards=criteria, **values)
-    check_days(audit)
-    if start == Start.WHOLE:
-        add_rows(audit, question_rows(audit_topics(criteria)))
+    elif start == Start.WHOLE:
+        rows = question_rows(audit_topics(criteria))
     elif start == Start.MATRIX:
-        build_from_matrix(audit, by, departments)
-    elif earlier:
-        add_rows(audit, copied_rows(earlier))
+        rows = _some_to_add(matrix_rows(criteria, departments))
+    values |= audit_days.of_new_audit(starts_on, ends_on, earlier)
+    with transaction.atomic():
+        if earlier:
+            history.locked(earlier)  # refuses if it was deleted while its rows were read
+        audit = history.create(Audit(leader=by), by, standards=criteria, **values)
+        check_days(audit)
+        add_rows(audit, rows)
     return audit
 
 
-def begin_change(audit: Audit, by: User) -> None:
-    """Lock the audit. Refuse unless this person may lead it and it is open."""
-    require(audit.may_lead(by))
-    history.locked(audit).check_open()
+def _some_to_add(rows: list[NewRow]) -> list[NewRow]:
+    if not rows:
+        raise Refusal(_("The responsibility matrix has nothing to add for these standards. Fill it in first."))
+    return rows
+
+
+def begin_change(audit: Audit, by: User) -> Audit:
+    """Lock the audit and return it as stored. Refuse unless this person may lead it and it is open."""
+    stored = history.locked(audit)
+    require(stored.may_lead(by))
+    stored.check_open()
+    return stored
 
 
 @transaction.atomic
 def edit_audit(audit: Audit, by: User, **values: Any) -> Audit:
-    begin_change(history.locked(audit), by)
+    stored = begin_change(audit, by)
     current = set(audit.standards.all())
     for standard in current - set(values.get("standards", current)):
         if audit.items.filter(clauses__standard=standard).exists():
             raise Refusal(
                 _("Rows of this audit cite %(standard)s, so it must stay.") % {"standard": standard}, "standards"
             )
-    history.update(audit, by, **values)
+    history.save(audit, by, **values, **audit_days.chosen_in(values, stored))
     check_days(audit)
     return audit
 
 
 @transaction.atomic
-def delete_audit(audit: Audit, by: User) -> None:
-    begin_change(audit, by)
-    if audit.items.worked_on().exists():
+def delete_audit(audit: Audit, by: User, *, last_change: int | None = None) -> None:
+    stored = begin_change(audit, by)
+    rows = stored.items.all()
+    rows.lock()
+    if rows.worked_on().exists():
         raise Refusal(_("Work has been recorded in this audit, so it cannot be deleted."))
-    check_deletable(audit)
-    history.delete(audit, by)
+    check_deletable(stored)
+    unseen_changes.check_audit(stored, last_change, rows)
+    deleted_rows.keep_in_history(stored, by, rows)
+    for session in stored.sessions.with_details():
+        _delete_session(session, by)
+    history.delete(stored, by, reason=labelled(_("Standards"), list_of(stored.standards.all())))
 
 
 @transaction.atomic
-def build_from_matrix(audit: Audit, by: User, departments: Collection[Department] = ()) -> Audit:
+def build_from_matrix(
+    audit: Audit, by: User, departments: Collection[Department] = (), *, last_change: int | None = None
+) -> Audit:
     begin_change(audit, by)
-    if not (new := matrix_rows(audit, [department.pk for department in departments])):
-        raise Refusal(_("The responsibility matrix has nothing to add for these standards. Fill it in first."))
-    add_rows(audit, new)
-    reason = _("Added %(count)s rows from the responsibility matrix.") % {"count": len(new)}
+    standards = list(audit.standards.all())
+    unseen_changes.check(audit, last_change, history.changes_of(audit) | changes_of_matrix(standards))
+    missing = _some_to_add(matrix_rows(standards, departments, present=clauses_present(audit)))
+    added = add_rows(audit, join_rows_already_asked(audit, by, missing))
+    reason = _("Added %(count)s rows from the responsibility matrix.") % {"count": len(added)}
     history.note(audit, by, Change.Kind.CHANGED, reason=reason)
     return audit
 
 
 @transaction.atomic
-def remove_department(audit: Audit, by: User, department: Department) -> Audit:
+def remove_department(audit: Audit, by: User, department: Department, *, last_change: int | None = None) -> Audit:
     """Take a department out, with its checklist and visits.
 
     Only from an internal audit, because only that report names the departments that were not covered.
     """
     require(audit.kind == Audit.Kind.INTERNAL)
-    begin_change(audit, by)
-    filed = signed_copies(audit).filter(department=department)
-    if audit.items.filter(department=department).worked_on().exists() or filed.exists():
+    stored = begin_change(audit, by)
+    rows = stored.items.filter(department=department)
+    rows.lock()
+    if rows.worked_on().exists() or signed_copies(audit).filter(department=department).exists():
         raise Refusal(_("Work has been recorded for %(department)s, so it must stay.") % {"department": department})
-    for parts in (audit.items, audit.sessions, audit.exemptions):
-        parts.filter(department=department).delete()
+    unseen_changes.check_audit(stored, last_change, rows)
+    deleted_rows.keep_in_history(stored, by, rows)
+    rows.delete()
+    if visits := list(stored.sessions.filter(department=department).with_details()):
+        for session in visits:
+            _delete_session(session, by)
+        history.save(audit, by, **audit_days.fitted_to_schedule(stored, None))
+    stored.exemptions.filter(department=department).delete()
     reason = _("Took %(department)s out of the audit.") % {"department": department}
-    history.note(audit, by, Change.Kind.CHANGED, reason=reason)
+    history.note(stored, by, Change.Kind.CHANGED, reason=reason)
     return audit
 
 
 @transaction.atomic
 def save_session(session: Session, by: User, *, reason: str = "", **values: Any) -> Audit:
-    audit = session.audit
-    begin_change(audit, by)
-    earlier_auditor = history.locked(session).auditor if session.pk else None
-    history.save(session, by, on=audit, **values)
+    audit = begin_change(session.audit, by)
+    before = history.locked(session) if session.pk else None
+    history.save(session, by, **values)
+    _check_session(session)
+    if before is None or session.version > before.version:
+        entry = history.changes_of(session)[0]
+        history.note(session, by, entry.kind, entry.values, on=audit)  # the audit's history outlives the line's
+    if session.auditor and session.department and session.department_id in audit.barred_departments(session.auditor):
+        excuse(audit, by, auditor=session.auditor, department=session.department, reason=reason)
+    earlier_auditor = before.auditor if before else None
+    if session.auditor and session.auditor not in (by, earlier_auditor):
+        url = reverse("campaigns:checklist", args=[audit.pk], query={"mine": "on"})
+        tell(session.auditor, lambda: [Todo(_("Go to the checklist"), f"{audit} · {session}", url, session.day)])
+
+    team = set(audit.team.all())
+    if session.auditor and session.auditor != audit.leader:
+        team.add(session.auditor)
+    is_on_a_new_day = before is None or before.day != session.day
+    days = audit_days.fitted_to_schedule(audit, session.day) if is_on_a_new_day else {}
+    return history.save(session.audit, by, team=team, **days)
+
+
+def _check_session(session: Session) -> None:
     if session.ends <= session.starts:
         raise Refusal(_("The end must come after the start."), "ends")
     if not (session.department or session.activity):
         raise Refusal(_("Choose a department, or name the activity."), "department")
-    if session.auditor and session.department and session.department_id in audit.barred_departments(session.auditor):
-        excuse(audit, by, auditor=session.auditor, department=session.department, reason=reason)
-    if session.auditor and session.auditor not in (by, earlier_auditor):
-        url = reverse("campaigns:checklist", args=[audit.pk], query={"mine": "on"})
-        tell(session.auditor, lambda: [Todo(_("Go to the checklist"), f"{audit} · {session}", url, session.day)])
-    return _fit_plan_to(session, by)
-
-
-def _fit_plan_to(session: Session, by: User) -> Audit:
-    """Add the session's auditor to the audit's team, and widen the audit's dates to include its day."""
-    audit = session.audit
-    team = set(audit.team.all())
-    if session.auditor and session.auditor != audit.leader:
-        team.add(session.auditor)
-    days = [session.day]
-    if _has_chosen_dates(audit):
-        days += [audit.starts_on, audit.ends_on]
-    return history.save(audit, by, team=team, starts_on=min(days), ends_on=max(days))
-
-
-def _has_chosen_dates(audit: Audit) -> bool:
-    """A new audit's dates are only the day on which it was made, until it is planned or has a verdict."""
-    is_untouched = audit.version == 1 and audit.starts_on == audit.ends_on and audit.sessions.count() == 1
-    return not is_untouched or audit.items.exclude(verdict="").exists()
 
 
 @transaction.atomic
-def delete_session(session: Session, by: User) -> None:
-    begin_change(session.audit, by)
-    history.delete(session, by, on=session.audit)
+def delete_session(session: Session, by: User, *, version: int | None = None) -> None:
+    audit = begin_change(session.audit, by)
+    _delete_session(history.check_version(session, version), by)
+    history.save(session.audit, by, **audit_days.fitted_to_schedule(audit, None))
+
+
+def _delete_session(session: Session, by: User) -> None:
+    numbers = list_of(clause.number for clause in session.clauses.all())
+    history.delete(session, by, on=session.audit, reason=labelled(_("Clauses"), numbers) if numbers else "")
 
 
 @transaction.atomic
@@ -171,6 +214,8 @@ def excuse(audit: Audit, by: User, *, auditor: User, department: Department, rea
     if not reason.strip():
         message = _("%(auditor)s belongs to %(department)s. Choose another auditor, or record the reason.")
         raise Refusal(message % {"auditor": auditor, "department": department}, "reason")
+    if recorded := audit.exemptions.filter(auditor=auditor, department=department).first():
+        raise Refusal(_("A reason has been recorded already: “%(reason)s”") % {"reason": recorded.reason})
     if department.pk in audit.barred_departments(auditor):
         history.create(
             Exemption(audit=audit, auditor=auditor, department=department, reason=reason), by, on=audit, reason=reason

@@ -5,38 +5,65 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
-from audits.campaigns.matrix import set_responsibilities as set_responsibilities
 from audits.campaigns.models import Audit, Item, PlannedMonth, Programme
 from audits.common import history
-from audits.common.errors import Deleted, Refusal, require
+from audits.common.errors import Deleted, require
 from audits.common.models import Change
+from audits.reports import approving, keeping
+from audits.standards.models import Standard
 
 YEARS = range(1996, 2201)
 MONTHS = range(1, 13)
+NOT_YET_MADE = 0  # the version on a page that was opened before the year had a programme
 
 
 @transaction.atomic
 def save_programme(programme: Programme, by: User, *, months: Collection[tuple[int, int]], **values: Any) -> Programme:
     """`months` holds (department, month) for every planned audit. A programme that changes needs approving again."""
     require(by.can_manage)
-    version_before = history.locked(programme).version if programme.pk else None
-    stored_months = list(programme.months.select_related("department")) if programme.pk else []
-    planned = {(each.department_id, each.month): each for each in stored_months}
-    if programme.pk and planned.keys() != set(months):
-        history.claim(programme, values.pop("version", None))
-    history.save(programme, by, **values)
-    if programme.version != version_before:
-        signed = {"prepared_by": by, "prepared_on": timezone.localdate(), "approved_by": None, "approved_on": None}
-        Programme.objects.filter(pk=programme.pk).update(**signed)
-        programme.refresh_from_db()
+    version = values.pop("version", None)
+    if programme.pk is None:
+        _create(programme, by, values)
+        _add_months(programme, by, set(months))
+        return programme
+    before = history.locked(programme)
+    planned = {(each.department_id, each.month): each for each in programme.months.select_related("department")}
+    has_new_months = planned.keys() != set(months)
+    if has_new_months:
+        history.claim(programme, version)
+        version = None  # it has been checked
+    if not (history.update(programme, by, version=version, **values) or has_new_months):
+        return programme
     _add_months(programme, by, set(months) - planned.keys())
     _remove_months(programme, by, [planned[cell] for cell in planned.keys() - set(months)])
+    if before.approved_by:
+        reason = _("The approval by %(person)s on %(day)s no longer holds, because the programme was changed.")
+        history.note(
+            programme,
+            by,
+            Change.Kind.CHANGED,
+            reason=reason % {"person": before.approved_by, "day": before.approved_on},
+        )
+        keeping.discard_kept_copies(programme)
+    signed = {"prepared_by": by, "prepared_on": timezone.localdate(), "approved_by": None, "approved_on": None}
+    Programme.objects.filter(pk=programme.pk).update(**signed)
+    programme.refresh_from_db()
     return programme
+
+
+def _create(programme: Programme, by: User, values: dict[str, Any]) -> None:
+    try:
+        history.create(programme, by, prepared_by=by, prepared_on=timezone.localdate(), **values)
+    except IntegrityError:
+        colleagues = Programme.objects.filter(year=programme.year).first()
+        if colleagues is None:
+            raise
+        history.check_version(colleagues, NOT_YET_MADE)  # refuses, with what they wrote
 
 
 def _add_months(programme: Programme, by: User, cells: set[tuple[int, int]]) -> None:
@@ -57,18 +84,23 @@ def _remove_months(programme: Programme, by: User, removed: list[PlannedMonth]) 
 
 @transaction.atomic
 def approve_programme(programme: Programme, by: User, *, version: int | None = None) -> Programme:
-    """`version` is the one that the approver read."""
+    """`version` is the one that the approver read. Its form keeps today's names; only its progress goes on."""
     require(by.can_manage)
-    if version not in (None, history.locked(programme).version):
-        raise Refusal(_("The programme has changed since you opened it. Read it again before approving."))
+    stored = history.check_version(programme, version)
     history.update(programme, by, approved_by=by, approved_on=timezone.localdate(), reason=_("Approved"))
+    stored.refresh_from_db()
+    copies = approving.rules_for(stored).copies_to_keep(stored)
+    keeping.store_kept_copies(stored, keeping.make_kept_copies(stored, copies))
     return programme
 
 
-def plan_of(year: int) -> dict[str, Any]:
-    """What an audit takes from the year's programme."""
+def plan_of(year: int, standards: Collection[Standard]) -> dict[str, Any]:
+    """What an audit of these standards takes from the year's programme. One for other standards gives nothing."""
     programme = Programme.objects.filter(year=year).first()
     if programme is None:
+        return {}
+    planned_standards = set(programme.standards.all())
+    if planned_standards and planned_standards.isdisjoint(standards):
         return {}
     texts = {"objectives": programme.purpose, "scope": programme.scope, "other_criteria": programme.other_criteria}
     plan: dict[str, object] = {name: text for name, text in texts.items() if text}
@@ -109,12 +141,18 @@ def progress(year: int) -> list[DepartmentProgress]:
     ]
 
 
-def due_departments(year: int) -> list[Department]:
-    """Those whose planned month has come and that have not been audited for it; or else those of the next month."""
-    next_month = {}
+def next_months(year: int) -> dict[Department, int]:
+    """For each department, the first planned month that it has not been audited for."""
+    months = {}
     for each in progress(year):
         if months_left := sorted(each.planned)[each.done :]:
-            next_month[each.department] = months_left[0]
+            months[each.department] = months_left[0]
+    return months
+
+
+def due_departments(year: int) -> list[Department]:
+    """Those whose planned month has come and that have not been audited for it; or else those of the next month."""
+    next_month = next_months(year)
     today = timezone.localdate()
     this_month = today.month if year == today.year else 1
     until = max(this_month, min(next_month.values(), default=1))

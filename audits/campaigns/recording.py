@@ -11,12 +11,14 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import Department, User
 from audits.actions import workflow
+from audits.campaigns import deleted_rows, unseen_changes
 from audits.campaigns.checklist_building import NewRow, add_rows, labels
 from audits.campaigns.models import Audit, Citation, Finding, Item
 from audits.campaigns.models.items import wording_of
 from audits.common import history
 from audits.common.errors import Conflict, Refusal, StaleWrite, require
 from audits.common.models import Change
+from audits.documents.citing import cited_by
 from audits.standards.models import Clause
 
 LONGEST_NOTES = 30_000  # characters; a spreadsheet's cell holds little more
@@ -24,7 +26,7 @@ LONGEST_NOTES = 30_000  # characters; a spreadsheet's cell holds little more
 
 def locked_row(item: Item) -> Item:
     """Lock the row and return it as stored. Its audit is locked too, so that it cannot be closed meanwhile."""
-    audit = Audit.objects.select_for_update().get(pk=item.audit_id)
+    audit = history.locked(Audit(pk=item.audit_id))
     stored = history.locked(item)
     stored.audit = audit
     return stored
@@ -171,12 +173,16 @@ def edit_question(
 
 
 @transaction.atomic
-def delete_question(item: Item, by: User) -> None:
+def delete_question(item: Item, by: User, *, version: int | None = None, last_change: int | None = None) -> None:
     stored = locked_row(item)
     stored.check_may_edit(by)
-    if Item.objects.filter(pk=stored.pk).worked_on().exists():
+    audit, row = stored.audit, Item.objects.filter(pk=stored.pk)
+    if row.worked_on().exists():
         raise Refusal(_("This row has a verdict, notes, evidence or actions, so it cannot be deleted."))
-    history.delete(stored, by, on=stored.audit)
+    history.check_version(stored, version)
+    unseen_changes.check(audit, last_change, history.changes_of(stored))  # a citation does not raise the version
+    deleted_rows.move_histories(audit, row)
+    history.delete(stored, by, on=audit, reason=deleted_rows.text_beside(stored, cited_by([stored])[stored.pk]))
 
 
 def may_assign(item: Item, user: User) -> bool:
@@ -184,7 +190,9 @@ def may_assign(item: Item, user: User) -> bool:
     return not item.audit.raises_findings and item.audit.may_record(user)
 
 
-def assign_action(item: Item, by: User, **values: Any) -> Item:
-    require(may_assign(item, by))
+@transaction.atomic
+def assign_action(item: Item, by: User, *, version: int | None = None, **values: Any) -> Item:
+    require(may_assign(locked_row(item), by))
+    history.check_version(item, version)
     workflow.assign(item, by, **values)
     return item

@@ -52,6 +52,9 @@ class ApprovalRules(Generic[R]):
         """The other records that are approved with it. A change to one of them is a change to what is approved."""
         return []
 
+    def approved_records(self) -> QuerySet[R]:
+        return self.model._default_manager.filter(Q(state=self.approved_state))
+
     def copies_to_keep(self, record: R) -> Iterable[Copy]:
         """Its forms that are not issued, but must keep the names and wording that they have at the approval."""
         return []
@@ -152,8 +155,7 @@ def keep_forms_of_earlier_approvals() -> None:
     """Records that were approved by a version that kept no forms get theirs as they read now."""
     for model, rules in all_rules().items():
         done = KeptCopy.objects.filter(owner_model=model._meta.label_lower).values("owner_id")
-        approved = model._default_manager.filter(Q(state=rules.approved_state))
-        for record in approved.exclude(pk__in=done):
+        for record in rules.approved_records().exclude(pk__in=done):
             kept = keeping.make_kept_copies(record, rules.copies_to_keep(record))
             with transaction.atomic():
                 if history.locked(record).version == record.version:

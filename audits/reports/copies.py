@@ -41,7 +41,7 @@ class Copy:
         if kept is None:
             return self.live_data()
         data = kept_values.from_json(kept.data)
-        if self.form.progress_keys:
+        if self.form.progress_keys and self.binder is None:  # a binder holds a shared form as it was on one day
             live = self._own_data()
             data.update({key: kept_values.with_names(live[key], kept.names) for key in self.form.progress_keys})
         return data

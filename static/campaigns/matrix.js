@@ -1,4 +1,4 @@
-// A tap moves a cell on to its next role. Only the cells that were changed are posted.
+// A tap moves a cell on to its next role. Only the cells that were changed are posted, each with the role that it had.
 const form = document.getElementById("matrix");
 const NEXT = { "": "owns", owns: "supports", supports: "" };
 const SYMBOLS = { "": "·", owns: "▲", supports: "△" };
@@ -12,11 +12,15 @@ function show(button) {
   button.setAttribute("aria-label", `${clause}, ${department}: ${form.dataset[button.value] ?? "·"}`);
 }
 
+function hidden(name, value) {
+  return Object.assign(document.createElement("input"), { type: "hidden", name, value });
+}
+
 function set(button, role, heading) {
   button.dataset.stored ??= button.value;
   Object.assign(button, { value: role, heading });
-  button.nextElementSibling?.remove();
-  if (role !== button.dataset.stored) button.after(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: role }));
+  for (const input of button.parentElement.querySelectorAll("input")) input.remove();
+  if (role !== button.dataset.stored) button.after(hidden(button.name, role), hidden(`seen-${button.name}`, button.dataset.stored));
   button.classList.toggle("changed", role !== button.dataset.stored);
   show(button);
   unsaved = true;
@@ -24,6 +28,7 @@ function set(button, role, heading) {
 
 for (const button of form.querySelectorAll("td button")) {
   show(button);
+  if ("typed" in button.dataset) set(button, button.dataset.typed); // after a save that was refused
   button.onclick = () => set(button, NEXT[button.value]);
 }
 

@@ -7,6 +7,9 @@ function showNeededFields() {
     const input = form.querySelector(`[name="${name}"]`);
     if (input) input.closest(".field").hidden = form.elements.start.value !== start;
   }
+  // A copy has the standards of its original.
+  const standard = form.querySelector('[name="standards"]');
+  if (standard) standard.closest(".field").hidden = form.elements.start.value === "copy";
 }
 
 form.addEventListener("change", showNeededFields);

@@ -1,5 +1,3 @@
-from datetime import date
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,8 +5,10 @@ from django.urls import reverse
 
 from audits.campaigns import planning, recording
 from audits.common.history import changes_of
+from audits.documents import citing
 from audits.evidence.attaching import attach
-from tests.campaigns.builders import department_audit, raised_finding, schedule, shown
+from tests.campaigns.builders import department_audit, schedule, shown
+from tests.documents.builders import emergencies, filed
 from tests.support import picture
 
 
@@ -73,20 +73,6 @@ def test_a_member_gets_only_their_department_s_rows_by_any_way(audit, cast, as_u
     assert [row["notes"] for row in as_user(cast.member).get(live, {"cursor": 0}).json()["rows"]] == ["围堰开裂"]
 
 
-def test_a_row_shows_last_time_s_verdict_and_findings_for_its_department(audit, cast, as_user):
-    earlier = department_audit(cast, starts_on=date(2025, 5, 1), ends_on=date(2025, 5, 1))
-    finding = raised_finding(cast, earlier)
-    recording.record(
-        earlier.items.filter(department=cast.workshop, verdict="").first(), cast.auditor, verdict="conforming"
-    )
-    groups = as_user(cast.auditor).get(reverse("campaigns:checklist", args=[audit.pk])).context["groups"]
-    assert [(group.last_verdict, group.earlier_findings) for group in groups] == [
-        ("nonconforming", [finding]),
-        (None, []),
-        (None, []),
-    ]
-
-
 def test_a_question_added_on_site_stands_beside_its_clause(audit, cast, iso14001):
     clause = iso14001.clauses.get(number="8.1")
     added = recording.add_question(
@@ -96,9 +82,18 @@ def test_a_question_added_on_site_stands_beside_its_clause(audit, cast, iso14001
     assert [item.reference for item in rows[rows.index(added) - 1 :]][:3] == ["8.1", "8.1", "8.2"]
 
 
+def test_a_row_shows_the_own_documents_that_it_cites(audit, cast, as_user):
+    section = filed(cast.manager, emergencies()).sections.last()
+    citing.cite(audit.items.first(), cast.auditor, section)
+    page = as_user(cast.auditor).get(reverse("campaigns:checklist", args=[audit.pk]))
+    assert page.text.count(f'<a href="{section.get_absolute_url()}">{section}</a>') == 1
+
+
 def test_queries_do_not_grow_with_rows(audit, cast, as_user, iso14001):
     whole, client = planning.create_audit(cast.manager, standards=[iso14001], title="全厂"), as_user(cast.manager)
+    section = filed(cast.manager, emergencies()).sections.last()
     for item in whole.items.all()[:12]:
+        citing.cite(item, cast.manager, section)
         attach(item, cast.manager, picture())
     small = planning.create_audit(cast.manager, standards=[iso14001], title="小", start="empty")
     recording.add_question(small, cast.manager, question="一", clauses=[iso14001.clauses.get(number="4.1")])

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from audits.campaigns import planning, recording
+from audits.campaigns import matrix, planning, recording
 from audits.campaigns.models import Audit
 from audits.campaigns.plan_coverage import coverage
 from audits.common.errors import Refusal
@@ -113,3 +113,17 @@ def test_a_clause_called_general_goes_by_its_parent_s_title_too(cast, as_user, i
     assert audit.items.filter(reference="10.3").first().title == "Continual improvement"
     for url in ("/audits/matrix/", f"/audits/{audit.pk}/schedule/new/"):
         assert "10.1 Improvement · General" in client.get(url).text
+
+
+def test_a_question_on_two_clauses_is_asked_once_when_the_second_is_added_later(cast, iso14001):
+    clauses = [iso14001.clauses.get(number=number) for number in ("8.1", "7.3")]
+    save_question(Question(), cast.auditor, text_en="Briefed?", clauses=clauses)
+    audit = department_audit(cast)
+    judged = audit.items.get(question="Briefed?", department=cast.workshop)
+    recording.record(judged, cast.auditor, verdict="conforming")
+    cells = {(clauses[1].pk, department.pk): "owns" for department in (cast.workshop, cast.store)}
+    matrix.set_responsibilities(iso14001, cast.manager, cells)
+    planning.build_from_matrix(audit, cast.manager)
+    asked = audit.items.filter(question="Briefed?")
+    assert [item.reference for item in asked.filter(department=cast.store)] == ["8.1; 7.3"]
+    assert [item.reference for item in asked.filter(department=cast.workshop)] == ["8.1", "7.3"]

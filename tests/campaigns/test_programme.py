@@ -7,8 +7,10 @@ from django.utils import timezone
 from audits.accounts.models import Organisation
 from audits.campaigns import lifecycle, planning, programme, recording
 from audits.campaigns.models import Audit, Programme
-from audits.common.errors import Refusal, StaleWrite
+from audits.common.errors import StaleWrite
+from audits.reports.approving import keep_forms_of_earlier_approvals
 from tests.campaigns.builders import department_audit
+from tests.submissions import submit
 from tests.support import form_values
 
 
@@ -51,7 +53,7 @@ def test_an_approval_holds_only_for_the_programme_that_was_read(cast, change):
 
     programme.save_programme(record, cast.admin, **same | change)
     assert (record.prepared_by, record.approved_by, record.approved_on) == (cast.admin, None, None)
-    with pytest.raises(Refusal, match="has changed"):
+    with pytest.raises(StaleWrite):
         programme.approve_programme(record, cast.manager, version=read)
 
 
@@ -81,3 +83,36 @@ def test_the_programme_counts_closed_audits_against_planned_months(cast, as_user
     programme.save_programme(Programme.objects.get(), cast.manager, months=[], version=stale)
     with pytest.raises(StaleWrite):
         programme.save_programme(Programme.objects.get(), cast.manager, months=[(cast.store.pk, 1)], version=stale)
+
+
+def printed(client, record):
+    return client.get(reverse("reports:read", args=["audit-programme", record.pk])).text
+
+
+def rename(*records):
+    for record in records:
+        record.name = "新名称"
+        record.save()
+
+
+def test_an_approved_programme_keeps_its_names_while_its_progress_goes_on(cast, as_user):
+    record, client = programme.approve_programme(planned_year(cast, 2099), cast.admin), as_user(cast.manager)
+    rename(cast.store, cast.auditor, cast.admin)
+    audit = department_audit(cast, starts_on=date(2099, 3, 1), departments=[cast.store])
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    lifecycle.close(audit, cast.manager)
+    assert ("新名称" in printed(client, record), "○●" in printed(client, record)) == (False, True)
+
+    page = client.get("/audits/programme/2099/edit/")
+    assert "it needs approving again" in page.text
+    submit(client, page, scope="二厂")
+    assert "二厂" in printed(client, record)
+    assert f"on {timezone.localdate()} no longer holds" in client.get(record.get_absolute_url()).text
+
+
+def test_a_programme_approved_before_the_upgrade_keeps_the_names_that_it_has_then(cast, as_user):
+    record = planned_year(cast, 2099)
+    Programme.objects.update(approved_by=cast.admin, approved_on=date(2026, 1, 5))
+    keep_forms_of_earlier_approvals()
+    rename(cast.store)
+    assert "仓库" in printed(as_user(cast.manager), record)

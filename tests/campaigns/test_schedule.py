@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from audits.accounts.models import Department
 from audits.campaigns import matrix, planning, recording
+from audits.campaigns.models import Audit
 from audits.campaigns.plan_coverage import coverage
 from audits.common.errors import Refusal
 from tests.campaigns.builders import department_audit, schedule
@@ -71,3 +72,46 @@ def test_the_schedule_gives_a_new_audit_its_days(cast, as_user):
         assert posted.url == url
     audit.refresh_from_db()
     assert (audit.starts_on, audit.ends_on) == (date(2099, 3, 2), date(2099, 3, 4))
+
+
+def days_of(audit):
+    return tuple(str(day) for day in Audit.objects.values_list("starts_on", "ends_on").get(pk=audit.pk))
+
+
+@pytest.mark.parametrize(
+    ("planned", "corrected", "without_the_visit"),
+    [
+        ({"scope": "全厂"}, ("2099-03-02", "2099-03-02"), ("2099-01-01", "2099-01-01")),
+        (
+            {"starts_on": date(2099, 3, 1), "ends_on": date(2099, 3, 3)},
+            ("2099-03-01", "2099-03-03"),
+            ("2099-03-01", "2099-03-03"),
+        ),
+    ],
+    ids=["days left to the schedule", "days chosen"],
+)
+def test_a_mistyped_day_leaves_no_trace_once_its_visit_is_corrected_or_deleted(
+    cast, planned, corrected, without_the_visit
+):
+    audit = planning.edit_audit(department_audit(cast, starts_on=date(2099, 1, 1)), cast.manager, **planned)
+    visit = schedule(audit, cast.manager, department=cast.store)
+    planning.save_session(visit, cast.manager, day=date(2199, 3, 2))
+    assert days_of(audit)[1] == "2199-03-02"
+    planning.save_session(visit, cast.manager, day=date(2099, 3, 2))
+    assert days_of(audit) == corrected
+
+    planning.save_session(visit, cast.manager, day=date(2009, 3, 2))
+    planning.delete_session(visit, cast.manager)
+    assert days_of(audit) == without_the_visit
+
+    planning.save_session(schedule(audit, cast.manager, department=cast.store), cast.manager, day=date(2199, 3, 2))
+    planning.remove_department(audit, cast.manager, cast.store)
+    assert days_of(audit) == without_the_visit
+
+
+def test_a_visit_added_later_keeps_the_day_on_which_auditing_began(cast):
+    audit = department_audit(cast)
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming")
+    today = str(audit.starts_on)
+    planning.save_session(schedule(audit, cast.manager, department=cast.store), cast.manager, day=date(2099, 3, 2))
+    assert days_of(audit) == (today, "2099-03-02")

@@ -14,8 +14,32 @@ OTHER_CRITERIA_HELP = _("Laws, permits and your own documents.")
 OFFERED_TO_COPY = 20
 
 
+class LastChangeField(forms.IntegerField):
+    """The history's latest entry when the page was made: see unseen_changes.py. The view gives it as `initial`."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self) -> None:
+        super().__init__(required=False, min_value=0, max_value=2**62)
+
+    def bound_data(self, data: object, initial: object) -> object:
+        """A page that comes back after a refusal shows the audit as it is now."""
+        return initial
+
+
+class SeenForm(Form):
+    """What a button that acts on an audit's rows posts."""
+
+    last_change = LastChangeField()
+
+
 class NewAuditForm(Form):
     title = forms.CharField(label=_("Name"), max_length=200)
+    starts_on = forms.DateField(
+        label=_("First day"),
+        required=False,
+        help_text=_("If left empty: today, or for a copy of an audit that is not past, a year after it."),
+    )
     standards = forms.ModelMultipleChoiceField(
         Standard.objects.only("code", "system"),
         label=_("Standards"),
@@ -38,19 +62,22 @@ class NewAuditForm(Form):
         super().__init__(*args, **kwargs)
         # Only the widgets are narrowed: through the API, any audit can be copied.
         latest = list(Audit.objects.filter(kind=Audit.Kind.INTERNAL).values_list("pk", "title")[:OFFERED_TO_COPY])
+        if proposed := self.initial.get("earlier"):
+            latest = list(dict.fromkeys([(proposed.pk, proposed.title), *latest]))
         self.fields["earlier"].widget.choices = [("", "—"), *latest]
         if not latest:
             self.fields["start"].widget.choices = [choice for choice in Start.choices if choice[0] != Start.COPY]
 
 
-class DepartmentsForm(Form):
+class DepartmentsForm(SeenForm):
     departments = forms.ModelMultipleChoiceField(
-        Department.objects.none(), label=_("Departments"), widget=forms.CheckboxSelectMultiple
+        Department.objects.all(), label=_("Departments"), widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, *args: Any, offered: Collection[int]) -> None:
-        super().__init__(*args)
-        self.offer("departments", Department.objects.filter(pk__in=offered))
+    def __init__(self, *args: Any, offered: Collection[int], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Only the widget is narrowed: one that a colleague has just added is refused with what changed.
+        self.fields["departments"].widget.choices = Department.objects.filter(pk__in=offered).values_list("pk", "name")
 
 
 class WordedForm(ModelForm):
@@ -94,6 +121,8 @@ class ReportForm(WordedForm):
 
 
 class ClosingForm(WordedForm):
+    last_change = LastChangeField()
+
     class Meta:
         model = Audit
         fields = ["starts_on", "ends_on", *ReportForm.Meta.fields]

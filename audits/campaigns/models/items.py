@@ -51,6 +51,10 @@ class ItemQuerySet(QuerySet["Item"]):
         """With a verdict, notes, evidence, an action or a finding."""
         return self.exclude(verdict="", notes="", evidence=None, actions=None, findings=None)
 
+    def lock(self) -> None:
+        """Until the transaction ends, nobody can add evidence or a citation to these rows."""
+        list(self.select_for_update().order_by("pk").values_list("pk"))
+
     def by_department(self) -> QuerySet:
         """Each department's `audited` and `total` rows."""
         departments = self.values("department", "department__name").order_by("department")

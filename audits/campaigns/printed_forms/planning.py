@@ -57,6 +57,7 @@ PROGRAMME = PrintedForm(
     model=Programme,
     records=lambda user: Programme.objects.all() if user.sees_everything else Programme.objects.none(),
     data=programme_data,
+    progress_keys=["departments"],
     layout=[
         Facts(
             Field("purpose", _("Purpose"), wide=True, lines=2),

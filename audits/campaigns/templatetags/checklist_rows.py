@@ -36,6 +36,7 @@ def checklist_groups(context: template.RequestContext) -> SafeString:
     audit = context["audit"]
     words = SimpleNamespace(
         actions=_("Actions"),
+        cited=_("Own documents cited"),
         earlier=_("Earlier finding:"),
         last_time=_("Last time: %(verdict)s"),
         more=_("More"),

@@ -1,9 +1,11 @@
 """The list of audits, a new audit, and an audit's overview and plan."""
 
+from collections.abc import Collection
+from datetime import date
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
@@ -11,15 +13,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Department, Request, User
-from audits.campaigns import approval, planning, programme
-from audits.campaigns.checklist_building import matrix_rows
+from audits.campaigns import approval, audit_days, planning, programme
+from audits.campaigns.checklist_building import clauses_present, matrix_rows
 from audits.campaigns.forms import audits as forms
 from audits.campaigns.models import Audit, Item, Programme, Responsibility
 from audits.campaigns.models.items import AUDITED
 from audits.campaigns.plan_coverage import coverage
 from audits.campaigns.planning import Start
-from audits.campaigns.views.getters import audit_context, led_audit, visible_audit
+from audits.campaigns.unseen_changes import latest_change
+from audits.campaigns.views.getters import audit_context, led_audit, seen_change, visible_audit
+from audits.common import history
 from audits.common.errors import require
+from audits.common.models import Change
 from audits.common.pages import form_page, page_of
 from audits.standards.models import Standard
 
@@ -27,39 +32,88 @@ AUDITS_A_PAGE = 20
 
 
 def index(request: Request) -> HttpResponse:
+    if "deleted" in request.GET:
+        return _deleted(request)
     filters = forms.AuditFilters(request.GET)
     audits = Audit.objects.visible_to(request.user).filter(**filters.chosen).select_related("leader")
     page = page_of(request, audits, AUDITS_A_PAGE)
     items = Item.objects.visible_to(request.user).filter(audit__in=[audit.pk for audit in page]).order_by()
     counts = {row["audit"]: row for row in items.values("audit").annotate(audited=AUDITED, total=Count("pk"))}
-    listed = [(audit, counts.get(audit.pk)) for audit in page]
-    return render(request, "campaigns/index.html", {"filters": filters, "page": page, "rows": listed})
+    context = {
+        "filters": filters,
+        "page": page,
+        "rows": [(audit, counts.get(audit.pk)) for audit in page],
+        "has_deleted": request.user.sees_everything and _deletions().exists(),
+    }
+    return render(request, "campaigns/index.html", context)
+
+
+def _deletions() -> QuerySet[Change]:
+    return Change.objects.filter(model=Audit._meta.label_lower, kind=Change.Kind.DELETED, part_model="")
+
+
+def _deleted(request: Request) -> HttpResponse:
+    """The deleted audits, or with `?deleted=ID` the history of one."""
+    require(request.user.sees_everything)
+    deletions, asked = _deletions().select_related("by"), request.GET["deleted"]
+    if not asked.isdecimal():
+        return render(request, "campaigns/deleted_audits.html", {"page": page_of(request, deletions)})
+    deletion = get_object_or_404(deletions, record_id=asked[:18])
+    changes = page_of(request, history.changes_of(Audit(pk=deletion.record_id)))
+    return render(request, "campaigns/deleted_audit.html", {"deletion": deletion, "page": changes})
 
 
 def new(request: Request) -> HttpResponse:
+    """`?year=` plans it for that year, and `?copy=ID` repeats that audit in the year after."""
     require(request.user.can_audit)
-    asked = request.GET.get("year", "")
-    year = int(asked) if asked in map(str, programme.YEARS) else timezone.localdate().year
+    original = _audit_to_copy(request)
+    first_day = _proposed_day(request, original)
+    year = (first_day or timezone.localdate()).year
     planned = Programme.objects.filter(year=year).first()
 
-    def save(earlier: Audit | None, **values: Any) -> Audit | str:
+    def save(earlier: Audit | None, standards: Collection[Standard], starts_on: date | None, **values: Any) -> object:
+        # The page hides the fields that the chosen start does not use, but they still hold values.
         if values["start"] != Start.COPY:
-            earlier = None  # its field was hidden, and may still hold an earlier choice
-        audit = planning.create_audit(request.user, earlier=earlier, **programme.plan_of(year), **values)
+            earlier = None
+        elif earlier:
+            standards = earlier.standards.all()
+        starts_on = starts_on or first_day or audit_days.first_day_of_new(earlier)
+        values |= programme.plan_of(starts_on.year, standards)
+        audit = planning.create_audit(request.user, standards=standards, earlier=earlier, starts_on=starts_on, **values)
         if values["start"] == Start.WHOLE:
             return resolve_url("campaigns:checklist", audit.pk)
         return audit
 
+    initial: dict[str, object] = {"starts_on": first_day}
+    if request.method != "POST":
+        initial |= _proposal(request, year, planned)
+    if original:
+        initial |= {"start": Start.COPY, "earlier": original}
     return form_page(
         request,
         forms.NewAuditForm,
         save,
-        initial={} if request.method == "POST" else _proposal(request, year, planned),
+        initial=initial,
         title=_("New audit"),
         back="campaigns:index",
         template="campaigns/new_audit.html",
         context={"submit": _("Start"), "programme": planned},
     )
+
+
+def _audit_to_copy(request: Request) -> Audit | None:
+    asked = request.GET.get("copy", "")
+    return Audit.objects.filter(kind=Audit.Kind.INTERNAL, pk=asked[:18]).first() if asked.isdecimal() else None
+
+
+def _proposed_day(request: Request, original: Audit | None) -> date | None:
+    """None for an audit of this year, which starts today unless its user says otherwise."""
+    today, asked = timezone.localdate(), request.GET.get("year", "")
+    if original:
+        return max(today, audit_days.a_year_after(original))
+    if asked in map(str, programme.YEARS) and int(asked) != today.year:
+        return date(int(asked), min(programme.next_months(int(asked)).values(), default=1), 1)
+    return None
 
 
 def _proposal(request: Request, year: int, planned: Programme | None) -> dict[str, object]:
@@ -79,13 +133,14 @@ def _proposal(request: Request, year: int, planned: Programme | None) -> dict[st
 
 
 def detail(request: Request, pk: int) -> HttpResponse:
-    audit, user = visible_audit(request, pk), request.user
+    last_change, audit, user = latest_change(), visible_audit(request, pk), request.user
     items = Item.objects.filter(audit=audit).visible_to(user)
     sessions = audit.sessions.with_details()
     if not user.sees_everything:
         sessions = sessions.filter(Q(department=None) | Q(department__in=user.department_ids))
     is_being_planned = audit.kind == Audit.Kind.INTERNAL and audit.is_open
     context = {
+        "last_change": last_change,
         "tally": items.tally(),
         "departments": items.by_department(),
         "is_scheduled": audit.is_open and audit.sessions.visits_of(user).exists(),
@@ -109,25 +164,38 @@ def _approval_question(audit: Audit, user: User) -> str:
 
 
 def edit(request: Request, pk: int) -> HttpResponse:
-    audit = led_audit(request, pk)
-    save = partial(planning.edit_audit, audit, request.user)
-    title = _("Edit the plan")
-    return form_page(request, forms.AuditForm, save, instance=audit, title=title, back=audit, delete="campaigns:delete")
+    last_change, audit = latest_change(), led_audit(request, pk)
+    question = _(
+        "Delete “%(audit)s”, with its checklist rows (%(rows)s) and the lines of its schedule (%(lines)s)? "
+        "Their text and history stay under “Deleted audits”."
+    ) % {"audit": audit, "rows": audit.items.count(), "lines": audit.sessions.count()}
+    return form_page(
+        request,
+        forms.AuditForm,
+        partial(planning.edit_audit, audit, request.user),
+        instance=audit,
+        title=_("Edit the plan"),
+        back=audit,
+        template="campaigns/form_with_delete.html",
+        context={"delete_route": "campaigns:delete", "delete_question": question, "last_change": last_change},
+    )
 
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    planning.delete_audit(visible_audit(request, pk), request.user)
+    planning.delete_audit(visible_audit(request, pk), request.user, last_change=seen_change(request))
     return redirect("campaigns:index")
 
 
 def build(request: Request, pk: int) -> HttpResponse:
-    audit = led_audit(request, pk)
-    offered = {row.department_id for row in matrix_rows(audit) if row.department_id}
+    last_change, audit = latest_change(), led_audit(request, pk)
+    missing = matrix_rows(list(audit.standards.all()), present=clauses_present(audit))
+    offered = {row.department_id for row in missing if row.department_id}
     return form_page(
         request,
         partial(forms.DepartmentsForm, offered=offered),
         partial(planning.build_from_matrix, audit, request.user),
+        initial={"last_change": last_change},
         title=_("Add from the matrix"),
         back=audit,
         template="campaigns/add_from_matrix.html",
@@ -137,8 +205,8 @@ def build(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def remove_department(request: Request, pk: int, department: int) -> HttpResponse:
-    audit = visible_audit(request, pk)
-    planning.remove_department(audit, request.user, get_object_or_404(Department, pk=department))
+    audit, removed = visible_audit(request, pk), get_object_or_404(Department, pk=department)
+    planning.remove_department(audit, request.user, removed, last_change=seen_change(request))
     return redirect("campaigns:close" if "closing" in request.POST else "campaigns:detail", pk)
 
 

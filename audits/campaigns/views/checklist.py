@@ -15,10 +15,10 @@ from audits.campaigns import checklist_page, recording
 from audits.campaigns.forms.checklist import RowFilters, RowQuestionForm
 from audits.campaigns.models import Audit, Finding, Item
 from audits.campaigns.models.items import SYMBOLS
-from audits.campaigns.views.checklist_sync import latest_change
-from audits.campaigns.views.getters import audit_context, visible_audit, visible_item
+from audits.campaigns.unseen_changes import latest_change
+from audits.campaigns.views.getters import audit_context, seen_change, visible_audit, visible_item
 from audits.common.errors import require
-from audits.common.pages import form_page, page_of
+from audits.common.pages import form_page, page_of, seen_version
 
 ROWS_A_PAGE = 150
 
@@ -69,19 +69,25 @@ def add_question(request: Request, pk: int) -> HttpResponse:
 
 
 def edit_question(request: Request, pk: int) -> HttpResponse:
-    item = visible_item(request, pk)
+    last_change, item = latest_change(), visible_item(request, pk)
     require(item.audit.may_record(request.user))
-    save = partial(recording.edit_question, item, request.user)
-    title = _("Edit the question")
+    question = _("Delete this row, with the text and citations beside it? They stay in the audit’s history.")
     return form_page(
-        request, RowQuestionForm, save, instance=item, title=title, back=item, delete="campaigns:delete_question"
+        request,
+        RowQuestionForm,
+        partial(recording.edit_question, item, request.user),
+        instance=item,
+        title=_("Edit the question"),
+        back=item,
+        template="campaigns/form_with_delete.html",
+        context={"delete_route": "campaigns:delete_question", "delete_question": question, "last_change": last_change},
     )
 
 
 @require_POST
 def delete_question(request: Request, pk: int) -> HttpResponse:
     item = visible_item(request, pk)
-    recording.delete_question(item, request.user)
+    recording.delete_question(item, request.user, version=seen_version(request), last_change=seen_change(request))
     return redirect("campaigns:checklist", item.audit_id)
 
 
@@ -89,4 +95,5 @@ def assign_action(request: Request, pk: int) -> HttpResponse:
     item = visible_item(request, pk)
     require(recording.may_assign(item, request.user))
     save = partial(recording.assign_action, item, request.user)
-    return form_page(request, ActionForm, save, title=_("Add an action"), back=item, context={"intro": item.notes})
+    context = {"intro": item.notes}
+    return form_page(request, ActionForm, save, title=_("Add an action"), back=item, acts_on=item, context=context)

@@ -3,6 +3,7 @@
 from django.shortcuts import get_object_or_404
 
 from audits.accounts.models import Request
+from audits.campaigns.forms.audits import SeenForm
 from audits.campaigns.models import Audit, Finding, Item
 from audits.common.errors import require
 
@@ -33,6 +34,12 @@ def visible_item(request: Request, pk: int) -> Item:
 
 def visible_finding(request: Request, pk: int) -> Finding:
     return get_object_or_404(Finding.objects.visible_to(request.user), pk=pk)
+
+
+def seen_change(request: Request) -> int | None:
+    """The `last_change` that a button carried. One that cannot be read is older than every change."""
+    form = SeenForm(request.POST)
+    return form.cleaned_data["last_change"] if form.is_valid() else 0
 
 
 def audit_context(request: Request, audit: Audit) -> dict[str, object]:

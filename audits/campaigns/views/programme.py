@@ -3,6 +3,7 @@ from functools import partial
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Organisation, Request
@@ -30,6 +31,10 @@ def annual(request: Request, year: int | None = None) -> HttpResponse:
 def edit_annual(request: Request, year: int) -> HttpResponse:
     require(request.user.can_manage)
     record = _programme(year)
+    intro = ""
+    if record.approved_by:
+        intro = _("%(person)s has approved this programme. If you change it, it needs approving again.")
+        intro %= {"person": record.approved_by}
     return form_page(
         request,
         ProgrammeForm,
@@ -39,7 +44,7 @@ def edit_annual(request: Request, year: int) -> HttpResponse:
         title=str(record),
         back=resolve_url("campaigns:programme", year),
         template="campaigns/programme_form.html",
-        context={"months": programme.MONTHS},
+        context={"months": programme.MONTHS, "intro": intro},
     )
 
 

@@ -12,7 +12,7 @@ from audits.campaigns import planning
 from audits.campaigns.forms.schedule import SessionForm
 from audits.campaigns.models import Audit, Session
 from audits.campaigns.views.getters import audit_context, led_audit
-from audits.common.pages import form_page
+from audits.common.pages import form_page, seen_version
 
 
 def edit_session(request: Request, pk: int, session: int | None = None) -> HttpResponse:
@@ -24,6 +24,12 @@ def edit_session(request: Request, pk: int, session: int | None = None) -> HttpR
         planning.save_session(record, request.user, **values)
         return resolve_url("campaigns:new_session", pk) if "again" in request.POST else back
 
+    context = {
+        "sessions": audit.sessions.with_details(),
+        "again": not session,
+        "delete_route": "campaigns:delete_session",
+        "delete_question": _("Delete this line of the schedule? It stays in the audit’s history."),
+    }
     return form_page(
         request,
         SessionForm,
@@ -32,9 +38,8 @@ def edit_session(request: Request, pk: int, session: int | None = None) -> HttpR
         initial={} if session else _next_session(request, audit),
         title=_("Schedule") if session else _("Add to the schedule"),
         back=back,
-        delete="campaigns:delete_session",
         template="campaigns/session_form.html",
-        context=audit_context(request, audit) | {"sessions": audit.sessions.with_details(), "again": not session},
+        context=audit_context(request, audit) | context,
     )
 
 
@@ -49,5 +54,5 @@ def _next_session(request: Request, audit: Audit) -> dict[str, object]:
 @require_POST
 def delete_session(request: Request, pk: int) -> HttpResponse:
     session = get_object_or_404(Session, pk=pk, audit__in=Audit.objects.visible_to(request.user))
-    planning.delete_session(session, request.user)
+    planning.delete_session(session, request.user, version=seen_version(request))
     return redirect(session.audit)

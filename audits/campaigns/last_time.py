@@ -1,0 +1,117 @@
+"""What earlier audits found: last time's verdict and the latest findings, for the rows of one page.
+
+An audit counts once it is closed, and only for audits that start after it has ended. Rows are matched by department and
+clause. A row that cites no clause is matched by its wording instead.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from audits.accounts.models import User
+from audits.campaigns.models import Audit, Citation, Finding, Item
+from audits.standards.checklist import Verdict
+
+AUDITS_LOOKED_BACK = 12  # of those that gave the page's departments a verdict
+FINDINGS_SHOWN = 3
+GRAVEST_FIRST: list[str] = [
+    Verdict.NONCONFORMING,
+    Verdict.PARTIAL,
+    Verdict.OBSERVATION,
+    Verdict.CONFORMING,
+    Verdict.NOT_APPLICABLE,
+]
+
+
+class Point(NamedTuple):
+    """What is audited time after time: a clause in a department, or else a question there."""
+
+    department_id: int | None  # None is the whole firm
+    clause_id: int | None = None
+    title: str = ""
+    question: str = ""
+
+
+class LastTime:
+    def __init__(self, audit: Audit, points: set[Point], user: User) -> None:
+        self._verdicts = _verdicts(audit, points)
+        self._findings = _findings(audit, points, user)
+
+    def verdict(self, points: Iterable[Point]) -> Verdict | None:
+        """The gravest verdict of the latest audit that gave one of these points any."""
+        ranks = [self._verdicts[point] for point in points if point in self._verdicts]
+        if not ranks:
+            return None
+        _audits_ago, gravity = min(ranks)
+        return Verdict(GRAVEST_FIRST[gravity])
+
+    def findings(self, points: Iterable[Point]) -> list[Finding]:
+        found = [finding for point in points for finding in self._findings.get(point, [])]
+        return list(dict.fromkeys(found))[:FINDINGS_SHOWN]
+
+
+def _finished_before(audit: Audit) -> QuerySet[Audit]:
+    on_its_first_day = Q(ends_on=audit.starts_on) & (Q(starts_on__lt=audit.starts_on) | Q(pk__lt=audit.pk))
+    before = Audit.objects.filter(Q(ends_on__lt=audit.starts_on) | on_its_first_day)
+    return before.exclude(state=Audit.State.OPEN).order_by("-ends_on", "-pk")
+
+
+def _clauses_and_questions(points: Collection[Point]) -> tuple[set[int], set[str]]:
+    return {point.clause_id for point in points if point.clause_id}, {each.question for each in points if each.question}
+
+
+def _verdicts(audit: Audit, points: set[Point]) -> dict[Point, tuple[int, int]]:
+    """For each point, how many audits ago it last got a verdict, and the place of its gravest in GRAVEST_FIRST."""
+    departments = {point.department_id for point in points}
+    of_departments = Q(department__in=departments - {None})
+    if None in departments:
+        of_departments |= Q(department=None)
+    clause_ids, questions = _clauses_and_questions(points)
+    is_alike = Q(Exists(Citation.objects.filter(item=OuterRef("pk"), clause__in=clause_ids)))
+    judged = Item.objects.filter(of_departments).exclude(verdict="").order_by()
+    has_judged = Exists(judged.filter(is_alike | Q(question__in=questions), audit=OuterRef("pk")))
+    earlier = _finished_before(audit).filter(has_judged, kind=audit.kind)
+    latest_first = list(earlier.values_list("pk", flat=True)[:AUDITS_LOOKED_BACK])
+
+    rows = judged.filter(audit__in=latest_first)
+    given = []
+    on_clauses = rows.filter(clauses__in=clause_ids).values_list("audit", "verdict", "department", "clauses")
+    for audit_id, verdict, department, clause in on_clauses.distinct():
+        given.append((Point(department, clause), audit_id, verdict))
+    on_questions = rows.filter(question__in=questions).values_list(
+        "audit", "verdict", "department", "title", "question"
+    )
+    for audit_id, verdict, department, title, question in on_questions:
+        given.append((Point(department, None, title, question), audit_id, verdict))
+
+    ranks: dict[Point, tuple[int, int]] = {}
+    for point, audit_id, verdict in given:
+        rank = latest_first.index(audit_id), GRAVEST_FIRST.index(verdict)
+        ranks[point] = min(rank, ranks.get(point, rank))
+    return ranks
+
+
+def _findings(audit: Audit, points: set[Point], user: User) -> dict[Point, list[Finding]]:
+    """The latest for each point, also from complaints and the like. The whole firm's rows show every department's."""
+    is_earlier = Q(audit__in=_finished_before(audit)) | Q(audit=None, raised_on__lte=audit.ends_on)
+    latest_first = Finding.objects.visible_to(user).standing().filter(is_earlier).order_by("-raised_on", "-pk")
+    clause_ids, questions = _clauses_and_questions(points)
+    raised = []
+    on_clauses = latest_first.filter(citations__clause__in=clause_ids)
+    for pk, department, clause in on_clauses.values_list("pk", "department", "citations__clause"):
+        raised.append((pk, Point(department, clause)))
+    on_questions = latest_first.filter(item__question__in=questions)
+    for pk, department, title, question in on_questions.values_list(
+        "pk", "department", "item__title", "item__question"
+    ):
+        raised.append((pk, Point(department, None, title, question)))
+
+    shown: dict[Point, list[int]] = defaultdict(list)
+    for pk, found_at in raised:
+        for point in {found_at, found_at._replace(department_id=None)} & points:
+            if len(shown[point]) < FINDINGS_SHOWN:
+                shown[point].append(pk)
+    findings = Finding.objects.only("year", "serial", "fact").in_bulk({pk for ids in shown.values() for pk in ids})
+    return {point: [findings[pk] for pk in ids] for point, ids in shown.items()}

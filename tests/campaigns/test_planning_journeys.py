@@ -1,0 +1,78 @@
+"""Planning in a browser: as two people at once, after a correction, and a year later."""
+
+from playwright.sync_api import expect
+
+from tests.browser import screenshot
+from tests.campaigns.browsing import IN_SITE, press
+
+SET_UP = """
+from audits.documents import citing
+from audits.documents.models import Section
+from tests.documents.builders import emergencies, upload
+from tests.server import wait_for
+upload(cast.manager, emergencies())  # the site's own worker may take the job
+audit = department_audit(cast, starts_on=date(2098, 5, 1))
+visit = schedule(audit, cast.manager, department=cast.store)
+item = recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+citing.cite(item, cast.auditor, wait_for(Section.objects.last))
+print(json.dumps([audit.pk, visit.pk]))
+"""
+
+
+def test_two_people_fill_in_the_matrix(site, visit):
+    site.add_cast()
+    first, second = visit("manager"), visit("admin")
+    for page in (first, second):
+        page.goto("/audits/matrix/")
+    cells = second.locator("td button")
+    first.locator("td button").first.click()
+    press(first, "保存")
+    expect(first.get_by_text("已保存")).to_be_visible()
+
+    cells.first.dblclick()
+    cells.nth(1).click()
+    press(second, "保存")
+    expect(second.locator(".conflict")).to_contain_text("△")
+    expect(second.locator("td button.changed")).to_have_text(["△", "▲"])
+    screenshot(second, "matrix-conflict")
+    press(second, "保存")
+    expect(second.get_by_text("已保存")).to_be_visible()
+    assert cells.all_inner_texts()[:3] == ["△", "▲", "·"]
+
+
+def test_an_audit_is_corrected_closed_beside_a_colleague_and_copied_for_next_year(site, visit):
+    site.add_cast()
+    audit, line = site.python(IN_SITE + SET_UP)
+    leader, auditor = visit("manager"), visit("auditor", phone=True)
+    for day in ("2198-05-06", "2098-05-06"):
+        leader.goto(f"/audits/{audit}/schedule/{line}/")
+        leader.fill("[name=day]", day)
+        press(leader, "保存")
+        expect(leader.locator(".facts dd").first).to_have_text(day)
+
+    press(leader, "结束审核")
+    leader.fill("[name=conclusion]", "全部符合")
+    auditor.goto(f"/audits/{audit}/checklist/")
+    row = auditor.locator(".row").first
+    row.locator("[value=not_applicable]").click()
+    expect(row.locator("output")).to_have_text("✓ 已保存")
+    screenshot(auditor, "checklist-cited")
+    leader.locator("form.form button.primary").click()
+    expect(leader.locator(".changed-since")).to_contain_text("不适用")
+    screenshot(leader, "closing-stale")
+    leader.locator("form.form button.primary").click()
+
+    press(leader, "复制到下一年")
+    expect(leader.locator("[name=starts_on]")).to_have_value("2099-05-06")
+    expect(leader.locator("[name=standards]").first).to_be_hidden()
+    screenshot(leader, "copy-for-next-year")
+    leader.locator("form.form button.primary").click()
+    press(leader, "检查表")
+    expect(leader.locator(".group .badge").first).to_contain_text("不适用")
+
+    leader.goto(f"/audits/{audit + 1}/edit/")
+    press(leader, "删除")
+    press(leader, "已删除的审核")
+    leader.locator(".rows a").click()
+    expect(leader.locator(".history")).to_contain_text("删除了以下检查项")
+    screenshot(leader, "deleted-audit")
