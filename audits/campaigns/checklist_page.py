@@ -107,7 +107,8 @@ def _grouped(rows: Sequence[ShownRow]) -> list[RowGroup]:
     for row in rows:
         item = row.item
         wording = item.requirement or wording_of(cited[item.pk])
-        key = (item.department_id, item.reference, wording)
+        # An outline's wording is only its titles, in the language of whoever gave the verdict.
+        key = (item.department_id, item.reference, wording if has_text(wording, cited[item.pk]) else "")
         if key != previous_key or not cited[item.pk]:
             groups.append(RowGroup(item.department_id, item.reference, item.title, cited[item.pk], wording))
         groups[-1].rows.append(row)

@@ -89,6 +89,12 @@ def test_a_row_shows_the_own_documents_that_it_cites(audit, cast, as_user):
     assert page.text.count(f'<a href="{section.get_absolute_url()}">{section}</a>') == 1
 
 
+def test_a_verdict_given_in_another_language_does_not_list_its_clause_twice(audit, cast, as_user):
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming")
+    groups = as_user(cast.member, "zh-hans").get(reverse("campaigns:checklist", args=[audit.pk])).context["groups"]
+    assert [group.reference for group in groups] == ["8.1", "8.2"]
+
+
 def test_queries_do_not_grow_with_rows(audit, cast, as_user, iso14001):
     whole, client = planning.create_audit(cast.manager, standards=[iso14001], title="全厂"), as_user(cast.manager)
     section = filed(cast.manager, emergencies()).sections.last()

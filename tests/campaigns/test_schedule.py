@@ -7,6 +7,7 @@ from audits.accounts.models import Department
 from audits.campaigns import matrix, planning, recording
 from audits.campaigns.models import Audit
 from audits.campaigns.plan_coverage import coverage
+from audits.campaigns.todo.audits import audit_todos
 from audits.common.errors import Refusal
 from tests.campaigns.builders import department_audit, schedule
 
@@ -115,3 +116,13 @@ def test_a_visit_added_later_keeps_the_day_on_which_auditing_began(cast):
     today = str(audit.starts_on)
     planning.save_session(schedule(audit, cast.manager, department=cast.store), cast.manager, day=date(2099, 3, 2))
     assert days_of(audit) == (today, "2099-03-02")
+
+
+def test_an_audit_is_due_only_once_its_days_are_chosen_or_scheduled(cast):
+    def due_days():
+        return [todo.due for todo in audit_todos(cast.manager)]
+
+    audit = planning.edit_audit(department_audit(cast), cast.manager, scope="全厂")
+    assert due_days() == [None]
+    schedule(audit, cast.manager, department=cast.store)
+    assert due_days() == [audit.ends_on]

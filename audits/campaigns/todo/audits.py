@@ -19,13 +19,14 @@ def audit_todos(user: User) -> Iterator[Todo]:
     concerned = Q(leader=user) | Q(team=user)
     if user.can_manage:  # they stand in for a leader who has left
         concerned |= ~Q(leader__in=User.objects.auditors())
-    own = current.filter(concerned).only("kind", "title", "ends_on", "leader", "version")
+    own = current.filter(concerned).only("kind", "title", "ends_on", "leader", "chosen_ends_on")
     annotated = own.annotate(
         has_open_rows=Exists(Item.objects.filter(audit=OuterRef("pk"), verdict="")),
+        has_schedule=Exists(Session.objects.filter(audit=OuterRef("pk"))),
         is_scheduled=Exists(Session.objects.filter(audit=OuterRef("pk"), auditor=user)),
     )
     for audit in annotated.distinct():
-        due = audit.ends_on if audit.version > 1 else None  # until its plan is edited, nobody has chosen the dates
+        due = audit.ends_on if audit.chosen_ends_on or audit.has_schedule else None  # otherwise it is provisional
         visits = list(audit.sessions.visits_of(user).select_related("department")) if audit.is_scheduled else []
         is_leader = user.pk in recipients.of_audit_work([audit.leader_id])
         if visits and (next_visit := _next_visit(audit, user, visits)):
