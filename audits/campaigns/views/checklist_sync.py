@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
 from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -15,6 +14,7 @@ from audits.campaigns import checklist_page, findings, recording
 from audits.campaigns.forms.checklist import RowFilters
 from audits.campaigns.forms.findings import RaisingForm
 from audits.campaigns.models import Item
+from audits.campaigns.unseen_changes import latest_change
 from audits.campaigns.views.getters import visible_audit, visible_item
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite
@@ -23,11 +23,6 @@ from audits.common.models import Change
 
 MOST_CHANGES_READ = 5000
 SAVED_FIELDS = ("notes", "verdict")
-
-
-def latest_change() -> int:
-    """The `cursor` from which a page asks for later changes. Read it before the rows, so that none is missed."""
-    return Change.objects.aggregate(last=Max("id", default=0))["last"]
 
 
 def _row_json(item: Item) -> dict[str, object]:
