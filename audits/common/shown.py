@@ -76,6 +76,8 @@ def _digest(field: forms.BoundField) -> str:
 def _as_text(field: forms.BoundField) -> str:
     if isinstance(field.field.widget, forms.CheckboxInput):
         return _("Yes") if field.value() else _("No")
+    if isinstance(field.field, forms.ModelChoiceField) and field.field.queryset is not None:
+        return ", ".join(str(record) for record in field.field.queryset.filter(pk__in=_values(field)))
     if isinstance(field.field.widget, forms.widgets.ChoiceWidget):
         return ", ".join(str(option.choice_label) for option in field.subwidgets if option.data["selected"])
     return ", ".join(_values(field))
