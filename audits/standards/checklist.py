@@ -82,24 +82,43 @@ def blank_checklist(standard: Standard, site: str, extras: Collection[str] = ())
         columns.append(Column(_("Suggested questions"), 50))
     titles = _inherited_titles(standard)
     rows = []
-    for topic in chosen:
-        clause = topic.clause
-        link = source_link(clause.pk, clause.page, site)
-        for point, evidence, suggestions in _points(topic):
-            row: list[Value] = [clause.number, titles[clause.pk], point, evidence, "", "", link]
-            if has_suggestions:
-                row.append(suggestions)
-            rows.append(row)
+    for point in _points(chosen):
+        first = point.clauses[0]
+        numbers = "; ".join(clause.number for clause in point.clauses)
+        title = list_of(titles[clause.pk] for clause in point.clauses) if len(point.clauses) > 1 else titles[first.pk]
+        row: list[Value] = [numbers, title, point.text, point.evidence, "", "", source_link(first.pk, first.page, site)]
+        if has_suggestions:
+            row.append(point.suggestions)
+        rows.append(row)
     name = _("Checklist")
     return Sheet(f"{standard.code} {name}", columns, rows)
 
 
-def _points(topic: Topic) -> list[tuple[str, str, str]]:
-    """For each of a topic's rows: what to check, the evidence for it, and suggested questions."""
-    if topic.clause.body:
-        suggestions = "\n".join(f"• {question}" for question in topic.questions)
-        return [(topic.clause.body, topic.evidence, suggestions)]
-    return [(question.text, question.evidence, "") for question in topic.questions]
+@dataclass
+class _CheckPoint:
+    """What one row of the blank checklist asks."""
+
+    clauses: list[Clause]
+    text: str
+    evidence: str
+    suggestions: str = ""
+
+
+def _points(chosen: list[Topic]) -> list[_CheckPoint]:
+    """A question on several clauses gets one row, which names them all."""
+    points = []
+    by_question: dict[Question, _CheckPoint] = {}
+    for topic in chosen:
+        if topic.clause.body:
+            suggestions = "\n".join(f"• {question}" for question in topic.questions)
+            points.append(_CheckPoint([topic.clause], topic.clause.body, topic.evidence, suggestions))
+            continue
+        for question in topic.questions:
+            if question not in by_question:
+                by_question[question] = _CheckPoint([], question.text, question.evidence)
+                points.append(by_question[question])
+            by_question[question].clauses.append(topic.clause)
+    return points
 
 
 def _inherited_titles(standard: Standard) -> dict[int | None, str]:

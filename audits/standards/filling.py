@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from django.db.models import CASCADE, ForeignObjectRel
@@ -10,14 +11,18 @@ from django.db.models import CASCADE, ForeignObjectRel
 from audits import extraction
 from audits.accounts.models import User
 from audits.common import history
-from audits.standards.mirror import mirror
+from audits.common.models import Change
+from audits.standards.mirror import BodyTokens, mirror
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import rearrange
 from audits.text.characters import without_spaces
 from audits.text.numbering import CHINESE_LAW, Rank, read_number
 
-WORDING = ["number", "title", "body", "kind", "ocr", "doubtful"]
+TEXT = ["number", "title", "body"]
+WORDING = [*TEXT, "kind", "ocr", "doubtful"]
 PLACE = ["page", "last_page", "boxes"]
+COLUMNS = [*WORDING, *PLACE, "parent", "position", "level", "translations", "edited", "as_read"]
+OPENING = 20  # characters, by which a text is recognised inside another
 
 AnyClause = TypeVar("AnyClause", Clause, extraction.Clause)  # stored, or just read
 
@@ -70,69 +75,160 @@ def _rows_for(found: Sequence[extraction.Clause], before: list[Clause], standard
     return rows
 
 
-def fill(standard: Standard, found: Sequence[extraction.Clause], by: User | None, *, keep_edits: bool) -> None:
+def lacking_from(found: Sequence[extraction.Clause], standard: Standard) -> list[Clause]:
+    """The stored clauses that these would not fill, and that neither the outline nor any record needs."""
     before = list(standard.clauses.all())
-    placed: dict[int | None, Clause] = {}
-    for position, (index, clause) in enumerate(_rows_for(found, before, standard).items()):
-        read = found[index]
-        if not (clause.edited and keep_edits):
-            _take_wording(clause, read, standard, by)
-        elif not (clause.page or clause.body):  # an outline's title was corrected before there was any text
-            clause.body = read.body
-        _take_place(clause, read, placed.get(read.parent_index), position)
-        placed[index] = clause
-
-    order = list(placed.values())
-    reused = [clause for clause in order if clause.pk]
-    Clause.objects.create_tree([clause for clause in order if not clause.pk])
-    fields = [*WORDING, *PLACE, "parent", "position", "level", "translations", "edited", "as_read", "version"]
-    Clause.objects.bulk_update(reused, fields, batch_size=50)
-    mirror(order)
-    if len(reused) < len(before) or standard.dropped or any(clause.edited for clause in reused):
-        rearrange(_with_leftovers(order, before, standard, keep_edits))
+    filled = {clause.pk for clause in _rows_for(found, before, standard).values()}
+    needed = _needed(standard, before)
+    return [clause for clause in before if clause.pk not in filled and clause.pk not in needed]
 
 
-def _take_place(clause: Clause, read: extraction.Clause, parent: Clause | None, position: int) -> None:
-    """Its place in the PDF and in the tree."""
-    clause.page = read.page
-    clause.boxes = [[page, *(round(edge, 4) for edge in edges)] for page, *edges in read.boxes]
-    clause.last_page = max([read.page, *(box[0] for box in read.boxes)])
-    clause.parent, clause.position = parent, position
-    clause.level = parent.level + 1 if parent else 1
+@dataclass
+class Filling:
+    """One import onto a standard, which is locked and already has the new PDF's file and language."""
+
+    standard: Standard
+    found: Sequence[extraction.Clause]
+    by: User | None
+    tokens: BodyTokens
+    keep_edits: bool
+    is_same_file: bool  # as the standard had before
+    has_same_page_count: bool
+    notes: list[Change] = field(default_factory=list)
+
+    def store(self) -> None:
+        before = list(self.standard.clauses.all())
+        columns_before = {clause.pk: _columns(clause) for clause in before}
+        placed = self._fill_rows(_rows_for(self.found, before, self.standard))
+
+        order = list(placed.values())
+        reused = [clause for clause in order if clause.pk]
+        Clause.objects.create_tree([clause for clause in order if not clause.pk])
+        for clause in reused:
+            clause.parent = clause.parent  # copies the key of a parent that has just been created
+        with_leftovers = self._with_leftovers(placed, before)
+        _update_changed(with_leftovers, columns_before)
+        mirror(with_leftovers, self.tokens)
+        if len(reused) < len(before) or self.standard.dropped or any(clause.edited for clause in reused):
+            rearrange(with_leftovers, self.tokens)
+        self._delete(set(before).difference(with_leftovers))
+        Change.objects.bulk_create(self.notes)
+
+    def _fill_rows(self, rows: dict[int, Clause]) -> dict[int | None, Clause]:
+        """The rows with their new wording and place, by the index of what was read."""
+        placed: dict[int | None, Clause] = {}
+        previous = None
+        for index, read in enumerate(self.found):
+            if index not in rows:
+                if previous and not self._keeps_place(previous) and _holds(previous.body, read.body or read.title):
+                    _set_place(previous, previous.page, previous.boxes + _boxes_of(read))  # it was merged into that one
+                continue
+            clause = previous = rows[index]
+            if not self._is_kept(clause):
+                self._take_wording(clause, read)
+            elif not (clause.page or clause.body):  # an outline's title was corrected before there was any text
+                clause.body = read.body
+            if not self._keeps_place(clause):
+                _set_place(clause, read.page, _boxes_of(read))
+            clause.parent, clause.position = placed.get(read.parent_index), len(placed)
+            clause.level = clause.parent.level + 1 if clause.parent else 1
+            placed[index] = clause
+        return placed
+
+    def _is_kept(self, clause: Clause) -> bool:
+        return clause.edited and self.keep_edits
+
+    def _keeps_place(self, clause: Clause) -> bool:
+        """A corrected clause stays where it is in the same PDF. So does a typed page, unless the pages have moved."""
+        if not (self._is_kept(clause) and clause.page):
+            return False
+        has_typed_page = not clause.boxes
+        return self.is_same_file or (has_typed_page and self.has_same_page_count)
+
+    def _take_wording(self, clause: Clause, read: extraction.Clause) -> None:
+        """The text that it replaces stays in the history."""
+        replaced = {name: [getattr(clause, name), getattr(read, name)] for name in TEXT}
+        replaced = {name: [old, new] for name, (old, new) in replaced.items() if old != new}
+        if replaced and (clause.edited or clause.body):
+            self.notes.append(history.new_note(clause, self.by, Change.Kind.CHANGED, replaced))
+        for name in WORDING:
+            setattr(clause, name, getattr(read, name))
+        clause.edited = False
+        clause.translations = self.standard.translations_of(clause.number)
+
+    def _with_leftovers(self, placed: dict[int | None, Clause], before: list[Clause]) -> list[Clause]:
+        """Clauses that this PDF lacks stay, after their old neighbours, if a person wrote them or they are needed."""
+        readings = {clause: self.found[index] for index, clause in placed.items() if index is not None}
+        needed = _needed(self.standard, before)
+        following: dict[Clause | None, list[Clause]] = defaultdict(list)
+        neighbour = None
+        for clause in before:
+            if clause in readings:
+                neighbour = clause
+            elif self._is_kept(clause):
+                following[neighbour].append(clause)
+                if clause.page and not self._keeps_place(clause):
+                    _place_after(clause, readings[neighbour] if neighbour else None)
+            elif clause.pk in needed:
+                following[neighbour].append(clause)
+                clause.page, clause.last_page, clause.boxes, clause.doubtful = None, None, [], bool(clause.body)
+        merged = following[None]
+        for clause in placed.values():
+            merged += [clause, *following[clause]]
+        return merged
+
+    def _delete(self, clauses: set[Clause]) -> None:
+        """Their text stays in the standard's history."""
+        for clause in sorted(clauses, key=lambda clause: clause.position):
+            text = {name: [getattr(clause, name), None] for name in TEXT if getattr(clause, name)}
+            self.notes.append(history.new_note(clause, self.by, Change.Kind.DELETED, text, on=self.standard))
+        Clause.objects.filter(pk__in=[clause.pk for clause in clauses]).delete()
 
 
-def _take_wording(clause: Clause, read: extraction.Clause, standard: Standard, by: User | None) -> None:
-    wording = {name: getattr(read, name) for name in WORDING}
-    if clause.edited:  # a person's text stays in the history
-        history.update(clause, by, edited=False, **wording)
-    for name, value in wording.items():
-        setattr(clause, name, value)
-    clause.version += 1
-    clause.translations = standard.translations_of(clause.number)
+def _columns(clause: Clause) -> list[object]:
+    return [clause.serializable_value(name) for name in COLUMNS]
 
 
-def _with_leftovers(order: list[Clause], before: list[Clause], standard: Standard, keep_edits: bool) -> list[Clause]:
-    """Clauses that this PDF lacks stay, after their old neighbours, if a person wrote them or anything cites them."""
-    present, cited = set(order), _cited(standard)
+def _update_changed(clauses: list[Clause], columns_before: dict[int, list[object]]) -> None:
+    """Of the clauses that were stored before, write those that now differ, also in their position."""
+    changed = []
+    for position, clause in enumerate(clauses):
+        if clause.pk in columns_before:
+            clause.position = position
+            if _columns(clause) != columns_before[clause.pk]:
+                clause.version += 1
+                changed.append(clause)
+    Clause.objects.update_each(changed, [*COLUMNS, "version"])
+
+
+def _boxes_of(read: extraction.Clause) -> list[list[float]]:
+    return [[page, *(round(edge, 4) for edge in edges)] for page, *edges in read.boxes]
+
+
+def _set_place(clause: Clause, page: int | None, boxes: list[list[float]]) -> None:
+    clause.page, clause.boxes = page, boxes
+    clause.last_page = max([page or 1, *(int(box[0]) for box in boxes)])
+
+
+def _holds(text: str, part: str) -> bool:
+    """Whether the text has the opening words of the part."""
+    return bool(part) and without_spaces(part)[:OPENING] in without_spaces(text)
+
+
+def _place_after(clause: Clause, neighbour: extraction.Clause | None) -> None:
+    """In another PDF, a clause that was split off shares its neighbour's place. Any other begins where that ends."""
+    if neighbour is None:
+        _set_place(clause, 1, [])
+    elif _holds(neighbour.body, clause.body):
+        _set_place(clause, neighbour.page, _boxes_of(neighbour))
+    else:
+        _set_place(clause, max([neighbour.page, *(box[0] for box in neighbour.boxes)]), [])
+
+
+def _needed(standard: Standard, clauses: list[Clause]) -> set[int]:
+    """The ids of those that the outline has or a record cites."""
     outline = standard.shipped.clauses if standard.shipped else {}
-    following: dict[Clause | None, list[Clause]] = {}
-    anchor, unwanted = None, []
-    for clause in before:
-        if clause in present:
-            anchor = clause
-        elif clause.edited and keep_edits:
-            following.setdefault(anchor, []).append(clause)
-        elif clause.pk in cited or clause.number in outline:
-            following.setdefault(anchor, []).append(clause)
-            clause.page, clause.last_page, clause.boxes, clause.doubtful = None, None, [], bool(clause.body)
-            clause.save(update_fields=[*PLACE, "doubtful"])
-        else:
-            unwanted.append(clause.pk)
-    Clause.objects.filter(pk__in=unwanted).delete()
-    merged = following.get(None, [])
-    for clause in order:
-        merged += [clause, *following.get(clause, [])]
-    return merged
+    return _cited(standard) | {clause.pk for clause in clauses if clause.number in outline}
 
 
 def _cited(standard: Standard) -> set[int]:

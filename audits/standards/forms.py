@@ -37,6 +37,29 @@ class AcceptForm(Form):
             self.fields["keep_edits"].widget = forms.HiddenInput()
 
 
+class DraftForm(AcceptForm):
+    """The page has a choice of its own for the target, and says what the import would do to it."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, other_document: Standard | None, **kwargs: Any) -> None:
+        """`other_document` is the target, if the PDF is not a copy of it."""
+        super().__init__(*args, **kwargs)
+        self.fields["target"].widget = forms.HiddenInput()
+        if other_document:
+            label = _("Make this PDF the text of %(code)s all the same") % {"code": other_document.code}
+            self.fields["despite_name"] = forms.BooleanField(label=label)
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        values.pop("despite_name", None)
+        return values
+
+
+class TargetChoice(FilterForm):
+    target = AcceptForm.base_fields["target"]
+
+
 class TitledForm(ModelForm):
     """An outline's title is offered as the reader knows it; a PDF's, as printed."""
 

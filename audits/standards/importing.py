@@ -15,12 +15,13 @@ from audits.accounts.models import User
 from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.extraction import Cause, Extraction, ExtractionError, Problem
-from audits.standards.filling import fill
+from audits.standards.filling import Filling
+from audits.standards.mirror import tokens_of
 from audits.standards.models import Draft, Standard
 from audits.standards.outlines.catalog import outline_for
 from audits.standards.outlines.install import install
+from audits.standards.watchers import tell_watchers
 from audits.text.clause_numbers import code_key
-from audits.text.vocabulary import segmenter
 
 CAUSES = {
     Cause.UNREADABLE: gettext_lazy("The file does not exist or cannot be opened."),
@@ -81,13 +82,34 @@ def target_for(code: str) -> Standard | None:
     return Standard.objects.filter(outline=outline.code, file="").first() if outline else None
 
 
+def code_of(draft: Draft, found: Extraction) -> str:
+    """The code that is printed on it, or else its file's name."""
+    return found.code or draft.filename.rpartition(".")[0]
+
+
+def is_copy_of(standard: Standard, draft: Draft, found: Extraction) -> bool:
+    """Whether the PDF says that it is this standard, under any of its names."""
+    code = code_of(draft, found)
+    if standard.file == draft.file or code_key(code) == standard.key:
+        return True
+    if standard.shipped:
+        return outline_for(code) == standard.shipped
+    return not found.code and bool(found.title) and found.title == standard.title
+
+
 def proposal(draft: Draft, found: Extraction) -> dict[str, Any]:
     """The `target`, `code` and `title` to offer for a draft."""
-    code = found.code or draft.filename.rpartition(".")[0]
-    target = draft.target or target_for(code)
+    return proposal_for(draft.target or target_for(code_of(draft, found)), draft, found)
+
+
+def proposal_for(target: Standard | None, draft: Draft, found: Extraction) -> dict[str, Any]:
+    """A standard keeps its code, unless the PDF has another name of the same edition."""
+    code, title = code_of(draft, found), found.title
     if target and not (target.shipped and outline_for(code) == target.shipped):
-        code = target.code  # it changes only to another name of the same edition
-    return {"target": target, "code": code, "title": found.title}
+        code = target.code
+    if target and not is_copy_of(target, draft, found):
+        title = target.title if target.file else ""  # an outline has its own title in each language
+    return {"target": target, "code": code, "title": title}
 
 
 def check_code(code: str, standard: Standard | None) -> None:
@@ -107,18 +129,25 @@ def accept(
     title: str,
     target: Standard | None,
     keep_edits: bool = True,
+    version: int | None = None,
 ) -> Standard:
-    """Store what was read, whole or not at all: in place on `target`, or as a new standard."""
+    """Store what was read, whole or not at all: in place on `target`, or as a new standard.
+
+    `version` is that of the target, as the person saw it.
+    """
     require(not by or by.can_manage)
-    segmenter()  # slow to load, so not while holding the database
+    tokens = tokens_of(clause.body for clause in found.clauses)
     with transaction.atomic():
         check_code(code, target)
         if target:
+            history.claim(target, version)
             standard = history.locked(target)
         elif outline := outline_for(code):
             standard = install(outline, code)
         else:
             standard = history.create(Standard(code=code), by)
+        is_same_file = standard.file == file
+        has_same_page_count = standard.pages == len(found.page_sizes)
         names = standard.shipped.title if standard.shipped else {}
         history.update(
             standard,
@@ -135,6 +164,7 @@ def accept(
         if not keep_edits:
             standard.dropped = {}
         standard.save(update_fields=["page_sizes", "page_problems", "dropped"])
-        fill(standard, found.clauses, by, keep_edits=keep_edits)
+        Filling(standard, found.clauses, by, tokens, keep_edits, is_same_file, has_same_page_count).store()
+        tell_watchers(standard)
         Draft.objects.filter(file=file).delete()
     return standard

@@ -1,6 +1,6 @@
 """The search index follows every clause. Signals cover single writes; bulk writes call `mirror` themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
@@ -8,15 +8,23 @@ from django.dispatch import receiver
 from audits.search import Index, SearchEntry, tag
 from audits.standards.models import Clause, Standard
 from audits.text.clause_numbers import prefixes
+from audits.text.tokens import index_tokens
 
 INDEX = Index("standards_search")
+
+BodyTokens = Mapping[str, str]  # by the text that they were made from
 
 
 def standard_tag(pk: int) -> str:
     return tag("standard", pk)
 
 
-def entries(clauses: Sequence[Clause]) -> Iterator[SearchEntry]:
+def tokens_of(bodies: Iterable[str]) -> BodyTokens:
+    """The slow part of indexing, to be done before the transaction."""
+    return {body: index_tokens(body) for body in bodies}
+
+
+def entries(clauses: Sequence[Clause], tokens: BodyTokens | None = None) -> Iterator[SearchEntry]:
     loaded = {clause.pk: clause for clause in clauses}
     for clause in clauses:
         if clause.parent_id in loaded:
@@ -31,6 +39,7 @@ def entries(clauses: Sequence[Clause]) -> Iterator[SearchEntry]:
             within=within,
             tags=[standard_tag(clause.standard_id)],
             is_stub=not (clause.page or clause.body),
+            body_tokens=tokens.get(clause.body) if tokens else None,
         )
 
 
@@ -39,8 +48,8 @@ def all_entries() -> Iterator[SearchEntry]:
         yield from entries(list(standard.clauses.all()))
 
 
-def mirror(clauses: Sequence[Clause]) -> None:
-    INDEX.put(entries(clauses))
+def mirror(clauses: Sequence[Clause], tokens: BodyTokens | None = None) -> None:
+    INDEX.put(entries(clauses, tokens))
 
 
 @receiver(post_save, sender=Clause)

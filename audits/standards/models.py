@@ -125,6 +125,10 @@ class ClauseQuerySet(QuerySet["Clause"]):
         for level in sorted({clause.level for clause in clauses}):
             Clause.objects.bulk_create(clause for clause in clauses if clause.level == level)
 
+    def update_each(self, clauses: Sequence["Clause"], fields: Sequence[str]) -> None:
+        """`bulk_update` as an upsert, which is many times quicker. Lock their standard first. Signals do not fire."""
+        Clause.objects.bulk_create(clauses, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+
 
 class Clause(Titled):
     class Kind(models.TextChoices):

@@ -62,7 +62,9 @@ def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Co
             lead_ins.add(clause.pk)
         is_wanted_as_text = required or Extra.STATEMENTS in extras
         wanted = part in extras if part else is_wanted_as_text
-        if clause.pk in asked or (wanted and clause.number and clause.body):
+        # A split may leave a clause with no number. What the PDF gives with none is `MATTER`.
+        is_clause = clause.number or clause.kind != Clause.Kind.MATTER
+        if clause.pk in asked or (wanted and is_clause and clause.body):
             chosen.append(clause)
     return chosen
 

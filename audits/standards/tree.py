@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from audits.standards.mirror import mirror
+from audits.standards.mirror import BodyTokens, mirror
 from audits.standards.models import Clause
 from audits.text.clause_numbers import contains
 from audits.text.numbering import CHINESE_LAW, read_number
 
 
-def rearrange(clauses: Sequence[Clause]) -> None:
+def rearrange(clauses: Sequence[Clause], tokens: BodyTokens | None = None) -> None:
     """Store this order, and give each clause the nearest earlier one that contains it as its parent."""
     moved, reparented = [], []
     above: list[Clause] = []
@@ -23,8 +23,8 @@ def rearrange(clauses: Sequence[Clause]) -> None:
             moved.append(clause)
         clause.position, clause.level, clause.parent = position, level, parent
         above.append(clause)
-    Clause.objects.bulk_update(moved, ["position", "level", "parent"], batch_size=200)
-    mirror(reparented)
+    Clause.objects.update_each(moved, ["position", "level", "parent"])
+    mirror(reparented, tokens)
 
 
 def _path_to(clause: Clause, above: list[Clause]) -> list[Clause]:

@@ -1,15 +1,18 @@
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from audits.campaigns.models import Responsibility
 from audits.common.errors import Refusal
 from audits.common.history import changes_of
 from audits.registers.models import Obligation
 from audits.standards import editing
+from audits.standards.checklist import blank_checklist
 from audits.standards.finder import Hits
 from audits.standards.mirror import INDEX, all_entries
 from audits.standards.models import Question
 from tests.standards.builders import import_clauses
+from tests.submissions import submit
 from tests.support import form_values
 
 ROWS = [
@@ -164,3 +167,58 @@ def test_an_outline_s_title_is_edited_in_the_reader_s_language(cast, as_user, is
     record.refresh_from_db()
     assert record.title == english
     assert "本厂的叫法" in client.post(url, form_values(client.get(url), title="本厂的叫法"), follow=True).text
+
+
+def test_an_untouched_split_is_refused_and_no_split_confirms_doubtful_text(standard, change):
+    standard.clauses.update(doubtful=True)
+    assert list(change("split", "1.1", page=1).context["form"].errors) == ["body"]
+    assert standard.clauses.filter(doubtful=True).count() == standard.clauses.count() == len(ROWS)
+    change("split", "1.1", kept="应称重。", number="1.2", body="应记录。")
+    assert standard.clauses.filter(doubtful=True).count() == len(ROWS) + 1
+
+
+def test_an_empty_clause_cannot_be_added(change):
+    assert list(change("add", "1.1", page=1).context["form"].errors) == ["body"]
+
+
+def test_a_half_with_no_number_is_on_the_checklist(standard, change):
+    change("split", "1.1", kept="应称重。", body="应记录。")
+    rows = [row[:3] for row in blank_checklist(standard, "").rows]
+    assert rows[:2] == [["1.1", "乙", "应称重。"], ["", "1.1 乙 (continued)", "应记录。"]]
+
+
+@pytest.mark.parametrize("then", ["split", "add"])
+def test_going_on_to_split_or_add_saves_what_was_typed_and_confirms_nothing(standard, cast, as_user, then):
+    standard.clauses.update(doubtful=True)
+    clause, client = standard.clauses.get(number="1.1"), as_user(cast.manager)
+    page = client.get(reverse("standards:edit_clause", args=[clause.pk]))
+    assert f'name="then" value="{then}"' in page.text
+    assert submit(client, page, body="刚打的字", then=then).url == reverse(f"standards:{then}_clause", args=[clause.pk])
+    assert standard.clauses.values_list("body", "doubtful").get(number="1.1") == ("刚打的字", True)
+
+
+def test_deleting_a_clause_names_its_questions_and_keeps_them_in_the_history(iso14001, cast, as_user):
+    clause, client = iso14001.clauses.get(number="8.2"), as_user(cast.manager)
+    questions = {question.text_en for question in clause.questions.all()}
+    page = client.get(reverse("standards:edit_clause", args=[clause.pk]))
+    assert questions and all(escape(question) in page.text for question in questions)
+    submit(client, page, reverse("standards:delete_clause", args=[clause.pk]))
+    kept = changes_of(iso14001).filter(part_model="standards.question")
+    assert {change.values["text_en"][0] for change in kept} == questions
+
+
+def test_moving_misread_text_to_its_number_leaves_both_outline_clauses_their_questions(iso14001, cast):
+    before = list(iso14001.clauses.values_list("number", "questions"))
+    import_clauses("ISO 14001:2015", ("8", "运行", ""), ("8.1", "应急", "应演练。"))
+    editing.edit_clause(iso14001.clauses.get(number="8.1"), cast.manager, number="8.2")
+    assert list(iso14001.clauses.values_list("number", "questions")) == before
+    assert list(iso14001.clauses.exclude(body="").values_list("number", "body")) == [("8.2", "应演练。")]
+    assert INDEX.drift(all_entries()) == set()
+
+
+def test_deleting_a_standard_lists_a_correction_that_its_page_had_not_seen(standard, cast, as_user):
+    client = as_user(cast.manager)
+    page = client.get(reverse("standards:edit", args=[standard.pk]))
+    editing.edit_clause(standard.clauses.get(number="1.3"), cast.admin, body="应加锁")
+    refused = submit(client, page, reverse("standards:delete", args=[standard.pk]))
+    assert (refused.status_code, "changed Clause “1.3 丙”" in refused.text) == (409, True)

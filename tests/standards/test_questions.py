@@ -1,7 +1,9 @@
 from django.urls import reverse
 
-from audits.standards.checklist import topics
-from audits.standards.models import Clause
+from audits.common.history import changes_of
+from audits.standards.checklist import blank_checklist, topics
+from audits.standards.editing import delete_question, save_question
+from audits.standards.models import Clause, Question
 
 
 def test_a_question_may_cite_clauses_of_several_standards(iso14001, cast, as_user):
@@ -17,3 +19,17 @@ def test_a_question_needs_words(iso14001, cast, as_user):
     url = reverse("standards:new_question", args=[iso14001.pk])
     page = as_user(cast.auditor).post(url, {"clauses": [iso14001.clauses.first().pk]})
     assert list(page.context["form"].errors) == ["text_zh"]
+
+
+def test_a_question_on_two_clauses_is_listed_once(iso14001, cast, as_user):
+    question = Question()
+    save_question(question, cast.auditor, text_en="Twice?", clauses=iso14001.clauses.filter(number__in=["7.2", "7.3"]))
+    page = as_user(cast.auditor).get(reverse("standards:questions", args=[iso14001.pk]), {"q": "Twice?"})
+    assert list(page.context["page"]) == [question]
+    assert [row[0] for row in blank_checklist(iso14001, "").rows if row[2] == "Twice?"] == ["7.2; 7.3"]
+
+
+def test_a_deleted_question_stays_in_its_standard_s_history(iso14001, cast):
+    question = Question.objects.filter(clauses__standard=iso14001).first()
+    delete_question(question, cast.auditor)
+    assert changes_of(iso14001).get().values["text_zh"] == [question.text_zh, None]

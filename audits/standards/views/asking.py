@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from django.db.models import Prefetch, Q
+from django.db.models import Min, Prefetch, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.common.pages import form_page, page_of, site_url
+from audits.common.pages import form_page, page_of, seen_version, site_url
 from audits.office.downloads import sheet_download
 from audits.standards import editing, forms
 from audits.standards.checklist import blank_checklist
@@ -38,7 +38,8 @@ def questions(request: Request, pk: int) -> HttpResponse:
         on_clause &= Q(clauses__number=scope) | Q(clauses__number__startswith=f"{scope}.")
     found = Question.objects.filter(on_clause, Q(text_zh__icontains=text) | Q(text_en__icontains=text))
     cited = Prefetch("clauses", Clause.objects.select_related("standard"))
-    page = page_of(request, found.order_by("clauses__position", "id").prefetch_related(cited))
+    in_order = found.annotate(place=Min("clauses__position")).order_by("place", "id")  # each question once
+    page = page_of(request, in_order.prefetch_related(cited))
     return render(request, "standards/questions.html", {"standard": standard, "filters": filters, "page": page})
 
 
@@ -59,6 +60,5 @@ def edit_question(request: Request, standard: int, pk: int | None = None) -> Htt
 @require_POST
 def delete_question(request: Request, pk: int) -> HttpResponse:
     question = get_object_or_404(Question, pk=pk)
-    standard = question.clauses.values_list("standard", flat=True).first()
-    editing.delete_question(question, request.user)
-    return redirect("standards:questions", standard)
+    standard = editing.delete_question(question, request.user, version=seen_version(request))
+    return redirect("standards:questions", standard.pk)

@@ -3,16 +3,18 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, resolve_url
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from audits.accounts.models import Request
+from audits.accounts.models import Request, User
 from audits.common.errors import require
-from audits.common.pages import form_page
+from audits.common.pages import form_page, seen_version
 from audits.standards import editing, forms
 from audits.standards.models import Clause, Standard
 from audits.standards.views.reading import page_context
+
+NEXT_STEPS = {"split": "standards:split_clause", "add": "standards:add_clause"}
 
 
 def editable_clause(request: Request, pk: int) -> Clause:
@@ -31,6 +33,7 @@ def _form_beside_page(
     else:
         context = {"standard": standard, "clause": clause}
     context["next_doubtful"] = standard.clauses.filter(doubtful=True, position__gt=clause.position).first()
+    context["questions_going"] = editing.questions_only_on(standard.clauses.filter(pk=clause.pk))
     form, save = partial(form, has_pdf=bool(standard.file)), partial(save, clause, request.user)
     return form_page(
         request, form, save, title=title, back=clause, template="standards/edit.html", context=context, **options
@@ -38,10 +41,17 @@ def _form_beside_page(
 
 
 def edit_clause(request: Request, pk: int) -> HttpResponse:
+    """The buttons that lead on to splitting and adding save what was typed first."""
     clause = editable_clause(request, pk)
+    next_route = NEXT_STEPS.get(request.POST.get("then", ""))
+
+    def save(clause: Clause, by: User, **values: Any) -> Clause | str:
+        saved = editing.edit_clause(clause, by, checked=not next_route, **values)
+        return resolve_url(next_route, saved.pk) if next_route else saved
+
     title = _("Proofread %(clause)s") % {"clause": clause}
     copy = editable_clause(request, pk)  # the form writes what was typed onto its instance
-    return _form_beside_page(request, clause, forms.ClauseForm, editing.edit_clause, title, instance=copy)
+    return _form_beside_page(request, clause, forms.ClauseForm, save, title, instance=copy)
 
 
 def add_clause(request: Request, pk: int) -> HttpResponse:
@@ -60,13 +70,14 @@ def split_clause(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def merge_clause(request: Request, pk: int) -> HttpResponse:
-    return redirect("standards:edit_clause", editing.merge_into_previous(editable_clause(request, pk), request.user).pk)
+    previous = editing.merge_into_previous(editable_clause(request, pk), request.user, version=seen_version(request))
+    return redirect("standards:edit_clause", previous.pk)
 
 
 @require_POST
 def delete_clause(request: Request, pk: int) -> HttpResponse:
     clause = editable_clause(request, pk)
-    editing.delete_clause(clause, request.user)
+    editing.delete_clause(clause, request.user, version=seen_version(request))
     return redirect(clause.parent or clause.standard)
 
 
@@ -82,11 +93,15 @@ def edit_standard(request: Request, pk: int) -> HttpResponse:
         has_pdf=bool(standard.file),
         title=standard.code,
         back=standard,
-        delete="standards:delete",
+        template="standards/edit_standard.html",
+        context={
+            "clauses": standard.clauses.exclude(number="").count(),
+            "corrected": standard.clauses.filter(edited=True).count(),
+        },
     )
 
 
 @require_POST
 def delete_standard(request: Request, pk: int) -> HttpResponse:
-    editing.delete_standard(get_object_or_404(Standard, pk=pk), request.user)
+    editing.delete_standard(get_object_or_404(Standard, pk=pk), request.user, version=seen_version(request))
     return redirect("standards:index")

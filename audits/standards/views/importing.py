@@ -1,5 +1,7 @@
 from functools import partial
+from typing import Any
 
+from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,9 +11,11 @@ from django.views.decorators.http import require_POST
 from audits.accounts.models import Request
 from audits.common.errors import Refusal, require
 from audits.common.pages import form_page
+from audits.extraction import Extraction
 from audits.jobs import queue
 from audits.standards import importing, quality, sample
-from audits.standards.forms import AcceptForm
+from audits.standards.filling import lacking_from
+from audits.standards.forms import DraftForm, TargetChoice
 from audits.standards.models import Draft, Standard
 from audits.standards.outlines.catalog import outline_for
 from audits.standards.tasks import start_import
@@ -34,25 +38,33 @@ def try_sample(request: Request) -> HttpResponse:
 
 def draft(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_manage)
-    draft = get_object_or_404(Draft, pk=pk)
+    if not (draft := Draft.objects.filter(pk=pk).first()):
+        return _already_ended(request)
     if not draft.extraction:
         if draft.job and (request.user.is_admin or draft.job.started_by == request.user):
             return redirect(draft.job)
         return redirect("standards:index")
     found = importing.extraction_of(draft)
-    proposal = importing.proposal(draft, found)
+    proposal = _proposal_as_chosen(request, draft, found)
     target = proposal["target"]
+    other_document = target if target and not importing.is_copy_of(target, draft, found) else None
     context = {
         "draft": draft,
+        "found": found,
         "target": target,
-        "edited": [*target.clauses.filter(edited=True), *target.dropped.values()] if target else [],
+        "choice": TargetChoice(initial={"target": target}, auto_id="choice_%s"),
+        "other_document": other_document,
+        "own_place": importing.target_for(importing.code_of(draft, found)),
         "report": quality.of_extraction(found, target.shipped if target else outline_for(proposal["code"])),
         "preview": [clause for clause in found.clauses if clause.number and clause.level <= 2][:60],
         "submit": _("Import"),
     }
+    if target:
+        context |= _what_is_at_stake(target, found)
+        proposal["version"] = target.version
     return form_page(
         request,
-        partial(AcceptForm, initial=proposal),
+        partial(DraftForm, initial=proposal, other_document=other_document),
         partial(importing.accept, found, request.user, file=str(draft.file), filename=draft.filename),
         title=draft.filename,
         done=_("Imported: %(count)s clauses.") % {"count": sum(bool(clause.number) for clause in found.clauses)},
@@ -62,10 +74,35 @@ def draft(request: Request, pk: int) -> HttpResponse:
     )
 
 
+def _what_is_at_stake(target: Standard, found: Extraction) -> dict[str, list]:
+    lacking = lacking_from(found.clauses, target)
+    return {
+        "edited": [*target.clauses.filter(edited=True), *target.dropped.values()],
+        "going": [clause for clause in lacking if not clause.edited],
+        "going_unless_kept": [clause for clause in lacking if clause.edited],
+    }
+
+
+def _proposal_as_chosen(request: Request, draft: Draft, found: Extraction) -> dict[str, Any]:
+    if request.method == "POST":
+        return importing.proposal_for(TargetChoice(request.POST).chosen.get("target"), draft, found)
+    if "target" in request.GET:
+        return importing.proposal_for(TargetChoice(request.GET).chosen.get("target"), draft, found)
+    return importing.proposal(draft, found)
+
+
+def _already_ended(request: Request) -> HttpResponse:
+    """For the browser's Back button after an import, and for a page that a colleague has overtaken."""
+    level = messages.ERROR if request.method == "POST" else messages.INFO
+    messages.add_message(request, level, _("This import has already been finished or discarded."))
+    return redirect("standards:index")
+
+
 @require_POST
 def discard(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_manage)
-    draft = get_object_or_404(Draft, pk=pk)
+    if not (draft := Draft.objects.filter(pk=pk).first()):
+        return _already_ended(request)
     if draft.job:
         queue.cancel(draft.job)
     importing.discard(draft)

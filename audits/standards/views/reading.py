@@ -111,7 +111,7 @@ def image(request: Request, pk: int, number: int) -> FileResponse:
     if not 1 <= number <= standard.pages:
         raise Http404
     response = FileResponse(page_image(str(standard.file), number).open("rb"), content_type="image/jpeg")
-    patch_cache_control(response, private=True, max_age=86400)  # its address carries the standard's version
+    patch_cache_control(response, private=True, max_age=86400)  # its address changes with the PDF
     return response
 
 

@@ -28,7 +28,7 @@ class Command(commands.Command):
             target = importing.target_for(code)
             importing.check_code(code, target)
             name = storage.store(pdf)
-        values = {"file": name, "filename": file.name, "code": code, "title": title or found.title}
+        values: dict[str, Any] = {"file": name, "filename": file.name, "code": code, "title": title or found.title}
         standard = importing.accept(found, None, target=target, keep_edits=not options["replace_edits"], **values)
 
         report = quality.of_standard(standard)
