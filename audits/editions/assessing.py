@@ -14,8 +14,7 @@ from audits.common.errors import require
 from audits.editions.linking import up_to_date
 from audits.editions.models import Comparison, Link
 from audits.editions.showing import ShownLink, shown
-from audits.gaps import matches
-from audits.gaps.assessing import start_assessment
+from audits.gaps.assessing import assessment_rows, create_assessment
 from audits.standards.checklist import Verdict
 from audits.standards.models import Standard
 
@@ -29,11 +28,11 @@ def start_transition(comparison: Comparison, by: User) -> Audit:
     links = shown(comparison, comparison.links.exclude(new_names=""))
     hints = {clause.pk: _hint(each, results) for each in links for clause in each.new}
     title = Truncator(_("Transition assessment: %(comparison)s") % {"comparison": comparison}).chars(200)
-    matches.refresh(comparison.new)  # slow, so not while holding the database
+    rows = assessment_rows(comparison.new, hints)
     with transaction.atomic():
         audit = history.locked(comparison).assessment
         if not (audit and audit.is_open):
-            audit = start_assessment(by, standard=comparison.new, title=title, hints=hints)
+            audit = create_assessment(by, comparison.new, rows, title=title)
             history.update(comparison, by, assessment=audit)
     return audit
 

@@ -4,16 +4,18 @@ from collections import defaultdict
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.campaigns.matrix import Cell, matrix_of, set_responsibilities
 from audits.campaigns.models import Responsibility
 from audits.common import history
-from audits.common.errors import require
+from audits.common.errors import Refusal, require
 from audits.editions.linking import up_to_date
 from audits.editions.models import Comparison, Link, LinkBasis
+from audits.gaps.digests import digest_of
 from audits.standards.checklist import topics
-from audits.standards.editing import save_question
+from audits.standards.editing import cite_too
 from audits.standards.models import Question
 
 
@@ -49,22 +51,39 @@ def questions_to_carry(comparison: Comparison, successors: dict[int, list[int]])
     return found
 
 
-@transaction.atomic
-def carry_matrix(comparison: Comparison, by: User) -> int:
+def digest_of_cells(cells: dict[Cell, str]) -> str:
+    return digest_of(sorted((cell, str(role)) for cell, role in cells.items()))
+
+
+def digest_of_questions(questions: dict[Question, set[int]]) -> str:
+    return digest_of(sorted((each.pk, each.version, sorted(clauses)) for each, clauses in questions.items()))
+
+
+def carry_matrix(comparison: Comparison, by: User, seen: str = "") -> int:
+    """`seen` is the digest of the cells that the person was offered."""
     require(by.can_manage)
-    history.locked(comparison.new)
-    cells = cells_to_carry(comparison, successors_of(up_to_date(comparison)))
-    set_responsibilities(comparison.new, by, cells)
+    successors = successors_of(up_to_date(comparison))
+    with transaction.atomic():
+        history.locked(comparison.new)
+        cells = cells_to_carry(comparison, successors)
+        _check_seen(seen, digest_of_cells(cells), len(cells))
+        set_responsibilities(comparison.new, by, cells)
     return len(cells)
 
 
-@transaction.atomic
-def carry_questions(comparison: Comparison, by: User) -> int:
-    """A question stays one question, which then cites both editions."""
+def carry_questions(comparison: Comparison, by: User, seen: str = "") -> int:
+    """A question stays one question, which then cites both editions. `seen` is the digest of those offered."""
     require(by.can_audit)
-    history.locked(comparison.new)
-    questions = questions_to_carry(comparison, successors_of(up_to_date(comparison)))
-    for question, successors in questions.items():
-        clauses = [*question.clauses.all(), *comparison.new.clauses.filter(pk__in=successors)]
-        save_question(question, by, text_zh=question.text_zh, text_en=question.text_en, clauses=clauses)
+    successors = successors_of(up_to_date(comparison))
+    with transaction.atomic():
+        history.locked(comparison.new)
+        questions = questions_to_carry(comparison, successors)
+        _check_seen(seen, digest_of_questions(questions), len(questions))
+        cite_too(questions, comparison.new, by)
     return len(questions)
+
+
+def _check_seen(seen: str, digest: str, count: int) -> None:
+    if seen and seen != digest:
+        message = _("Nothing was carried over: the list has changed since you opened the page, and now has %(count)s.")
+        raise Refusal(message % {"count": count})

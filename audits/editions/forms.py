@@ -34,6 +34,11 @@ class LinkForm(Form):
         max_length=4000,
         required=False,
     )
+    takes_over = forms.BooleanField(
+        label=_("Take those clauses all the same"),
+        help_text=_("A link that is left with no clause is removed, and its note is added to this one."),
+        required=False,
+    )
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, link: Link) -> None:

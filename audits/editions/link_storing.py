@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from audits.common import history
-from audits.editions.alignment.clauses import change_of, wording
+from audits.editions.alignment.clauses import change_of
 from audits.editions.models import Comparison, Link, LinkBasis, LinkChange
 from audits.editions.proposing import Editions, Proposal
+from audits.text.typesetting import wording
 
 DERIVED = ["old", "new", "old_names", "new_names", "change", "basis", "state", "digest", "position", "moved", "version"]
 

@@ -8,12 +8,12 @@ from operator import or_
 from django.db.models import Q
 
 from audits.common.language import short_language
-from audits.editions.alignment.difference import Pieces, differences
 from audits.editions.models import Comparison, Link
 from audits.editions.proposing import Edition
 from audits.standards.edition_maps.catalog import step_between
 from audits.standards.models import Clause
 from audits.text.clause_numbers import typed_numbers
+from audits.text.difference import Pieces, differences
 from audits.text.highlighting import highlight
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
 from audits.campaigns import checklist_building, planning
+from audits.campaigns.checklist_building import NewRow
 from audits.campaigns.models import Audit
 from audits.common.errors import Refusal, require
 from audits.documents.models import Document
@@ -19,8 +20,12 @@ SECTIONS_IN_A_HINT = 3
 
 
 def start_assessment(by: User, *, standard: Standard, hints: Mapping[int, str] | None = None, **values: Any) -> Audit:
-    """`hints`, by clause id, go above what our documents say. No row gets a verdict."""
     require(by.can_audit)
+    return create_assessment(by, standard, assessment_rows(standard, hints), **values)
+
+
+def assessment_rows(standard: Standard, hints: Mapping[int, str] | None = None) -> list[NewRow]:
+    """`hints`, by clause id, go above what our documents say. No row gets a verdict. Call it outside a transaction."""
     if not (topics := matches.requirements(standard)):
         raise Refusal(_("This standard has no numbered clauses to assess."), "standard")
     offered = {}
@@ -31,11 +36,13 @@ def start_assessment(by: User, *, standard: Standard, hints: Mapping[int, str] |
     rows = [checklist_building.requirement_row(topic) for topic in topics]
     for row, topic in zip(rows, topics, strict=True):
         row.hint = "\n".join(filter(None, [hints.get(topic.clause.pk), offered.get(topic.clause.pk)]))
-    with transaction.atomic():
-        audit = planning.create_audit(
-            by, standards=[standard], start=planning.Start.EMPTY, kind=Audit.Kind.GAP, **values
-        )
-        checklist_building.add_rows(audit, rows)
+    return rows
+
+
+@transaction.atomic
+def create_assessment(by: User, standard: Standard, rows: list[NewRow], **values: Any) -> Audit:
+    audit = planning.create_audit(by, standards=[standard], start=planning.Start.EMPTY, kind=Audit.Kind.GAP, **values)
+    checklist_building.add_rows(audit, rows)
     return audit
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db import models, transaction
-from django.db.models import Exists, OuterRef, QuerySet, Window
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -15,15 +15,18 @@ from audits.accounts.models import User
 from audits.common import history
 from audits.common.addresses import address
 from audits.common.errors import Refusal, require
+from audits.common.models import Change
 from audits.documents.models import Section
+from audits.gaps.digests import digest_of
 from audits.gaps.models import WEAK, Basis, Confirmation, Match
 from audits.standards.models import Clause
+from audits.text.typesetting import wording
 
 Status = Confirmation.Status
 
 
 class State(models.TextChoices):
-    RECHECK = "recheck", _("Documents changed: check again")
+    RECHECK = "recheck", _("Text changed: check again")
     PROPOSED = "proposed", _("Passage found, to confirm")
     NOTHING = "nothing", _("None found, to confirm")
     COVERED = Status.COVERED.value, Status.COVERED.label
@@ -51,6 +54,13 @@ class AnsweringSection:
     section: Section
     confirmed: bool
 
+    @property
+    def number(self) -> str:
+        """With its version, if the current one may use the number for something else."""
+        if self.section.revision.is_current:
+            return self.section.number
+        return f"{self.section.number} ({self.section.revision.label or _('earlier version')})".strip()
+
 
 @dataclass
 class ClauseCoverage:
@@ -76,6 +86,12 @@ class ClauseCoverage:
         return BADGES[self.state].symbol
 
     @property
+    def digest(self) -> str:
+        """Of what a person judges: the clause's words and the passages that are proposed."""
+        proposed = sorted(match.section.digest for match in self.matches if not match.is_weak)
+        return digest_of([self.clause.title, self.clause.body, proposed])
+
+    @property
     def sources(self) -> list[AnsweringSection]:
         """The sections that a person confirmed, or else those that are proposed."""
         if self.confirmation:
@@ -95,9 +111,23 @@ def rewritten() -> QuerySet[Basis]:
     return Basis.objects.filter(~Exists(kept), section__revision__is_current=False)
 
 
+def reworded(confirmations: QuerySet[Confirmation]) -> set[int]:
+    """The clauses whose own words were replaced after they were confirmed, by an import or a correction."""
+    confirmed_at = confirmations.filter(clause=OuterRef("record_id")).values("at")
+    changes = Change.objects.filter(model=Clause._meta.label_lower, record_id__in=confirmations.values("clause"))
+    later = changes.filter(values__has_key="body", at__gt=Subquery(confirmed_at))
+    found = set()
+    for clause, values in later.values_list("record_id", "values"):
+        before, after = values["body"]
+        if before and wording(before) != wording(after):
+            found.add(clause)
+    return found
+
+
 def to_recheck(confirmations: QuerySet[Confirmation]) -> set[int]:
-    """The clauses whose basis was rewritten, or that were not fully covered and now have a new passage proposed."""
+    """The clauses whose words or basis changed, or that were not fully covered and now have a new passage proposed."""
     found = set(rewritten().filter(confirmation__in=confirmations).values_list("confirmation__clause", flat=True))
+    found |= reworded(confirmations)
     not_covered = confirmations.exclude(status=Status.COVERED)
     seen = {clause: (at, offered) for clause, at, offered in not_covered.values_list("clause", "at", "offered")}
     proposed = current_matches().filter(clause__in=not_covered.values("clause"), score__gte=WEAK)
@@ -156,7 +186,17 @@ def sources_of(clauses: Collection[int]) -> dict[int, list[AnsweringSection]]:
 
 
 def _sections(ids: set[int]) -> dict[int, Section]:
-    return Section.objects.named().in_bulk(ids)
+    """By id. One that the current version of its document has unchanged is given as it stands there."""
+    sections = Section.objects.named().in_bulk(ids)
+    superseded = {pk: section for pk, section in sections.items() if not section.revision.is_current}
+    alike = defaultdict(list)
+    for each in Section.objects.current().named().filter(digest__in={old.digest for old in superseded.values()}):
+        alike[each.revision.document_id, each.digest].append(each)
+    for pk, old in superseded.items():
+        if candidates := alike[old.revision.document_id, old.digest]:
+            same_number = [each for each in candidates if each.number == old.number]
+            sections[pk] = (same_number or candidates)[0]
+    return sections
 
 
 @transaction.atomic
@@ -168,10 +208,15 @@ def confirm(
     sections: Collection[Section] = (),
     note: str = "",
     version: int | None = None,
+    seen: str = "",
 ) -> Confirmation:
-    """`version` is that of the confirmation that was read, or 0 if there was none."""
+    """`version` is that of the confirmation that was read, or 0 if there was none. `seen` is its coverage's digest."""
     require(by.can_audit)
-    history.locked(clause)
+    clause = history.locked(clause)
+    if seen and seen != coverage_of([clause])[0].digest:
+        raise Refusal(
+            _("The requirement or the passages found have changed since you opened the page. Read them again.")
+        )
     sections = [] if status == Status.MISSING else list(sections)
     if status != Status.MISSING and not sections:
         raise Refusal(_("Tick at least one passage, or search for the right one."), "sections")
@@ -186,6 +231,6 @@ def confirm(
 
 
 @transaction.atomic
-def withdraw(confirmation: Confirmation, by: User) -> None:
+def withdraw(confirmation: Confirmation, by: User, *, version: int | None = None) -> None:
     require(by.can_audit)
-    history.update(confirmation, by, status="", sections=[], note="")
+    history.update(confirmation, by, version=version, status="", sections=[], note="")

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from audits.campaigns.models import Item
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
 from audits.common.language import list_of
 from audits.documents.citing import cited_by
 from audits.gaps.coverage import ClauseCoverage
@@ -21,23 +22,27 @@ def _clause_columns() -> list[Column]:
     return [Column(pgettext("checklist", "Clause"), 10), Column(pgettext("checklist", "Title"), 24)]
 
 
-def gap_rows(readiness: Readiness) -> Iterator[list[Value]]:
+def gap_rows(readiness: Readiness, wording: ShippedWording) -> Iterator[list[Value]]:
     """A row for each action; a gap with none has one row too."""
     for item in readiness.gaps:
-        gap: list[Value] = [item.reference, item.title, label_of(item.verdict), item.notes]
-        actions = item.actions.all()
-        for action in actions:
+        gap: list[Value] = [item.reference, wording.translated(item.title), label_of(item.verdict), item.notes]
+        actions = readiness.actions_for(item)
+        for action, earlier in actions:
             progress = _("Overdue") if action.is_overdue else action.get_state_display()
-            yield [*gap, action.description, str(action.owner), action.due, progress]
+            description = action.description
+            if earlier:
+                description += "\n" + _("From “%(audit)s”") % {"audit": earlier}
+            yield [*gap, description, str(action.owner), action.due, progress]
         if not actions:
             yield [*gap, _("No action yet"), None, None, None]
 
 
 def assessment_sheets(readiness: Readiness) -> list[Sheet]:
+    wording = ShippedWording.of_rows(readiness.audit.items.all())
     sheets = [
         _chapters_sheet(readiness),
-        _gaps_sheet(readiness),
-        _requirements_sheet(list(readiness.audit.items.all())),
+        _gaps_sheet(readiness, wording),
+        _requirements_sheet(list(readiness.audit.items.all()), wording),
     ]
     if readiness.earlier:
         sheets.append(_shifts_sheet(readiness, readiness.earlier))
@@ -62,7 +67,7 @@ def _chapters_sheet(readiness: Readiness) -> Sheet:
     return Sheet(_("Readiness by chapter"), columns, rows)
 
 
-def _gaps_sheet(readiness: Readiness) -> Sheet:
+def _gaps_sheet(readiness: Readiness, wording: ShippedWording) -> Sheet:
     columns = [
         *_clause_columns(),
         Column(_("Status"), 12),
@@ -72,10 +77,10 @@ def _gaps_sheet(readiness: Readiness) -> Sheet:
         Column(_("Due date"), 12),
         Column(_("Progress"), 16),
     ]
-    return Sheet(_("Gaps and actions"), columns, list(gap_rows(readiness)))
+    return Sheet(_("Gaps and actions"), columns, list(gap_rows(readiness, wording)))
 
 
-def _requirements_sheet(items: list[Item]) -> Sheet:
+def _requirements_sheet(items: list[Item], wording: ShippedWording) -> Sheet:
     columns = [
         *_clause_columns(),
         Column(_("Requirement"), 60),
@@ -88,9 +93,8 @@ def _requirements_sheet(items: list[Item]) -> Sheet:
     rows = []
     for item in items:
         documents = "\n".join(str(section) for section in cited[item.pk])
-        rows.append(
-            [item.reference, item.title, item.question, label_of(item.verdict), item.notes, documents, item.hint]
-        )
+        title, question = wording.translated(item.title), wording.translated(item.question)
+        rows.append([item.reference, title, question, label_of(item.verdict), item.notes, documents, item.hint])
     return Sheet(_("All requirements"), columns, rows)
 
 

@@ -30,6 +30,7 @@ class ConfirmationForm(Form):
     sections = forms.ModelMultipleChoiceField(Section.objects.named(), label=_("Based on"), required=False)
     note = forms.CharField(label=_("Remarks"), required=False, max_length=5000, widget=forms.Textarea)
     version = forms.IntegerField(widget=forms.HiddenInput)
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
 
 class CoverageFilters(FilterForm):

@@ -3,13 +3,18 @@
 from django.db import transaction
 from django.db.models import Count, Max, Sum
 
-from audits.documents.models import Document, Revision, quotable
+from audits.documents.models import Document, Revision, Section, quotable
 from audits.gaps.matching.needs import needs_of
 from audits.gaps.models import Match, Matching
 from audits.jobs import queue
+from audits.jobs.models import Job
 from audits.jobs.registry import tasks
+from audits.reports.issuing import Progress, no_progress
 from audits.standards.checklist import Topic, topics
 from audits.standards.models import Question, Standard
+
+# With more of either, matching may take over two seconds.
+QUICK_CLAUSES, QUICK_SECTIONS = 300, 1500
 
 
 def requirements(standard: Standard) -> list[Topic]:
@@ -37,13 +42,21 @@ def request(standard: Standard) -> Matching:
     if stamp != matching.requested or (matching.is_behind and not matching.job):
         with transaction.atomic():
             matching.requested = stamp
-            if matching.is_behind:
+            is_waiting = matching.job and matching.job.state == Job.State.QUEUED  # it will see this change too
+            if matching.is_behind and not is_waiting:
                 matching.job = queue.enqueue(tasks()["match_documents"], subject=standard.code, standard=standard.pk)
             matching.save(update_fields=["requested", "job"])
     return matching
 
 
-def refresh(standard: Standard) -> None:
+def is_slow_to_refresh(standard: Standard) -> bool:
+    sections = Section.objects.current().count()
+    if not sections or Matching.objects.filter(standard=standard, stamp=_stamp(standard)).exists():
+        return False
+    return sections > QUICK_SECTIONS or standard.clauses.count() > QUICK_CLAUSES
+
+
+def refresh(standard: Standard, progress: Progress = no_progress) -> None:
     """Match now, unless the stored matches are up to date."""
     from audits.gaps.matching.ranking import Library  # here, so that pages do not load numpy
 
@@ -56,7 +69,8 @@ def refresh(standard: Standard) -> None:
     needs = dict(zip(clauses, needs_of(standard, clauses), strict=True))
     wanted = [topic.clause for topic in requirements(standard) if topic.clause in needs]
     found = []
-    for clause in wanted:
+    for done, clause in enumerate(wanted):
+        progress(done, len(wanted))
         for candidate in library.candidates(needs[clause]):
             _title, sections = documents[candidate.document]
             match = Match(
@@ -71,6 +85,9 @@ def refresh(standard: Standard) -> None:
         state = {"stamp": stamp, "requested": stamp, "requirements": [clause.pk for clause in wanted]}
         Matching.objects.update_or_create(standard=standard, defaults=state)
         Match.objects.filter(clause__standard=standard).delete()
-        # A document may have been deleted meanwhile. The stamp then differs, and the next visit matches again.
-        remaining = set(Revision.objects.values_list("pk", flat=True))
-        Match.objects.bulk_create(each for each in found if each.section.revision_id in remaining)
+        # A document or clause may have been deleted meanwhile. The stamp then differs, so it is matched again.
+        revisions = set(Revision.objects.values_list("pk", flat=True))
+        remaining = set(standard.clauses.values_list("pk", flat=True))
+        Match.objects.bulk_create(
+            each for each in found if each.section.revision_id in revisions and each.clause_id in remaining
+        )

@@ -2,11 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from audits.documents.models import Section
 from audits.gaps.coverage import ClauseCoverage
 from audits.gaps.matching.terms import marked
 from audits.gaps.models import Match
+from audits.text.difference import Pieces, differences
+from audits.text.likeness import likeness
+
+REWRITTEN = 0.5  # under another title, a section must be this alike to count as the same one
 
 
 @dataclass
@@ -21,17 +26,34 @@ class Offer:
     def place(self) -> str:
         return marked(self.section.place, self.match.shared if self.match else ())
 
+    @cached_property
+    def rewording(self) -> tuple[Pieces, Pieces]:
+        """The text as it was confirmed and as it is now, with what differs."""
+        [before], [now] = differences((_worded(self.was or self.section),), (_worded(self.section),))
+        return before, now
+
+
+def _worded(section: Section) -> str:
+    return f"{section.title} {section.whole_text}".strip()
+
 
 def successor(section: Section) -> Section | None:
-    """The same section in the current version: by its words, or else its title, or else its number."""
+    """What a section was rewritten into: one with its title, or else with much of its text. A number proves nothing."""
     if section.revision.is_current:
         return section
     current = Section.objects.current().named().filter(revision__document=section.revision.document_id)
-    for field in ("digest", "title", "number"):
-        value = getattr(section, field)
-        if value and (found := current.filter(**{field: value}).first()):
-            return found
-    return None
+    # A section that stands unchanged in both versions is some other one.
+    new = list(current.exclude(digest__in=section.revision.sections.values("digest")))
+    text = f"{section.title} {section.body}"
+    alike = {each: likeness(text, f"{each.title} {each.body}") for each in new}
+    same_title = [each for each in new if section.title and each.title == section.title]
+    candidates = same_title or [each for each in new if alike[each] >= REWRITTEN]
+    return max(candidates, key=lambda each: alike[each], default=None)
+
+
+def ticked_sections(posted: Collection[str]) -> list[Section]:
+    ids = [pk for pk in posted if pk.isdecimal()]
+    return list(Section.objects.current().named().filter(pk__in=ids))
 
 
 def offers(coverage: ClauseCoverage, posted: Collection[str] | None) -> list[Offer]:
@@ -41,15 +63,14 @@ def offers(coverage: ClauseCoverage, posted: Collection[str] | None) -> list[Off
         if not (current := successor(section)):
             found[section.pk] = Offer(section, "", was=section)
             continue
-        was = None if current.digest == section.digest else section
+        was = None if current == section else section
         found[current.pk] = Offer(current, current.whole_text, ticked=True, was=was)
     for index, match in enumerate(coverage.matches):
         ticked = index == 0 and not coverage.confirmation and not match.is_weak
         offer = found.setdefault(match.section_id, Offer(match.section, "", ticked))
         offer.match, offer.text = match, marked(match.passage, match.shared)
     if posted is not None:
-        ids = [pk for pk in posted if pk.isdecimal()]
-        for section in Section.objects.current().named().filter(pk__in=ids):
+        for section in ticked_sections(posted):
             found.setdefault(section.pk, Offer(section, section.whole_text))
         for pk, offer in found.items():
             offer.ticked = str(pk) in posted

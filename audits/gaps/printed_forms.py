@@ -1,16 +1,22 @@
 from dataclasses import replace
+from functools import partial
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from audits.accounts.models import User
-from audits.campaigns.models import Audit
+from audits.campaigns.models import Audit, Finding
+from audits.campaigns.printed_forms.shipped_wording import ShippedWording
+from audits.campaigns.words_by_kind import WORDS
 from audits.common.language import list_of
 from audits.gaps.exports import gap_rows
-from audits.gaps.readiness import Readiness, earlier_assessments, label_of
+from audits.gaps.readiness import Readiness, label_of, last_time
+from audits.reports.copies import Copy
 from audits.reports.layout import Facts, Field, Figure, Headline, Table, Text, When
 from audits.reports.registry import PrintedForm, register
+from audits.reports.values import lines, named
 
 CLAUSE = Field("clause", _("Clause"), width=2.8)
 STATUS = Field("status", _("Status"), width=2.9, centred=True)
@@ -22,8 +28,19 @@ def assessments(user: User) -> QuerySet[Audit]:
 
 
 def report_data(audit: Audit) -> dict[str, object]:
-    readiness = Readiness(audit, earlier_assessments(audit).first())
+    return _data_compared_with(last_time(audit), audit)
+
+
+def draft_compared_with(audit: Audit, earlier: Audit | None) -> Copy:
+    """The report with a comparison that a person chose. It is never the issued one, so it is marked as a draft."""
+    return Copy(replace(REPORT, data=partial(_data_compared_with, earlier), frozen=lambda audit: False), audit)
+
+
+def _data_compared_with(compared: Audit | None, audit: Audit) -> dict[str, object]:
+    readiness = Readiness(audit, compared)
     earlier = readiness.earlier
+    wording = ShippedWording.of_rows(audit.items.all(), with_questions=False)
+    disputed = audit.findings.filter(state=Finding.State.DISPUTED).order_by("year", "serial")
     return {
         "subject": audit.title,
         "prepared_by": audit.closed_by or audit.leader,
@@ -33,7 +50,9 @@ def report_data(audit: Audit) -> dict[str, object]:
         "standards": list_of(audit.standards.all()),
         "days": " – ".join(dict.fromkeys(map(str, [audit.starts_on, audit.ends_on]))),
         "team": list_of([audit.leader, *audit.team.all()]),
+        "objectives": audit.objectives,
         "scope": audit.scope,
+        "other_criteria": audit.other_criteria,
         "readiness": readiness.total.ready,
         "counts": list_of(f"{figure.label} {figure.rows}" for figure in readiness.total.figures),
         "chart": readiness.chart,
@@ -47,7 +66,7 @@ def report_data(audit: Audit) -> dict[str, object]:
                 "due": due,
                 "progress": progress,
             }
-            for number, title, status, gap, action, owner, due, progress in gap_rows(readiness)
+            for number, title, status, gap, action, owner, due, progress in gap_rows(readiness, wording)
         ],
         "earlier": _since(earlier, readiness) if earlier else None,
         "shifts": [
@@ -55,10 +74,16 @@ def report_data(audit: Audit) -> dict[str, object]:
             for each in readiness.shifts
         ],
         "rows": [
-            {"clause": f"{each.reference} {each.title}", "status": label_of(each.verdict), "notes": each.notes}
+            {
+                "clause": f"{each.reference} {wording.translated(each.title)}",
+                "status": label_of(each.verdict),
+                "notes": each.notes,
+            }
             for each in audit.items.all()
         ],
         "conclusion": "\n".join(filter(None, [audit.summary, audit.conclusion])),
+        "disagreements": lines(audit.disagreements, *(named(each.number, each.dispute) for each in disputed)),
+        "recipients": audit.distribution,
     }
 
 
@@ -69,7 +94,12 @@ def _since(earlier: Readiness, now: Readiness) -> str:
         "then": earlier.total.ready,
         "now": now.total.ready,
     }
-    return gettext("Since “%(audit)s” (%(day)s), readiness has gone from %(then)s to %(now)s.") % facts
+    since = gettext("Since “%(audit)s” (%(day)s), readiness has gone from %(then)s to %(now)s.") % facts
+    return lines(since, gettext("That assessment is not finished.") if earlier.audit.is_open else "")
+
+
+def _text_if_any(key: str, label: StrOrPromise) -> When:
+    return When(key, Headline(label), Text(Field(key, label)))
 
 
 REPORT = register(
@@ -88,7 +118,9 @@ REPORT = register(
                 Field("team", _("Assessed by")),
                 Field("readiness", _("Readiness")),
                 Field("counts", _("In figures"), wide=True),
-                Field("scope", _("Assessment scope"), wide=True, optional=True),
+                Field("objectives", WORDS["gap"]["objectives"], wide=True, optional=True),
+                Field("scope", WORDS["gap"]["scope"], wide=True, optional=True),
+                Field("other_criteria", _("Other criteria"), wide=True, optional=True),
             ),
             Headline(_("Readiness")),
             Figure(Field("chart", _("Readiness by chapter"))),
@@ -130,7 +162,9 @@ REPORT = register(
                 STATUS,
                 Field("notes", _("Assessment notes"), width=10),
             ),
-            When("conclusion", Headline(_("Conclusion")), Text(Field("conclusion", _("Conclusion")))),
+            _text_if_any("disagreements", _("Unresolved disagreements")),
+            _text_if_any("conclusion", _("Conclusion")),
+            _text_if_any("recipients", _("Distribution list")),
         ],
     )
 )

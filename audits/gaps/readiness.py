@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from audits.actions.models import Action
 from audits.campaigns.chapter_tally import tally_by_chapter
 from audits.campaigns.models import Audit, Citation, Item
 from audits.reports.charts import MOST_BARS, Bars, Series
@@ -85,6 +86,16 @@ def earlier_assessments(audit: Audit) -> QuerySet[Audit]:
     return Audit.objects.filter(before, begun, kind=Audit.Kind.GAP, standards__in=audit.standards.all()).distinct()
 
 
+def last_time(audit: Audit) -> Audit | None:
+    """The assessment to compare with, unless a person chooses another. An unfinished one's readiness is too low."""
+    return earlier_assessments(audit).exclude(state=Audit.State.OPEN).first()
+
+
+class GapAction(NamedTuple):
+    action: Action
+    earlier: Audit | None  # the assessment that it was assigned in, if not this one
+
+
 class Readiness:
     def __init__(self, audit: Audit, earlier: Audit | None = None) -> None:
         self.audit = audit
@@ -119,7 +130,28 @@ class Readiness:
         """The rows that are not met or partly met, and those that have been put right but still have actions open."""
         acted_on = Item.actions.through.objects.filter(item__audit=self.audit, action__state="open").values("item")
         found = self.audit.items.filter(Q(verdict__in=GAPS) | Q(pk__in=acted_on))
-        return found.prefetch_related("actions__owner")
+        return found.prefetch_related("actions__owner", "citations")
+
+    def actions_for(self, gap: Item) -> list[GapAction]:
+        """Its own, then those that earlier assessments assigned on its clauses and that are not verified yet."""
+        found = {action: GapAction(action, None) for action in gap.actions.all()}
+        for citation in gap.citations.all():
+            for row in self._earlier_rows_with_actions[citation.clause_id]:
+                if None in (row.department_id, gap.department_id) or row.department_id == gap.department_id:
+                    for action in row.actions.all():
+                        found.setdefault(action, GapAction(action, row.audit))
+        return list(found.values())
+
+    @cached_property
+    def _earlier_rows_with_actions(self) -> dict[int, list[Item]]:
+        """By clause id. Only their unverified actions are loaded."""
+        unverified = Action.objects.exclude(state=Action.State.VERIFIED).select_related("owner")
+        rows = Item.objects.filter(audit__in=earlier_assessments(self.audit), actions__in=unverified).distinct()
+        found = defaultdict(list)
+        for row in rows.prefetch_related("audit", "citations", Prefetch("actions", unverified)):
+            for citation in row.citations.all():
+                found[citation.clause_id].append(row)
+        return found
 
     @cached_property
     def by_clause(self) -> dict[int, str]:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from audits.editions.alignment.clauses import ClauseText
 from audits.editions.alignment.content import align
-from audits.editions.alignment.difference import differences
 from audits.editions.alignment.order import reading_order
+from audits.text.difference import differences
 from tests.editions.builders import CARBON, DRILL, DRUMS, LEDGER, NOISE, WATER
 
 

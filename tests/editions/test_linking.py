@@ -3,12 +3,17 @@ from django.urls import reverse
 
 from audits.common import history
 from audits.common.errors import Refusal, StaleWrite
-from audits.editions import linking
+from audits.editions import linking, proposing
+from audits.editions.assessing import start_transition
 from audits.editions.todo import todo
+from audits.gaps import matches
 from audits.standards import editing
+from tests.documents.builders import emergencies, upload
 from tests.editions.builders import NEW, link_named, outlines_compared, relink, rules_compared, summary
+from tests.locking import calls_inside_transactions
 from tests.standards.builders import import_clauses
-from tests.support import form_values
+from tests.submissions import submit
+from tests.support import form_values, run_jobs
 
 PROPOSED = {"— → 1": "added", "1 → 2": "same", "2 → 3": "changed", "4 → 4": "same", "3 → 5": "same", "5 → —": "removed"}
 
@@ -36,7 +41,7 @@ def test_a_correction_takes_clauses_from_other_links_and_loses_none(comparison, 
         "3 → 5": "same",
     }
     assert history.changes_of(comparison).first().values["new_names"] == ["3", "2"]
-    relink(comparison, cast.auditor, "— → 1", ["5"], ["1"])
+    relink(comparison, cast.auditor, "— → 1", ["5"], ["1"], takes_over=True)
     assert link_named(comparison, "2 → 2").state == "recheck"
 
     for name in ("2 → 2", "5 → 1"):
@@ -60,7 +65,7 @@ def test_peoples_work_survives_a_new_import_and_is_questioned_where_the_text_cha
         "3 → 5": ("same", "proposed", ""),
         "— → 6": ("added", "proposed", ""),
     }
-    assert [each.step for each in todo(cast.manager)] == ["Check the links again"]
+    assert [each.step for each in todo(cast.auditor)] == ["Check the links again"]
 
 
 def test_a_compared_clause_can_still_be_deleted(comparison, cast):
@@ -135,3 +140,76 @@ def test_progress_counts_the_links_that_the_page_lists(comparison, cast, as_user
     linking.confirm(comparison, cast.auditor, {link.pk: link.version for link in listed})
     for address in (reverse("editions:index"), reverse("editions:transition", args=[comparison.pk])):
         assert "5 / 5" in client.get(address).text
+
+
+def test_taking_a_colleague_s_clauses_is_asked_first_and_keeps_their_note(comparison, cast, as_user):
+    relink(comparison, cast.manager, "5 → —", ["5"], [], note="循环水改由外包处理")
+    client, link = as_user(cast.auditor), link_named(comparison, "— → 1")
+    asked = submit(
+        client, client.get(link.get_absolute_url()), old=link_named(comparison, "5 → —").old, note="并入碳排放"
+    )
+    assert "5 → — (Manager)" in asked.text and "5 → —" in summary(comparison)
+    assert 'name="takes_over"' in asked.text
+    submit(client, asked, takes_over="on")
+    assert link_named(comparison, "5 → 1").note == "并入碳排放\nManager (5 → —): 循环水改由外包处理"
+
+
+def test_a_stale_correction_shows_the_colleague_s_note_and_keeps_it(comparison, cast, as_user):
+    client = as_user(cast.auditor)
+    page = client.get(link_named(comparison, "2 → 3").get_absolute_url())
+    relink(comparison, cast.manager, "2 → 3", ["2"], ["3"], note="台账保存五年")
+    refused = submit(client, page, same="on")
+    assert "台账保存五年</ins>" in refused.text
+    submit(client, refused)
+    link = link_named(comparison, "2 → 3")
+    assert (link.change, link.note) == ("same", "台账保存五年")
+
+
+def test_a_deleted_comparison_leaves_its_notes_in_the_history(comparison, cast):
+    relink(comparison, cast.auditor, "2 → 3", ["2"], ["3"], note="台账保存五年")
+    linking.delete_comparison(comparison, cast.manager)
+    assert history.changes_of(comparison.new).get(part="2 → 3").values["note"] == ["台账保存五年", None]
+
+
+def test_a_changed_clause_reaches_whoever_confirmed_its_link_though_nobody_opens_the_page(
+    comparison, cast, django_capture_on_commit_callbacks
+):
+    relink(comparison, cast.auditor, "4 → 4", ["4"], ["4"], same=True)
+    with django_capture_on_commit_callbacks(execute=True):
+        editing.edit_clause(comparison.new.clauses.get(number="4"), cast.manager, body="每月演练。")
+    run_jobs()
+    assert (len(list(todo(cast.auditor))), len(list(todo(cast.manager)))) == (1, 0)
+    cast.auditor.is_active = False
+    cast.auditor.save()
+    assert len(list(todo(cast.manager))) == 1
+
+
+def test_an_unfinished_transition_assessment_waits_for_its_leader(comparison, cast):
+    linking.edit_comparison(comparison, cast.manager, ends_on="2020-05-31")
+    start_transition(comparison, cast.auditor)
+    assert [each.step for each in todo(cast.auditor)] == ["Finish the transition assessment"]
+    assert list(todo(cast.manager)) == []
+
+
+def test_a_transition_assessment_that_needs_slow_matching_is_made_in_a_job(comparison, cast, as_user, monkeypatch):
+    upload(cast.manager, emergencies())
+    monkeypatch.setattr(matches, "QUICK_CLAUSES", 1)
+    client = as_user(cast.auditor)
+    job_page = client.post(reverse("editions:assess", args=[comparison.pk])).url
+    assert client.get(job_page).status_code == 200
+    run_jobs()
+    comparison.refresh_from_db()
+    assert client.get(job_page).url == reverse("campaigns:checklist", args=[comparison.assessment_id])
+
+
+def test_links_are_never_worked_out_while_the_database_is_locked(cast, monkeypatch):
+    calls = calls_inside_transactions(monkeypatch, "align", proposing)
+    comparison = rules_compared(cast)
+    editing.edit_clause(comparison.new.clauses.get(number="4"), cast.manager, body="每月演练。")
+    linking.withdraw(relink(comparison, cast.auditor, "2 → 3", ["2"], []), cast.auditor)
+    assert (summary(comparison)["2 → 3"], calls) == ("changed", [])
+
+
+def test_the_day_of_a_confirmation_is_written_as_everywhere_else(comparison, cast, as_user):
+    link = relink(comparison, cast.auditor, "2 → 3", ["2"], ["3"])
+    assert f"· {link.confirmed_on:%Y-%m-%d}" in as_user(cast.guest, "zh-CN").get(comparison.get_absolute_url()).text

@@ -1,12 +1,17 @@
 import io
+from urllib.parse import urljoin
 
+import lxml.html
 import openpyxl
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
+from audits.actions.models import Action
 from audits.campaigns import lifecycle, recording
+from audits.campaigns.models import Audit
 from audits.documents.models import Section
-from audits.gaps import coverage
+from audits.gaps import coverage, matches
 from audits.gaps.assessing import start_assessment
 from audits.gaps.printed_forms import REPORT
 from audits.gaps.readiness import Readiness
@@ -16,6 +21,8 @@ from tests.campaigns.builders import DUE, approved, department_audit
 from tests.documents.builders import three_procedures, upload
 from tests.reports.reading import docx_pictures, docx_text, fetch
 from tests.standards.builders import import_clauses
+from tests.submissions import submit
+from tests.support import run_jobs
 
 
 @pytest.fixture
@@ -61,7 +68,8 @@ def test_a_gap_audit_made_from_the_matrix_has_the_report_too(cast, as_user):
 
 
 def test_page_workbook_and_word_report_agree(cast, as_user, assess):
-    assess("去年", {"4.1": "nonconforming", "4.2": "conforming", "5.1": "partial", "5.2": "conforming"})
+    verdicts = {"4.1": "nonconforming", "4.2": "conforming", "5.1": "partial", "5.2": "conforming"}
+    lifecycle.close(assess("去年", verdicts), cast.auditor)
     audit = assess("今年", {"4.1": "conforming", "4.2": "partial", "5.1": "partial"})
     recording.assign_action(
         audit.items.get(reference="4.2"), cast.auditor, description="走访", owner=cast.member, due=DUE
@@ -112,3 +120,71 @@ def test_a_law_without_chapters_gets_no_chart_of_every_article(cast):
     word = Copy(REPORT, start_assessment(cast.auditor, standard=law, title="差距")).word()
     assert "63 要求63" in docx_text(word)
     assert not docx_pictures(word)
+
+
+def test_a_gap_shows_the_earlier_assessment_s_actions_until_they_are_verified(cast, as_user, assess):
+    first = assess("去年", {"4.1": "partial", "4.2": "partial"})
+    for number, description in [("4.1", "收集气候风险"), ("4.2", "走访邻居")]:
+        gap = first.items.get(reference=number)
+        recording.assign_action(gap, cast.auditor, description=description, owner=cast.member, due=DUE)
+    second, client = assess("今年", {"4.1": "partial"}), as_user(cast.guest)
+
+    def page_and_word():
+        return client.get(reverse("gaps:report", args=[second.pk])).text, docx_text(Copy(REPORT, second).word())
+
+    for text in page_and_word():
+        assert "收集气候风险" in text and "From “去年”" in text
+        assert "No action yet" not in text and "走访邻居" not in text
+    Action.objects.update(state=Action.State.VERIFIED)
+    assert all("No action yet" in text for text in page_and_word())
+
+
+def test_the_issued_report_has_purpose_disagreements_and_distribution(cast, as_user, assess):
+    audit = assess("今年", {"4.1": "partial"})
+    written = {
+        "objectives": "为认证做准备",
+        "disagreements": "仓库不同意",
+        "distribution": "总经理",
+        "other_criteria": "客户要求",
+    }
+    Audit.objects.filter(pk=audit.pk).update(**written)
+    audit.refresh_from_db()
+    approved(audit, cast)
+    text = docx_text(fetch(as_user(cast.guest), REPORT.key, audit))
+    assert "(issue 1)" in text
+    assert [words for words in written.values() if words not in text] == []
+
+
+def test_word_follows_the_chosen_comparison_and_last_time_is_a_finished_one(cast, as_user, assess):
+    oldest, finished = assess("前年", {"4.1": "partial"}), assess("去年", {"4.1": "conforming"})
+    for audit in (oldest, finished):
+        lifecycle.close(audit, cast.auditor)
+    unfinished = assess("半途", {"4.1": "partial"})
+    client, address = as_user(cast.guest), reverse("gaps:report", args=[assess("今年", {"4.1": "partial"}).pk])
+
+    def word(**choice):
+        [link] = lxml.html.fromstring(client.get(address, choice).text).xpath("//a[normalize-space()='Word']/@href")
+        return docx_text(client.get(urljoin(address, link)).content)
+
+    assert "Since “去年”" in word()
+    assert "Since “前年”" in word(earlier=oldest.pk)
+    assert "That assessment is not finished." in word(earlier=unfinished.pk)
+    assert "Since" not in word(earlier="")
+
+
+def test_an_english_report_of_a_chinese_assessment_has_english_titles(assess):
+    with translation.override("zh-hans"):
+        audit = assess("今年", {"8.2": "partial"})
+    assert "应急准备" not in docx_text(Copy(REPORT, audit).word())
+
+
+def test_an_assessment_that_needs_slow_matching_is_made_in_a_job(cast, as_user, monkeypatch):
+    upload(cast.manager, *three_procedures())
+    monkeypatch.setattr(matches, "QUICK_SECTIONS", 1)
+    client = as_user(cast.auditor)
+    job_page = submit(client, client.get(reverse("gaps:new")), team=cast.manager.pk).url
+    assert not Audit.objects.exists()
+    run_jobs()
+    audit = Audit.objects.get(team=cast.manager)
+    assert client.get(job_page).url == reverse("campaigns:checklist", args=[audit.pk])
+    assert "培训管理程序" in audit.items.get(reference="7.2").hint

@@ -9,9 +9,10 @@ from audits.documents import filing
 from audits.documents.models import Document, Section
 from audits.gaps import coverage, matches
 from audits.gaps.demands import demands
-from audits.gaps.models import Confirmation
+from audits.gaps.models import Confirmation, Matching
+from audits.gaps.offers import offers
 from audits.gaps.todo import todo
-from audits.standards.editing import delete_standard, save_question
+from audits.standards.editing import delete_standard, edit_clause, save_question
 from audits.standards.models import Question
 from tests.documents.builders import DRILLS, SUPPLIES, emergencies, procedure, three_procedures, upload
 from tests.standards.builders import import_clauses
@@ -72,7 +73,7 @@ def test_a_new_version_flags_only_what_it_rewrote(cast, as_user, clause):
     assert state(clause("8.2")) == "recheck"
     [reminder] = todo(cast.auditor)
     page = as_user(cast.auditor).get(reminder.url).text
-    assert page.index("三年一次") < page.index("before the new version") < page.index("每年组织一次")
+    assert page.index("<ins>三年") < page.index("before the new version") < page.index("<del>每年组织")
     coverage.confirm(clause("8.2"), cast.auditor, status="partly", sections=[drills()], version=1)
     assert state(clause("8.2")) == "partly"
 
@@ -132,7 +133,7 @@ def test_a_withdrawn_confirmation_counts_for_nothing_and_stays_in_the_history(ca
     proposed = coverage.sources_of([asked.pk])
     coverage.confirm(asked, cast.auditor, status="partly", sections=[drills()], note="夜班未演练")
     page = client.post(reverse("gaps:withdraw", args=[asked.pk]), follow=True)
-    assert "<del>夜班未演练</del>" in page.text and "3.2 演练</del>" in page.text
+    assert "夜班未演练</del>" in page.text and "3.2 演练</del>" in page.text
     assert (state(asked), coverage.sources_of([asked.pk])) == ("proposed", proposed)
     filing.delete(Document.objects.get(code="EP-06"), cast.manager)
     client.post(page.request["PATH_INFO"], form_values(page, status="missing"))
@@ -168,3 +169,77 @@ def test_a_stale_confirmation_shows_what_the_other_person_saved_and_keeps_their_
     assert '<td class="text">Partly covered</td>' in refused.text
     submit(client, refused, status="missing")
     assert Confirmation.objects.values_list("status", "note").get() == ("missing", "夜班未演练")
+
+
+@pytest.mark.parametrize(
+    ("new_step", "offered"),
+    [
+        ("报告：十分钟内上报园区。", ("演练", False)),  # it only takes the deleted section's number
+        ("应急演习：每年组织两次泄漏应急演练，演练后评审应急预案。", ("应急演习", True)),
+    ],
+)
+def test_a_section_counts_as_rewritten_only_into_one_that_is_like_it(cast, clause, new_step, offered):
+    coverage.confirm(clause("8.2"), cast.auditor, status="covered", sections=[drills()])
+    upload(cast.manager, emergencies(SUPPLIES, new_step, label="A/1"))
+    first = offers(coverage.coverage_of([clause("8.2")])[0], None)[0]
+    assert (first.section.title, first.ticked, first.was.title) == (*offered, "演练")
+
+
+def test_the_matrix_follows_a_renumbered_section_and_names_the_version_of_a_rewritten_one(cast, as_user, clause):
+    coverage.confirm(clause("8.2"), cast.auditor, status="covered", sections=[drills()])
+    client, address = as_user(cast.guest), reverse("gaps:matrix", args=[clause("8.2").standard_id])
+    upload(cast.manager, emergencies("报告：十分钟内上报。", SUPPLIES, DRILLS, label="A/1"))
+    state(clause("8.2"))
+    assert "✓ 3.3" in client.get(address).text
+    assert coverage.sources_of([clause("8.2").pk])[clause("8.2").pk][0].section == drills()
+    upload(cast.manager, emergencies("演练：三年一次。", SUPPLIES, label="A/2"))
+    state(clause("8.2"))
+    assert "↻ 3.2 (A/0)" in client.get(address).text
+
+
+def test_an_upload_and_a_correction_match_again_though_nobody_opens_a_page(
+    cast, clause, django_capture_on_commit_callbacks
+):
+    coverage.confirm(clause("9.3"), cast.auditor, status="missing")
+    with django_capture_on_commit_callbacks(execute=True):
+        upload(
+            cast.manager, procedure("管理评审程序", "评审体系的有效性。", "每年召开管理评审会议，形成管理评审报告。")
+        )
+    run_jobs()
+    assert [each.url for each in todo(cast.auditor)] == [reverse("gaps:clause", args=[clause("9.3").pk])]
+    with django_capture_on_commit_callbacks(execute=True):
+        edit_clause(clause("5.3"), cast.manager, body="油漆库应配备吸附棉和沙袋，每月点检。")
+    run_jobs()
+    matching = Matching.objects.get()
+    assert matching.stamp == matches.request(matching.standard).requested
+
+
+def test_checking_again_falls_to_the_managers_once_its_auditor_has_left(cast, clause):
+    coverage.confirm(clause("8.2"), cast.auditor, status="covered", sections=[drills()])
+    upload(cast.manager, emergencies(SUPPLIES, label="A/1"))
+    assert (len(list(todo(cast.auditor))), len(list(todo(cast.manager)))) == (1, 0)
+    cast.auditor.is_active = False
+    cast.auditor.save()
+    assert len(list(todo(cast.manager))) == 1
+
+
+def test_missing_cannot_be_confirmed_over_a_passage_that_came_after_the_page(cast, as_user, clause):
+    client = as_user(cast.auditor)
+    page = client.get(reverse("gaps:clause", args=[clause("9.3").pk]))
+    upload(cast.manager, procedure("管理评审程序", "评审体系的有效性。", "每年召开管理评审会议，形成管理评审报告。"))
+    state(clause("9.3"))
+    refused = submit(client, page, status="missing", note="没找到")
+    assert "have changed since you opened" in refused.text and not Confirmation.objects.exists()
+    submit(client, refused, status="missing")
+    assert Confirmation.objects.get().note == "没找到"
+
+
+def test_a_clause_that_a_new_pdf_rewords_is_no_longer_called_covered(cast):
+    standard = import_clauses("XX 5-2020", ("1", "演练", "应每年演练，并记录。"), ("2", "预案", "应评审预案。"))
+    upload(cast.manager, emergencies())
+    for clause in standard.clauses.all():
+        coverage.confirm(clause, cast.auditor, status="covered", sections=[drills()])
+    import_clauses("XX 5-2020", ("1", "演练", "应每年演练, 并记录。"), ("2", "预案", "应每月评审预案。"))
+    assert [state(clause) for clause in standard.clauses.all()] == ["covered", "recheck"]
+    coverage.confirm(standard.clauses.last(), cast.auditor, status="covered", sections=[drills()])
+    assert state(standard.clauses.last()) == "covered"

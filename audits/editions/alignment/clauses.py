@@ -4,20 +4,9 @@ from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
 
-from audits.text.characters import without_spaces
+from audits.text.typesetting import wording
 
 SAME, CHANGED, ADDED, REMOVED, SPLIT, MERGED = "same", "changed", "added", "removed", "split", "merged"
-
-# Only typesetting is levelled, not all that `fold` levels. Case and superscripts stay:
-# mg is not Mg, and 10² is not 102.
-FULL_WIDTH_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-PLAIN_PUNCTUATION = str.maketrans("“”‘’‐‑–—−。", "\"\"''-----.", "\u00ad\u200b")
-TYPESETTING = FULL_WIDTH_TO_ASCII | PLAIN_PUNCTUATION
-
-
-def wording(text: str) -> str:
-    """Equal for two printings of the same words."""
-    return without_spaces(text.translate(TYPESETTING))
 
 
 @dataclass(frozen=True)

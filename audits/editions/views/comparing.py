@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.common.pages import form_page, page_of
+from audits.common.pages import form_page, page_of, seen_version
 from audits.editions import forms, linking
 from audits.editions.models import LINKS_A_PAGE, Comparison, Link, LinkBasis, LinkChange
 from audits.editions.showing import mentioning, shown
@@ -87,13 +87,16 @@ def edit(request: Request, pk: int) -> HttpResponse:
         title=comparison,
         back=comparison,
         template="editions/edit.html",
-        context={"record": None},  # no history here: it is long, and the transition page shows it
+        context={
+            "record": None,  # no history here: it is long, and the transition page shows it
+            "confirmed": comparison.links.exclude(state=Link.State.PROPOSED).count(),
+        },
     )
 
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    linking.delete_comparison(visible_comparison(request, pk), request.user)
+    linking.delete_comparison(visible_comparison(request, pk), request.user, version=seen_version(request))
     return redirect("editions:index")
 
 
@@ -127,7 +130,7 @@ def edit_link(request: Request, pk: int, link_id: int | None = None) -> HttpResp
 @require_POST
 def withdraw(request: Request, pk: int, link_id: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
-    linking.withdraw(get_object_or_404(comparison.links, pk=link_id), request.user)
+    linking.withdraw(get_object_or_404(comparison.links, pk=link_id), request.user, version=seen_version(request))
     return redirect(comparison)
 
 

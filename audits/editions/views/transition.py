@@ -5,23 +5,30 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from audits.accounts.models import Request
+from audits.common.errors import require
 from audits.common.pages import page_of
 from audits.documents.models import Document
 from audits.editions import carrying
 from audits.editions.affected import affected_documents
 from audits.editions.assessing import start_transition
+from audits.editions.tasks import prepare_transition
 from audits.editions.views.comparing import visible_comparison
 from audits.gaps import matches
+from audits.jobs import queue
 
 
 def transition(request: Request, pk: int) -> HttpResponse:
     comparison = visible_comparison(request, pk)
     successors = carrying.successors_of(comparison)
+    cells = carrying.cells_to_carry(comparison, successors)
+    questions = carrying.questions_to_carry(comparison, successors)
     context = {
         "comparison": comparison,
         "checked": comparison.links.progress().get(pk),
-        "cells": len(carrying.cells_to_carry(comparison, successors)),
-        "questions": list(carrying.questions_to_carry(comparison, successors)),
+        "cells": len(cells),
+        "cells_digest": carrying.digest_of_cells(cells),
+        "questions": list(questions),
+        "questions_digest": carrying.digest_of_questions(questions),
         "tally": comparison.assessment.items.tally() if comparison.assessment else None,
     }
     return render(request, "editions/transition.html", context)
@@ -38,18 +45,22 @@ def documents(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def assess(request: Request, pk: int) -> HttpResponse:
-    return redirect("campaigns:checklist", start_transition(visible_comparison(request, pk), request.user).pk)
+    comparison = visible_comparison(request, pk)
+    require(request.user.can_audit)
+    if matches.is_slow_to_refresh(comparison.new):
+        return redirect(queue.enqueue(prepare_transition, request.user, subject=str(comparison), comparison=pk))
+    return redirect("campaigns:checklist", start_transition(comparison, request.user).pk)
 
 
 @require_POST
 def carry_matrix(request: Request, pk: int) -> HttpResponse:
-    count = carrying.carry_matrix(visible_comparison(request, pk), request.user)
+    count = carrying.carry_matrix(visible_comparison(request, pk), request.user, request.POST.get("seen", ""))
     messages.success(request, _("Responsibilities carried over: %(count)s.") % {"count": count})
     return redirect("editions:transition", pk)
 
 
 @require_POST
 def carry_questions(request: Request, pk: int) -> HttpResponse:
-    count = carrying.carry_questions(visible_comparison(request, pk), request.user)
+    count = carrying.carry_questions(visible_comparison(request, pk), request.user, request.POST.get("seen", ""))
     messages.success(request, _("Questions carried over: %(count)s.") % {"count": count})
     return redirect("editions:transition", pk)

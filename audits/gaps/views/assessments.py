@@ -2,24 +2,28 @@ from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render, resolve_url
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audits.accounts.models import Request
+from audits.accounts.models import Request, User
 from audits.campaigns.models import Item
 from audits.campaigns.views.getters import audit_context
 from audits.common.errors import require
 from audits.common.pages import download, form_page, page_of
 from audits.documents.models import Document
+from audits.gaps import matches
 from audits.gaps.assessing import start_assessment
 from audits.gaps.exports import assessment_sheets
 from audits.gaps.forms import AssessmentForm
 from audits.gaps.models import Confirmation
-from audits.gaps.printed_forms import assessments
-from audits.gaps.readiness import Readiness, ReadinessTally, earlier_assessments
+from audits.gaps.printed_forms import assessments, draft_compared_with
+from audits.gaps.readiness import Readiness, ReadinessTally, earlier_assessments, last_time
+from audits.gaps.tasks import prepare_assessment
+from audits.jobs import queue
+from audits.jobs.models import Job
 from audits.office.writer import write_xlsx
 from audits.standards.models import USUAL, Standard
 
@@ -49,8 +53,16 @@ def index(request: Request) -> HttpResponse:
 def new(request: Request) -> HttpResponse:
     require(request.user.can_audit)
 
-    def start(**values: Any) -> str:
-        return resolve_url("campaigns:checklist", start_assessment(request.user, **values).pk)
+    def start(standard: Standard, title: str, team: QuerySet[User]) -> str | Job:
+        if matches.is_slow_to_refresh(standard):
+            arguments: dict[str, Any] = {
+                "standard": standard.pk,
+                "title": title,
+                "team": [member.pk for member in team],
+            }
+            return queue.enqueue(prepare_assessment, request.user, subject=title, **arguments)
+        audit = start_assessment(request.user, standard=standard, title=title, team=team)
+        return resolve_url("campaigns:checklist", audit.pk)
 
     initial = {
         "standard": request.GET.get("standard") or Standard.objects.named(USUAL),
@@ -69,9 +81,20 @@ def report(request: Request, pk: int) -> HttpResponse:
     if "earlier" in request.GET:
         earlier = next((each for each in choices if str(each.pk) == request.GET["earlier"]), None)
     else:
-        earlier = choices[0] if choices else None
+        earlier = last_time(audit)
+    if request.GET.get("format") == "docx":
+        draft = draft_compared_with(audit, earlier)
+        return download(draft.word(), draft.filename)
     readiness = Readiness(audit, earlier)
     if request.GET.get("format") == "xlsx":
         return download(write_xlsx(assessment_sheets(readiness)), f"{audit.title}.xlsx")
-    context = {"readiness": readiness, "choices": choices, "earlier": earlier, "page": page_of(request, readiness.gaps)}
+    page = page_of(request, readiness.gaps)
+    context = {
+        "readiness": readiness,
+        "choices": choices,
+        "earlier": earlier,
+        "is_usual_comparison": "earlier" not in request.GET or earlier == last_time(audit),
+        "page": page,
+        "gaps": [(item, readiness.actions_for(item)) for item in page],
+    }
     return render(request, "gaps/report.html", audit_context(request, audit) | context)

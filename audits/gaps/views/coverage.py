@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from audits.accounts.models import Request
 from audits.common.errors import require
-from audits.common.pages import download, form_page, page_of
+from audits.common.pages import download, form_page, page_of, seen_version
 from audits.documents.finder import SectionHits
 from audits.documents.forms import SearchForm
 from audits.documents.models import Document
@@ -25,7 +25,7 @@ from audits.gaps.forms import ConfirmationForm, CoverageFilters
 from audits.gaps.matching.terms import marked
 from audits.gaps.matrix import matrix_of
 from audits.gaps.models import Confirmation, Matching
-from audits.gaps.offers import offers
+from audits.gaps.offers import offers, ticked_sections
 from audits.jobs import queue
 from audits.office.writer import write_xlsx
 from audits.standards.models import Clause, Standard
@@ -125,8 +125,7 @@ def clause(request: Request, pk: int) -> HttpResponse:
     require(request.user.can_audit if request.method == "POST" else request.user.sees_everything)
     asked = get_object_or_404(Clause, pk=pk)
     if request.htmx:
-        found = SectionHits(SearchForm(request.GET).chosen.get("q", ""))[:SEARCH_HITS]
-        return render(request, "gaps/clause.html#found", {"found": found, "searched": True})
+        return _search_passages(request)
     matching = _matching(request, asked.standard_id)
     [state] = coverage_of([asked])
     following = dict(pairwise(matching.requirements)).get(pk)
@@ -162,7 +161,15 @@ def clause(request: Request, pk: int) -> HttpResponse:
     )
 
 
+def _search_passages(request: Request) -> HttpResponse:
+    """What was ticked among the hits of earlier searches stays, above the new hits."""
+    ticked = ticked_sections(request.GET.getlist("sections"))
+    hits = SectionHits(SearchForm(request.GET).chosen.get("q", ""))[:SEARCH_HITS]
+    context = {"ticked": ticked, "found": [hit for hit in hits if hit not in ticked], "found_nothing": not hits}
+    return render(request, "gaps/clause.html#found", context)
+
+
 @require_POST
 def withdraw(request: Request, pk: int) -> HttpResponse:
-    coverage.withdraw(get_object_or_404(Confirmation, clause=pk), request.user)
+    coverage.withdraw(get_object_or_404(Confirmation, clause=pk), request.user, version=seen_version(request))
     return redirect("gaps:clause", pk)

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
-from audits.editions.alignment.clauses import wording
 from audits.text.characters import CHINESE, HAN, LATIN_WORD
 from audits.text.folding import Span
 from audits.text.highlighting import TextPiece, highlight
 from audits.text.numbering import DOTTED_DIGITS
+from audits.text.typesetting import wording
 from audits.text.vocabulary import segmenter
 
 PHRASE = re.compile(r".+?(?:[。，；;：\n]|[.,]\s|\Z)", re.DOTALL)
