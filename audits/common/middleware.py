@@ -9,6 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
+from audits.common import shown
 from audits.common.errors import Refusal, StaleWrite, as_refusal
 
 
@@ -39,11 +40,11 @@ class RefusalMiddleware(MiddlewareMixin):
         status = 409 if isinstance(refusal, StaleWrite) else 422
         if request.htmx or request.headers.get("Accept") == "application/json":
             return JsonResponse({"error": str(refusal)}, status=status)
-        page: dict[str, object] = {"cause": refusal}
+        page: dict[str, object] = {"cause": refusal, "shows_typed": shown.INPUT_NAME in request.POST}
         back = page_posted_from(request)
         if isinstance(refusal, StaleWrite):
             page |= {"changes": refusal.changes, "conflicts": refusal.conflicts, "back": back}
-        elif back:
+        elif back and shown.INPUT_NAME not in request.POST:  # a form with fields would come back empty
             messages.error(request, str(refusal))
             return RefusedRedirect(back)
         return render(request, "common/refused.html", page, status=status)

@@ -4,6 +4,7 @@ Django masks the CSRF token anew for every page that it renders. So the same tok
 submission of the same page. A program sends an `Idempotency-Key` header instead.
 """
 
+import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,9 +39,9 @@ class OnceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        key = _submission_key(request)
-        if not key:
+        if not _can_be_told_from_a_repeat(request):
             return self.get_response(request)
+        key = _submission_key(request)
         deadline = time.monotonic() + PATIENCE
         while not cache.add(key, UNDER_WAY, UNDER_WAY_FOR):
             earlier = cache.get(key)
@@ -53,21 +54,44 @@ class OnceMiddleware:
             time.sleep(0.2)
         response = self.get_response(request)
         if outcome := _outcome_of(request, response):
-            cache.set(key, outcome, REMEMBERED_FOR)
+            _remember(request, key, outcome)
         elif cache.has_key(key):
             cache.delete(key)  # nothing was done, so it may be tried again
         return response
 
 
-def _submission_key(request: HttpRequest) -> str:
+def _can_be_told_from_a_repeat(request: HttpRequest) -> bool:
     if request.method != "POST":
-        return ""
-    if not _is_from_program(request) and not (request.user.is_authenticated and "csrfmiddlewaretoken" in request.POST):
-        return ""
+        return False
+    return _is_from_program(request) or (request.user.is_authenticated and "csrfmiddlewaretoken" in request.POST)
+
+
+def _key(*parts: object) -> str:
+    return "submission-" + salted_hmac(__name__, repr(parts), algorithm="sha256").hexdigest()
+
+
+def _form_key(request: HttpRequest) -> str:
+    """One form of one rendered page, or one call of a program."""
     sender = [request.user.pk, request.headers.get("Authorization"), request.headers.get("Idempotency-Key")]
-    files = [(name, file.name, file.size) for name, listed in request.FILES.lists() for file in listed]
-    submission = repr([sender, request.get_full_path(), list(request.POST.lists()), files])
-    return "submission-" + salted_hmac(__name__, submission, algorithm="sha256").hexdigest()
+    return _key(sender, request.get_full_path(), request.POST.get("csrfmiddlewaretoken"))
+
+
+def _submission_key(request: HttpRequest) -> str:
+    files = hashlib.sha256()
+    for _name, uploads in request.FILES.lists():
+        for upload in uploads:
+            for chunk in upload.chunks():
+                files.update(chunk)
+            upload.seek(0)
+    return _key(_form_key(request), list(request.POST.lists()), files.hexdigest())
+
+
+def _remember(request: HttpRequest, key: str, outcome: Outcome) -> None:
+    """Only a form's latest submission: after Back and another save, the first values may be meant again."""
+    form_key = _form_key(request)
+    if earlier_key := cache.get(form_key):
+        cache.delete(earlier_key)
+    cache.set_many({key: outcome, form_key: key}, REMEMBERED_FOR)
 
 
 def _is_from_program(request: HttpRequest) -> bool:

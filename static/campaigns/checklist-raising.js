@@ -14,7 +14,9 @@ function newForm(row) {
   const group = row.element.closest(".group");
   const kind = row.current("verdict");
   const isNonconformity = kind === "nonconforming";
-  form.elements.fact.value = row.box.value;
+  const refused = row.unsent("fact").pop(); // written again here, in its place
+  form.elements.fact.value = refused?.fields.fact ?? row.box.value;
+  form.elements.requirement.value = refused?.fields.requirement ?? "";
   form.elements.requirement.required = isNonconformity && !group.hasAttribute("data-has-wording");
   form.querySelector("[data-quoted]").hidden = !group.hasAttribute("data-has-wording");
   if (!isNonconformity) form.querySelector("[data-grade]").remove();
@@ -29,8 +31,10 @@ function newForm(row) {
     event.preventDefault();
     const fields = { ...Object.fromEntries(new FormData(form)), seen_kind: kind };
     const url = row.address(list.dataset.raise);
+    const label = `${fields.fact}\n${fields.requirement}`.trim();
+    if (refused) outbox.remove(refused);
     // The finding carries the row's verdict, notes and photos over, so they must arrive first.
-    outbox.add({ lane: `${row.element.id} finding`, url, fields, label: fields.fact, goesLast: true, ...placeOf(row.element) });
+    outbox.add({ lane: `${row.element.id} finding`, url, fields, label, goesLast: true, ...placeOf(row.element) });
     close();
     outbox.flush();
   };

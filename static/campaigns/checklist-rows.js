@@ -39,7 +39,8 @@ export class Row {
     const label = field === "notes" ? value : verdictName(value);
     // One that has been sent may have arrived, so it is left as it is and followed by another.
     if (last && (!last.tried || last.problem)) {
-      outbox.put({ ...last, label, fields: { ...last.fields, [field]: value } });
+      const problem = last.problem?.theirs ? last.problem : undefined; // any other refusal was of the old value
+      outbox.put({ ...last, label, problem, tried: false, fields: { ...last.fields, [field]: value } });
     } else {
       const fields = { [field]: value, [`seen_${field}`]: seen };
       outbox.add({ lane: `${this.element.id} ${field}`, url: this.address(list.dataset.save), fields, label, ...placeOf(this.element) });
@@ -63,7 +64,7 @@ export class Row {
     if (conflict) this.learn(conflict.problem.theirs);
     const verdict = this.current("verdict");
     this.element.dataset.verdict = verdict;
-    this.element.classList.toggle("raising", this.unsent("fact").length > 0);
+    this.element.classList.toggle("raising", this.unsent("fact").some((entry) => !entry.problem));
     for (const button of this.element.querySelectorAll(".verdicts button")) {
       button.setAttribute("aria-pressed", button.value === verdict);
       button.disabled = this.element.matches(".raising, .raised") || Boolean(this.element.querySelector("form"));

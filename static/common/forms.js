@@ -8,20 +8,20 @@ for (const type of ["input", "compositionend"]) {
 }
 
 // Typing that is not saved yet
-const typedForms = new Set();
+const TEXT_BOXES = "textarea, [type=text], [type=number]";
+const isGuarded = (form) => form?.matches("[method=post]") && !form.querySelector("[type=password]");
+// A form with data-unsaved has come back refused, with the typed text as its default.
+const typedForms = new Set([...document.querySelectorAll("form[data-unsaved]")].filter(isGuarded));
 let isLeavingOnPurpose = false;
 
 document.addEventListener("input", ({ target }) => {
-  const isText = target.matches("textarea, [type=text], [type=number]");
-  if (isText && target.form?.matches("[method=post]") && !target.form.querySelector("[type=password]")) {
-    typedForms.add(target.form);
-  }
+  if (target.matches(TEXT_BOXES) && isGuarded(target.form)) typedForms.add(target.form);
 });
 
 function hasUnsavedText(exceptIn) {
   return [...typedForms].some((form) => {
-    const boxes = [...form.querySelectorAll("textarea, [type=text], [type=number]")];
-    return form !== exceptIn && form.isConnected && boxes.some((box) => box.value !== box.defaultValue);
+    const isUnsaved = (box) => box.value !== (form.hasAttribute("data-unsaved") ? "" : box.defaultValue);
+    return form !== exceptIn && form.isConnected && [...form.querySelectorAll(TEXT_BOXES)].some(isUnsaved);
   });
 }
 
@@ -35,7 +35,7 @@ function mayLeave(submittedForm) {
 // iOS has no beforeunload, so links and other forms ask by themselves.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  const leavesPage = link && !link.matches("[target], [download], [href^='#'], .quiet") && !event.ctrlKey;
+  const leavesPage = link && !link.matches("[target], [download], [href^='#']") && !event.ctrlKey;
   if (link?.matches(".form .quiet")) typedForms.clear(); // Cancel
   else if (leavesPage && !event.defaultPrevented && !mayLeave()) event.preventDefault();
 });

@@ -56,7 +56,12 @@ function offerRescue(line, entry) {
   const holders = [...document.querySelectorAll("[data-upload]")].filter((holder) => holder.dataset.upload !== entry.url);
   const move = line.querySelector("select");
   move.hidden = !holders.length;
-  move.append(...holders.map((holder, index) => new Option(placeOf(holder).place, index)));
+  const options = holders.map((_holder, index) => new Option("", index));
+  move.append(...options);
+  // Named late, since the page's own script may not have named its rows yet.
+  const nameOptions = () => options.forEach((option, index) => (option.text = placeOf(holders[index]).place));
+  nameOptions();
+  move.onfocus = move.onpointerdown = nameOptions;
   move.onchange = () => {
     const holder = holders[move.value];
     outbox.retry(entry, { url: holder.dataset.upload, page: location.pathname + location.search, ...placeOf(holder) });

@@ -156,3 +156,12 @@ def test_leaving_a_form_with_typed_text_asks_first(site, visit, checklist):
     page.locator(".back").click()
     expect(page.locator(".tabs")).to_be_visible()
     assert questions == ["已填写的内容还没有保存，确定离开吗？"]
+
+    # So does a form that has come back refused.
+    page.goto(checklist.replace("checklist", "edit"))
+    page.locator("[name=ends_on]").fill("2001-01-01")
+    press(page, "保存")
+    expect(page.locator("form[data-unsaved]")).to_be_visible()
+    page.locator(".back").click()
+    expect(page.locator(".tabs")).to_be_visible()
+    assert len(questions) == 2

@@ -3,13 +3,15 @@
 from datetime import date
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError
 
 from audits.accounts.models import Department
-from audits.campaigns import planning
+from audits.campaigns import planning, recording
 from audits.campaigns.models import Audit
 from audits.common import history
 from audits.common.errors import Deleted, as_refusal
+from audits.common.models import Change
 from tests.campaigns.builders import department_audit
 from tests.submissions import form_on, submit
 
@@ -92,3 +94,35 @@ def test_the_whole_history_can_be_read(cast, audit, manager):
         history.update(audit, cast.manager, scope=f"scope {count}.")
     assert "scope 0." not in manager.get(f"/audits/{audit.pk}/edit/").text
     assert "scope 0." in manager.get(f"/audits/{audit.pk}/edit/?history=9").text
+
+
+def test_values_that_are_sent_again_after_others_are_no_repeat(cast, manager):
+    page = manager.get("/audits/new/")
+    for title in ("甲", "乙", "甲"):
+        submit(manager, page, title=title)
+    assert sorted(Audit.objects.values_list("title", flat=True)) == ["乙", "甲", "甲"]
+
+
+def test_a_corrected_file_of_the_same_name_and_size_is_no_repeat(audit, manager):
+    page = manager.get(f"/audits/{audit.pk}/checklist/import/")
+    files = [SimpleUploadedFile("a.csv", f"条款,问题\n8.{digit},标签齐全吗".encode()) for digit in "12"]
+    assert len({submit(manager, page, file=file)["Location"] for file in files}) == 2
+
+
+def test_what_was_typed_about_a_record_that_has_closed_can_be_copied(cast, audit, manager):
+    row = recording.record(audit.items.first(), cast.auditor, verdict="nonconforming", notes="无标签")
+    page = manager.get(f"/audits/rows/{row.pk}/finding/")
+    Audit.objects.update(state="closed")
+    refused = submit(manager, page, requirement="容器应有标签")
+    assert refused.status_code == 422
+    assert "容器应有标签" in refused.text
+
+
+def test_a_checklist_that_is_far_behind_misses_no_change(cast, audit, manager):
+    cursor = manager.get(f"/audits/{audit.pk}/checklist/").context["cursor"]
+    Change.objects.bulk_create(history.new_note(cast.store, None, "changed") for _ in range(6000))
+    row, heard = recording.record(audit.items.first(), cast.auditor, verdict="conforming"), []
+    for _ in range(2):
+        news = manager.get(f"/audits/{audit.pk}/checklist/live/", {"cursor": cursor}).json()
+        cursor, heard = news["cursor"], heard + news["rows"]
+    assert [each["id"] for each in heard] == [row.pk]

@@ -35,7 +35,8 @@ def live(request: Request, pk: int) -> JsonResponse:
     filters = RowFilters(request.GET, audit, request.user)
     asked = request.GET.get("cursor", "")
     since = int(asked) if asked.isdecimal() else cursor
-    changes = Change.objects.filter(id__gt=since).order_by().values_list("model", "record_id")[:MOST_CHANGES_READ]
+    cursor = min(cursor, since + MOST_CHANGES_READ)  # a page that is far behind catches up in several steps
+    changes = Change.objects.filter(id__gt=since, id__lte=cursor).order_by().values_list("model", "record_id")
     # The model is compared here, so that the database searches by id and not by model.
     changed = {record_id for model, record_id in changes if model == Item._meta.label_lower}
     items = list(filters.visible.filter(pk__in=changed))

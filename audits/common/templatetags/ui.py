@@ -80,7 +80,7 @@ def history(context: template.Context, record: Model) -> dict:
 
 @register.filter
 def typed_texts(request: HttpRequest) -> list[str]:
-    """The texts of a form that was posted to a record which is gone."""
+    """The texts of a form that cannot be shown again, since its record is gone or closed."""
     if not request.resolver_match:  # no view was reached, so nothing has shown that the form is one of ours
         return []
     return [
