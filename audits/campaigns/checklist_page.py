@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from django.db.models import Count
 
 from audits.accounts.models import Department, User
-from audits.campaigns.last_time import GRAVEST_FIRST as GRAVEST_FIRST
 from audits.campaigns.last_time import LastTime, Point
 from audits.campaigns.models import Audit, Citation, Finding, Item
 from audits.campaigns.models.items import has_text, wording_of

@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from audits.accounts.models import User
-from audits.campaigns.checklist_page import GRAVEST_FIRST
+from audits.campaigns.last_time import GRAVEST_FIRST
 from audits.campaigns.models import Audit, Citation
 from audits.common import history
 from audits.common.errors import require
@@ -38,8 +38,9 @@ def start_transition(comparison: Comparison, by: User) -> Audit:
 
 
 def earlier_results(standard: Standard) -> dict[int, list[str]]:
-    """For each clause, what the latest audit that judged it found, the gravest first."""
-    judged = Citation.objects.filter(clause__standard=standard).exclude(item__verdict="")
+    """For each clause, what the latest finished audit that judged it found, the gravest first."""
+    finished = Citation.objects.filter(clause__standard=standard).exclude(item__audit__state=Audit.State.OPEN)
+    judged = finished.exclude(item__verdict="")
     # In order of date, so the last audit of each clause is the one that stays in the dict.
     latest: dict[int, int] = dict(
         judged.order_by("item__audit__starts_on", "item__audit_id").values_list("clause", "item__audit").distinct()

@@ -4,7 +4,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from audits.campaigns import recording
+from audits.campaigns import lifecycle, recording
 from audits.campaigns.matrix import matrix_of, set_responsibilities
 from audits.documents.filing import file_reading
 from audits.documents.reading.result import DocumentContents, ReadSection
@@ -36,6 +36,9 @@ def test_earlier_results_are_offered_only_for_what_is_the_same_and_never_as_verd
         audit = department_audit(cast, starts_on=day, ends_on=day)
         for number in ("6.1.4", "8.1"):
             recording.record(audit.items.filter(reference=number)[0], cast.auditor, verdict="conforming", notes=notes)
+        lifecycle.close(audit, cast.manager)
+    unfinished = department_audit(cast, starts_on="2026-09-01", ends_on="2026-09-01")
+    recording.record(unfinished.items.filter(reference="6.1.4")[0], cast.auditor, verdict="conforming", notes="未审完")
     relink(comparison, cast.auditor, "— → 6.3", [], ["6.3"], note="先填变更评审单")
 
     assessment = start_transition(comparison, cast.auditor)
@@ -123,4 +126,5 @@ def test_of_two_audits_on_one_day_the_later_gives_the_results(comparison, cast):
     for notes in ("初查", "复查"):
         row = department_audit(cast).items.filter(reference="6.1.4")[0]
         recording.record(row, cast.auditor, verdict="conforming", notes=notes)
+        lifecycle.close(row.audit, cast.manager)
     assert "复查" in start_transition(comparison, cast.auditor).items.get(reference="6.1.5").hint
