@@ -27,7 +27,7 @@ class LastChangeField(forms.IntegerField):
         return initial
 
 
-class SeenForm(Form):
+class SeenRowsForm(Form):
     """What a button that acts on an audit's rows posts."""
 
     last_change = LastChangeField()
@@ -69,7 +69,7 @@ class NewAuditForm(Form):
             self.fields["start"].widget.choices = [choice for choice in Start.choices if choice[0] != Start.COPY]
 
 
-class DepartmentsForm(SeenForm):
+class DepartmentsForm(SeenRowsForm):
     departments = forms.ModelMultipleChoiceField(
         Department.objects.all(), label=_("Departments"), widget=forms.CheckboxSelectMultiple
     )

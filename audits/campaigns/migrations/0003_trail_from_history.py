@@ -46,12 +46,16 @@ def _after(change: Any, field: str, unchanged: str) -> str:
     return change.values[field][1] or ""
 
 
+def _first_department(finding: Any, changes: list[Any]) -> str:
+    for change in changes:
+        if "department" in change.values:
+            return change.values["department"][0] or ""
+    return finding.department.name if finding.department else ""
+
+
 def _exchanges(finding: Any, changes: list[Any]) -> Iterator[Entry]:
     changes = [change for change in changes if change.model == "campaigns.finding"]
-    moves = [change.values["department"] for change in changes if "department" in change.values]
-    department = finding.department.name if finding.department else ""
-    if moves:
-        department = moves[0][0] or ""
+    department = _first_department(finding, changes)
     dispute = ruling = ""
     for change in changes:
         dispute, ruling = _after(change, "dispute", dispute), _after(change, "ruling", ruling)

@@ -3,7 +3,7 @@
 from django.shortcuts import get_object_or_404
 
 from audits.accounts.models import Request
-from audits.campaigns.forms.audits import SeenForm
+from audits.campaigns.forms.audits import SeenRowsForm
 from audits.campaigns.models import Audit, Finding, Item
 from audits.common.errors import require
 
@@ -38,7 +38,7 @@ def visible_finding(request: Request, pk: int) -> Finding:
 
 def seen_change(request: Request) -> int | None:
     """The `last_change` that a button carried. One that cannot be read is older than every change."""
-    form = SeenForm(request.POST)
+    form = SeenRowsForm(request.POST)
     return form.cleaned_data["last_change"] if form.is_valid() else 0
 
 

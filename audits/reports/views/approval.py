@@ -17,14 +17,14 @@ from audits.reports import approving
 from audits.reports.tasks import approve_and_issue
 
 
-class SeenForm(Form):
+class ApprovalForm(Form):
     version = forms.IntegerField(required=False)
     last_change = forms.IntegerField(required=False, min_value=0, max_value=2**62)
 
 
 def approve_as_seen(request: Request, record: Record) -> HttpResponse:
     """Approve a small record at once. For a large one, lead to the job that does it."""
-    form = SeenForm(request.POST)
+    form = ApprovalForm(request.POST)
     # A number that cannot be read matches no version.
     seen = approving.Seen(**form.cleaned_data) if form.is_valid() else approving.Seen(version=0)
     rules = approving.rules_for(record)
