@@ -33,7 +33,6 @@ def prepare() -> None:
         claiming.claim_storage()
         if is_behind:
             access.note_everyone()
-            shelf.thin_out(shelf.Occasion.UPGRADE)
         rebuild_outdated_search()
         install_outlines()
         try:
@@ -68,6 +67,7 @@ def _alone_among_machines() -> Iterator[None]:
 def _upgrade(schema: Schema) -> None:
     if schema.applied:
         shelf.add(shelf.Occasion.UPGRADE)
+        shelf.thin_out(shelf.Occasion.UPGRADE)  # now: a service whose upgrade fails is started again and again
     try:
         schema.migrate()
     except Exception as error:

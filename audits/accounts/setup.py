@@ -9,7 +9,7 @@ from audits.common.errors import require
 
 
 def is_needed() -> bool:
-    return not User.objects.filter(role=Role.ADMIN, is_active=True).exists()
+    return not User.objects.current().filter(role=Role.ADMIN).exists()
 
 
 def token() -> str:

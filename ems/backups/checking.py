@@ -28,7 +28,7 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class Inconsistency:
     kind: str
     subject: str
     cited_by: tuple[str, ...] = ()
@@ -37,29 +37,29 @@ class Problem:
         return KINDS[self.kind] % {"subject": self.subject} + "".join(f" · {record}" for record in self.cited_by)
 
 
-def problems() -> Iterator[Problem]:
+def problems() -> Iterator[Inconsistency]:
     if not identity.agrees():
-        yield Problem("identity", str(settings.DATA_DIR))
+        yield Inconsistency("identity", str(settings.DATA_DIR))
     if connection.vendor == "sqlite":
-        yield from (Problem("database", line) for (line,) in run("PRAGMA integrity_check(5)") if line != "ok")
+        yield from (Inconsistency("database", line) for (line,) in run("PRAGMA integrity_check(5)") if line != "ok")
         try:
             connection.check_constraints()
         except IntegrityError as error:
-            yield Problem("database", str(error))
+            yield Inconsistency("database", str(error))
     for name in records.cited_files(apps):
         if kind := storage.fault(name):
-            yield Problem(kind, name, tuple(_citing(name)))
+            yield Inconsistency(kind, name, tuple(_citing(name)))
     for mirror in modules_named("mirror"):
         if wrong := mirror.INDEX.drift(mirror.all_entries()):
-            yield Problem("index", f"{mirror.INDEX.table} ({len(wrong)})")
+            yield Inconsistency("index", f"{mirror.INDEX.table} ({len(wrong)})")
 
 
-def problems_of_backup(path: Path) -> list[Problem]:
+def problems_of_backup(path: Path) -> list[Inconsistency]:
     """What the site lacked when it was backed up. A backup that is itself unsound is refused."""
     with archive.opened(path) as backup:
         backup.check()
-    missing = [Problem("missing", name) for name in backup.manifest.missing]
-    return missing + [Problem("altered", name) for name in backup.manifest.altered]
+    missing = [Inconsistency("missing", name) for name in backup.manifest.missing]
+    return missing + [Inconsistency("altered", name) for name in backup.manifest.altered]
 
 
 def _citing(name: str) -> Iterator[str]:
@@ -68,7 +68,7 @@ def _citing(name: str) -> Iterator[str]:
             yield f"{record._meta.verbose_name} {record}"
 
 
-def repair(found: list[Problem]) -> None:
+def repair(found: list[Inconsistency]) -> None:
     """Rebuild search, and take lost or altered files from the site's backups."""
     if any(problem.kind == "index" for problem in found):
         rebuild_search()

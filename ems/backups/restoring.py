@@ -49,7 +49,8 @@ def restore(path: Path, skip_damaged_files: bool = False) -> RestoreResult:
             key_in_backup = identity.of_database()
         key = _key_after_restore(backup.manifest, key_in_backup, readable, kept)
         access_kept = _prepare_records(staged, key)
-        with _files_added(backup, unusable), _secret_replaced(backup.manifest.secret):
+        # In this order, so that no failure takes the files away again once the records cite them.
+        with _secret_replaced(backup.manifest.secret), _files_added(backup, unusable):
             if connection.vendor == "sqlite":
                 _replace_sqlite(staged, None if readable else kept)
             else:

@@ -1,7 +1,7 @@
 """The backups in the backup folder, which other sites may share."""
 
 import re
-import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -51,12 +51,7 @@ class Backup:
 
     @cached_property
     def manifest(self) -> Manifest | None:
-        """None if the file is damaged, or from a newer version."""
-        try:
-            with archive.opened(self.path) as opened:
-                return opened.manifest
-        except (Refusal, OSError):
-            return None
+        return _manifest_of(self.path)
 
     @property
     def size(self) -> int:
@@ -72,6 +67,15 @@ class Backup:
         if self.key or not self.manifest:
             return bool(key) and self.key == key
         return identity.is_of_site(self.manifest, key)
+
+
+def _manifest_of(path: Path) -> Manifest | None:
+    """None if the file is damaged, or from a newer version."""
+    try:
+        with archive.opened(path) as opened:
+            return opened.manifest
+    except (Refusal, OSError):
+        return None
 
 
 def backups() -> list[Backup]:
@@ -122,7 +126,9 @@ def add(occasion: Occasion, progress: writing.Progress = writing.no_progress) ->
                 return path, writing.write_whole(path, progress)
             return path, writing.write_pooled(path, _pool_of(key), progress)
         except NoRoom as shortage:
-            if occasion is Occasion.MANUAL or not _make_room(shortage):
+            # Not for a restore: the backup that it restores, or the one to try next, may be among the oldest.
+            may_delete = occasion in (Occasion.DAILY, Occasion.UPGRADE)
+            if not (may_delete and _make_room(shortage)):
                 raise
 
 
@@ -145,9 +151,11 @@ def _make_room(shortage: NoRoom) -> bool:
 def thin_out(occasion: Occasion) -> None:
     keep = settings.DAILY_BACKUPS if occasion is Occasion.DAILY else KEPT_BEFORE_CHANGES
     for backup in _spare(own_backups(occasion), max(keep, 1)):
-        backup.path.unlink()
-    if identity.agrees():
-        _clear_pool(identity.of_database())
+        with suppress(PermissionError):  # Windows cannot delete it while it is being downloaded. It goes next time.
+            backup.path.unlink(missing_ok=True)
+    key = identity.of_database()
+    if key and identity.agrees():
+        _clear_pool(key)
 
 
 def _spare(newest_first: list[Backup], keep: int) -> list[Backup]:
@@ -159,9 +167,8 @@ def _spare(newest_first: list[Backup], keep: int) -> list[Backup]:
 def delete(backup: Backup) -> None:
     """This site's pool is cleared after its next daily backup. Nothing would clear that of a site which is gone."""
     backup.path.unlink(missing_ok=True)
-    is_of_other_site = backup.key and backup.key != identity.of_database()
-    if is_of_other_site and not any(each.key == backup.key for each in backups()):
-        shutil.rmtree(_pool_of(backup.key), ignore_errors=True)
+    if backup.key and backup.key != identity.of_database():
+        _clear_pool(backup.key)
 
 
 def _pool_of(key: str) -> Path:
@@ -170,16 +177,24 @@ def _pool_of(key: str) -> Path:
 
 def _clear_pool(key: str) -> None:
     """Delete the files that no backup lists any more."""
+    pool = _pool_of(key)
+    pooled = list(pool.glob("*/*"))  # first, so that none is of a backup that begins after the next check
+    if not pooled or writing.is_adding_to(pool):
+        return
     needed: set[str] = set()
-    for backup in backups():
-        if backup.key != key or backup.occasion is Occasion.MANUAL:
+    # Every ZIP counts: someone may have renamed a backup to keep it. Unlike `glob`, `iterdir` hides no error.
+    for path in pool.parent.iterdir():
+        if path.suffix.lower() != ".zip":
             continue
-        if backup.manifest is None:
+        manifest = _manifest_of(path)
+        if manifest is None and key in path.name and Occasion.MANUAL not in path.name:
             return  # it may be readable tomorrow, and need any of them
-        needed.update(map(backup.manifest.checksum, backup.manifest.sizes))
-    for path in _pool_of(key).glob("*/*"):
+        if manifest and manifest.pool == pool.name:
+            needed.update(map(manifest.checksum, manifest.sizes))
+    for path in pooled:
         if path.name not in needed:
-            path.unlink()
+            with suppress(PermissionError):  # as in `thin_out`
+                path.unlink(missing_ok=True)
 
 
 def check_complete(path: Path, manifest: Manifest) -> None:

@@ -30,7 +30,8 @@ def sweep() -> None:
         found = CHECKSUM.search(path.relative_to(cache_path()).as_posix())
         if found and (path.is_relative_to(cache_path("files")) or not vault.exists(f"{found[0][:2]}/{found[0]}")):
             path.unlink(missing_ok=True)
-    half_written = _untouched(configuration.backup_folder(), "tmp*.part")
+    backup_folder = configuration.backup_folder()
+    half_written = [*_untouched(backup_folder, "tmp*.part"), *_untouched(backup_folder, "files-*/tmp*.part")]
     for path in [*_untouched(settings.DATA_DIR / "tmp", "**/*"), *half_written]:
         path.unlink(missing_ok=True)
     call_command("clearsessions")

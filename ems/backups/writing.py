@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -43,11 +44,23 @@ def write_pooled(path: Path, pool: Path, progress: Progress = no_progress) -> Ma
         new_names = [name for name in names if not in_pool(pool, storage.checksum(name)).exists()]
         need_room(path.parent, _size_of(new_names) + snapshot.stat().st_size // 2)
         pool.mkdir(mode=0o700, exist_ok=True)
-        with _new_zip(path, snapshot, manifest):
+        with _adding_to(pool), _new_zip(path, snapshot, manifest):
             for done, name in enumerate(names):
                 _add_to_pool(pool, name, manifest)
                 progress(done, len(names))
     return manifest
+
+
+@contextmanager
+def _adding_to(pool: Path) -> Iterator[None]:
+    """Until its ZIP is there, nothing lists a backup's files. The sweep deletes the mark that a killed one leaves."""
+    with tempfile.NamedTemporaryFile(dir=pool, suffix=".part"):
+        yield
+
+
+def is_adding_to(pool: Path) -> bool:
+    """Whether a backup is under way, in any process."""
+    return any(pool.glob("*.part"))
 
 
 @contextmanager

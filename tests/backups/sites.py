@@ -79,7 +79,7 @@ def stored_files(site):
 
 @contextmanager
 def filled(folder, **environment):
-    with Site(folder, **environment).stopped() as site:
+    with Site(folder, **environment).prepared().stopped() as site:
         site.run("verify")
         site.python(FILL)
         yield site

@@ -16,21 +16,43 @@ for seed in range(10):
     photo.pk, photo.file = None, storage.store(ContentFile(random.Random(seed).randbytes(500_000)))
     photo.save()
 """
-# A disk on which the backups may take this many bytes.
+# The backup folder is on a disk of its own, where it may take this many bytes.
 ON_A_SMALL_DISK = """
 import json, shutil, types
 from unittest.mock import patch
 from django.conf import settings
 from audits.common.errors import Refusal
 from ems.backups import disk, shelf
-def usage(folder):
+def usage(folder, usual=shutil.disk_usage):
+    if folder != settings.BACKUP_DIR:
+        return usual(folder)
     used = sum(path.stat().st_size for path in settings.BACKUP_DIR.rglob("*") if path.is_file())
     return types.SimpleNamespace(free=disk.SPARE + %d - used)
 with patch.object(shutil, "disk_usage", usage):
     try:
-        shelf.add(shelf.Occasion.DAILY)
+        shelf.add(shelf.Occasion.%s)
     except Refusal as refusal:
         print(json.dumps(str(refusal)))
+"""
+# Another process thins out after each file that this backup adds to the pool.
+THINNED_MEANWHILE = """
+from ems.backups import archive, shelf
+path, _ = shelf.add(shelf.Occasion.DAILY, lambda done, total: shelf.thin_out(shelf.Occasion.DAILY))
+with archive.opened(path) as backup:
+    print(len(backup.damaged_files()))
+"""
+# Windows cannot delete a file that is open.
+THINNED_DURING_A_DOWNLOAD = """
+import json, pathlib
+from unittest.mock import patch
+from ems.backups import shelf
+for _ in range(2):
+    shelf.add(shelf.Occasion.DAILY)
+with patch.object(pathlib.Path, "unlink", side_effect=PermissionError):
+    shelf.thin_out(shelf.Occasion.DAILY)
+during = len(shelf.backups())
+shelf.thin_out(shelf.Occasion.DAILY)
+print([during, len(shelf.backups())])
 """
 
 
@@ -70,6 +92,24 @@ def test_a_file_leaves_the_pool_with_the_last_backup_that_has_it(copy):
     assert len(list(copy.data_dir.glob("backups/files-*/*/*"))) == 1
 
 
+def test_a_backup_that_was_renamed_to_keep_it_keeps_its_files(copy):
+    pass_days(copy, 0)
+    [daily] = dailies(copy)
+    kept = daily.rename(daily.with_name("外审之前.zip"))
+    copy.python("from audits.evidence.models import Evidence; Evidence.objects.all().delete()")
+    pass_days(copy, 1)
+    copy.run("verify", kept)
+
+
+def test_a_backup_under_way_keeps_its_files(copy):
+    assert copy.python(THINNED_MEANWHILE) == 0
+
+
+def test_a_backup_that_is_in_use_is_deleted_the_next_time(copy):
+    copy.environment["EMS_DAILY_BACKUPS"] = "1"
+    assert copy.python(THINNED_DURING_A_DOWNLOAD) == [2, 1]
+
+
 def test_with_the_clock_set_back_the_newest_backups_are_the_ones_that_stay(copy):
     copy.environment["EMS_DAILY_BACKUPS"] = "2"
     pass_days(copy, 400, 401)
@@ -99,12 +139,13 @@ def test_a_damaged_pool_is_named_and_mended_and_need_not_stop_a_restore(copy, or
 
 def test_old_whole_backups_make_room_on_a_small_disk_but_only_if_that_helps(copy):
     copy.python(ADD_PHOTOS)
-    for _ in range(4):
-        copy.run("backup")
+    copy.python("from ems.backups import shelf; [shelf.add(shelf.Occasion.MANUAL) for _ in range(4)]")
     for path in copy.data_dir.glob("backups/*-manual.zip"):
         path.rename(path.with_name(path.name.replace("manual", "daily")))
     old, used = dailies(copy), size_of(copy.data_dir / "backups")
-    assert "too full" in copy.python(ON_A_SMALL_DISK % (used // 5))
+    assert "too full" in copy.python(ON_A_SMALL_DISK % (used // 5, "DAILY"))
+    assert "too full" in copy.python(ON_A_SMALL_DISK % (used, "RESTORE"))  # it may be restoring one of them
     assert dailies(copy) == old
-    assert copy.python(ON_A_SMALL_DISK % used) is None
-    assert (old[0].exists(), old[-1].exists()) == (False, True)
+    # Half a backup too many is there already, so two must go for a new one.
+    assert copy.python(ON_A_SMALL_DISK % (used * 7 // 8, "DAILY")) is None
+    assert [path.exists() for path in old] == [False, False, True, True]

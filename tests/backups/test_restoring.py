@@ -17,6 +17,18 @@ from tests.visitor import Visitor
 
 RENAME = "from audits.accounts.models import User; User.objects.filter(username='admin').update(name='Later')"
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('standards', '9999_later', '2099-01-01')"
+# Windows cannot replace a file that another program has open.
+SECRET_IS_IN_USE = """
+import pathlib, pytest
+from ems.backups.restoring import restore
+def replace(path, target, usual=pathlib.Path.replace):
+    if target.name == "secret.key":
+        raise PermissionError
+    return usual(path, target)
+pathlib.Path.replace = replace
+with pytest.raises(PermissionError):
+    restore(pathlib.Path(%r))
+"""
 
 
 def execute(site, sql):
@@ -98,6 +110,11 @@ def test_a_write_that_fails_midway_changes_nothing(copy, original, tmp_path):
         refusal(subprocess.run(command, env=command_environment(copy.data_dir), capture_output=True, text=True))
     assert (contents(copy), kept.read_bytes()) == (before, original[0].read_bytes())
     assert not [*tmp_path.glob("*.part"), *copy.data_dir.glob("tmp/*")]
+
+
+def test_the_files_stay_if_a_restore_fails_after_its_records_are_in_place(empty, original):
+    empty.python(SECRET_IS_IN_USE % str(original[0]))
+    assert len(stored_files(empty)) == 2
 
 
 def test_a_restore_waits_for_the_server_to_stop_and_can_be_undone(copy, original):

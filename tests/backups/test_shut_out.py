@@ -36,12 +36,13 @@ found["token"] = script.get("/api/standards").status_code
 print(json.dumps(found))
 """
 NEW_ADMINISTRATOR = """
+import datetime
 from audits.accounts import people
 from audits.accounts.models import User
 from audits.api.tokens import issue_token
 admin, manager = (User.objects.get(username=name) for name in ("admin", "manager"))
 people.save_user(manager, admin, role="admin")
-people.save_user(admin, manager, is_active=False)
+people.save_user(admin, manager, %s)
 issue_token(manager, "made after the backup")
 """
 
@@ -65,8 +66,11 @@ def test_leavers_old_passwords_and_revoked_tokens_stay_out(copy, original, is_lo
     }
 
 
-def test_a_restore_that_leaves_no_administrator_offers_to_make_one_and_can_be_undone(copy, original):
-    copy.python(NEW_ADMINISTRATOR)
+@pytest.mark.parametrize(
+    "ending", [pytest.param("is_active=False", marks=pytest.mark.slow), "access_until=datetime.date(2020, 1, 1)"]
+)
+def test_a_restore_that_leaves_no_administrator_offers_to_make_one_and_can_be_undone(copy, original, ending):
+    copy.python(NEW_ADMINISTRATOR % ending)
     later = contents(copy)
     kept = json.loads(copy.run("restore", original[0], "--json"))["kept"]
     copy.start()

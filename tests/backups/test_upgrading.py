@@ -59,6 +59,13 @@ def test_a_failed_upgrade_serves_nothing_and_changes_nothing(copy, original, ins
     copy.run("verify")
 
 
+def test_an_upgrade_that_fails_at_every_start_does_not_fill_the_disk(copy, install):
+    install(copy, "SELECT * FROM no_such_table")
+    for _ in range(4):
+        assert "no_such_table" in refusal(copy.ems("verify"))
+    assert len(list(copy.data_dir.glob("backups/*-before-upgrade.zip"))) == 3
+
+
 def test_an_older_backup_is_migrated_and_a_newer_one_refused(empty, original, install, tmp_path):
     install(empty, RENAME)
     empty.run("restore", original[0])
