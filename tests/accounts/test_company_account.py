@@ -28,7 +28,7 @@ def company(folder, **more):
     with Provider() as provider:
         threading.Thread(target=provider.serve_forever, daemon=True).start()
         client = {"EMS_OIDC_ISSUER": provider.url, "EMS_OIDC_CLIENT_ID": "ems", "EMS_OIDC_CLIENT_SECRET": "hush"}
-        with Site(folder, NO_PROXY="127.0.0.1", **client, **more) as site:
+        with Site(folder, NO_PROXY="127.0.0.1", **client, **more).prepared() as site:
             site.python(PEOPLE)
             yield provider, site
         provider.shutdown()
@@ -63,6 +63,7 @@ def test_a_verified_address_lets_its_one_user_in_and_nobody_else(tmp_path):
         assert "Traceback" not in site.console
 
 
+@pytest.mark.slow
 def test_a_claim_can_name_the_user_instead(tmp_path):
     with company(tmp_path, EMS_OIDC_USERNAME_CLAIM="preferred_username") as (provider, site), chromium() as browser:
         provider.claims = {"sub": "9", "preferred_username": "auditor"}

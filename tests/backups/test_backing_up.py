@@ -2,6 +2,7 @@ import json
 import shutil
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.backups.sites import stored_files
@@ -60,6 +61,7 @@ def test_a_backup_holds_no_session_and_overwrites_only_a_backup(copy, tmp_path):
     assert "not a backup" in refusal(copy.ems("backup", copy.data_dir / "secret.key"))
 
 
+@pytest.mark.slow
 def test_daily_backups_are_thinned_out_but_the_last_complete_one_stays(copy):
     copy.environment["EMS_DAILY_BACKUPS"] = "2"
     assert copy.python(DAYS % [1, 1, 2, 3]) == [[3, True], [2, True]]
@@ -72,6 +74,7 @@ def test_daily_backups_are_thinned_out_but_the_last_complete_one_stays(copy):
     assert "The last backup failed." in Visitor(copy, "admin", "en").get("/settings/backups/").text
 
 
+@pytest.mark.slow
 def test_verify_names_what_is_wrong_and_mends_it_from_the_backups(copy):
     backup = json.loads(copy.run("backup", "--json"))["file"]
     copy.run("verify", backup)
@@ -90,6 +93,7 @@ def test_verify_names_what_is_wrong_and_mends_it_from_the_backups(copy):
     copy.run("verify")
 
 
+@pytest.mark.slow
 def test_the_administrator_backs_up_and_downloads(site, visit):
     site.add_cast()
     page = visit("admin")

@@ -2,6 +2,8 @@ import json
 import shutil
 import zipfile
 
+import pytest
+
 from tests.backups.sites import contents, files_under, pass_days, stored_files
 from tests.server import Site, refusal
 from tests.visitor import Visitor
@@ -119,6 +121,7 @@ def test_with_the_clock_set_back_the_newest_backups_are_the_ones_that_stay(copy)
     assert not set(dailies(copy)) & set(from_the_future)
 
 
+@pytest.mark.slow
 def test_a_damaged_pool_is_named_and_mended_and_need_not_stop_a_restore(copy, original, tmp_path):
     pass_days(copy, 0)
     [daily] = dailies(copy)

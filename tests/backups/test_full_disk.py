@@ -27,7 +27,7 @@ def site(original, tmp_path):
     if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
         pytest.skip("needs user namespaces")
     with Site(tmp_path, DATABASE_URL="").stopped() as stopped:
-        stopped.run("restore", original[0])
+        shutil.copytree(original[0].with_name("data"), stopped.data_dir, dirs_exist_ok=True)
         yield stopped
 
 

@@ -40,6 +40,7 @@ def shelve_as_released(site, made_at):
     return path
 
 
+@pytest.mark.slow
 def test_a_lost_database_is_seen_destroys_nothing_and_is_restored_from_the_consoles_link(copy, original, tmp_path):
     copy.environment["EMS_DAILY_BACKUPS"] = "1"
     assert pass_days(copy, 0) == []
@@ -103,6 +104,7 @@ def test_a_database_that_is_deleted_under_a_running_server_is_not_healthy(tmp_pa
         assert "deleted" in requests.get(f"{site.url}/healthz").json()["status"]
 
 
+@pytest.mark.slow
 def test_an_upgraded_site_takes_over_its_old_backups(tmp_path):
     with released_site(tmp_path, EMS_DAILY_BACKUPS="1") as site:
         old = shelve_as_released(site, "2026-12-01")
@@ -125,6 +127,7 @@ def test_a_released_site_that_had_already_lost_its_database_is_seen(tmp_path):
         site.run("verify")
 
 
+@pytest.mark.slow
 def test_a_released_site_that_was_set_up_over_a_lost_one_is_seen(tmp_path):
     with released_site(tmp_path, EMS_DAILY_BACKUPS="1") as site:
         of_the_lost_site = shelve_as_released(site, "2020-01-01")

@@ -48,6 +48,7 @@ def with_manifest(**values):
     return lambda name, content: json.dumps(json.loads(content) | values) if name == "manifest.json" else content
 
 
+@pytest.mark.slow
 def test_a_site_moves_whole_to_the_suites_database_and_back_to_sqlite(copy, original, tmp_path):
     lose_database(copy)
     copy.run("restore", original[0])
@@ -66,6 +67,7 @@ def test_a_site_moves_whole_to_the_suites_database_and_back_to_sqlite(copy, orig
     assert made == 5  # the fourth was deleted, and its history must not pass to this one
 
 
+@pytest.mark.slow
 def test_every_version_restores_the_first_format(empty):
     """The archive is never made again: later versions migrate it."""
     empty.run("restore", Path(__file__).with_name("format-1.zip"))
@@ -78,6 +80,7 @@ def test_every_version_restores_the_first_format(empty):
     assert re.search(r"/findings/\d+/", Visitor(empty, "admin").get("/findings/").text)
 
 
+@pytest.mark.slow
 def test_an_unsound_or_newer_backup_changes_nothing(copy, original, tmp_path):
     copy.python(RENAME)
     before, files, sound = contents(copy), stored_files(copy), original[0].read_bytes()
@@ -99,6 +102,7 @@ def test_an_unsound_or_newer_backup_changes_nothing(copy, original, tmp_path):
     assert (contents(copy), stored_files(copy)) == (before, files)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
 def test_a_write_that_fails_midway_changes_nothing(copy, original, tmp_path):
     """A limit on the size of files stands in for a disk that fills after it was found to have room."""
@@ -117,6 +121,7 @@ def test_the_files_stay_if_a_restore_fails_after_its_records_are_in_place(empty,
     assert len(stored_files(empty)) == 2
 
 
+@pytest.mark.slow
 def test_a_restore_waits_for_the_server_to_stop_and_can_be_undone(copy, original):
     copy.python(RENAME)
     later = contents(copy)
@@ -129,6 +134,7 @@ def test_a_restore_waits_for_the_server_to_stop_and_can_be_undone(copy, original
     assert contents(copy) == later
 
 
+@pytest.mark.slow
 def test_records_from_a_newer_version_are_not_served_and_are_set_aside_by_a_restore(copy, original):
     execute(copy, FROM_THE_FUTURE)
     assert "newer ems" in refusal(copy.ems("serve", "--port", copy.port))
@@ -150,6 +156,7 @@ def test_a_damaged_database_is_replaced_and_kept(original, tmp_path):
     assert contents(site) == original[1]
 
 
+@pytest.mark.slow
 def test_text_that_only_sqlite_would_take_arrives(empty, original, tmp_path):
     source = Site(tmp_path / "source", DATABASE_URL="")
     source.run("restore", original[0])
@@ -161,6 +168,7 @@ def test_text_that_only_sqlite_would_take_arrives(empty, original, tmp_path):
     ) == 500 + (not POSTGRES)
 
 
+@pytest.mark.slow
 def test_the_page_does_not_offer_to_undo_a_restore(copy, original):
     copy.run("restore", original[0])
     copy.start()

@@ -52,6 +52,7 @@ def test_the_administrator_restores_while_the_server_runs_and_a_failure_changes_
     assert "Traceback" not in copy.console
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
 def test_the_printed_command_restores_this_site_from_any_terminal(original, tmp_path):
     with Site(tmp_path / "环境 $HOME's").stopped() as site:

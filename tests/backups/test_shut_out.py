@@ -66,9 +66,8 @@ def test_leavers_old_passwords_and_revoked_tokens_stay_out(copy, original, is_lo
     }
 
 
-@pytest.mark.parametrize(
-    "ending", [pytest.param("is_active=False", marks=pytest.mark.slow), "access_until=datetime.date(2020, 1, 1)"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["is_active=False", "access_until=datetime.date(2020, 1, 1)"])
 def test_a_restore_that_leaves_no_administrator_offers_to_make_one_and_can_be_undone(copy, original, ending):
     copy.python(NEW_ADMINISTRATOR % ending)
     later = contents(copy)

@@ -40,6 +40,7 @@ def install(tmp_path):
     return later_version
 
 
+@pytest.mark.slow
 def test_serve_backs_up_then_migrates_and_the_earlier_version_restores_that_backup(copy, original, install):
     install(copy, RENAME)
     copy.start()
@@ -59,6 +60,7 @@ def test_a_failed_upgrade_serves_nothing_and_changes_nothing(copy, original, ins
     copy.run("verify")
 
 
+@pytest.mark.slow
 def test_an_upgrade_that_fails_at_every_start_does_not_fill_the_disk(copy, install):
     install(copy, "SELECT * FROM no_such_table")
     for _ in range(4):
@@ -66,6 +68,7 @@ def test_an_upgrade_that_fails_at_every_start_does_not_fill_the_disk(copy, insta
     assert len(list(copy.data_dir.glob("backups/*-before-upgrade.zip"))) == 3
 
 
+@pytest.mark.slow
 def test_an_older_backup_is_migrated_and_a_newer_one_refused(empty, original, install, tmp_path):
     install(empty, RENAME)
     empty.run("restore", original[0])
@@ -75,6 +78,7 @@ def test_an_older_backup_is_migrated_and_a_newer_one_refused(empty, original, in
     assert "newer ems" in refusal(empty.ems("restore", tmp_path / "later.zip"))
 
 
+@pytest.mark.slow
 def test_a_migration_that_seeds_a_row_takes_effect_on_a_new_site(empty, install):
     install(empty, "INSERT INTO accounts_department (name, version) VALUES ('Seeded', 1)")
     empty.run("verify")
@@ -104,6 +108,7 @@ def test_search_is_rebuilt_at_start_only_when_the_tokeniser_has_changed(copy):
     )
 
 
+@pytest.mark.slow
 def test_the_backup_before_an_upgrade_is_one_that_the_first_version_reads(tmp_path):
     with released_site(tmp_path) as site:
         site.run("verify")
@@ -114,6 +119,7 @@ def test_the_backup_before_an_upgrade_is_one_that_the_first_version_reads(tmp_pa
     assert (manifest.keys(), manifest["format"], manifest["version"]) == (first.keys(), 1, "")
 
 
+@pytest.mark.slow
 def test_commands_that_start_together_on_an_empty_folder_all_succeed(empty):
     with ThreadPoolExecutor() as pool:
         assert len(set(pool.map(lambda _: empty.run("search", "相关方", "--json"), range(4)))) == 1

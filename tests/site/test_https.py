@@ -34,10 +34,11 @@ def test_djangos_deployment_check_is_clean_behind_https(tmp_path):
     assert ems(tmp_path, "check", "--deploy", "--fail-level", "WARNING", **BEHIND_A_PROXY).returncode == 0
 
 
+@pytest.mark.slow
 def test_serve_speaks_https_with_a_given_certificate(tmp_path, certificate):
     crt, key = certificate
     assert "PEM certificate" in refusal(ems(tmp_path / "data", "serve", "--port", free_port(), EMS_TLS_CERTIFICATE=crt))
-    with Site(tmp_path, EMS_TLS_CERTIFICATE=crt, EMS_TLS_KEY=key) as site:
+    with Site(tmp_path, EMS_TLS_CERTIFICATE=crt, EMS_TLS_KEY=key).prepared() as site:
         site.add_cast()
         signed_in(site.url, crt)
         assert f"https://ems.test:{site.port}/" in site.console
@@ -51,16 +52,17 @@ def test_a_proxys_headers_count_only_where_one_is_configured(client, db, setting
 
 
 def test_behind_a_proxy_plain_http_is_sent_to_https(tmp_path):
-    with Site(tmp_path, **BEHIND_A_PROXY) as site:
+    with Site(tmp_path, **BEHIND_A_PROXY).prepared() as site:
         plain = browser().get(site.url + "/account/login/", allow_redirects=False)
         assert plain.headers["Location"] == "https://ems.example.com/account/login/"
         passed_on = browser().get(site.url + "/healthz", headers={"X-Forwarded-Proto": "https"})
         assert passed_on.headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
+@pytest.mark.slow
 def test_the_manuals_nginx_configuration_works(tmp_path, certificate):
     url = f"https://127.0.0.1:{(port := free_port())}"
-    with Site(tmp_path, EMS_BASE_URL=url, EMS_PROXIES="1") as site:
+    with Site(tmp_path, EMS_BASE_URL=url, EMS_PROXIES="1").prepared() as site:
         server = re.search("```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text("utf-8"), re.DOTALL)[1]
         here = {"443": f"127.0.0.1:{port}", "http://127.0.0.1:8000": site.url}
         here |= dict(zip(["/etc/ssl/ems.crt", "/etc/ssl/ems.key"], certificate, strict=True))

@@ -81,7 +81,7 @@ def test_nothing_in_the_data_folder_is_open_to_others_even_if_the_folder_is(tmp_
 
 
 def test_the_site_answers_to_its_own_names_and_gives_jobs_its_address(tmp_path):
-    with Site(tmp_path) as site, requests.Session() as session:
+    with Site(tmp_path).prepared() as site, requests.Session() as session:
         session.trust_env = False
 
         def ask_as(host):

@@ -82,7 +82,7 @@ def caller(request, tmp_path_factory):
     folder, environment = tmp_path_factory.mktemp("stalls"), {"EMS_IDLE_SECONDS": str(IDLE)}
     if request.param == "https":
         environment["EMS_TLS_CERTIFICATE"], environment["EMS_TLS_KEY"] = self_signed(folder)
-    with Site(folder, "--no-worker", **environment) as site:
+    with Site(folder, "--no-worker", **environment).prepared() as site:
         yield Caller(site)
         assert "Traceback" not in site.console
         assert "[ERROR]" not in site.console  # from the web server
