@@ -187,7 +187,8 @@ def _secret_replaced(secret: str) -> Iterator[None]:
 def _replace_sqlite(staged: Path, aside: Path | None) -> None:
     _check_stopped()
     live = Path(connection.settings_dict["NAME"])
-    journals = list(live.parent.glob(f"{live.name}-*"))
+    possible = [live.with_name(f"{live.name}-{kind}") for kind in ("wal", "shm", "journal")]
+    journals = [file for file in possible if file.exists()]
     if aside:
         aside.mkdir(mode=0o700)
         for file in [live, *journals]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -35,7 +37,7 @@ def test_a_change_shows_who_before_and_after_and_never_a_password(submit, cast, 
     submit("edit_user", cast.member.pk, role="auditor", password="another-secret-7")
     page = as_user(cast.admin).get(reverse("accounts:edit_user", args=[cast.member.pk])).text
     assert "<strong>Admin</strong>" in page
-    assert "<del>Department member</del> → <ins>Auditor</ins>" in page
+    assert re.search(r"<del[^>]*>Department member</del> →\s+<ins[^>]*>Auditor</ins>", page)
     assert "another-secret-7" not in page
 
 

@@ -150,10 +150,13 @@ def test_records_from_a_newer_version_are_not_served_and_are_set_aside_by_a_rest
 def test_a_damaged_database_is_replaced_and_kept(original, tmp_path):
     site = Site(tmp_path, DATABASE_URL="")
     (site.data_dir / "ems.sqlite3").write_bytes(b"scrambled" * 1000)
+    someones_copy = site.data_dir / "ems.sqlite3-old"
+    someones_copy.touch()
     assert "not a database" in refusal(site.ems("verify"))
     kept = Path(json.loads(site.run("restore", original[0], "--json"))["kept"])
     assert (kept / "ems.sqlite3").read_bytes() == b"scrambled" * 1000
     assert contents(site) == original[1]
+    assert someones_copy.exists()
 
 
 @pytest.mark.slow
