@@ -31,7 +31,7 @@ def extract(
     """Read a PDF's clauses, or raise ExtractionError.
 
     `progress(done, total)` is called often; an exception it raises cancels the work.
-    `stages` names a folder for the raw, header-free and clean text.
+    `stages` names a folder for the raw, header-free and clean text, and for the scores of possible numbers.
     """
     from .pipeline import run
 

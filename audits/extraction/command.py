@@ -3,18 +3,27 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from . import Extraction, ExtractionError, check, extract
+from . import Extraction, ExtractionError, Problem, ProblemKind, check, extract
 
 FIELDS = ("number", "title", "body", "page", "parent", "level", "kind", "ocr", "doubtful")
+WARNINGS = {
+    ProblemKind.NO_NUMBERING: "No numbering was found. The text is divided by its headings or paragraphs.",
+    ProblemKind.UNNUMBERED_TEXT: "{first.detail} of the text is in no numbered clause: see page {first.page}.",
+    ProblemKind.HUGE_CLAUSE: "Clause {first.number} on page {first.page} holds {first.detail} of the text.",
+    ProblemKind.PASSED_OVER: "Lines that look like headings were left in the text: {count}, from page {first.page} on.",
+}
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="ems extract", description="Print a PDF's clauses. Nothing is stored.")
     parser.add_argument("file", type=Path, metavar="FILE.pdf")
     parser.add_argument("--json", action="store_true", help="print a JSON list of clauses")
-    parser.add_argument("--stages", type=Path, metavar="DIR", help="keep the raw, header-free and clean text there")
+    parser.add_argument(
+        "--stages", type=Path, metavar="DIR", help="keep the text of each stage there, and how numbers scored"
+    )
     args = parser.parse_args(argv)
     try:
         extraction = extract(args.file, stages=args.stages)
@@ -24,9 +33,20 @@ def main(argv: list[str]) -> int:
     except OSError as error:
         print(f"{error.filename}: {error.strerror}", file=sys.stderr)
         return 1
-    output = _json(extraction) if args.json else _outline(extraction)
+    problems = extraction.problems + check(extraction.clauses)
+    output = _json(extraction) if args.json else _outline(extraction, problems)
     sys.stdout.buffer.write(f"{output}\n".encode())  # UTF-8 whatever the console's code page
+    sys.stdout.flush()
+    for warning in _warnings(problems):
+        print(f"{args.file}: warning: {warning}", file=sys.stderr)
     return 0
+
+
+def _warnings(problems: list[Problem]) -> Iterator[str]:
+    """The problems that put the whole result in doubt. They go to stderr, so that --json shows them too."""
+    for kind, wording in WARNINGS.items():
+        if found := [problem for problem in problems if problem.kind is kind]:
+            yield wording.format(first=found[0], count=len(found))
 
 
 def _json(extraction: Extraction) -> str:
@@ -34,13 +54,13 @@ def _json(extraction: Extraction) -> str:
     return json.dumps(rows, ensure_ascii=False)
 
 
-def _outline(extraction: Extraction) -> str:
+def _outline(extraction: Extraction, problems: list[Problem]) -> str:
     lines = [f"{extraction.code} {extraction.title}".strip(), ""]
     for clause in extraction.clauses:
         indent = "  " * (clause.level - 1)
         lines.append(indent + " ".join(filter(None, (clause.number, clause.title, f"[page {clause.page}]"))))
         lines += [f"{indent}    {line}" for line in clause.body.splitlines()]
     lines += ["", f"{sum(bool(clause.number) for clause in extraction.clauses)} clauses, {extraction.pages} pages"]
-    for problem in extraction.problems + check(extraction.clauses):
+    for problem in problems:
         lines.append(" ".join(filter(None, (f"page {problem.page}:", problem.kind, problem.number, problem.detail))))
     return "\n".join(lines)

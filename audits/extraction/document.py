@@ -1,5 +1,6 @@
 """Open a PDF, or say why not."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,8 @@ import pymupdf
 
 from .errors import MAX_BYTES, MAX_PAGES, Cause, ExtractionError
 
-MOST_JUNK_BYTES = 1024  # readers accept this much junk before "%PDF-", and after "%%EOF"
+MOST_JUNK_BYTES = 1024  # readers accept this much junk before "%PDF-"
+PDF_OBJECT = re.compile(rb"\d\s+\d+\s+obj\b|\bendobj\b")
 MUPDF_ERRORS = (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError)
 
 
@@ -27,8 +29,6 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
         size = path.stat().st_size
         with path.open("rb") as file:
             head = file.read(MOST_JUNK_BYTES)
-            file.seek(max(0, size - MOST_JUNK_BYTES))
-            tail = file.read()
     except OSError as error:
         raise ExtractionError(Cause.UNREADABLE) from error
     if size > MAX_BYTES:
@@ -43,9 +43,15 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
             if document.needs_pass:
                 raise ExtractionError(Cause.PASSWORD)
             # MuPDF would open a download that stopped short, and its last clauses would be missing unnoticed.
-            cut_short = document.is_repaired and b"%%EOF" not in tail
+            cut_short = document.is_repaired and _stops_short(path)
             if cut_short or not document.is_pdf or not document.page_count:
                 raise ExtractionError(Cause.DAMAGED)
             if document.page_count > MAX_PAGES:
                 raise ExtractionError(Cause.TOO_MANY_PAGES)
         yield document
+
+
+def _stops_short(path: Path) -> bool:
+    """Document libraries append data of their own after "%%EOF". More of the PDF there shows that its end is lost."""
+    _, end, after_end = path.read_bytes().rpartition(b"%%EOF")
+    return not end or PDF_OBJECT.search(after_end) is not None

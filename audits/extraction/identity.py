@@ -11,13 +11,33 @@ from .layout.lines import LineRole, TextLine
 from .page import DOUBTFUL
 from .text import CODE, join, tidy
 
-LAW_NAME = re.compile(r"[^，。；：]{2,60}(?:法|法典|条例|办法|规定|细则|规则|决定|准则)(?:[(（][^()（）]{1,12}[)）])?")
+LAW_NAME = re.compile(
+    r"[^，。；：]{2,60}(?:法|法典|[条條]例|[规規]定|[细細规規准準][则則]|[决決]定|標準)(?:[(（][^()（）]{1,12}[)）])?"
+)
 MASTHEAD = re.compile(
-    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅令]|委员会|公告|。)$"
+    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅令]|委员会|公告|文件|。)$"
     r"|^(?:international|standard|norm[ae]|internacional|internationale|british|europe\w+|iso|iec|\(.\)|\W|\d)+$",
     re.IGNORECASE,
 )
+# Each has a group `number`. A Chinese one stands alone on its line, since the text cites those of other documents.
+OFFICIAL_NUMBERS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"^(?:发文字号[:：]\s*)?(?P<number>[{HAN}]{{1,12}}\s*[〔\[［【(（﹝]\s*\d{{4}}\s*[〕\]］】)）﹞]\s*第?\s*\d+\s*号)(?:\t|$)",
+        r"^(?:证书|许可证|文件)编号\s*[:：]\s*(?P<number>[A-Za-z\d][A-Za-z\d/.:-]{3,})",
+        r"^[(（]?(?P<number>CCAR\s?[-－]\s?\d+[A-Z\d-]*)",
+        r"^(?:[A-Z]+ ){0,3}(?:DIRECTIVE|DECISION|REGULATION) (?:No )?(?P<number>\d{2,4}/\d+/(?:EU|EC|EEC))",
+        r"^(?:[A-Z]+ ){0,3}(?:DIRECTIVE|DECISION|REGULATION) (?P<number>\((?:EU|EC|EEC)\) (?:No )?\d+/\d+)",
+        r"^(?P<number>\d{1,2} CFR Part \d+)",
+        r"(?i:(?:permit|licen[cs]e) (?:number|no\.?|#))\s*:?\s*(?P<number>(?=[A-Z/.-]*\d)[A-Z\d][A-Z\d/.-]{2,}[A-Z\d])",
+        r"(?:^|\t)(?P<number>Executive Order \d+) of ",
+    )
+)
+STATED_TITLE = re.compile(r"法[規规]名[稱称]\s*[:：]\s*(?P<title>.+)")
+EU_ACT = re.compile(r"(?:[A-Z]+ ){0,3}(?:DIRECTIVE|DECISION|REGULATION) [(\dN]")
+EU_DATE = re.compile(r"of \d\d? [A-Z][a-z]+ \d{4}")
 NAME = re.compile(f"[{HAN}]{{2}}|[A-Za-zÀ-ɏ]{{4}}")
+MOST_HEADERS = 10  # those of the first pages
 ENGLISH = frozenset(("the", "of", "and", "to", "shall", "is", "be", "for", "with"))
 
 
@@ -39,6 +59,28 @@ def code_of(headers: Iterable[str], cover: list[TextLine]) -> str:
     if counts:
         return counts.most_common(1)[0][0]
     return on_cover[0] if on_cover else ""
+
+
+def official_number(cover: list[TextLine], headers: list[str]) -> str:
+    """What it is cited by, if it is no standard: 环办〔2026〕3号, 2003/88/EC, 21 CFR Part 11, a permit's number."""
+    for text in [*(line.text for line in cover), *headers[:MOST_HEADERS]]:
+        for pattern in OFFICIAL_NUMBERS:
+            if match := pattern.search(text):
+                number = match["number"]
+                return without_spaces(number) if CHINESE.search(number) else number
+    return ""
+
+
+def stated_title(cover: list[TextLine]) -> str:
+    """A title that its place shows, whatever its type: after 法規名稱, or under the date of an act of the EU."""
+    for index, line in enumerate(cover):
+        if match := STATED_TITLE.match(line.text):
+            return tidy(match["title"])
+        if EU_DATE.fullmatch(line.text) and any(EU_ACT.match(above.text) for above in cover[max(0, index - 2) : index]):
+            subject = takewhile(lambda below: not re.match(r"\(|THE ", below.text), cover[index + 1 : index + 6])
+            title = tidy(join([below.text for below in subject], frozenset()))
+            return title[:1].upper() + title[1:]
+    return ""
 
 
 def _spelt(match: re.Match[str]) -> str:

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from .assembly import assemble
 from .clauses import find_headings
-from .clauses.heading import ClauseHeading
+from .clauses.candidates import Candidates
+from .clauses.heading import POSITION, ClauseHeading
+from .clauses.passed_over import passed_over
 from .document import open_pdf, refusing_damage
 from .errors import Cause, ExtractionError
-from .identity import LAW_NAME, code_of, language_of, title_of
+from .identity import LAW_NAME, code_of, language_of, official_number, stated_title, title_of
 from .layout import arrange
 from .layout.contents import find_contents
 from .layout.headers import strip_headers
@@ -66,11 +68,15 @@ def structure(pages: list[PdfPage], sizes: list[Size], stages: Path | None = Non
     mark_paragraphs(lines)
     if stages:
         _write(stages / "3-clean.txt", lines, flowing=True)
-    headings = find_headings(lines)
-    clauses, labels = assemble(headings, lines, pages, sizes)
+    candidates = Candidates.of(lines)
+    headings = find_headings(candidates)
+    if stages:
+        _write_candidates(stages / "4-numbers.txt", candidates, headings)
+    clauses, labels, body_lines = assemble(headings, lines, pages, sizes)
     code, title = _code_and_title(lines, headings, stripped)
     sample = lines[:: len(lines) // LANGUAGE_SAMPLE + 1]
     discards = _discarded_in_reading(pages) + stripped + marginal + contents + labels
+    problems = [problem for page in pages for problem in _problems(page)]
     return Extraction(
         clauses=clauses,
         pages=len(pages),
@@ -79,7 +85,7 @@ def structure(pages: list[PdfPage], sizes: list[Size], stages: Path | None = Non
         title=title,
         language=language_of(" ".join(line.text for line in sample)),
         ocr_pages=[page.number for page in pages if any(span.confidence for span in page.spans)],
-        problems=[problem for page in pages for problem in _problems(page)],
+        problems=problems + passed_over(candidates, headings, body_lines),
         discards=sorted(discards, key=attrgetter("page")),
     )
 
@@ -94,11 +100,14 @@ def _code_and_title(lines: list[TextLine], headings: list[ClauseHeading], stripp
     cover = [line for line in lines[:COVER_LINES] if line.page == lines[0].page]
     first = next((heading.index for heading in headings if heading.path[:1] == (1,)), 0)
     above_first = [line for line in lines[max(0, first - COVER_LINES) : first] if line.page == lines[first].page]
-    title = title_of(above_first, cover, size=body_size(lines))
-    code = code_of((discard.text for discard in stripped if discard.reason is Reason.HEADER), cover)
+    headers = [discard.text for discard in stripped if discard.reason is Reason.HEADER]
+    number = official_number(cover, headers)
+    places = [cover, above_first] if number else [above_first, cover]  # a notice's own title, not its attachment's
+    title = stated_title(cover) or title_of(*places, size=body_size(lines))
+    code = code_of(headers, cover)
     if not code and LAW_NAME.fullmatch(title):
         code = title
-    return code, title
+    return code or number, title
 
 
 def _discarded_in_reading(pages: list[PdfPage]) -> list[Discard]:
@@ -108,6 +117,21 @@ def _discarded_in_reading(pages: list[PdfPage]) -> list[Discard]:
 
 def _problems(page: PdfPage) -> list[Problem]:
     return page.problems if page.spans else [*page.problems, Problem(ProblemKind.NO_TEXT, page.number)]
+
+
+def _write_candidates(path: Path, candidates: Candidates, headings: list[ClauseHeading]) -> None:
+    """Each possible number with its features, as it was taken or else in its best reading."""
+    readings = sorted(candidates.decimal + candidates.law + candidates.outline, key=attrgetter("score"))
+    taken = [heading for heading in headings if heading.features]
+    by_place = {POSITION(heading): heading for heading in readings + taken}
+    rows = []
+    for heading in sorted(by_place.values(), key=POSITION):
+        line = candidates.lines[heading.index]
+        verdict = "taken" if heading in taken else "left"
+        features = ", ".join(f"{name} {points:+g}" for name, points in heading.features.items())
+        text = " ".join(line.text[heading.start :].split())[:40]
+        rows.append(f"page {line.page}\t{verdict}\t{heading.number}\t{heading.score:+.1f}\t{features}\t{text}\n")
+    path.write_text("".join(rows), encoding="utf-8")
 
 
 def _write(path: Path, lines: Iterable[TextLine], flowing: bool = False) -> None:

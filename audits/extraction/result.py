@@ -38,6 +38,10 @@ class ProblemKind(StrEnum):
     NO_TEXT = auto()
     LOW_CONFIDENCE = auto()
     UNREADABLE_TEXT = auto()
+    NO_NUMBERING = auto()
+    UNNUMBERED_TEXT = auto()
+    HUGE_CLAUSE = auto()
+    PASSED_OVER = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from audits.text.characters import HAN, without_spaces
+from audits.text.characters import HAN, RADICALS, without_spaces
 from audits.text.numerals import SMALL_NUMERAL
 
 WIDE = f"{HAN}\u3001-\u303f\uff01-\uff60"  # Chinese characters and punctuation, which take no spaces
@@ -36,6 +36,7 @@ _RADICALS = range(0x2F00, 0x2FD6)  # browsers print 一 and 人 as these look-al
 # Only the forms that typesetting adds. Unlike `audits.text.folding`, this keeps the text fit to be quoted.
 PLAIN = (
     {code: unicodedata.normalize("NFKC", chr(code)) for code in (*_FULL_WIDTH, *_RADICALS)}
+    | {radical: chr(character) for radical, character in RADICALS.items()}
     | {0xAD: "-", 0x2011: "-", 0x2010: "-"}
     | dict.fromkeys((*range(0x20), 0x7F), " ")
 )

@@ -123,7 +123,7 @@ def _parse(pieces: deque[QueryTerm | str], strictness: Strictness, depth: int) -
 def _term(term: QueryTerm, strictness: Strictness) -> Expression | None:
     numbers = typed_numbers(term.folded)
     if numbers and strictness is Strictness.NUMBER:
-        return joined(AnyOf, (tagged(tag("is", number)) for number in numbers))
+        return joined(AnyOf, (tagged(tag("is", fold(number))) for number in numbers))
     if strictness is Strictness.HEADING:
         return _phrase(term.folded, ("number", "title"))
     if term.quoted:

@@ -16,7 +16,7 @@ from audits.standards.mirror import BodyTokens, mirror
 from audits.standards.models import Clause, Standard
 from audits.standards.tree import rearrange
 from audits.text.characters import without_spaces
-from audits.text.numbering import CHINESE_LAW, Rank, read_number
+from audits.text.numbering import LAWS, Rank, read_number
 
 TEXT = ["number", "title", "body"]
 WORDING = [*TEXT, "kind", "ocr", "doubtful"]
@@ -34,9 +34,10 @@ def _digest(read: extraction.Clause) -> str:
 
 def _name(clause: AnyClause, parent_of: Callable[[AnyClause], AnyClause | None]) -> str:
     """A name that stays the same when the PDF is read again, or another printing is read."""
-    law, parent = read_number(clause.number, CHINESE_LAW), parent_of(clause)
-    if law and law.rank != Rank.ARTICLE and parent and parent.number:
-        return f"{_name(parent, parent_of)}/{clause.number}"  # every chapter has a 第一节
+    law, parent = read_number(clause.number, LAWS), parent_of(clause)
+    is_unique = "." in clause.number or (law is not None and law.rank is Rank.ARTICLE)
+    if clause.number and not is_unique and parent and parent.number:
+        return f"{_name(parent, parent_of)}/{clause.number}"  # every chapter may have a 第一节, a （一） or a 1
     return clause.number or clause.title
 
 

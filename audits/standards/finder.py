@@ -12,6 +12,7 @@ from audits.search.snippets import Highlighter
 from audits.standards.mirror import INDEX, standard_tag
 from audits.standards.models import Clause, Standard
 from audits.text.clause_numbers import tidy, typed_numbers
+from audits.text.folding import fold
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class Hits:
     def __init__(self, query: str, standard: Standard | None = None, scope: str = "") -> None:
         filters = [[standard_tag(standard.pk)]] if standard else []
         if scope.strip():
-            numbers = typed_numbers(scope) or [tidy(scope).lower()]
-            filters.append([tag("in", number) for number in numbers])
+            numbers = typed_numbers(scope) or [tidy(scope)]
+            filters.append([tag("in", fold(number)) for number in numbers])
         self.matches = INDEX.search(Query(query), *filters)
 
     def __len__(self) -> int:

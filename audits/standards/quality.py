@@ -1,5 +1,6 @@
 """The quality report: what a person should look at after an import."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,10 @@ from audits.standards.models import Clause, Standard
 from audits.standards.outlines.catalog import Outline
 
 KINDS = {
+    "no_numbering": _("No numbering found"),
+    "unnumbered_text": _("Much text in no numbered clause"),
+    "huge_clause": _("Much text in one clause"),
+    "passed_over": _("Lines that look like headings, left in the text"),
     "missing": _("Missing against the shipped outline"),
     "gap": _("Gaps in numbering"),
     "level_jump": _("Level jumps"),
@@ -22,6 +27,13 @@ KINDS = {
     "unreadable_text": _("Pages with unreadable text"),
     "low_confidence": _("Pages recognised with low confidence"),
     "doubtful": _("Clauses with doubtful text"),
+}
+# These put the whole result in doubt. They are said in a sentence, and have a row only where they occur.
+WARNINGS = {
+    "no_numbering": _("No numbering was found. The text is divided by its headings or paragraphs, if it has any."),
+    "unnumbered_text": _("Much of the text is in no numbered clause, so a checklist may leave it out."),
+    "huge_clause": _("One clause holds much of the text. Headings in it may have been missed."),
+    "passed_over": _("Some lines look like headings, but were left in the text of other clauses."),
 }
 
 
@@ -76,7 +88,11 @@ class QualityReport:
 
     @property
     def groups(self) -> list[tuple[StrOrPromise, list[Flag]]]:
-        return [(KINDS[kind], flags) for kind, flags in self.flags.items()]
+        return [(KINDS[kind], flags) for kind, flags in self.flags.items() if flags or kind not in WARNINGS]
+
+    @property
+    def warnings(self) -> list[StrOrPromise]:
+        return [warning for kind, warning in WARNINGS.items() if self.flags[kind]]
 
     @property
     def flag_count(self) -> int:
@@ -107,9 +123,12 @@ def _report(
 ) -> QualityReport:
     flags: dict[str, list[Flag]] = {kind: [] for kind in KINDS}
     for problem in [*check(clauses), *page_problems]:
+        if problem.kind == "passed_over":
+            continue
         text = problem.detail if problem.kind == "gap" else problem.number
         stored = None if problem.index is None else clauses[problem.index].stored
         flags[problem.kind].append(Flag(text, problem.page, stored))
+    flags["passed_over"] = _still_in_text(clauses, [each for each in page_problems if each.kind == "passed_over"])
     flags["doubtful"] = [
         Flag(clause.number or clause.title, clause.page, clause.stored) for clause in clauses if clause.doubtful
     ]
@@ -120,6 +139,20 @@ def _report(
     numbered = sum(bool(clause.number) for clause in clauses)
     recognised = sum(clause.ocr for clause in clauses)
     return QualityReport(numbered, recognised, pages, flags)
+
+
+def _still_in_text(clauses: Sequence[CheckedClause], passed_over: list[Problem]) -> list[Flag]:
+    """The lines that were passed over and that nobody has split off since, each at the clause that holds it."""
+    if not passed_over:
+        return []
+    bodies = [(clause, "\n" + re.sub(r"[ |]", "", clause.body)) for clause in clauses]
+    flags = []
+    for problem in passed_over:
+        line = "\n" + re.sub(r"[ |]|-$", "", problem.detail)
+        holders = [clause for clause, body in bodies if (clause.page or 0) <= (problem.page or 0) and line in body]
+        if holders:
+            flags.append(Flag(problem.detail, problem.page, holders[-1].stored))
+    return flags
 
 
 def _missing(clauses: Sequence[CheckedClause], outline: Outline) -> list[Flag]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.common.language import list_of
 from audits.standards.models import Clause
+from audits.text.folding import simplify
 
 NOTE = re.compile(r"注\s*\d*\s*[:：]|示例|NOT[EA]\b|Note \d|EXAMPLE")
 # 应 is also half of many words: 相应, 供应商, 应急, and 应对 where it means "to address".
@@ -46,7 +47,8 @@ class Extra(models.TextChoices):
 
 
 def states_requirement(text: str) -> bool:
-    return any(CHINESE_SHALL.search(line) or SHALL.search(line) for line in text.splitlines() if not NOTE.match(line))
+    lines = simplify(text).splitlines()  # Taiwan's laws bind with 應
+    return any(CHINESE_SHALL.search(line) or SHALL.search(line) for line in lines if not NOTE.match(line))
 
 
 def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Collection[int] = ()) -> list[Clause]:
@@ -62,7 +64,7 @@ def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Co
             lead_ins.add(clause.pk)
         is_wanted_as_text = required or Extra.STATEMENTS in extras
         wanted = part in extras if part else is_wanted_as_text
-        # A split may leave a clause with no number. What the PDF gives with none is `MATTER`.
+        # A split may leave a clause with no number, and so does a text that has no numbers.
         is_clause = clause.number or clause.kind != Clause.Kind.MATTER
         if clause.pk in asked or (wanted and is_clause and clause.body):
             chosen.append(clause)

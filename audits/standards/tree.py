@@ -1,19 +1,21 @@
 """Keeping a standard's clauses a tree in reading order."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from audits.standards.mirror import BodyTokens, mirror
 from audits.standards.models import Clause
 from audits.text.clause_numbers import contains
-from audits.text.numbering import CHINESE_LAW, read_number
+from audits.text.numbering import CHINESE_LAW, LAWS, read_number
 
 
 def rearrange(clauses: Sequence[Clause], tokens: BodyTokens | None = None) -> None:
     """Store this order, and give each clause the nearest earlier one that contains it as its parent."""
     moved, reparented = [], []
     above: list[Clause] = []
+    restarting = _restarting_parents(clauses)
     for position, clause in enumerate(clauses):
-        above = _path_to(clause, above)
+        above = _path_to(clause, above, restarting)
         parent = above[-1] if above else None
         parent_id = parent.pk if parent else None
         level = len(above) + 1
@@ -27,10 +29,25 @@ def rearrange(clauses: Sequence[Clause], tokens: BodyTokens | None = None) -> No
     mirror(reparented, tokens)
 
 
-def _path_to(clause: Clause, above: list[Clause]) -> list[Clause]:
+def _restarting_parents(clauses: Sequence[Clause]) -> set[int]:
+    """The ids of the clauses under which numbers start again: 2 holds 1, 2 and 3, not 2.1, 2.2 and 2.3."""
+    children: defaultdict[int, list[str]] = defaultdict(list)
+    for clause in clauses:
+        if clause.parent_id and clause.number:
+            children[clause.parent_id].append(clause.number)
+    return {
+        parent
+        for parent, numbers in children.items()
+        if not any("." in number for number in numbers) and (len(numbers) > 1 or numbers[0] in ("1", "A", "I"))
+    }
+
+
+def _path_to(clause: Clause, above: list[Clause], restarting: set[int]) -> list[Clause]:
     """Of the clause before and its ancestors (`above`, outermost first), those that also contain this clause."""
     for depth in range(len(above), 0, -1):
         outer = above[depth - 1]
+        if outer.pk == clause.parent_id and outer.pk in restarting and not read_number(clause.number, LAWS):
+            return above[:depth]
         holds = contains(outer.number, clause.number)
         if holds is None:  # keep what was found on the page; a law's title holds its articles
             titles_a_law = depth < len(above) and not outer.number and bool(read_number(clause.number, CHINESE_LAW))

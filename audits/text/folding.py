@@ -10,7 +10,7 @@ from functools import cache
 
 import opencc
 
-from audits.text.characters import CHINESE
+from audits.text.characters import CHINESE, RADICALS
 
 Span = tuple[int, int]  # where a stretch of text starts and ends
 
@@ -60,7 +60,7 @@ def _to_simplified() -> opencc.OpenCC:
 def _simplify_char(char: str) -> str:
     if unicodedata.category(char) in INVISIBLE:
         return ""
-    narrow = unicodedata.normalize("NFKC", char)
+    narrow = unicodedata.normalize("NFKC", char.translate(RADICALS))
     return _to_simplified().convert(narrow) if CHINESE.search(narrow) else narrow
 
 

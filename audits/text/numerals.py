@@ -1,6 +1,7 @@
 """Numerals and their values: 十二, XII, and letters that count."""
 
 import re
+import unicodedata
 
 DIGITS = "零一二三四五六七八九"
 UNITS = {"十": 10, "百": 100, "千": 1000}
@@ -8,7 +9,10 @@ ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 NUMERAL = "[〇零一二三四五六七八九十百千两]+"
 SMALL_NUMERAL = "[一二三四五六七八九十]{1,3}"  # 1 to 99, as lists count
-ROMAN_NUMERAL = "[IVXL]{1,7}"
+ROMAN_NUMERAL = "(?:[IVXL]{1,7}|[Ⅰ-Ⅻ])"
+CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+WORD_VALUES = {word: value for words in (CARDINALS, ORDINALS) for value, word in enumerate(words, 1)}
 
 
 def numeral_value(numeral: str) -> int:
@@ -35,7 +39,7 @@ def chinese_numeral(value: int) -> str:
 
 
 def roman_value(numeral: str) -> int:
-    values = [ROMAN_DIGITS[letter] for letter in numeral]
+    values = [ROMAN_DIGITS[letter] for letter in unicodedata.normalize("NFKC", numeral)]
     total = 0
     for value, following in zip(values, [*values[1:], 0], strict=True):
         total += -value if value < following else value

@@ -19,7 +19,7 @@ from audits.text.folding import fold
 from audits.text.numbering import DOTTED_DIGITS
 from audits.text.vocabulary import chinese_words
 
-VERSION = 1  # raise it with any change to what `index_tokens` returns: the search tables are then rebuilt at start
+VERSION = 2  # raise it with any change to what `index_tokens` returns: the search tables are then rebuilt at start
 # In folded text: an annex's clause such as a.6.1, a number, or a word that is not Chinese.
 WORD = re.compile(rf"(?<![a-z])[a-z]\.{DOTTED_DIGITS}|{DOTTED_DIGITS}|{LATIN_WORD.pattern}")
 WORD_MARK = "_"  # keeps the word "ph" apart from the pair "ph"

@@ -10,6 +10,8 @@ import pytest
 
 from audits.extraction import MAX_BYTES, MAX_PAGES, Cause, ExtractionError, ProblemKind, check, extract, validate
 from audits.extraction.command import main
+from audits.extraction.layout.lines import make_line
+from audits.extraction.page import TextSpan
 
 from .typesetter import Sheet
 
@@ -26,6 +28,10 @@ def blank(pages):
     for _ in range(pages):
         document.new_page()
     return document.tobytes()
+
+
+def with_half_an_update(path):
+    path.write_bytes(path.read_bytes() + b"\n90 0 obj\n<</Length 4000>>\nstream\n" + bytes(3000))
 
 
 def oversize(path):
@@ -50,6 +56,7 @@ def path(tmp_path):
         (lambda path: path.write_bytes(path.read_bytes()[:40]), Cause.DAMAGED),
         (lambda path: path.write_bytes(standard().tobytes(encryption=AES, user_pw="secret")), Cause.PASSWORD),
         (lambda path: path.write_bytes(path.read_bytes()[:-600]), Cause.DAMAGED),
+        (with_half_an_update, Cause.DAMAGED),
         (oversize, Cause.TOO_LARGE),
         (lambda path: path.write_bytes(blank(MAX_PAGES + 1)), Cause.TOO_MANY_PAGES),
     ],
@@ -113,6 +120,16 @@ def test_progress_rises_to_its_total_and_can_cancel(path):
         extract(path, progress=cancel)
 
 
+def test_data_after_the_end_of_a_pdf_is_ignored(path):
+    whole = extract(path)
+    path.write_bytes(path.read_bytes() + b"<library id='7'/>" + bytes(5000))
+    assert extract(path) == whole
+
+
+def test_radicals_become_the_characters_that_they_look_like():
+    assert make_line([TextSpan("⻋间⻔口的⽔", 0, 60, 10, 10, "song")], 1).text == "车间门口的水"
+
+
 def test_the_command_prints_json_and_keeps_the_stages(path, tmp_path, capsys):
     assert main([str(path), "--json", "--stages", str(tmp_path / "stages")]) == 0
     first = json.loads(capsys.readouterr().out)[0]
@@ -124,7 +141,7 @@ def test_the_command_prints_json_and_keeps_the_stages(path, tmp_path, capsys):
         "parent": None,
         "level": 1,
     }.items() <= first.items()
-    raw, header_free, clean = (stage.read_text("utf-8") for stage in sorted((tmp_path / "stages").iterdir()))
+    raw, header_free, clean, _numbers = (stage.read_text("utf-8") for stage in sorted((tmp_path / "stages").iterdir()))
     assert ["- 2 -" in text for text in (raw, header_free, clean)] == [True, False, False]
     assert "Tanks shall be sound." in clean
 

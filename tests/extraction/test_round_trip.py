@@ -1,12 +1,18 @@
 """Any clause tree, in any layout, comes back the same."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 
 import pymupdf
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from audits.extraction import check, extract
+from audits.extraction.clauses.candidates import ANNEX_SCHEMES, OUTLINE_SCHEMES
+from audits.text.numbering import read_number
+from audits.text.numerals import chinese_numeral
 
 from .accounting import characters, returned
 from .typesetter import Sheet
@@ -49,23 +55,23 @@ ENGLISH = Language(
 )
 
 
+def sentence(random, language):
+    parts = random.choices(language.phrases, k=random.randint(2, 7))
+    if random.random() < 0.5:
+        cited = ".".join(str(random.randint(1, 4)) for _ in range(random.randint(2, 3)))
+        parts.insert(random.randint(1, len(parts)), random.choice(language.traps).format(cited))
+    text = language.comma.join(parts)
+    return text[0].upper() + text[1:] + language.stop
+
+
 def tree(random, language, prefix, count):
     """(number, title, paragraphs) in reading order."""
-
-    def sentence():
-        parts = random.choices(language.phrases, k=random.randint(2, 7))
-        if random.random() < 0.5:
-            cited = ".".join(str(random.randint(1, 4)) for _ in range(random.randint(2, 3)))
-            parts.insert(random.randint(1, len(parts)), random.choice(language.traps).format(cited))
-        text = language.comma.join(parts)
-        return text[0].upper() + text[1:] + language.stop
-
     titled = not prefix or random.random() < 0.6
     for value in range(1, count + 1):
         number = f"{prefix}{value}"
         title = language.space.join(random.sample(language.names, random.randint(1, 3))).capitalize()
         children = random.choice([0, 0, 2, 3]) if titled and number.count(".") < 3 else 0
-        paragraphs = [sentence() for _ in range(random.randint(0 if children else 1, 2))]
+        paragraphs = [sentence(random, language) for _ in range(random.randint(0 if children else 1, 2))]
         yield number, title if titled else "", paragraphs
         yield from tree(random, language, f"{number}.", children)
 
@@ -135,4 +141,107 @@ def test_any_tree_in_any_layout_comes_back_the_same(tmp_path_factory, random, la
     # Only a change of indent or spacing shows a paragraph's end, and neither survives a break of column.
     assert [c.body.replace("\n", language.space) for c in found] == [language.space.join(p) for _, _, p in clauses]
     assert check(extraction.clauses) == []
+    assert returned(extraction) == characters(text for _, _, text, _ in sheet.texts)
+
+
+# How each level is printed, then the annexes. The fields are those of `numerals`. After a "+", numbers count on
+# through the whole text.
+RULE_BOOKS = [
+    (CHINESE, ["{zh}、", "（{zh}）", "{n}."], "附件{n}"),
+    (CHINESE, ["{zh}、", "+（{zh}）"], "附件"),
+    (CHINESE, ["第{zh}部分", "{zh}、", "{n}、"], "附录 {letter}"),
+    (CHINESE, ["第{zh}编", "第{zh}分编", "+第{zh}章", "第{zh}节", "+第{zh}条"], "附件{zh}"),
+    (CHINESE, ["第 {zh} 章", "+第 {n} 條"], "附件{zh}"),
+    (CHINESE, ["{letter}章", "+第 7.{odd} 条"], "附件{n}"),
+    (ENGLISH, ["Subpart {letter}", "+§ 40.{odd}"], "Appendix {letter}"),
+    (ENGLISH, ["TITLE {roman}", "CHAPTER {roman}", "Section {n}", "+Article {n}"], "ANNEX {n}"),
+    (ENGLISH, ["ARTICLE {roman}", "Section {n}."], "Exhibit {letter}"),
+    (ENGLISH, ["Chapter {n}", "Section {parent}.{n}"], "Attachment {n}"),
+    (ENGLISH, ["PART {n}", "Division {n}", "+{n}."], "{ordinal} Schedule"),
+    (ENGLISH, ["Part {letter}", "+Section {n}"], "Schedule {n}"),
+    (ENGLISH, ["Section {letter}", "{n})"], "Schedule"),
+    (ENGLISH, ["{roman}.", "{letter}.", "{n}."], "Annex {letter}"),
+    (ENGLISH, ["{n}.", "{n}."], "Appendix {n}"),
+]
+
+
+def numerals(value, parent=1):
+    roman = "X" * (value // 10) + ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"][value % 10]
+    return {
+        "n": value,
+        "odd": 10 * value + 1,
+        "zh": chinese_numeral(value),
+        "roman": roman,
+        "letter": chr(ord("A") + value - 1),
+        "ordinal": "First" if value == 1 else "Second",
+        "parent": parent,
+    }
+
+
+def as_stored(printed):
+    if printed.isascii() or "§" in printed:
+        return re.sub(r"^(?:Annex|Appendix) (?=[A-Z]$)|[.)]$", "", printed)
+    return re.sub(r"^附录| |、", "", printed)
+
+
+def rule_book(random, language, levels, counts, depth=0, parent=1):
+    """(printed number, level, title, text) in reading order. Only the lowest level has text."""
+    for value in range(1, random.randint(2, 3 if len(levels) < 4 else 2) + (depth == 0) + 1):
+        counts[depth] += 1
+        printed = levels[depth].lstrip("+").format(**numerals(counts[depth] if "+" in levels[depth] else value, parent))
+        title = language.space.join(random.sample(language.names, 2)).capitalize()
+        is_lowest = depth == len(levels) - 1
+        yield printed, depth + 1, title, sentence(random, language) if is_lowest else ""
+        if not is_lowest:
+            yield from rule_book(random, language, levels, counts, depth + 1, value)
+
+
+def test_the_rule_books_use_every_scheme():
+    printed = [
+        text.lstrip("+").format(**numerals(2)) + " " * (text != annex)
+        for _, levels, annex in RULE_BOOKS
+        for text in (*levels, annex)
+    ]
+    unused = [
+        scheme.regex.pattern
+        for scheme in (*OUTLINE_SCHEMES, *ANNEX_SCHEMES)
+        if not any(read_number(text, [scheme]) for text in printed)
+    ]
+    assert unused == []
+
+
+@pytest.mark.parametrize(("language", "levels", "annex"), RULE_BOOKS, ids=[" ".join(row[1]) for row in RULE_BOOKS])
+@settings(max_examples=4)
+@given(random=st.randoms(use_true_random=True))
+def test_a_rule_book_in_any_scheme_comes_back_the_same(tmp_path_factory, language, levels, annex, random):
+    sheet = Sheet(size=random.choice([9, 10.5, 12]), leading=random.choice([1.2, 1.5]), margin=random.choice([45, 70]))
+    bold, step, runs_in = random.random() < 0.5, random.choice([0, 1.5]), random.random() < 0.5
+    expected = []
+    for printed, level, title, text in rule_book(random, language, levels, Counter()):
+        indent = step * (level - 1)
+        sheet.y += 8
+        if text and runs_in and not printed.startswith("第"):
+            closer = random.choice([language.stop, ":" if language is ENGLISH else "："])
+            page = sheet.paragraph(f"{printed} {title}{closer}{language.space}{text}", indent)
+        else:
+            page = sheet.paragraph(f"{printed} {title}", indent, bold=bold)
+            if text:
+                sheet.paragraph(text, 2)
+        expected.append((as_stored(printed), level, title, text, page))
+    for value in range(1, 3 if "{" in annex else 2):
+        printed, title, text = (
+            annex.format(**numerals(value)),
+            language.names[value].capitalize(),
+            sentence(random, language),
+        )
+        sheet.new_page().centre(printed)
+        sheet.centre(title)
+        expected.append((as_stored(printed), 1, title, text, sheet.paragraph(text, 2)))
+    path = tmp_path_factory.getbasetemp() / "generated.pdf"
+    sheet.pdf().save(path)
+
+    extraction = extract(path)
+
+    assert [(c.number, c.level, c.title, c.body, c.page) for c in extraction.clauses] == expected
+    assert extraction.problems + check(extraction.clauses) == []
     assert returned(extraction) == characters(text for _, _, text, _ in sheet.texts)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from audits.text import numbering
-from audits.text.clause_numbers import contains, typed_numbers
+from audits.text.clause_numbers import contains, tidy, typed_numbers
 from audits.text.numbering import ANNEXES, BRACKETED, COUNTED, LAWS, Rank, pattern_of, read_number
 
 SCHEMES = (*LAWS, COUNTED, BRACKETED, *ANNEXES)
@@ -14,10 +14,16 @@ EXAMPLES = [
     ("第三节 总则", "第三节", 3, Rank.SECTION),
     ("第一千二百四十二条 本法", "第一千二百四十二条", 1242, Rank.ARTICLE),
     ("第十二条之十一 本法", "第十二条之十一", 12, Rank.ARTICLE),
+    ("第 2-1 條 申報", "第2-1條", 2, Rank.ARTICLE),
+    ("第 7.101 条 值班", "第7.101条", 101, Rank.ARTICLE),
+    ("B 章 运行", "B章", 2, Rank.CHAPTER),
+    ("§11.10 Controls", "§ 11.10", 10, Rank.ARTICLE),
+    ("Article 5a Fees", "Article 5a", 5, Rank.ARTICLE),
+    ("Chapter Two Fees", "Chapter Two", 2, Rank.CHAPTER),
     ("CHAPTER IV: Permits", "CHAPTER IV", 4, Rank.CHAPTER),
     ("Artículo 5º.- Objeto", "Artículo 5", 5, Rank.ARTICLE),
     ("十二、 总则", "十二", 12, Rank.CHAPTER),
-    ("（三） 总则", "(三)", 3, Rank.SECTION),
+    ("（三） 总则", "（三）", 3, Rank.SECTION),
     ("附 件 2： 清单", "附件2", 2, Rank.BOOK),
     ("ANNEX II Limits", "ANNEX II", 2, Rank.BOOK),
     ("Annex I Limits", "I", 9, Rank.BOOK),
@@ -51,7 +57,9 @@ def test_patterns_add_no_groups_to_the_patterns_that_use_them():
     ("typed", "numbers"),
     [
         ("８。１", ["8.1"]),
-        ("第12条", ["12", "第十二条"]),
+        ("第12条", ["12", "第十二条", "第12条"]),
+        ("§11.1", ["§ 11.1"]),
+        ("(一)", ["（一）"]),
         ("第十二条之一", ["第十二条之一"]),
         ("Appendix b", ["b"]),
         ("na.1", ["na.1"]),
@@ -61,6 +69,13 @@ def test_patterns_add_no_groups_to_the_patterns_that_use_them():
 )
 def test_typed_numbers(typed, numbers):
     assert typed_numbers(typed) == numbers
+
+
+@pytest.mark.parametrize(
+    "number", ["§ 11.1", "（一）", "Article 5", "Subpart A", "第2-1條", "ANNEX II", "Schedule 1", "A.1"]
+)
+def test_a_stored_number_stays_as_it_is_when_it_is_typed(number):
+    assert tidy(f" {number} ") == number
 
 
 def test_which_clause_contains_which():

@@ -118,7 +118,7 @@ def _numbered(text: str) -> SectionHeading | None:
     if counted := read_number(start, [COUNTED, BRACKETED]):
         rest = text[counted.end :].lstrip()
         rank = COUNT if counted.scheme is COUNTED else ARTICLE
-        return SectionHeading(rank, counted.text, rest) if _is_short(COLON.split(rest)[0]) else None
+        return SectionHeading(rank, simplify_in_place(counted.text), rest) if _is_short(COLON.split(rest)[0]) else None
     if annex := read_number(start, ANNEXES):
         rest = text[annex.end :].lstrip()
         return SectionHeading(CHAPTER, start[: annex.end].strip(":.—–- "), rest) if _is_short(rest) else None

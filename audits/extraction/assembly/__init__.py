@@ -4,20 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from audits.text.characters import HAN
 
 from ..clauses.candidates import ANNEX_STATUS
 from ..clauses.heading import ANNEX_BASE, ClauseHeading, HeadingForm, cut
+from ..layout.body_type import BodyType
 from ..layout.lines import LineRole, TextLine
 from ..page import DOUBTFUL, PdfPage
 from ..result import Clause, Discard, Kind, PageBox, Reason
 from ..text import join, tidy, vocabulary
 from .body import body_text, cell_text, paragraphs
-from .body_type import BodyType
 from .titles import TitleAndBody, split_title
 
 TERMS = re.compile(r"术语|定义|名词|(?i:\bterm(?:s|es|os|ini)\b|terminolog|términos|d[ée]fini[tcçz]|begriffe)")
+FEWEST_TITLES_ABOVE = 3
 TERM_PAIR = re.compile(f"([{HAN}]+) ?([a-z][a-z -]+)(?:、|$)")  # 昼间 day-time、夜间 night-time
 
 
@@ -32,9 +34,11 @@ class ClauseDraft:
 
 def assemble(
     headings: list[ClauseHeading], lines: list[TextLine], pages: list[PdfPage], sizes: list[tuple[float, float]]
-) -> tuple[list[Clause], list[Discard]]:
+) -> tuple[list[Clause], list[Discard], set[TextLine]]:
+    """The clauses, their numbers as printed, and the lines of their bodies."""
     words = vocabulary("\n".join(line.text for line in lines))
     drafts = _drafts(headings, lines, words)
+    _take_titles_from_above(drafts)
     _settle_titles(drafts)
     clauses: list[Clause] = []
     labels = []
@@ -57,7 +61,7 @@ def assemble(
         clauses.append(clause)
         if label := draft.lines[0].text[: heading.end - heading.start] + draft.split.status:
             labels.append(Discard(Reason.LABEL, clause.page, label))
-    return clauses, labels
+    return clauses, labels, {line for draft in drafts for line in draft.split.body}
 
 
 def _drafts(headings: list[ClauseHeading], lines: list[TextLine], words: frozenset[str]) -> list[ClauseDraft]:
@@ -72,7 +76,7 @@ def _drafts(headings: list[ClauseHeading], lines: list[TextLine], words: frozens
         has_children = after is not None and heading.contains(after)
         if own:
             among_terms = _among_terms(above, drafts) and heading.form is HeadingForm.DECIMAL
-            split = _split(heading, own, body, among_terms, words)
+            split = _split(heading, own, body, among_terms, has_children, words)
             groups_terms = has_children and (not split.body or _names_terms(split))
             kind = _kind(heading, split, above, among_terms and not groups_terms)
             open_clauses.append(len(drafts))
@@ -130,7 +134,12 @@ def _names_terms(split: TitleAndBody) -> bool:
 
 
 def _split(
-    heading: ClauseHeading, lines: list[TextLine], body: BodyType, is_term: bool, words: frozenset[str]
+    heading: ClauseHeading,
+    lines: list[TextLine],
+    body: BodyType,
+    is_term: bool,
+    has_children: bool,
+    words: frozenset[str],
 ) -> TitleAndBody:
     first, number_length = lines[0], heading.end - heading.start
     if heading.form is HeadingForm.CONTROL:
@@ -140,7 +149,7 @@ def _split(
     after_number = lines[1:]
     if first.text[number_length:].strip():
         after_number.insert(0, cut(first, number_length) if number_length else first)
-    return split_title(heading, after_number, body, is_term)
+    return split_title(heading, after_number, body, is_term, has_children)
 
 
 def _control_cells(row: TextLine, number_length: int) -> list[list[str]]:
@@ -158,6 +167,8 @@ def _control_cells(row: TextLine, number_length: int) -> list[list[str]]:
 
 
 def _kind(heading: ClauseHeading, split: TitleAndBody, above: ClauseDraft | None, is_term: bool) -> Kind:
+    if heading.form is HeadingForm.UNNUMBERED:
+        return Kind.CLAUSE
     if not heading.number:
         return Kind.MATTER
     if heading.form is HeadingForm.ANNEX:
@@ -166,6 +177,33 @@ def _kind(heading: ClauseHeading, split: TitleAndBody, above: ClauseDraft | None
     if above and above.kind in (Kind.ANNEX, Kind.INFORMATIVE):
         return above.kind
     return Kind.TERM if is_term else Kind.CLAUSE
+
+
+def _take_titles_from_above(drafts: list[ClauseDraft]) -> None:
+    """Many acts print each section's title on the line above its number."""
+    untitled = [
+        (before, draft)
+        for before, draft in pairwise(drafts)
+        if draft.heading.number
+        and len(draft.heading.path) == 1
+        and draft.kind is Kind.CLAUSE
+        and not (draft.split.title and draft.split.sure)
+    ]
+    named = [(before, draft, name) for before, draft in untitled if (name := _closing_name(before))]
+    if len(named) < max(FEWEST_TITLES_ABOVE, 0.6 * len(untitled)):
+        return
+    for before, draft, name in named:
+        del before.split.body[-len(name) :]
+        before.lines = [line for line in before.lines if line not in name] or before.lines
+        draft.lines += name
+        draft.split = TitleAndBody(name, draft.split.title + draft.split.body)
+
+
+def _closing_name(draft: ClauseDraft) -> list[TextLine]:
+    """Its last paragraph, if that is a name in bold."""
+    last = paragraphs(draft.split.body)[-1] if draft.split.body else []
+    is_bold = all(line.role is LineRole.TEXT and line.style.bold for line in last)
+    return last if is_bold and len(last) <= 3 else []
 
 
 def _settle_titles(drafts: list[ClauseDraft]) -> None:

@@ -8,16 +8,15 @@ from audits.text.characters import CHINESE, HAN, without_spaces
 
 from ..clauses.candidates import ANNEX_STATUS
 from ..clauses.heading import ClauseHeading, HeadingForm, cut
+from ..layout.body_type import BodyType
 from ..layout.lines import LineRole, TextLine
+from ..lead_ins import LEADS_IN, find_lead_in
 from ..text import CAPTION, LIST_MARKER, NOTE, REQUIREMENT, SENTENCE_END, width
 from .body import paragraphs
-from .body_type import BodyType
 
 LONGEST_TITLE, LONGEST_LABEL = 70, 7  # ems; a label ends in a colon
+LONGEST_ARTICLE_TITLE = 22
 CLAUSE_PUNCTUATION = re.compile(f"[。；]|[{HAN}）)][;:：]\\s*[{HAN}\\d]")
-LEADS_IN = re.compile(
-    r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|(?<!不)符合(?!性)|(?i:as follows|following)"
-)
 # "Control of documents." A sentence is longer, or has a verb.
 CLOSED_NAME = re.compile(r"¿?[A-ZÀ-Þ][a-zà-ÿ-]+(?: (?!(?:is|are|see|may|can|appl\w+)\b)[A-Za-zÀ-ÿ-]+){0,3} ?[.?]")
 # 危险废物 hazardous waste：指……
@@ -43,9 +42,13 @@ class TitleAndBody:
     status: str = ""  # of an annex, as printed: "(informative)"
 
 
-def split_title(heading: ClauseHeading, lines: list[TextLine], body: BodyType, is_term: bool) -> TitleAndBody:
+def split_title(
+    heading: ClauseHeading, lines: list[TextLine], body: BodyType, is_term: bool, has_children: bool
+) -> TitleAndBody:
     """`lines` start after the printed number."""
-    if heading.form in (HeadingForm.MATTER, HeadingForm.DOCUMENT):
+    if heading.has_lead_in and lines and (split := _lead_in(lines, has_children)):
+        return split
+    if not heading.number:
         start, stop = heading.title.start, heading.title.stop
         return TitleAndBody(lines[start:stop], lines[:start] + lines[stop:])
     if heading.form is HeadingForm.ANNEX:
@@ -53,20 +56,61 @@ def split_title(heading: ClauseHeading, lines: list[TextLine], body: BodyType, i
     if not lines or lines[0].role is LineRole.ROW:
         return TitleAndBody([], lines)
     if heading.form is HeadingForm.DIVISION:
-        title = list(takewhile(lambda line: not re.search("[。；]", line.text), lines[:3]))
-        return TitleAndBody(title, lines[len(title) :])
+        return _division(lines)
+    return _clause_or_article(heading, lines, body, is_term)
+
+
+def _clause_or_article(heading: ClauseHeading, lines: list[TextLine], body: BodyType, is_term: bool) -> TitleAndBody:
     if heading.form is HeadingForm.ARTICLE and heading.number.startswith("第"):
         return _chinese_article(lines)
     if heading.form is HeadingForm.ARTICLE and len(lines) == 1 and lines[0].text.endswith("."):
         return TitleAndBody([], lines)
     if is_term and (term := _term(lines, body)):
         return term
-    return _clause(lines, body, top_level=len(heading.path) == 1)
+    split = _clause(lines, body, top_level=len(heading.path) == 1 or heading.form is HeadingForm.ARTICLE)
+    return TitleAndBody([], lines) if _cuts_a_sentence(split) else split
+
+
+def _cuts_a_sentence(split: TitleAndBody) -> bool:
+    """Whether the title is a long line, and the text goes on in lower case."""
+    is_long = width(_text_of(split.title)) > LONGEST_TITLE / 2
+    return is_long and any(re.match(r"[a-z]{3,}\b(?!\))", line.text) for line in split.body[:1])
+
+
+def _lead_in(lines: list[TextLine], has_children: bool) -> TitleAndBody | None:
+    """The lead-in may wrap, so its end is looked for in the lines of the first paragraph."""
+    paragraph = paragraphs(lines[:8])[0]
+    match = find_lead_in(_text_of(paragraph), text_follows=has_children or len(lines) > len(paragraph))
+    if not match:
+        return None
+    title, _ = _divided(lines, match.end("title"))
+    _, rest = _divided(lines, match.end())
+    return TitleAndBody(title, rest)
+
+
+def _divided(lines: list[TextLine], offset: int) -> tuple[list[TextLine], list[TextLine]]:
+    """The lines before and after a place in `_text_of(lines)`."""
+    at = 0
+    while offset > len(lines[at].text):
+        offset -= len(lines[at].text) + 1
+        at += 1
+    before, after = cut(lines[at], 0, offset), cut(lines[at], offset)
+    return lines[:at] + ([before] if before.text else []), ([after] if after.text else []) + lines[at + 1 :]
+
+
+def _division(lines: list[TextLine]) -> TitleAndBody:
+    """Its title has up to three lines. A note on its source may follow."""
+    title = list(takewhile(lambda line: not re.search("[。；]", line.text), lines[:3]))
+    title[1:] = takewhile(lambda line: not re.search(r": |\.$", line.text), title[1:])
+    return TitleAndBody(title, lines[len(title) :])
 
 
 def _chinese_article(lines: list[TextLine]) -> TitleAndBody:
-    """Its title, if it has one, stands in brackets."""
+    """Its title, if it has one, stands in brackets, or is a short line above its text."""
     bracketed = re.match(r"【[^】]+】|[(（][^()（）。，]{2,25}[)）]$", lines[0].text)
+    is_name = width(lines[0].text) <= LONGEST_ARTICLE_TITLE and not re.search("[。；;，：:]", lines[0].text)
+    if is_name and len(lines) > 1 and lines[1].opens:
+        return TitleAndBody(lines[:1], lines[1:])
     if not bracketed or (len(lines) == 1 and bracketed[0] == lines[0].text):  # （删去） is all its text
         return TitleAndBody([], lines)
     return _within_line(lines, bracketed.end(), bracketed.end())
@@ -208,7 +252,7 @@ def _latin_term(lines: list[TextLine], body: BodyType) -> TitleAndBody | None:
 def _annex(lines: list[TextLine], body: BodyType) -> TitleAndBody:
     """The name follows "Annex A" and its status, which stands before or after it."""
     status, lines = _take_status(lines)
-    cited_in = lines[:1] if lines and re.fullmatch(r"\([^()]+\)", lines[0].text) else []  # (Clause 4)
+    cited_in = lines[:1] if lines and re.fullmatch(r"\([^()]+\)|\[.+\]", lines[0].text) else []  # (Clause 4)
     lines = lines[len(cited_in) :]
     title: list[TextLine] = []
     for line in lines[:4]:

@@ -1,183 +1,146 @@
 """Step 4: find where each clause begins."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
 from itertools import pairwise
-from operator import attrgetter
-from statistics import fmean
 
-from ..layout.lines import TextLine
-from ..layout.paragraphs import body_size
-from .candidates import decimal_candidates, law_candidates
+from .candidates import Candidates
 from .controls import find_controls
-from .heading import ANNEX_BASE, ClauseHeading, HeadingForm
-from .matter import find_matter, opens_introduction, title_before
-from .sequence import best_sequence
+from .decimal import find_decimal
+from .heading import POSITION, ClauseHeading, HeadingForm
+from .law import find_law, with_subsections
+from .matter import find_matter
+from .outline import find_outline
+from .series import OutlineItem, mostly
+from .signatures import find_signatures
+from .unnumbered import find_unnumbered
 
-POSITION = attrgetter("index", "start")
-SURE_ANNEX = 4.5  # as a score
-MOST_MISPRINTS = 3  # in a row; more are a list with a numbering of its own
-
-Look = tuple[int, str, bool, int]  # a heading's indent, font, weight and size
+LIKELY_ANNEX = 2.5  # as a score
 
 
-def find_headings(lines: list[TextLine]) -> list[ClauseHeading]:
+def find_headings(found: Candidates) -> list[ClauseHeading]:
     """In reading order, from the first line on: text before the first number is unnumbered matter."""
-    size = body_size(lines)
-    decimal, law = _decimal(lines, size), _law(lines, size)
-    articles = [heading for heading in law if heading.form is HeadingForm.ARTICLE]
-    # A law may have a numbered annex, and a standard may quote a law in its own.
-    leads = len(articles) > 2 and (not decimal or articles[0].index < decimal[len(decimal) // 2].index)
-    numbered = law if leads and len(articles) > len(decimal) / 5 else decimal
-    headings = sorted(numbered + find_matter(lines, numbered, size), key=POSITION)
+    lines = found.lines
+    clauses = _with_annex_clauses(_numbered(found), found) or find_unnumbered(lines)
+    headings = sorted(clauses + find_matter(lines, clauses, found.size), key=POSITION)
     return sorted([*headings, *find_controls(lines, headings)], key=POSITION)
 
 
-def _decimal(lines: list[TextLine], size: float) -> list[ClauseHeading]:
-    """Choose twice: the first choice shows what this document's headings look like."""
-    candidates = list(decimal_candidates(lines, size))
-    annexes = [
-        heading.index for heading in candidates if heading.form is HeadingForm.ANNEX and heading.score > SURE_ANNEX
-    ]
-
-    def in_annex(heading: ClauseHeading) -> bool:
-        if opens_introduction(lines, heading):
-            return False
-        earlier_annexes = annexes[: bisect_left(annexes, heading.index)]
-        if not earlier_annexes:
-            return False
-        title = title_before(lines, heading.index, size)
-        has_later_title = title is not None and lines[title].page > lines[earlier_annexes[-1]].page
-        return not (has_later_title and opens_document(heading))
-
-    def opens_document(heading: ClauseHeading) -> bool:
-        at = title_before(lines, heading.index, size) if heading.score > 2 else None
-        return at is not None and lines[at].size > 1.25 * size and lines[at].page >= lines[heading.index].page - 1
-
-    def may_restart(heading: ClauseHeading) -> bool:
-        if heading.path[0] == 0:
-            return opens_introduction(lines, heading)
-        return in_annex(heading) or opens_document(heading)
-
-    _favour_usual_looks(candidates, best_sequence(candidates, may_restart), lines)
-    chosen = _without_lists(best_sequence(candidates, may_restart), in_annex)
-    return sorted([*chosen, *_misprints(candidates, chosen, lines), *_lost_annexes(candidates, chosen)], key=POSITION)
+def _numbered(found: Candidates) -> list[ClauseHeading]:
+    """A standard or a law is numbered as a whole. A notice and what is attached to it are numbered separately."""
+    whole = _law_or_decimal(found)
+    annexes, signatures = _breaks(found, whole)
+    first_annex = annexes[0].index if annexes else found.stretch.stop
+    stops = [*(signature.stop for signature in signatures if signature.stop < first_annex), first_annex]
+    starts_main_text = bool(whole) and whole[0].index < first_annex
+    if starts_main_text and (_is_standard(whole) or (_is_law(whole) and whole[0].index < stops[0])):
+        return whole
+    before_annexes = _texts_between([0, *stops], found)
+    adds_nothing = _lines_of(before_annexes) <= _lines_of(whole)
+    if adds_nothing and (_is_law(whole) or len(_dotted(whole)) > 1):
+        return whole
+    if starts_main_text and not before_annexes:
+        return whole
+    return before_annexes + annexes
 
 
-def _without_lists(chosen: list[ClauseHeading], in_annex: Callable[[ClauseHeading], bool]) -> list[ClauseHeading]:
-    """Drop the runs of numbers that only count items: those of a foreword, a notice, an amendment or an annex."""
-    runs = _runs(chosen, in_annex)
-    kept = [run for run in runs if sum(len(heading.path) > 1 for heading in run) > 1]
-    if not kept:
-        kept = [run for run in runs if _stands_alone(run)]
-    if kept:
-        kept[0][0].restarts = False
-    return [heading for run in kept for heading in run]
+def _texts_between(breaks: list[int], found: Candidates) -> list[ClauseHeading]:
+    headings: list[ClauseHeading] = []
+    for start, stop in pairwise(breaks):
+        text = _one_text(found.between(start, stop))
+        if headings and text:
+            next(heading for heading in text if heading.number).restarts = True
+        headings += text
+    return headings
 
 
-def _runs(chosen: list[ClauseHeading], in_annex: Callable[[ClauseHeading], bool]) -> list[list[ClauseHeading]]:
-    """Split where the numbers start again. Where that is inside an annex, skip them until the next annex."""
-    runs: list[list[ClauseHeading]] = []
-    inside_annex = has_subclauses = False
-    for heading in chosen:
-        if not runs or (heading.restarts and not (has_subclauses and in_annex(heading))):
-            runs.append([])
-            inside_annex = has_subclauses = False
-        elif heading.restarts:
-            inside_annex = True
-        if not inside_annex or heading.path > max((ANNEX_BASE,), runs[-1][-1].path):
-            runs[-1].append(heading)
-            has_subclauses |= len(heading.path) > 1
-    return runs
+def _lines_of(headings: list[ClauseHeading]) -> set[int]:
+    return {heading.index for heading in headings}
 
 
-def _stands_alone(run: list[ClauseHeading]) -> bool:
-    """Whether numbers without subclauses are a document's own divisions."""
-    if len(run) > 2 and run[0].mark == "一、":
-        return True
-    return fmean(heading.score for heading in run) > (1.7 if len(run) > 1 else 3)
+def _dotted(headings: list[ClauseHeading]) -> list[ClauseHeading]:
+    return [heading for heading in headings if heading.form is HeadingForm.DECIMAL and len(heading.path) > 1]
 
 
-def _look(heading: ClauseHeading, line: TextLine) -> Look:
-    span = line.spans[0]
-    size = round(line.size) if span.confidence is None else 0
-    return round((line.x0 - line.left) / line.size / 1.5), span.font, span.bold, size
+def _is_law(headings: list[ClauseHeading]) -> bool:
+    return any(heading.form is HeadingForm.ARTICLE for heading in headings)
 
 
-def _favour_usual_looks(candidates: list[ClauseHeading], chosen: list[ClauseHeading], lines: list[TextLine]) -> None:
-    looks: defaultdict[bool, Counter[Look]] = defaultdict(Counter)
-    for heading in chosen:
-        if heading.form is HeadingForm.DECIMAL and not heading.start:
-            looks[len(heading.path) == 1][_look(heading, lines[heading.index])] += 1
-    for heading in candidates:
-        usual = looks[len(heading.path) == 1]
-        if heading.form is HeadingForm.DECIMAL and not heading.start and usual.total() >= 4:
-            line = lines[heading.index]
-            count = usual[_look(heading, line)]
-            if count <= 1:
-                heading.score -= 0.8
-            elif count > usual.total() / 6 and not line.wrapped:
-                heading.score += 0.7
+def _is_standard(headings: list[ClauseHeading]) -> bool:
+    """Whether it has subclauses under chapters that are written "4 Context", with no mark after the number."""
+    chapters = [h for h in headings if h.form is HeadingForm.DECIMAL and len(h.path) == 1]
+    unmarked = sum(not heading.mark for heading in chapters)
+    return len(_dotted(headings)) > 1 and unmarked > len(chapters) / 2 and not _is_law(headings)
 
 
-def _misprints(
-    candidates: list[ClauseHeading], chosen: list[ClauseHeading], lines: list[TextLine]
-) -> Iterator[ClauseHeading]:
-    """Numbers out of sequence that stand exactly as their neighbours do."""
-    strong = [
-        h for h in candidates if h.form is HeadingForm.DECIMAL and len(h.path) > 1 and h.score > 3.7 and not h.start
-    ]
-    places = [heading.index for heading in strong]
-    for before, after in pairwise(chosen):
-        between = strong[bisect_left(places, before.index + 1) : bisect_left(places, after.index)]
-        neighbours = {_look(heading, lines[heading.index]) for heading in (before, after)}
-        if len(between) > MOST_MISPRINTS:
+def _breaks(found: Candidates, whole: list[ClauseHeading]) -> tuple[list[ClauseHeading], list[range]]:
+    """The annex headings and signatures at which a text ends: its numbers do not count on after them."""
+
+    def is_break(index: int) -> bool:
+        after = next((heading for heading in whole if heading.index >= index), None)
+        if after is None or after is whole[0]:
+            return True
+        return after.restarts or after.form is HeadingForm.ANNEX or after.path[0] <= 1
+
+    annexes = [heading for heading in found.annexes if heading.score > LIKELY_ANNEX and is_break(heading.index)]
+    signatures = [block for block in find_signatures(found.lines, found.stretch) if is_break(block.stop)]
+    return annexes, signatures
+
+
+def _law_or_decimal(found: Candidates) -> list[ClauseHeading]:
+    decimal, law = find_decimal(found), find_law(found)
+    articles = [heading for heading in law if heading.form is HeadingForm.ARTICLE]
+    # A law may have a numbered annex, and a standard may quote a law in its own.
+    leads = len(articles) > 2 and (not decimal or articles[0].index < decimal[len(decimal) // 2].index)
+    if leads and len(articles) > len(decimal) / 5:
+        return with_subsections(law, found)
+    return decimal
+
+
+def _one_text(found: Candidates) -> list[ClauseHeading]:
+    """The clauses of a stretch without annexes. It is an outline if that explains the decimal numbers too."""
+    usual = [heading for heading in _law_or_decimal(found) if heading.form is not HeadingForm.ANNEX]
+    if _is_law(usual) or _is_standard(usual):
+        return usual
+    outline, placed = find_outline(found)
+    if sum(bool(heading.number) for heading in outline) < 2:
+        return usual
+    dotted, unexplained = _lines_of(_dotted(usual)), _lines_of(usual) - placed
+    if len(dotted) > 1 and (len(dotted & unexplained) > len(outline) / 10 or _lines_of(outline) <= _lines_of(usual)):
+        return usual
+    if len(unexplained) > len(_lines_of(outline) - _lines_of(usual)):
+        return usual
+    return outline
+
+
+def _with_annex_clauses(headings: list[ClauseHeading], found: Candidates) -> list[ClauseHeading]:
+    """An annex that numbers from 1 again has clauses of its own, unless it is a plain list."""
+    stops = [heading.index for heading in headings[1:]] + [found.stretch.stop]
+    added = []
+    for position, (annex, stop) in enumerate(zip(headings, stops, strict=False)):
+        has_lettered_clauses = any(map(annex.contains, headings[position + 1 : position + 2]))
+        if annex.form is not HeadingForm.ANNEX or has_lettered_clauses:
             continue
-        for heading in between:
-            same_part = (heading.path[0] > ANNEX_BASE) == (before.path[0] > ANNEX_BASE)
-            line = lines[heading.index]
-            if same_part and line.opens and _look(heading, line) in neighbours and "\t" in line.text[: heading.end + 1]:
-                heading.doubtful = True
-                yield heading
+        inside = found.between(annex.index + 1, stop)
+        clauses = _one_text(inside)
+        if _are_sections(clauses, inside):
+            for heading in clauses:
+                heading.under, heading.restarts = heading.under or annex, False
+            added += clauses
+    return sorted(headings + added, key=POSITION)
 
 
-def _lost_annexes(candidates: list[ClauseHeading], chosen: list[ClauseHeading]) -> Iterator[ClauseHeading]:
-    """An unmistakable annex heading counts even where its clauses carry another annex's letter."""
-    first = next((heading.index for heading in chosen if heading.form is HeadingForm.ANNEX), None)
-    if first is None:
-        return
-    numbers = {heading.number for heading in chosen}
-    for heading in candidates:
-        unmistakable = heading.form is HeadingForm.ANNEX and heading.score > 2 * SURE_ANNEX
-        if unmistakable and heading.index > first and heading.number not in numbers:
-            numbers.add(heading.number)
-            yield heading
+def _are_sections(headings: list[ClauseHeading], found: Candidates) -> bool:
+    """Whether they have a word such as Part or 条, or have headings with sentences under them."""
+    if len(headings) < 2:
+        return False
+    if any(heading.scheme and heading.scheme.has_word for heading in headings):
+        return True
+    items, lines = _as_items(headings, found.stretch.stop), found.lines
+    parents = [item.heading for item in items if item.has_children]
+    tops = [item for item in items if not any(parent.contains(item.heading) for parent in parents)]
+    are_headed = mostly(item.has_heading(lines) or item.has_lead_in(lines) for item in tops)
+    return are_headed and mostly(item.has_sentence(lines) for item in items if not item.has_children)
 
 
-def _law(lines: list[TextLine], size: float) -> list[ClauseHeading]:
-    """Articles count on through the whole law. Its divisions count in various ways, so each is judged alone."""
-    candidates = list(law_candidates(lines, size))
-    articles = best_sequence((h for h in candidates if h.form is HeadingForm.ARTICLE), lambda h: h.score > 2)
-    if not articles:
-        return []
-    divisions = [h for h in candidates if h.form is HeadingForm.DIVISION and h.score > 0]
-    annexes = [h for h in candidates if h.form is HeadingForm.ANNEX and h.score > 2]
-    return _well_placed(sorted(articles + divisions + annexes, key=POSITION))
-
-
-def _well_placed(headings: list[ClauseHeading]) -> list[ClauseHeading]:
-    """Drop annexes that stand among a law's articles, and empty divisions, which are entries in its contents."""
-    kept: list[ClauseHeading] = []
-    for heading in reversed(headings):
-        after = kept[-1] if kept else None
-        if heading.form is HeadingForm.ANNEX:
-            if after and after.form is not HeadingForm.ANNEX and not after.restarts:
-                continue
-        elif heading.form is HeadingForm.DIVISION:
-            if after is None or not heading.contains(after):
-                continue
-            if after.restarts:
-                heading.restarts, after.restarts = True, False
-        kept.append(heading)
-    return kept[::-1]
+def _as_items(headings: list[ClauseHeading], stop: int) -> list[OutlineItem]:
+    items = [OutlineItem(heading, after.index, heading.contains(after)) for heading, after in pairwise(headings)]
+    return [item for item in (*items, OutlineItem(headings[-1], stop)) if item.heading.number]

@@ -11,6 +11,7 @@ from ..identity import LAW_NAME, title_lines
 from ..layout.lines import LineRole, TextLine
 from ..text import CAPTION, LIST_MARKER, SENTENCE_END
 from .heading import ClauseHeading, HeadingForm
+from .signatures import find_signatures
 
 INTRODUCTION = re.compile(r"引言|introduc(?:tion|ción|ção)|introdução|introduzione|einleitung", re.IGNORECASE)
 FRONT = re.compile(
@@ -34,8 +35,9 @@ AMENDMENT = re.compile(r"修改单$|编制说明$")
 LARGE = 1.17  # times the body's size
 
 
-def find_matter(lines: list[TextLine], numbered: list[ClauseHeading], size: float) -> list[ClauseHeading]:
+def find_matter(lines: list[TextLine], clauses: list[ClauseHeading], size: float) -> list[ClauseHeading]:
     """Where two rules claim a line, the earlier one here has it."""
+    numbered = [heading for heading in clauses if heading.number]
     first = next((heading.index for heading in numbered if heading.path[0] != 0), len(lines))
     last = numbered[-1].index if numbered else 0
     after_introductions = [after.index for before, after in pairwise(numbered) if before.path[0] == 0 < after.path[0]]
@@ -45,17 +47,26 @@ def find_matter(lines: list[TextLine], numbered: list[ClauseHeading], size: floa
         *_colophon(lines, last),
         *_named(lines, first, last, size),
         *_parts(lines, numbered),
+        *_signatures(lines, clauses),
         *_additions(lines, numbered, size),
         ClauseHeading(0, HeadingForm.MATTER),
     ]
-    taken = {heading.index for heading in numbered}
-    taken |= {h.index + 1 for h in numbered if not lines[h.index].text[h.end :].strip()}  # its title stands below
+    taken = _lines_of_headings(lines, clauses)
     kept = []
     for heading in found:
         if heading.index not in taken:
             taken.update(range(heading.index, heading.index + max(1, heading.title.stop)))
             kept.append(heading)
     return kept
+
+
+def _lines_of_headings(lines: list[TextLine], clauses: list[ClauseHeading]) -> set[int]:
+    taken: set[int] = set()
+    for heading in clauses:
+        has_title_below = heading.number and not lines[heading.index].text[heading.end :].strip()
+        length = 2 if has_title_below else max(1, heading.title.stop)
+        taken.update(range(heading.index, heading.index + length))
+    return taken
 
 
 def title_before(lines: list[TextLine], index: int, size: float) -> int | None:
@@ -181,6 +192,16 @@ def _colophon(lines: list[TextLine], last: int) -> Iterator[ClauseHeading]:
                 at -= 1
             yield ClauseHeading(at, HeadingForm.MATTER)
             return
+
+
+def _signatures(lines: list[TextLine], clauses: list[ClauseHeading]) -> Iterator[ClauseHeading]:
+    """The signature after a text's last clause. One in an annex belongs to a form."""
+    for last, after in zip(clauses, [*clauses[1:], None], strict=False):
+        if last.form is HeadingForm.ANNEX:
+            return
+        if after is None or after.restarts or after.form in (HeadingForm.ANNEX, HeadingForm.MATTER):
+            for block in find_signatures(lines, range(last.index + 1, after.index if after else len(lines)))[:1]:
+                yield ClauseHeading(block.start, HeadingForm.MATTER)
 
 
 def _additions(lines: list[TextLine], numbered: list[ClauseHeading], size: float) -> Iterator[ClauseHeading]:

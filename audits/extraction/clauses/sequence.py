@@ -62,9 +62,11 @@ def _extended(chain: Chain, heading: ClauseHeading, may_restart: bool) -> Chain 
 def _step_score(previous: tuple[int, ...], heading: ClauseHeading) -> float:
     """How well the heading's number follows the one before."""
     if heading.path == previous:
-        if "之" in heading.number:  # 第十条之一 follows 第十条
+        if heading.is_inserted:
             return 0
         return -REPEAT - heading.score if len(previous) == 1 else -REPEAT
+    if heading.scheme and heading.scheme.skips_numbers:
+        return 0
     missing = _missing(previous, heading.path)
     if not missing:
         return IN_STEP

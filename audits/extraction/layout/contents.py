@@ -4,24 +4,35 @@ import re
 from collections.abc import Iterator
 
 from audits.text.characters import without_spaces
+from audits.text.numbering import LAWS, PARTS, SECTIONS, pattern_of
 
+from ..text import REQUIREMENT
 from .lines import LineRole, TextLine
 
 TITLE = re.compile(
     r"目[次录錄]|(?:tableof)?contents?|[íi]ndice|contenidos?|tabladecontenidos?|sommaire|tabledesmatières"
-    r"|sum[áa]rio|inhalt(?:sverzeichnis)?|sommario|inhoud",
+    r"|sum[áa]rio|inhalt(?:sverzeichnis)?|sommario|inhoud|arrangementof(?:sections|regulations|rules|clauses)",
     re.IGNORECASE,
 )
 PAGE_COLUMN = re.compile(r"(?:page|p[áa]gina|seite|页[码次]?)$", re.IGNORECASE)
+NUMBER_COLUMN = re.compile(r"(?i:sections?|sec\.|regulations?|rules?|clauses?)")
+NUMBERED = re.compile(rf"{pattern_of([*LAWS, *PARTS, *SECTIONS])}|\d+\.\d*\s")
 PAGE = r"[(（]?(?:\d{1,4}|[ivxIVX]{1,5}|[Ⅰ-ⅿ]{1,2})[)）]?"
 LEADER = re.compile(rf"(?:([^\w\s])\1{{3}}|…{{2}}|[.…·⋯]{{3}}|_{{4}})\W{{0,3}}{PAGE}$|[.·]{{10}}$|…{{4}}$")
 PAGE_AT_END = re.compile(rf"[\s.…·]{PAGE}$")
 PROSE = re.compile(r"。|[a-z]{3}\. [A-Z]")
 LONGEST_BREAK = 4  # lines between two entries: a long title wraps
+FEWEST_UNTITLED = 5  # entries
+FRONT_LINES = 60  # contents without a title start within these
 
 
 def find_contents(lines: list[TextLine]) -> set[TextLine]:
     lines = [line for line in lines if line.role is not LineRole.FOOTNOTE]
+    found = _titled_or_dotted(lines)
+    return found | _untitled([line for line in lines if line not in found])
+
+
+def _titled_or_dotted(lines: list[TextLine]) -> set[TextLine]:
     keys = [_key(line) for line in lines]
     last_seen = {key: index for index, key in enumerate(keys)}
     leaders = [bool(LEADER.search(without_spaces(line.text)[-40:])) for line in lines]
@@ -40,6 +51,41 @@ def find_contents(lines: list[TextLine]) -> set[TextLine]:
             if sum(lines[entry].text[-1].isalnum() or lines[entry].text[-1] in ")）" for entry in entries) > 2:
                 found.update(lines[index : entries[-1] + 1])
     return found
+
+
+def _untitled(lines: list[TextLine]) -> set[TextLine]:
+    """Contents with no title and no page numbers: numbered lines at the front that all come again, with no text."""
+    run = _repeated_entries(lines)
+    if len(run) < FEWEST_UNTITLED:
+        return set()
+    listed = lines[run[0] : run[-1] + 1]
+    has_text = any(line.text.endswith("。") or REQUIREMENT.search(line.text) for line in listed)
+    return set() if has_text else set(listed)
+
+
+def _repeated_entries(lines: list[TextLine]) -> list[int]:
+    """The first long run of numbered lines that stand close together and come again."""
+    entries = {index: _entry(line) for index, line in enumerate(lines) if NUMBERED.match(line.text)}
+    last_seen = {entry: index for index, entry in entries.items()}
+    run: list[int] = []
+    for index, entry in entries.items():
+        comes_again = last_seen[entry] > index
+        follows = bool(run) and index - run[-1] < LONGEST_BREAK and entry != entries[run[0]]
+        if not (follows and comes_again):
+            if len(run) >= FEWEST_UNTITLED or index > FRONT_LINES:
+                break
+            run = []
+        if comes_again:
+            run.append(index)
+    return run
+
+
+def _entry(line: TextLine) -> str:
+    """A numbered line's number and first letters. "§ 11.1" may be listed as "11.1"."""
+    number = NUMBERED.match(line.text)
+    end = number.end() if number else 0
+    letters = "".join(filter(str.isalnum, line.text[end:]))[:4]
+    return "".join(filter(str.isalnum, line.text[:end] + letters)).casefold()
 
 
 def _key(line: TextLine) -> str:
@@ -75,6 +121,8 @@ def _listed(
         if paged(index):
             last = index
             yield index
+        elif NUMBER_COLUMN.fullmatch(line.text):
+            continue
         elif index - last > longest_break or PROSE.search(line.text) or without_spaces(line.text) == first_entry:
             return
         elif not has_pages and (last_seen[key] > index or line.text[0].isdigit()) and len(line.text) < 100:
@@ -87,4 +135,5 @@ def _listed(
 
 
 def _opens_title_page(line: TextLine, last_entry: TextLine) -> bool:
-    return line.page > last_entry.page and (line.centred or line.size > 1.15 * last_entry.size)
+    stands_out = line.centred or line.size > 1.15 * last_entry.size
+    return line.page > last_entry.page and stands_out and not NUMBERED.match(line.text)

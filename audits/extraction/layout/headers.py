@@ -24,6 +24,8 @@ PAGE_NUMBER = re.compile(
     rf"(?:[{ORNAMENT}]*|(?<=[·•]\d)[.。]|(?<=[·•]\d\d)[.。])"
     r"|(?:共\d+页)?第\d+页[,，/]?(?:共\d+页)?|(?i:page|p[áa]gina|seite)\d+(?:(?:of|de|sur|von|di|/)\d+)?"
 )
+ENDS_IN_PAGE_COUNT = re.compile(r"\t(?i:page) \d+ of \d+$")  # what stands before it may change from page to page
+SECTION_REACHED = re.compile(r"(?<=[^\t]{25})\t[^\t]*\d[^\t]*$")  # as a regulation's header names it, after its title
 # Older Chinese standards date themselves at the foot of their first page of text.
 APPROVAL = re.compile(r"[^，。]{0,30}\d{4}\D\d\d?\D\d\d?日?(?:批准|发布).{0,3}\d{4}\D\d\d?\D\d\d?日?实施")
 NUMBERED = re.compile(
@@ -141,6 +143,8 @@ class PageEdge:
             if _wording(line) == PAGE_NUMBER_WORDING:
                 is_running = not has_page_number and self._is_page_number(lines, index, page)
                 has_page_number = True
+            elif ENDS_IN_PAGE_COUNT.search(line.text):
+                is_running = True
             else:
                 first_with_words = 1 if has_page_number else 0
                 is_running = self._is_running(line, page, index, is_first=index == first_with_words)
@@ -180,7 +184,7 @@ def _wording(line: TextLine) -> str:
         return PAGE_NUMBER_WORDING
     if NUMBERED.match(line.text) and not re.search(r"^\d+\s|[©/]|\d{4}", line.text):
         return text
-    words = re.sub(r"(?:^|\t)[ivx]+\b|\b[ivx]+$", "", line.text)
+    words = re.sub(r"(?:^|\t)[ivx]+\b|\b[ivx]+$", "", SECTION_REACHED.sub("", line.text))
     return "".join(filter(str.isalpha, words)) or text
 
 

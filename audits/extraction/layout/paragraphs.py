@@ -205,7 +205,9 @@ def _is_marked(first: TextLine, line: TextLine) -> bool:
 
 
 def _is_set_off(first: TextLine, above: TextLine, line: TextLine) -> bool:
-    """After a full line that ends a sentence, only the indent can show a new paragraph."""
+    """After a full line that ends a sentence, only the indent or bold type can show a new paragraph."""
+    if line.spans[0].bold and not (above.spans[-1].bold or line.scanned):
+        return True
     indent, shift = line.x0 - line.left, (line.x0 - line.left) - (above.x0 - above.left)
     if above is not first:
         return abs(shift) > 0.8 * line.size

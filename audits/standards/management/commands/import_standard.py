@@ -40,6 +40,8 @@ class Command(commands.Command):
             self.stdout.write(_("The clauses of %(code)s were filled in place.") % {"code": target.code})
         if kept := standard.clauses.filter(edited=True).count():
             self.stdout.write(_("Corrections kept: %(count)s.") % {"count": kept})
+        for warning in report.warnings:
+            self.stdout.write(str(warning))
         for label, flags in report.groups:
             self.stdout.write(f"{label}: {', '.join(map(str, flags)) or _('none')}")
         return None

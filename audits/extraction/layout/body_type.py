@@ -4,8 +4,8 @@ from collections import Counter
 
 from audits.text.characters import CHINESE
 
-from ..layout.lines import LineRole, TextLine
 from ..page import TextSpan
+from .lines import LineRole, TextLine
 
 SAMPLE = 400  # lines
 COMMON = 0.12  # of the running text; annexes or notes may have a type of their own

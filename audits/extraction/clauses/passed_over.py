@@ -1,0 +1,82 @@
+"""Lines that look like headings, and were left in the text."""
+
+from bisect import bisect_right
+from collections import defaultdict
+
+from audits.text.numbering import BRACKETED, COUNTED, ROMAN, NumberingScheme
+
+from ..layout.body_type import BodyType
+from ..layout.lines import TextLine
+from ..result import Problem, ProblemKind
+from ..text import LIST_MARKER, SENTENCE_END, tidy
+from .candidates import Candidates, is_name
+from .heading import ClauseHeading, HeadingForm
+from .unnumbered import names_in_heading_type
+
+LIKELY = 3  # as a score
+FEWEST_ALIKE = 3
+SAMPLE = 60  # characters of the line
+
+
+def passed_over(found: Candidates, headings: list[ClauseHeading], text: set[TextLine]) -> list[Problem]:
+    """`text` holds the lines that went whole into the bodies of clauses."""
+    lines = found.lines
+    indexes = sorted({*_numbered(found, headings), *_unnumbered(lines, headings, text)})
+    return [
+        Problem(ProblemKind.PASSED_OVER, lines[index].page, detail=tidy(lines[index].text)[:SAMPLE])
+        for index in indexes
+        if lines[index] in text and lines[index].opens
+    ]
+
+
+def _holder(headings: list[ClauseHeading], index: int) -> ClauseHeading:
+    """The heading in whose text the line stands."""
+    return headings[bisect_right(headings, index, key=lambda heading: heading.index) - 1]
+
+
+def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
+    """A cover or a foreword may well have a few numbered lines. An annex may well be a list."""
+    body = BodyType(found.lines)
+    likely = [number for number in found.outline + found.decimal if _is_likely(number, found.lines, body)]
+    lines_by_scheme: defaultdict[NumberingScheme | None, set[int]] = defaultdict(set)
+    for number in likely:
+        lines_by_scheme[number.scheme].add(number.index)
+
+    def counts(number: ClauseHeading) -> bool:
+        holder = _holder(headings, number.index)
+        if holder.form is HeadingForm.ANNEX:
+            return _has_word(number)
+        if not holder.number:
+            return sum(_holder(headings, index) is holder for index in lines_by_scheme[number.scheme]) >= FEWEST_ALIKE
+        return True
+
+    return [number.index for number in likely if counts(number)]
+
+
+def _has_word(number: ClauseHeading) -> bool:
+    return number.form is HeadingForm.ANNEX or (number.scheme is not None and number.scheme.has_word)
+
+
+def _is_likely(number: ClauseHeading, lines: list[TextLine], body: BodyType) -> bool:
+    if number.start or number.score <= 1:
+        return False
+    if _has_word(number) or len(number.path) > 1:
+        return number.score >= LIKELY
+    line = lines[number.index]
+    wraps = any(not below.opens for below in lines[number.index + 1 : number.index + 2])
+    is_heading = is_name(line.text[number.end :].strip()) and not wraps and not SENTENCE_END.search(line.text)
+    return body.differs(line) or (
+        number.scheme in (COUNTED, BRACKETED, ROMAN) and is_heading and _heads_text(number, lines)
+    )
+
+
+def _heads_text(number: ClauseHeading, lines: list[TextLine]) -> bool:
+    """An item of a list is followed by the next item."""
+    return any(not LIST_MARKER.match(below.text) for below in lines[number.index + 1 : number.index + 2])
+
+
+def _unnumbered(lines: list[TextLine], headings: list[ClauseHeading], text: set[TextLine]) -> list[int]:
+    """A few are subheadings. Many are a structure that was not understood."""
+    starts = [name.start for name in names_in_heading_type(lines, range(len(lines))) if lines[name.start] in text]
+    in_clauses = [index for index in starts if _holder(headings, index).form is HeadingForm.DECIMAL]
+    return in_clauses if len(in_clauses) >= max(FEWEST_ALIKE, len(headings) / 3) else []
