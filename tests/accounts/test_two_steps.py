@@ -1,6 +1,7 @@
 import base64
 import time
 
+import pytest
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.test import Client
@@ -41,6 +42,7 @@ def test_a_code_is_needed_works_once_and_an_administrator_can_remove_the_step(ca
     assert after_password("auditor")[1] == "/"
 
 
+@pytest.mark.slow
 def test_switching_it_on_and_signing_in_with_a_recovery_code(site, visit):
     site.add_cast()
     page = visit("auditor", phone=True)

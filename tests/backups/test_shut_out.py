@@ -47,7 +47,9 @@ issue_token(manager, "made after the backup")
 """
 
 
-@pytest.mark.parametrize("is_lost", [False, True], ids=["database sound", "database lost"])
+@pytest.mark.parametrize(
+    "is_lost", [pytest.param(False, marks=pytest.mark.slow), True], ids=["database sound", "database lost"]
+)
 def test_leavers_old_passwords_and_revoked_tokens_stay_out(copy, original, is_lost):
     copy.python(SHUT_OUT)
     if is_lost:

@@ -98,6 +98,7 @@ def test_no_migration_imports_live_code():
                 assert not {alias.name.partition(".")[0] for alias in node.names} & {"audits", "ems"}, path
 
 
+@pytest.mark.slow
 def test_search_is_rebuilt_at_start_only_when_the_tokeniser_has_changed(copy):
     copy.python("from audits.standards.mirror import INDEX; INDEX.rebuild([])")
     assert json.loads(copy.run("search", "分区贮存", "--json")) == []

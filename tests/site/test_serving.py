@@ -71,6 +71,7 @@ def test_a_database_that_does_not_answer_gets_one_line(tmp_path):
     assert "hush-hush" not in line
 
 
+@pytest.mark.slow
 @posix_only
 def test_nothing_in_the_data_folder_is_open_to_others_even_if_the_folder_is(tmp_path):
     tmp_path.chmod(0o755)
