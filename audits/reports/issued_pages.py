@@ -56,6 +56,8 @@ def read_page(issue: Issue, address_of: Callable[[str], str]) -> str:
 
 def read_photo(issue: Issue, checksum: str) -> bytes | None:
     """The photo with this checksum, if the page has it."""
+    if len(checksum) != len(_checksum(b"")):  # it becomes a file's name
+        return None
     if photo := _cached_photo(issue, checksum):
         return photo
     with _unpacking:
