@@ -31,6 +31,8 @@ def _as_text(field: models.Field, value: object) -> str:
         return ""
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     if isinstance(value, dict):
         return ", ".join(f"{key}: {member}" for key, member in value.items())
     if isinstance(value, list):

@@ -15,8 +15,8 @@ export class Row {
     this.knownText = this.server.notes; // what the box held when it was last read or written
     this.isAcknowledged = false;
     const heading = element.closest(".group").querySelector("h2").textContent;
-    const question = element.querySelector(".text").textContent.slice(0, 40);
-    element.dataset.place = `${element.closest(".group").dataset.department} ${heading} · ${question}`.trim();
+    const question = element.querySelector(".text").textContent;
+    element.dataset.place = `${element.closest(".group").dataset.department} ${heading} · ${shortened(question)}`.trim();
   }
 
   // From an address that has 0 in place of the row's id.
@@ -132,6 +132,10 @@ export class Row {
     const link = Object.assign(document.createElement("a"), { className: "button small", href: url, textContent: number });
     this.element.querySelector(".raise")?.replaceWith(link);
   }
+}
+
+function shortened(text) {
+  return text.length > 24 ? `${text.slice(0, 24)}…` : text;
 }
 
 function verdictName(value) {

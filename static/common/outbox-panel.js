@@ -22,7 +22,13 @@ function show() {
   retryAll.hidden = refused.filter((entry) => !isConflict(entry)).length < 2;
   if (listed === JSON.stringify(refused)) return; // drawing it again would close a list that is open
   listed = JSON.stringify(refused);
-  panel.querySelector("ul").replaceChildren(...refused.map(lineFor));
+  panel.querySelector("ul").replaceChildren(...refused.filter(needsLine).map(lineFor));
+}
+
+// A row on this page with a conflict over both its notes and its verdict is listed once.
+function needsLine(entry, _index, all) {
+  const isSettledHere = (each) => isConflict(each) && document.getElementById(each.anchor);
+  return !isSettledHere(entry) || entry === all.find((each) => isSettledHere(each) && each.anchor === entry.anchor);
 }
 
 function lineFor(entry) {
