@@ -100,7 +100,7 @@ class Matches:
 
     def __init__(self, table: str, query: Query, filters: list[AnyOf]) -> None:
         self.table, self.query, self.filters = table, query, filters
-        self.strictness = Strictness.SYNONYMS
+        self.strictness = Strictness.LONGER_FORMS
         self.total = self._count()
         if not self.total:
             self.strictness = Strictness.LOOSE
@@ -130,13 +130,15 @@ class Matches:
         return run(f"SELECT count(*) FROM {self.table} WHERE {where}", *parameters)[0][0]
 
     def _ranked(self) -> Iterator[int]:
-        """In turn: the clause named, headings if there are too many to rank at once, the typed words, synonyms."""
+        """In turn: the clause named, headings if too many match to rank at once, the typed words, looser forms."""
         tiers = []
         if self.query.names_a_clause:
             tiers.append(Strictness.NUMBER)
         if self.total > BLOCK:
             tiers.append(Strictness.HEADING)
-        tiers += [Strictness.TYPED, self.strictness]
+        if not self.is_loose:
+            tiers += [Strictness.TYPED, Strictness.SYNONYMS]
+        tiers.append(self.strictness)
         earlier: tuple[Expression, ...] = ()
         for expression in map(self._expression, tiers):
             if not expression or expression in earlier:

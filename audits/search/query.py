@@ -38,6 +38,7 @@ class Strictness(Enum):
     HEADING = auto()  # as typed, in number or title
     TYPED = auto()
     SYNONYMS = auto()
+    LONGER_FORMS = auto()  # also 8.1.2 for 8.1, and environmental for environment
     LOOSE = auto()  # Chinese cut into words, Latin words unfinished
 
 
@@ -129,10 +130,31 @@ def _term(term: QueryTerm, strictness: Strictness) -> Expression | None:
     if term.quoted:
         return _phrase(term.folded)
     if strictness is Strictness.LOOSE and not numbers:
-        return joined(AllOf, (_any_wording(word, open_end=True) for word in _words(term)))
-    with_synonyms = strictness in (Strictness.SYNONYMS, Strictness.LOOSE)
-    typed = _any_wording(term.folded) if with_synonyms else _phrase(term.folded)
-    return joined(AnyOf, [typed, *(tagged(tag("in", number)) for number in numbers)])
+        return joined(AllOf, (_loosely(word) for word in _words(term)))
+    if strictness in (Strictness.LONGER_FORMS, Strictness.LOOSE):
+        in_text = _with_longer_forms(term.folded)
+    elif strictness is Strictness.SYNONYMS:
+        in_text = _any_wording(term.folded)
+    else:
+        in_text = _phrase(term.folded)
+    return joined(AnyOf, [in_text, *(tagged(tag("in", number)) for number in numbers)])
+
+
+def _loosely(folded: str) -> Expression | None:
+    if folded[-1:].isdecimal():
+        return _with_longer_forms(folded)
+    return _any_wording(folded, open_end=True)
+
+
+def _with_longer_forms(folded: str) -> Expression | None:
+    """Any wording, or the typed one with its last word or number carried on."""
+    stems = [] if CHINESE.search(folded) else tokens.stems(folded)
+    beginning = tokens.beginning_of_longer_forms(stems[-1].removeprefix(tokens.WORD_MARK)) if stems else None
+    if not beginning:
+        return _any_wording(folded)
+    longer = Phrase((*stems[:-1], tokens.WORD_MARK + beginning), open_end=True)
+    includes_the_typed_form = longer.tokens == tuple(stems)
+    return longer if includes_the_typed_form else joined(AnyOf, [_phrase(folded), longer])
 
 
 def _words(term: QueryTerm) -> list[str]:

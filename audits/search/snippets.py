@@ -32,7 +32,8 @@ class Highlighter:
         latin = " ".join(wording for wording in wordings if wording not in chinese)
         self.chinese = re.compile("|".join(map(_pattern_for, chinese))) if chinese else None
         self.stems = tuple(word.text for word in tokens.located_stems(latin))
-        self.open_end = open_end
+        longer_forms = (tokens.beginning_of_longer_forms(stem) for stem in self.stems)
+        self.beginnings = self.stems if open_end else tuple(filter(None, longer_forms))
 
     def spans(self, original: str) -> list[Span]:
         folded = fold(original)
@@ -44,7 +45,7 @@ class Highlighter:
         return sorted(spans_in_original(original, found))
 
     def _is_wanted(self, stem: str) -> bool:
-        return stem.startswith(self.stems) if self.open_end else stem in self.stems
+        return stem in self.stems or stem.startswith(self.beginnings)
 
     def marked(self, original: str) -> SafeString:
         return with_marks(original, self.spans(original))

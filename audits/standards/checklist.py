@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from django.db import models
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext
 
 from audits.common.addresses import address
 from audits.common.language import list_of
 from audits.office.writer import CellLink, Column, Sheet, Value
 from audits.standards.models import Clause, Question, Standard, is_generic_title
-from audits.standards.requirements import auditable, evidence_for
+from audits.standards.requirements import auditable, count_left_out, evidence_for
 
 
 class Verdict(models.TextChoices):
@@ -44,6 +44,23 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
     asked: dict[int, list[Question]] = defaultdict(list)
     for question in Question.objects.filter(clauses__standard=standard).annotate(cited=models.F("clauses")):
         asked[question.cited].append(question)
+    return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(_clauses(standard), extras, asked)]
+
+
+def left_out_notice(standard: Standard, extras: Collection[str] = ()) -> str:
+    """Says how many clauses the checklist leaves out, and of which kinds; empty if there are none."""
+    chosen = {topic.clause.pk for topic in topics(standard, extras)}
+    counts = count_left_out(_clauses(standard), chosen)
+    if not counts:
+        return ""
+    message = ngettext(
+        "%(count)d clause is left out: %(kinds)s.", "%(count)d clauses are left out: %(kinds)s.", counts.total()
+    )
+    kinds = list_of(f"{extra.label} ({count})" for extra, count in counts.most_common())
+    return message % {"count": counts.total(), "kinds": kinds}
+
+
+def _clauses(standard: Standard) -> list[Clause]:
     clauses = list(
         Clause.objects.filter(standard=standard)
         .order_by("position")
@@ -53,7 +70,7 @@ def topics(standard: Standard, extras: Collection[str] = ()) -> list[Topic]:
     for clause in clauses:
         if is_generic_title(clause.title) and clause.parent_id:
             clause.parent = by_id[clause.parent_id]  # or its full title would cost a query
-    return [Topic(clause, asked.get(clause.pk, [])) for clause in auditable(clauses, extras, asked)]
+    return clauses
 
 
 def checklist_columns(verdicts: Collection[Verdict] = AUDIT_VERDICTS) -> list[Column]:

@@ -1,4 +1,4 @@
-"""Search over clauses, as pages, commands and the API use it."""
+"""Search over clauses, as pages, commands and the API use it, and over the names of standards."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +11,7 @@ from audits.search import Query, tag
 from audits.search.snippets import Highlighter
 from audits.standards.mirror import INDEX, standard_tag
 from audits.standards.models import Clause, Standard
-from audits.text.clause_numbers import tidy, typed_numbers
+from audits.text.clause_numbers import code_key, tidy, typed_numbers
 from audits.text.folding import fold
 
 
@@ -76,3 +76,25 @@ class Hits:
         ids = self.matches[part]
         clauses = _shown_columns().in_bulk(ids)
         return [Hit(clauses[pk], self.matches.highlighter) for pk in ids if pk in clauses]
+
+
+def standards_called(typed: str) -> QuerySet[Standard]:
+    """Those with this text in one of their names, however it is spaced or punctuated."""
+    wanted = _name_key(typed)
+    if not wanted:
+        return Standard.objects.all()
+    standards = Standard.objects.only("code", "title", "translations", "outline")
+    found = [standard.pk for standard in standards if any(wanted in _name_key(name) for name in _names(standard))]
+    return Standard.objects.filter(pk__in=found)
+
+
+def _names(standard: Standard) -> list[str]:
+    """Its code and titles, and those of the same edition in other countries: ISO 14001 is also GB/T 24001."""
+    names = [standard.code, standard.title, *standard.translations.values()]
+    if outline := standard.shipped:
+        names += [outline.code, *outline.aliases, *outline.title.values()]
+    return names
+
+
+def _name_key(name: str) -> str:
+    return code_key(fold(name)).replace("GBT", "GB")  # people often leave out the /T

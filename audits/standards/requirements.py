@@ -1,7 +1,8 @@
 """Which clauses state requirements, and what evidence each calls for."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from django.db import models
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audits.common.language import list_of
 from audits.standards.models import Clause
+from audits.text.characters import without_spaces
 from audits.text.folding import simplify
 
 NOTE = re.compile(r"注\s*\d*\s*[:：]|示例|NOT[EA]\b|Note \d|EXAMPLE")
@@ -18,6 +20,20 @@ CHINESE_SHALL = re.compile(
     r"应(?<![相适供响反效感顺呼]应)(?<!(?<![针面])对应)"
     r"(?!急|力|答|用(?:的|于|程序|软件|指南|是|本)|对(?:风险|这些|措施|气候|突发|紧急|能力))"
     r"|必须|须(?<![无必不]须)(?!知)|不得|严禁|禁止"
+)
+# Older standards and emission standards bind with everyday words, which have other uses too. The patterns below are
+# tried on one phrase at a time: the text between two punctuation marks.
+PHRASE = re.compile("[^，,。；;：:]+")
+# 要 is also half of 主要, 需要, 要求, 要素 and so on.
+HAS_TO = re.compile(r"要(?<![主需重必首紧摘纪概纲提简扼想只所将]要)(?<!(?<![每一])次要)(?![求素件害么是的]|点(?!检))")
+# 不能 also says that something is impossible: 不能正常运行, and 对不能回收的废物.
+MAY_NOT = re.compile(r"(?<!的)不能(?!正常|满足|达[到标]|避免|预见|克服|确定|排除)|不准(?!确)|不允许")
+THOSE_THAT_CANNOT = re.compile("对.{0,30}不能.{0,30}的")
+# 执行表1规定的限值, and 按HJ 733的规定执行.
+APPLIES = re.compile(r"(?<![不未])执行(?!情况|的).{0,40}(?:限值|标准|规定|要求)|(?:按|依照).{1,80}执行$")
+# 如不能…, and …不能…时: a condition or a cause demands nothing.
+CONDITION = re.compile(
+    r"^(?:如果|如(?!实|期)|若(?!干)|当(?![地班天日])|因(?!此)|由于|致使|导致)|(?:的|(?<![小同])时|情况下)$"
 )
 SHALL = re.compile(r"\b(?:shall|must|deben?|deberán?|doi(?:t|vent)|devem?|devono|muss|müssen)\b", re.IGNORECASE)
 PRELIMINARY = re.compile(
@@ -47,28 +63,56 @@ class Extra(models.TextChoices):
 
 
 def states_requirement(text: str) -> bool:
-    lines = simplify(text).splitlines()  # Taiwan's laws bind with 應
-    return any(CHINESE_SHALL.search(line) or SHALL.search(line) for line in lines if not NOTE.match(line))
+    lines = [line for line in simplify(text).splitlines() if not NOTE.match(line)]  # Taiwan's laws bind with 應
+    if any(CHINESE_SHALL.search(line) or SHALL.search(line) for line in lines):
+        return True
+    return any(_binds_in_everyday_words(phrase) for line in lines for phrase in PHRASE.findall(without_spaces(line)))
+
+
+def _binds_in_everyday_words(phrase: str) -> bool:
+    forbids = MAY_NOT.search(phrase) and not THOSE_THAT_CANNOT.search(phrase)
+    has_binding_word = forbids or HAS_TO.search(phrase) or APPLIES.search(phrase)
+    return bool(has_binding_word) and not CONDITION.search(phrase)
 
 
 def auditable(clauses: Sequence[Clause], extras: Collection[str] = (), asked: Collection[int] = ()) -> list[Clause]:
     """Of a standard's clauses in order, those to audit: they state a requirement, or have questions (`asked` ids)."""
+    return [
+        clause
+        for clause, extra in _with_extras(clauses)
+        if clause.pk in asked or (_has_text_to_audit(clause) and (not extra or extra in extras))
+    ]
+
+
+def count_left_out(clauses: Sequence[Clause], chosen: Collection[int]) -> Counter[Extra]:
+    """How many clauses with text are not among the `chosen` ids, by the extra that would include them."""
+    return Counter(
+        extra
+        for clause, extra in _with_extras(clauses)
+        if extra and _has_text_to_audit(clause) and clause.pk not in chosen
+    )
+
+
+def _with_extras(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, Extra | None]]:
+    """Each clause with the extra that it belongs to; with None if it is a requirement of the main text."""
     parts: dict[int | None, Extra | None] = {}
     lead_ins = set()  # "…应满足下列要求：" makes requirements of the numbered clauses under it
-    chosen = []
     for clause in clauses:
         part = _part(clause) or parts.get(clause.parent_id)
         parts[clause.pk] = part
         required = clause.parent_id in lead_ins or states_requirement(clause.body)
         if required and clause.body.endswith((":", "：")):
             lead_ins.add(clause.pk)
-        is_wanted_as_text = required or Extra.STATEMENTS in extras
-        wanted = part in extras if part else is_wanted_as_text
-        # A split may leave a clause with no number, and so does a text that has no numbers.
-        is_clause = clause.number or clause.kind != Clause.Kind.MATTER
-        if clause.pk in asked or (wanted and is_clause and clause.body):
-            chosen.append(clause)
-    return chosen
+        if part or required:
+            yield clause, part
+        else:
+            yield clause, Extra.STATEMENTS
+
+
+def _has_text_to_audit(clause: Clause) -> bool:
+    # A split may leave a clause with no number, and so does a text that has no numbers.
+    is_clause = clause.number or clause.kind != Clause.Kind.MATTER
+    return bool(is_clause and clause.body)
 
 
 def _part(clause: Clause) -> Extra | None:

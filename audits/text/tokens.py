@@ -26,6 +26,7 @@ WORD_MARK = "_"  # keeps the word "ph" apart from the pair "ph"
 RUN = re.compile(f"(?:[^\\W_]|[{HAN}])+")
 CHINESE_RUN = re.compile(f"[{HAN}](?: *[{HAN}])*")  # PDFs put spaces anywhere in Chinese
 BRITISH_ISE = re.compile("(?<=...)is(?=e[sd]?$|ing$|ation)")
+SHORTEST_BEGINNING = 5  # letters: "audit" begins its relative "auditor", but "plan" begins "plant" by chance
 
 _stemmer = snowballstemmer.stemmer("english")
 _stemmer_in_use = threading.Lock()
@@ -47,6 +48,13 @@ def stem(word: str) -> str:
 def stems(folded: str) -> list[str]:
     """The index's token for each word and number."""
     return [WORD_MARK + stem(word) for word in WORD.findall(folded)]
+
+
+def beginning_of_longer_forms(word_stem: str) -> str | None:
+    """How the stems of its longer forms begin: "environ" for environmental, and "8.1." for 8.1.2 but not 8.10."""
+    if word_stem[-1].isdecimal():
+        return word_stem + "."
+    return word_stem if len(word_stem) >= SHORTEST_BEGINNING else None
 
 
 def runs(folded: str) -> list[str]:

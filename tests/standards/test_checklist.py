@@ -3,6 +3,7 @@ import io
 
 import openpyxl
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from audits.standards.checklist import topics
@@ -47,6 +48,20 @@ def test_terms_and_annexes_come_when_chosen(sample, cast, as_user):
     assert "1" not in numbers
 
 
+def test_the_page_and_the_command_say_how_many_clauses_are_left_out(db, cast, as_user, tmp_path, capsys):
+    rows = [("1", "范围", "适用于库房。"), ("4", "贮存", ""), ("4.1", "", "库房要通风。"), ("4.2", "", "可以回用。")]
+    standard = import_clauses("T 1", *rows, ("4.3", "", "主要是废油。"))
+
+    def page(*extras):
+        return as_user(cast.auditor).get(reverse("standards:checklist", args=[standard.pk]), {"extras": extras}).text
+
+    assert "3 clauses are left out: Clauses with no “shall” (2)" in page()
+    assert "1 clause is left out: Introduction, scope and references (1)." in page("statements")
+    assert "left out" not in page("statements", "scope")
+    call_command("checklist", "T 1", output=tmp_path / "list.csv")
+    assert "3 clauses are left out" in capsys.readouterr().err
+
+
 def test_an_outline_gives_a_row_for_each_question(iso14001, cast, as_user):
     content = download(as_user(cast.auditor, "zh"), iso14001, format="csv")
     assert content.startswith(b"\xef\xbb\xbf")
@@ -68,12 +83,46 @@ def test_items_numbered_under_a_lead_in_are_requirements(db):
 
 
 @pytest.mark.parametrize(
-    "text", ["组织应对员工进行培训。", "废水应用管道输送。", "不得露天堆放。", "It shall be kept."]
+    "text",
+    [
+        *("组织应对员工进行培训。", "废水应用管道输送。", "不得露天堆放。", "It shall be kept."),
+        *(
+            "库房要通风。",
+            "主要通道要畅通。",
+            "每次要称重。",
+            "对废油桶要加盖。",
+            "当班人员要点检。",
+            "如有泄漏，要上报。",
+        ),
+        *("酸和碱不能混放。", "废漆不能放在潮湿的地方。", "停留不能超过两小时。", "库内不准吸烟。"),
+        *("新建企业执行表 1 规定的限值。", "采样按HJ 91.1的规定执行。"),
+    ],
 )
 def test_requirements(text):
     assert states_requirement(text)
 
 
-@pytest.mark.parametrize("text", ["相应的供应商", "应急响应", "应对风险的措施", "注：应当如此。", "It should be kept."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("相应的供应商", "应急响应", "应对风险的措施", "注：应当如此。", "It should be kept.", "注：库房要通风。"),
+        *(
+            "本章规定了一般要 求。",
+            "主要污染物是粉尘。",
+            "可按需要增加。",
+            "重要环境因素和次要因素",
+            "体系的要素和要点",
+            "只要密闭即可。",
+        ),
+        *(
+            "不能回收时，可以焚烧。",
+            "如不能回收，可以焚烧。",
+            "不能回收的，可以焚烧。",
+            "对不能回收的废物可以焚烧。",
+            "设备不能正常运行。",
+        ),
+        *("拒不执行上述规定，处以罚款。", "检查标准执行情况和有关要求。", "本标准具有强制执行的效力。"),
+    ],
+)
 def test_not_requirements(text):
     assert not states_requirement(text)

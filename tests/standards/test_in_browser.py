@@ -16,6 +16,11 @@ def test_on_a_phone_hits_stand_in_place_of_the_clause_and_its_page_can_be_zoomed
     expect(page.locator("#hits mark").first).to_have_text("应急")
     expect(page.locator(".reader article")).to_be_hidden()
     expect(page.locator(".tree")).to_be_hidden()
+    page.click("#hits .hit a")
+    expect(page.locator(".reader article")).to_be_visible()
+    page.go_back()
+    expect(page.locator("main [name=q]")).to_have_value("应急")
+    expect(page.locator("#hits mark").first).to_be_visible()
     screenshot(page, "reader-hits")
 
     page.fill("main [name=q]", "")

@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection, transaction
+from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,6 +65,68 @@ def test_queries(standard, query, numbers):
 @pytest.mark.parametrize("typed", ["6.1.2", "６．１．２", "6。1。2", "6.1.2.", "第6.1.2条"])
 def test_a_number_finds_its_clause_first(standard, typed):
     assert found(typed, standard)[0] == "6.1.2"
+
+
+CITING = [
+    ("1", "", "标志见GB 15562.2，做法见8.1.2。废物应分类。"),
+    ("2", "", "标志见GB 155621，做法见8.10和18.1.2。"),
+    ("3", "", "除另有规定外，库房、场地和容器上的标志均见GB 15562，其余做法见8.1。"),
+    ("4", "Environmental aspects", "Each plant."),
+    ("5", "", "The firm shall plan how it protects the environment around all of its sites."),
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "numbers"),
+    [
+        ("GB 15562", ["3", "1"]),
+        ("GB15562", ["3", "1"]),
+        ("8.1", ["3", "1"]),
+        ("environment", ["5", "4"]),
+        ("plan", ["5"]),
+        ('"8.1"', ["3"]),
+        ('"environment"', ["5"]),
+        ("标志 NOT 8.1", ["2", "1"]),
+        ("GB15562 8.1 废物分类", ["1"]),
+    ],
+)
+def test_longer_forms_of_a_number_or_word_follow_the_exact_ones(db, query, numbers):
+    assert found(query, import_clauses("T 2", *CITING)) == numbers
+
+
+def test_longer_forms_are_highlighted(db):
+    standard = import_clauses("T 2", *CITING)
+    assert "<mark>8.1.2</mark>" in Hits("8.1", standard)[1:][0].marked_snippet
+    assert Hits("environment", standard)[1:][0].marked_title == "<mark>Environmental</mark> aspects"
+
+
+@pytest.mark.parametrize(
+    ("typed", "codes"),
+    [
+        ("GB18597", ["GB 18597-2001"]),
+        ("ｇｂ 18597—2001", ["GB 18597-2001"]),
+        ("GB/T 24001-2016", ["ISO 14001:2015"]),
+        ("gb19001", ["ISO 9001:2015"]),
+        ("質量管理", ["ISO 9001:2015"]),
+        ("quality management", ["ISO 9001:2015"]),
+        ("GB18598", []),
+    ],
+)
+def test_the_list_of_standards_answers_to_any_of_their_names(db, cast, as_user, typed, codes):
+    import_clauses("GB 18597-2001", *ROWS)
+    page = as_user(cast.guest).get(reverse("standards:index"), {"q": typed}).context["page"]
+    assert [standard.code for standard in page] == codes
+
+
+def test_the_reader_shows_the_hits_of_the_query_in_its_address(standard, cast, as_user):
+    address, query = standard.get_absolute_url(), {"q": "倾倒", "standard": standard.pk}
+    typed = as_user(cast.guest).get(address, query, headers={"HX-Request": "true"})
+    come_back = as_user(cast.guest).get(address, query)
+    assert "<mark>倾倒</mark>" in typed.text
+    assert "<html" not in typed.text
+    assert typed.text in come_back.text
+    assert 'value="倾倒"' in come_back.text
+    assert "HX-Request" in typed.headers["Vary"]
 
 
 def test_scope_includes_the_clause_and_not_its_look_alike(standard):

@@ -13,7 +13,7 @@ from audits.common.errors import require
 from audits.common.pages import form_page, page_of, seen_version, site_url
 from audits.office.downloads import sheet_download
 from audits.standards import editing, forms
-from audits.standards.checklist import blank_checklist
+from audits.standards.checklist import blank_checklist, left_out_notice
 from audits.standards.models import Clause, Question, Standard
 from audits.text.clause_numbers import tidy
 
@@ -21,10 +21,16 @@ from audits.text.clause_numbers import tidy
 def checklist(request: Request, pk: int) -> HttpResponse:
     standard = get_object_or_404(Standard, pk=pk)
     filters = forms.ChecklistForm(request.GET)
-    sheet = blank_checklist(standard, site_url(request), filters.chosen.get("extras", ()))
+    extras = filters.chosen.get("extras", ())
+    sheet = blank_checklist(standard, site_url(request), extras)
     if "format" in request.GET:
         return sheet_download(request, sheet, sheet.name)
-    context = {"standard": standard, "filters": filters, "page": page_of(request, sheet.rows)}
+    context = {
+        "standard": standard,
+        "filters": filters,
+        "page": page_of(request, sheet.rows),
+        "left_out": left_out_notice(standard, extras),
+    }
     return render(request, "standards/checklist.html", context)
 
 

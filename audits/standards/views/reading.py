@@ -1,17 +1,20 @@
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
+from django.views.decorators.vary import vary_on_headers
 
 from audits.accounts.models import Request
 from audits.common.pages import page_of, safe_filename
 from audits.standards import references
+from audits.standards.finder import standards_called
 from audits.standards.forms import StandardFilters
 from audits.standards.models import Clause, Draft, Standard
 from audits.standards.pictures import page_image
 from audits.standards.tree import branches_to
+from audits.standards.views import searching
 
 LONGEST_READ = 80  # clauses shown whole on one page; above that, a clause lists its children
 
@@ -28,17 +31,14 @@ class PageRegion(NamedTuple):
 
 def index(request: Request) -> HttpResponse:
     filters = StandardFilters(request.GET)
-    text = filters.chosen.get("q", "")
-    found = Standard.objects.filter(
-        Q(code__icontains=text) | Q(title__icontains=text) | Q(translations__zh__icontains=text)
-    )
-    page = page_of(request, found)
+    page = page_of(request, standards_called(filters.chosen.get("q", "")))
     numbered = Clause.objects.filter(standard__in=[standard.pk for standard in page]).exclude(number="")
     counts = dict(numbered.order_by().values_list("standard").annotate(Count("pk")))
     context = {"filters": filters, "page": page, "rows": [(standard, counts.get(standard.pk, 0)) for standard in page]}
     return render(request, "standards/index.html", context | {"drafts": Draft.objects.defer("extraction")})
 
 
+@vary_on_headers("HX-Request")
 def detail(request: Request, pk: int) -> HttpResponse:
     standard = get_object_or_404(Standard, pk=pk)
     first = standard.clauses.filter(level=1, kind=Clause.Kind.CLAUSE).exclude(number__startswith="0").first()
@@ -47,11 +47,15 @@ def detail(request: Request, pk: int) -> HttpResponse:
     return render(request, "standards/standard.html", {"standard": standard})
 
 
+@vary_on_headers("HX-Request")
 def clause(request: Request, pk: int) -> HttpResponse:
     return _reader(request, get_object_or_404(Clause.objects.select_related("standard"), pk=pk))
 
 
 def _reader(request: Request, clause: Clause, *, landing: bool = False) -> HttpResponse:
+    """The query in its search box is part of its address, so that Back from a hit shows the hits again."""
+    if request.htmx and "q" in request.GET:
+        return searching.search(request)
     shown = list(clause.subtree().defer("boxes").prefetch_related("questions")[: LONGEST_READ + 1])
     is_whole = len(shown) <= LONGEST_READ
     if not is_whole:
@@ -69,6 +73,8 @@ def _reader(request: Request, clause: Clause, *, landing: bool = False) -> HttpR
         "previous": neighbours.filter(position__lt=clause.position, level__lte=clause.level).last(),
         "next": neighbours.filter(position__gt=shown[-1].position).first(),
     }
+    if request.GET.get("q", "").strip():
+        context |= searching.hits_context(request)
     return render(request, "standards/reader.html", context)
 
 

@@ -14,6 +14,14 @@ SUGGESTIONS = 12
 
 @vary_on_headers("HX-Request")
 def search(request: Request) -> HttpResponse:
+    context = hits_context(request)
+    if request.htmx:
+        return render(request, "standards/search.html#hits", context)
+    return render(request, "standards/search.html", context | {"standards": Standard.objects.values_list("pk", "code")})
+
+
+def hits_context(request: Request) -> dict[str, object]:
+    """What `standards/search.html#hits` needs."""
     asked = ClauseSearchForm(request.GET).chosen
     query = request.GET.get("q", "")
     within = (asked.get("standard"), asked.get("scope", ""))
@@ -26,9 +34,7 @@ def search(request: Request) -> HttpResponse:
     }
     if len(hits) < HITS_A_PAGE and (apart := hits.matches.query.taken_apart()):
         context |= {"apart": apart, "wider": len(Hits(apart, *within))}
-    if request.htmx:
-        return render(request, "standards/search.html#hits", context)
-    return render(request, "standards/search.html", context | {"standards": Standard.objects.values_list("pk", "code")})
+    return context
 
 
 def suggest(request: Request) -> HttpResponse:

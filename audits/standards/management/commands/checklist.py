@@ -9,7 +9,7 @@ from audits.common import commands
 from audits.common.errors import Refusal
 from audits.common.pages import site_url
 from audits.office.writer import write_csv, write_xlsx
-from audits.standards.checklist import blank_checklist
+from audits.standards.checklist import blank_checklist, left_out_notice
 from audits.standards.models import Standard
 from audits.standards.requirements import Extra
 
@@ -30,4 +30,6 @@ class Command(commands.Command):
         with translation.override(translation.get_supported_language_variant(language)):
             sheet = blank_checklist(standard, site_url(), include)
             output.write_bytes(write_csv(sheet) if output.suffix.lower() == ".csv" else write_xlsx([sheet]))
+        if notice := left_out_notice(standard, include):
+            self.stderr.write(notice, style_func=self.style.WARNING)
         self.stdout.write(str(output))
