@@ -29,8 +29,10 @@ HAS_TO = re.compile(r"要(?<![主需重必首紧摘纪概纲提简扼想只所�
 # 不能 also says that something is impossible: 不能正常运行, and 对不能回收的废物.
 MAY_NOT = re.compile(r"(?<!的)不能(?!正常|满足|达[到标]|避免|预见|克服|确定|排除)|不准(?!确)|不允许")
 THOSE_THAT_CANNOT = re.compile("对.{0,30}不能.{0,30}的")
-# 执行表1规定的限值, and 按HJ 733的规定执行.
-APPLIES = re.compile(r"(?<![不未])执行(?!情况|的).{0,40}(?:限值|标准|规定|要求)|(?:按|依照).{1,80}执行$")
+# 执行表1规定的限值, and 按HJ 733的规定执行; but 可按……执行 only allows.
+APPLIES = re.compile(
+    r"(?<![不未可宜])执行(?!情况|的).{0,40}(?:限值|标准|规定|要求)|(?<![可宜])(?<!可以)(?:按|依照).{1,80}执行$"
+)
 # 如不能…, and …不能…时: a condition or a cause demands nothing.
 CONDITION = re.compile(
     r"^(?:如果|如(?!实|期)|若(?!干)|当(?![地班天日])|因(?!此)|由于|致使|导致)|(?:的|(?<![小同])时|情况下)$"

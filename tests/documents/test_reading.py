@@ -1,6 +1,5 @@
 import random
 import re
-import subprocess
 
 import pymupdf
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 from audits.common.errors import Refusal
 from audits.documents.reading import DocumentContents
-from audits.office.word import legacy
 from tests.documents.builders import numbered, paragraph, parts_of, read, run, table, text_box, word, zipped
 
 
@@ -147,16 +145,6 @@ def test_a_pdf_goes_through_the_extractor():
 OLD_WORD = b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le")
 
 
-@pytest.mark.skipif(not legacy.libreoffice(), reason="needs LibreOffice")
-def test_an_old_doc_is_converted(tmp_path):
-    (tmp_path / "a.docx").write_bytes(word("1 目的", "减少废物。"))
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        [legacy.libreoffice(), profile, "--headless", "--convert-to", "doc", "a.docx"], cwd=tmp_path, check=True
-    )
-    assert read((tmp_path / "a.doc").read_bytes()).parts[1].body == "减少废物。"
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -173,8 +161,7 @@ def test_an_old_doc_is_converted(tmp_path):
     ],
     ids=range(10),
 )
-def test_each_refusal_names_its_cause(data, cause, monkeypatch):
-    monkeypatch.setenv("PATH", "")
+def test_each_refusal_names_its_cause(data, cause):
     assert cause in str(read(data))
 
 

@@ -1,1 +1,1 @@
-"""Reading Word files: `paragraphs.py` for a .docx, and `legacy.py` to make one of an old .doc."""
+"""Reading Word files. `files.py` is the way in: it turns each kind into the XML that `paragraphs.py` reads."""

@@ -1,5 +1,6 @@
 """Asking the XML of a Word file for its properties."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -7,6 +8,7 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element  # lxml's documented name for it
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+CONTENTS_STYLE = re.compile(r"(?i)toc \d")  # the name of a style for the table of contents
 
 
 def value(element: Element | None, name: str) -> str | None:

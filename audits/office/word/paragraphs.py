@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -14,19 +15,22 @@ from lxml import etree
 
 from audits.office import limits
 from audits.office.errors import OfficeError
-from audits.office.word.elements import Element, W, is_on, outermost, value
+from audits.office.word import rtf, web_pages
+from audits.office.word.elements import CONTENTS_STYLE, Element, W, is_on, outermost, value
 from audits.office.word.numbering import Numbering
+from audits.office.word.story import Story
 from audits.text.numbering import SUBLEVEL
 
 MAX_XML_BYTES = 60 * limits.MB  # parsed, it takes about seven times as much memory
 STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a text box's second copy
+LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 UNSEEN = (FALLBACK, W + "moveFrom", W + "pPrChange", W + "rPrChange", W + "rt")
 SIGNS = {W + "tab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 CONTENTS_ENTRY = re.compile(r"(?:[.·]{5}|…{2}|-{8})\s*\d{1,3}$")
 SECTION_NUMBER = re.compile(rf"\d{{1,2}}{SUBLEVEL}+\.?")
 INVISIBLE = re.compile("[\u200b-\u200f\ufeff\u00ad\ue000-\uf8ff]")
-BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, etree.LxmlError, KeyError, EOFError, OSError, ValueError)
+BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, etree.LxmlError, LookupError, EOFError, OSError, ValueError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,68 +41,113 @@ class Paragraph:
 
 
 def read_docx(data: bytes, is_heading: Callable[[str], bool]) -> tuple[list[Paragraph], list[Paragraph]]:
-    """The paragraphs of the body, and those of the page headers and footers.
-
-    `is_heading` tells a table that only sets headings beside their text from a table of data.
-    """
+    """The paragraphs of the body, and those of the page headers and footers."""
     limits.check_zip(data)
-    try:
+    with _refusing_damage():
         package = _Package(data)
-        main = package.related("", "officeDocument")
-        body = package.parse(main[0]).find(W + "body") if main else None
-        if body is None:
-            raise OfficeError(_("The file is not a Word document or a PDF."))
-        styles, lists, headers, footers = (
-            [package.parse(name) for name in package.related(main[0], kind)]
-            for kind in ("styles", "numbering", "header", "footer")
-        )
+        body, numbering = package.body(), package.numbering()
+        margins = package.parts("header") + package.parts("footer")
+    return _Reader(numbering, is_heading, package).read(body, margins)
+
+
+def read_rtf(data: bytes, is_heading: Callable[[str], bool]) -> tuple[list[Paragraph], list[Paragraph]]:
+    return _Reader(Numbering(None, None), is_heading).read(*rtf.rtf_as_xml(data))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
     except (*BROKEN, RuntimeError) as error:  # RuntimeError: a part is encrypted, or packed in an unknown way
         raise limits.damaged() from error
-    reader = _Reader(Numbering(next(iter(styles), None), next(iter(lists), None)), is_heading)
-    return list(reader.blocks(body)), [each for root in headers + footers for each in reader.blocks(root)]
 
 
 class _Package:
     """The ZIP archive of XML parts that a .docx file is."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, size: int = 0) -> None:
+        """`size` is how many bytes have been unpacked already, from the file that holds this one."""
         self.archive = zipfile.ZipFile(io.BytesIO(data))
         self.names = {name.replace("\\", "/").lower(): name for name in self.archive.namelist()}
-        self.size = 0
+        self.size = size
+        self.main = next(iter(self._related("", "officeDocument").values()), "")
+        self.chunks = self._related(self.main, "aFChunk")
 
-    def parse(self, name: str) -> Element:
+    def body(self) -> Element:
+        body = self._parse(self.main).find(W + "body") if self.main else None
+        if body is None:
+            raise OfficeError(_("The file is not a Word document or a PDF."))
+        return body
+
+    def numbering(self) -> Numbering:
+        return Numbering(next(iter(self.parts("styles")), None), next(iter(self.parts("numbering")), None))
+
+    def parts(self, kind: str) -> list[Element]:
+        return [self._parse(name) for name in dict.fromkeys(self._related(self.main, kind).values())]
+
+    def unpack(self, name: str) -> bytes:
         stored = self.archive.getinfo(self.names[name])
         self.size += stored.file_size
         if self.size > MAX_XML_BYTES:
             raise limits.document_too_long()
-        xml = self.archive.read(stored).replace(STRICT, W[1:-1].encode())
+        return self.archive.read(stored)
+
+    def _parse(self, name: str) -> Element:
+        xml = self.unpack(name).replace(STRICT, W[1:-1].encode())
         root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True))
         etree.strip_elements(root, *UNSEEN)
         return root
 
-    def related(self, source: str, kind: str) -> list[str]:
-        """The names of the parts of this kind that the `source` part links to."""
+    def _related(self, source: str, kind: str) -> dict[str, str]:
+        """The names of the parts of this kind that the `source` part links to, by the link's id."""
         folder, name = posixpath.split(source)
         index = posixpath.join(folder, "_rels", f"{name}.rels")
-        links = self.parse(index) if index in self.names else []
-        targets = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/" + kind)]
-        found = (posixpath.normpath(posixpath.join("/", folder, target))[1:].lower() for target in targets)
-        return [name for name in dict.fromkeys(found) if name in self.names]
+        links = self._parse(index) if index in self.names else []
+        found = {}
+        for link in links:
+            target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:].lower()
+            if link.get("Type", "").lower().endswith("/" + kind.lower()) and target in self.names:
+                found[link.get("Id", "")] = target
+        return found
 
 
 class _Reader:
-    def __init__(self, numbering: Numbering, is_heading: Callable[[str], bool]) -> None:
-        self.numbering, self.is_heading = numbering, is_heading
+    def __init__(
+        self, numbering: Numbering, is_heading: Callable[[str], bool], package: _Package | None = None
+    ) -> None:
+        self.numbering, self.is_heading, self.package = numbering, is_heading, package
         self.characters = 0
 
+    def read(self, body: Element, margins: list[Element]) -> tuple[list[Paragraph], list[Paragraph]]:
+        # A header's links are its own, so an altChunk's id there would name the wrong part.
+        for margin in margins:
+            etree.strip_elements(margin, W + "altChunk")
+        return list(self.blocks(body)), [paragraph for margin in margins for paragraph in self.blocks(margin)]
+
     def blocks(self, parent: Element) -> Iterator[Paragraph]:
-        for block in outermost(parent, W + "p", W + "tbl"):
+        for block in outermost(parent, W + "p", W + "tbl", W + "altChunk"):
             if block.tag == W + "p":
                 yield from self._paragraph(block)
                 yield from self._text_boxes(block)
-            else:
+            elif block.tag == W + "tbl":
                 for row in outermost(block, W + "tr"):
                     yield from self._row([list(self.blocks(cell)) for cell in outermost(row, W + "tc")])
+            elif self.package:
+                with _refusing_damage():
+                    paragraphs = self._chunk(self.package, self.package.chunks[block.get(LINK_ID, "")])
+                yield from paragraphs
+
+    def _chunk(self, package: _Package, name: str) -> list[Paragraph]:
+        """An altChunk is a whole file of another format, which Word shows in its place."""
+        data = package.unpack(name)
+        if not data.startswith(b"PK"):
+            return list(self.blocks(_chunk_as_xml(name, data)))
+        inner = _Package(data, package.size)
+        reader = _Reader(inner.numbering(), self.is_heading, inner)
+        reader.characters = self.characters
+        paragraphs = list(reader.blocks(inner.body()))
+        package.size, self.characters = inner.size, reader.characters  # the limits hold for all the files together
+        return paragraphs
 
     def _paragraph(self, paragraph: Element) -> Iterator[Paragraph]:
         properties = paragraph.find(W + "pPr")
@@ -111,7 +160,7 @@ class _Reader:
         self.characters += len(text) + len(label)
         if self.characters > limits.MAX_DOCUMENT_CHARACTERS:
             raise limits.document_too_long()
-        in_contents = styles and re.fullmatch(r"(?i)toc \d", value(styles[0], "name") or "")
+        in_contents = styles and CONTENTS_STYLE.fullmatch(value(styles[0], "name") or "")
         if in_contents or not text.strip():
             return
         outline, bold = self.numbering.outline(properties), _is_bold(styles, runs, texts)
@@ -141,6 +190,20 @@ class _Reader:
     def _is_layout(self, cells: list[list[Paragraph]]) -> bool:
         holds_a_table = any(paragraph.text.startswith("|") for cell in cells for paragraph in cell)
         return holds_a_table or (len(cells) <= 2 and any(self.is_heading(cell[0].text) for cell in cells))
+
+
+def _chunk_as_xml(name: str, data: bytes) -> Element:
+    if data.startswith(rtf.SIGNATURE):
+        body, _margins = rtf.rtf_as_xml(data)
+        return body
+    if re.match(rb"\s*(?:MIME-Version|Content-Type|From):", data, re.IGNORECASE):
+        return web_pages.mhtml_as_xml(data)
+    if name.endswith(".txt"):
+        story = Story()
+        story.write(data.decode("utf-8-sig"))
+        story.end_paragraph(0)
+        return story.root
+    return web_pages.html_as_xml(data)
 
 
 def _is_bold(styles: list[Element], runs: list[Element], texts: list[str]) -> bool:

@@ -17,9 +17,7 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("code", metavar="CODE")
-        parser.add_argument(
-            "files", metavar="FILE", nargs="+", help=".docx, .pdf, or .doc where LibreOffice is on PATH"
-        )
+        parser.add_argument("files", metavar="FILE", nargs="+", help=".docx, .doc, .rtf or .pdf")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, code: str, files: list[str], **options: Any) -> None:
