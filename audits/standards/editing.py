@@ -14,10 +14,12 @@ from audits.common import history, storage
 from audits.common.errors import Refusal, require
 from audits.common.models import Change
 from audits.common.values import plain
+from audits.standards import splitting
 from audits.standards.filling import PLACE, WORDING
 from audits.standards.importing import check_code
 from audits.standards.models import Clause, Question, Standard
 from audits.standards.outlines.install import install_outlines
+from audits.standards.splitting import HeadingLine
 from audits.standards.tree import rearrange
 from audits.standards.watchers import tell_watchers
 from audits.text.clause_numbers import tidy
@@ -141,6 +143,43 @@ def split_clause(clause: Clause, by: User, *, kept: str, version: int | None = N
             added.save(update_fields=["boxes", "last_page"])
         _copy_links(clause, added)
         return added
+
+
+def split_at_headings(standard: Standard, by: User, *, lines: list[HeadingLine], version: int | None = None) -> Clause:
+    """Each line starts a new clause, which takes the text up to the next. Returns the first."""
+    with _correcting(lines[0].clause, by):
+        standard = history.check_version(standard, version)
+        clauses = list(standard.clauses.all())
+        added = []
+        for holder, own in splitting.by_clause(lines).items():
+            at = clauses.index(holder)
+            new = _split_off(clauses[at], own, standard, by)
+            clauses[at + 1 : at + 1] = new
+            added += new
+        rearrange(clauses)
+        return added[0]
+
+
+def _split_off(holder: Clause, headings: list[HeadingLine], standard: Standard, by: User) -> list[Clause]:
+    texts = holder.body.split("\n")
+    kind = Clause.Kind.CLAUSE if holder.kind == Clause.Kind.MATTER else holder.kind
+    stops = [heading.place for heading in headings[1:]] + [len(texts)]
+    page, added = holder.page, []
+    for heading, stop in zip(headings, stops, strict=True):
+        below = texts[heading.place + 1 : stop]
+        title, opening = heading.title_and_text(has_more_text=bool(below))
+        page = splitting.page_of(heading, standard, page)
+        clause = Clause(standard=standard, parent=splitting.parent_for(heading), kind=kind, edited=True)
+        clause.ocr, clause.doubtful = holder.ocr, holder.doubtful
+        clause.page, clause.last_page = page, holder.last_page
+        clause.boxes = [box for box in holder.boxes if box[0] >= (page or 0)]
+        history.save(clause, by, number=heading.number, title=title, body="\n".join([opening, *below]).strip())
+        _note_on_standard(standard, clause, by, Change.Kind.CREATED)
+        _copy_links(holder, clause)
+        added.append(clause)
+    history.update(holder, by, body="\n".join(texts[: headings[0].place]), edited=True)
+    _note_on_standard(standard, holder, by, Change.Kind.CHANGED)
+    return added
 
 
 def _copy_links(clause: Clause, added: Clause) -> None:

@@ -1,13 +1,15 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause, Question, Standard
 from audits.standards.picker import ClausesField
 from audits.standards.requirements import Extra
+from audits.standards.splitting import HeadingLine
 
 
 def standards() -> QuerySet[Standard]:
@@ -98,6 +100,25 @@ class SplitForm(TitledForm):
         fields = ["number", "title", "body", "page"]
         widgets = {"title": forms.TextInput}
         labels = {"number": _("Number of the new clause"), "body": _("Text of the new clause")}
+
+
+class HeadingLinesForm(Form):
+    lines = forms.MultipleChoiceField(
+        label=_("Lines that are like it"),
+        help_text=_("Each ticked line becomes a clause, with the text below it."),
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, *args: Any, alike: list[HeadingLine], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.alike = alike
+        field = cast(forms.MultipleChoiceField, self.fields["lines"])
+        field.choices = [(line.key, Truncator(line.text).chars(80)) for line in alike]
+        field.initial = [line.key for line in alike]
+
+    def clean_lines(self) -> list[HeadingLine]:
+        ticked = set(self.cleaned_data["lines"])
+        return [line for line in self.alike if line.key in ticked]
 
 
 class ClauseSearchForm(FilterForm):

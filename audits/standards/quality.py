@@ -74,6 +74,7 @@ class Flag:
     text: str
     page: int | None
     clause: Clause | None = None
+    place: int | None = None  # of a line that was passed over, among the lines of the clause's text
 
     def __str__(self) -> str:
         return self.text or _("p. %(page)s") % {"page": self.page}
@@ -149,9 +150,12 @@ def _still_in_text(clauses: Sequence[CheckedClause], passed_over: list[Problem])
     flags = []
     for problem in passed_over:
         line = "\n" + re.sub(r"[ |]|-$", "", problem.detail)
-        holders = [clause for clause, body in bodies if (clause.page or 0) <= (problem.page or 0) and line in body]
+        holders = [
+            (clause, body) for clause, body in bodies if (clause.page or 0) <= (problem.page or 0) and line in body
+        ]
         if holders:
-            flags.append(Flag(problem.detail, problem.page, holders[-1].stored))
+            clause, body = holders[-1]
+            flags.append(Flag(problem.detail, problem.page, clause.stored, body.count("\n", 0, body.index(line))))
     return flags
 
 

@@ -29,6 +29,7 @@ urlpatterns = [
     path("standards/clauses/<int:pk>/edit/", editing.edit_clause, name="edit_clause"),
     path("standards/clauses/<int:pk>/add/", editing.add_clause, name="add_clause"),
     path("standards/clauses/<int:pk>/split/", editing.split_clause, name="split_clause"),
+    path("standards/clauses/<int:pk>/headings/", editing.split_alike, name="split_alike"),
     path("standards/clauses/<int:pk>/merge/", editing.merge_clause, name="merge_clause"),
     path("standards/clauses/<int:pk>/delete/", editing.delete_clause, name="delete_clause"),
 ]

@@ -22,6 +22,7 @@ def routes(cast):
         *(Route(f"standards:{name}", clause, get=SIGNED_IN) for name in ("clause", "source")),
         *(form(f"standards:{name}_clause", clause, MANAGERS) for name in ("edit", "add", "split")),
         *(Route(f"standards:{name}_clause", clause, post=MANAGERS) for name in ("merge", "delete")),
+        form("standards:split_alike", clause, MANAGERS),
         Route("standards:upload", post=MANAGERS, posted=422),  # no file is sent
         Route("standards:upload_onto", one, post=MANAGERS, posted=422),
         Route("standards:try_sample", post=MANAGERS, posted=422),  # it has been imported

@@ -11,7 +11,7 @@ from tests.support import run_jobs
 
 
 def submissions(cast):
-    standard = import_clauses("T 1", ("1", "甲", "应称重。"), ("2", "乙", "应记录。应上锁。"))
+    standard = import_clauses("T 1", ("1", "甲", "应称重。"), ("2", "乙", "应记录。应上锁。\n（一）台账。应保存。"))
     clause, question = standard.clauses.get(number="2"), Question.objects.first()
     draft = start_import(ContentFile(sample_pdf() + b"\n"), "copy.pdf", cast.manager, target=standard)
     run_jobs()
@@ -48,6 +48,7 @@ def submissions(cast):
         row(
             "add_clause", [clause.pk], lambda: editing.add_clause(clause, cast.admin, number="3"), typed={"number": "3"}
         ),
+        row("split_alike", [clause.pk], rename),
         row("merge_clause", [clause.pk], correct, page=proofreading),
         row("delete_clause", [clause.pk], correct, page=proofreading),
         row("new_question", one, "It starts empty.", typed={"clauses": clause.pk, "text_zh": "记了吗？"}),

@@ -1,5 +1,7 @@
 """Rule books with other numbers than a standard's, from the PDF to search and checklist."""
 
+import re
+
 import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
@@ -9,6 +11,7 @@ from audits.common import storage
 from audits.standards import checklist, editing, importing, quality
 from audits.standards.finder import Hits
 from tests.extraction.typesetter import Sheet
+from tests.submissions import submit
 
 RULE = "Suppliers shall keep a register."
 NOTICE = (
@@ -85,3 +88,30 @@ def test_a_text_without_numbers_is_said_to_have_none_and_is_asked(imported, cast
 
 def test_every_problem_has_a_wording():
     assert set(extraction.ProblemKind) <= set(quality.KINDS)
+
+
+def test_a_person_points_at_one_heading_and_all_like_it_are_split_off(imported, cast, client):
+    sheet = Sheet().write(f"1 Scope\n{RULE}\n2 Tanks\n{RULE}")
+    for value, then in [(1, "\f"), (2, f"3 Pipes\n{RULE}\nOther matters\n{RULE}"), (3, RULE)]:
+        sheet.line(f"REQ-{value} Checks", bold=True)
+        sheet.write(f"{RULE}\n{then}")
+    standard = imported(sheet)
+    client.force_login(cast.manager)
+    report = client.get(reverse("standards:quality", args=[standard.pk])).text
+    links = re.findall(r'href="([^"]*/headings/[^"]*)">REQ', report)
+    assert len(links) == 3
+
+    assert submit(client, client.get(links[2])).status_code == 302
+
+    standard.refresh_from_db()
+    assert [(c.number, c.title, c.level, c.page) for c in standard.clauses.all()][1:] == [
+        ("2", "Tanks", 1, 1),
+        ("REQ-1", "Checks", 2, 1),
+        ("REQ-2", "Checks", 2, 2),
+        ("3", "Pipes", 1, 2),
+        ("REQ-3", "Checks", 2, 2),
+    ]
+    assert standard.clauses.get(number="3").body == f"{RULE}\nOther matters\n{RULE}"
+    assert quality.of_standard(standard).warnings == []
+    after_splitting = tree(standard)
+    assert tree(imported(sheet)) == after_splitting

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 from audits.accounts.models import Request, User
 from audits.common.errors import require
 from audits.common.pages import form_page, seen_version
-from audits.standards import editing, forms
+from audits.standards import editing, forms, splitting
 from audits.standards.models import Clause, Standard
 from audits.standards.views.reading import page_context
 
-NEXT_STEPS = {"split": "standards:split_clause", "add": "standards:add_clause"}
+NEXT_STEPS = {"split": "standards:split_clause", "headings": "standards:split_alike", "add": "standards:add_clause"}
 
 
 def editable_clause(request: Request, pk: int) -> Clause:
@@ -66,6 +66,31 @@ def split_clause(request: Request, pk: int) -> HttpResponse:
     initial = {"kept": clause.body, "page": clause.page, "version": clause.version}
     title = _("Split %(clause)s") % {"clause": clause}
     return _form_beside_page(request, clause, forms.SplitForm, editing.split_clause, title, initial=initial)
+
+
+def split_alike(request: Request, pk: int) -> HttpResponse:
+    """`like` is the place of the line that the person points at."""
+    clause = editable_clause(request, pk)
+    examples = list(splitting.heading_lines(clause))
+    pointed_at = [line for line in examples if str(line.place) == request.GET.get("like")]
+    example = next(iter(pointed_at or examples), None)
+    return form_page(
+        request,
+        forms.HeadingLinesForm,
+        partial(editing.split_at_headings, clause.standard, request.user),
+        alike=splitting.lines_like(example) if example else [],
+        acts_on=clause.standard,
+        title=_("Split at headings"),
+        back=clause,
+        template="standards/split_alike.html",
+        context={
+            "standard": clause.standard,
+            "clause": clause,
+            "examples": examples,
+            "example": example,
+            "submit": _("Split"),
+        },
+    )
 
 
 @require_POST
