@@ -15,7 +15,7 @@ LAW_NAME = re.compile(
     r"[^，。；：]{2,60}(?:法|法典|[条條]例|[规規]定|[细細规規准準][则則]|[决決]定|標準)(?:[(（][^()（）]{1,12}[)）])?"
 )
 MASTHEAD = re.compile(
-    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^代替|发布|\d实施$|(?:[局部厅令]|委员会|公告|文件|。)$"
+    r"(?:国家|行业|地方|团体|企业|环境保护|生态环境)标准$|^ICS|^LAWSOF|^FederalRegister|^代替|发布|\d实施$|(?:[局部厅令]|委员会|公告|文件|。)$"
     r"|^(?:international|standard|norm[ae]|internacional|internationale|british|europe\w+|iso|iec|\(.\)|\W|\d)+$",
     re.IGNORECASE,
 )
@@ -118,6 +118,12 @@ def title_lines(lines: list[TextLine]) -> list[TextLine]:
     def carries_on(line: TextLine) -> bool:
         same_script = bool(CHINESE.search(line.text)) == bool(CHINESE.search(first.text))
         placed = line is first or line.centred or line.size > 13 or line.style.bold
-        return line in fit and same_script and placed and abs(line.size - first.size) < 0.1 * first.size
+        in_quoted_name = first.text.count("《") > first.text.count("》")  # it may go on with a bracket
+        return (
+            (line in fit or in_quoted_name)
+            and same_script
+            and placed
+            and abs(line.size - first.size) < 0.1 * first.size
+        )
 
     return list(takewhile(carries_on, lines[lines.index(first) :][:4]))

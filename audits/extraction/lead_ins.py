@@ -4,7 +4,7 @@ import re
 
 from audits.text.characters import CHINESE
 
-from .text import REQUIREMENT, width
+from .text import REQUIREMENT, SENTENCE_END, width
 
 LEADS_IN = re.compile(
     r"如下|下[列式表述]|以下|包括|见[表图附]|按[表图照式]|执行[表G]|分为|(?<!不)符合(?!性)|(?i:as follows|following)"
@@ -27,6 +27,9 @@ def find_lead_in(paragraph: str, text_follows: bool) -> re.Match[str] | None:
         return None
     is_alone = match.end() == len(paragraph)
     if is_alone and not text_follows:
+        return None
+    is_heading_with_colon = text_follows and width(paragraph) < LONGEST_ALONE and not SENTENCE_END.search(paragraph)
+    if is_heading_with_colon:
         return None
     if is_chinese:
         return match if _is_chinese_title(match["title"], match["closer"], is_alone) else None

@@ -102,7 +102,7 @@ class ClauseNumber:
 _CLOSER = r"(?:\s?[.:—–-]+)?"
 _LATIN_NUMERAL = rf"\d{{1,4}}|{ROMAN_NUMERAL}|(?ai:{'|'.join(CARDINALS)})"
 _ANNEX_NUMERAL = rf"[IVX]{{2,4}}|\d{{1,2}}|{SMALL_NUMERAL}"
-_SCHEDULE_WORD = r"(?i:schedule|attachment|exhibit)"
+_SCHEDULE_WORD = r"(?i:schedule|attachment|exhibit)\b"
 
 
 def _chinese_division(word: str, rank: Rank) -> NumberingScheme:

@@ -215,3 +215,27 @@ def test_the_stages_name_the_features_of_each_number(extracted, tmp_path):
     rows = [row.split("\t") for row in (tmp_path / "stages/4-numbers.txt").read_text(encoding="utf-8").splitlines()]
     assert [row[1:3] for row in rows] == [["taken", "1"], ["taken", "2"], ["left", "2.5"]]
     assert "like a quantity or citation -4" in rows[2][4]
+
+
+def test_contents_with_page_numbers_but_no_title_or_dots(extracted):
+    headings = [f"Section {value} {name}" for value, name in enumerate(["Name", "Aim", "Dues", "Votes", "Changes"], 1)]
+    sheet = Sheet()
+    for heading in headings:
+        sheet.line(f"{heading}\t2")
+        sheet.line("Details\t2")
+    sheet.new_page().write("\n".join(f"{heading}\nDetails\n{RULE}" for heading in headings))
+    assert [(clause.number, clause.page) for clause in extracted(sheet).clauses] == [
+        (f"Section {value}", 2) for value in range(1, 6)
+    ]
+
+
+def test_a_form_in_an_annex_stays_whole(extracted):
+    sheet = Sheet().write("1 Scope\nIt covers lamps.\n2 Limits\n2.1 It shall be red.\n2.2 It shall be bright.\n\f")
+    sheet.centre("Annex A")
+    sheet.write("\n".join(f"{value}. Maker: {'.' * 9}" for value in range(1, 5)))
+    assert tree(extracted(sheet))[4:] == ["A"]
+
+
+def test_a_heading_keeps_what_follows_its_colon(extracted):
+    sheet = Sheet().write(f"I. Waste: storage\n{RULE}\nII. Waste: transport\n{RULE}")
+    assert tree(extracted(sheet)) == ["I Waste: storage", "II Waste: transport"]

@@ -181,22 +181,22 @@ def _kind(heading: ClauseHeading, split: TitleAndBody, above: ClauseDraft | None
 
 def _take_titles_from_above(drafts: list[ClauseDraft]) -> None:
     """Many acts print each section's title on the line above its number."""
-    untitled = [
-        (before, draft)
-        for before, draft in pairwise(drafts)
-        if draft.heading.number
-        and len(draft.heading.path) == 1
-        and draft.kind is Kind.CLAUSE
-        and not (draft.split.title and draft.split.sure)
-    ]
-    named = [(before, draft, name) for before, draft in untitled if (name := _closing_name(before))]
-    if len(named) < max(FEWEST_TITLES_ABOVE, 0.6 * len(untitled)):
+    sections = [(before, draft) for before, draft in pairwise(drafts) if _is_section(draft)]
+    named = [(before, draft, name) for before, draft in sections if (name := _closing_name(before))]
+    if len(named) < max(FEWEST_TITLES_ABOVE, 0.6 * len(sections)):
         return
     for before, draft, name in named:
         del before.split.body[-len(name) :]
         before.lines = [line for line in before.lines if line not in name] or before.lines
         draft.lines += name
         draft.split = TitleAndBody(name, draft.split.title + draft.split.body)
+
+
+def _is_section(draft: ClauseDraft) -> bool:
+    """Whether it is numbered 5 or 5A, and has text of its own."""
+    heading = draft.heading
+    has_text = draft.kind is Kind.CLAUSE and bool(draft.split.body)
+    return has_text and heading.number[:1].isdigit() and len(heading.path) == 1
 
 
 def _closing_name(draft: ClauseDraft) -> list[TextLine]:

@@ -132,7 +132,7 @@ def _are_sections(headings: list[ClauseHeading], found: Candidates) -> bool:
     """Whether they have a word such as Part or 条, or have headings with sentences under them."""
     if len(headings) < 2:
         return False
-    if any(heading.scheme and heading.scheme.has_word for heading in headings):
+    if any(heading.has_word for heading in headings):
         return True
     items, lines = _as_items(headings, found.stretch.stop), found.lines
     parents = [item.heading for item in items if item.has_children]

@@ -50,6 +50,11 @@ class ClauseHeading:
         heading.scheme, heading.is_inserted = number.scheme, number.is_inserted
         return heading
 
+    @property
+    def has_word(self) -> bool:
+        """Whether a word says what is counted, as in Part I, 第一章 and Annex A."""
+        return self.form is HeadingForm.ANNEX or (self.scheme is not None and self.scheme.has_word)
+
     def rate(self, feature: str, points: float) -> None:
         """Count a feature for this heading or, with points below zero, against it."""
         self.score += points - self.features.get(feature, 0)

@@ -119,7 +119,9 @@ def _cost_to_start(reading: OutlineReading, heading: ClauseHeading, depth: int, 
     if heading.path != (1,):
         is_open = any(other.scheme is heading.scheme for other in reading.path)
         counts_on = heading.path[0] - 1 == reading.last_values.get(heading.scheme)
-        return NEW_LEVEL if is_new_level and counts_on and not is_open else None
+        if not (is_new_level and counts_on) or is_open:
+            return None
+        return _cost_to_nest(reading, heading, lines) if depth else NEW_LEVEL
     if not is_new_level:
         return RESTART if depth == 0 or reading.path[depth].scheme is heading.scheme else None
     return _cost_to_nest(reading, heading, lines) if depth else 0
@@ -130,15 +132,14 @@ def _cost_to_nest(reading: OutlineReading, heading: ClauseHeading, lines: list[T
     if parent.scheme is heading.scheme:
         stands_right_below = heading.index == parent.index + 1
         return NEW_LEVEL if stands_right_below or _difference(parent, heading, lines) else ODD_LEVEL
+    if heading.has_word != parent.has_word:
+        return ODD_LEVEL if heading.has_word else NEW_LEVEL
     is_odd = _rank(heading) < _rank(parent) and heading.scheme not in reading.last_values
     return ODD_LEVEL if is_odd else NEW_LEVEL
 
 
-def _rank(heading: ClauseHeading) -> tuple[bool, Rank]:
-    """A number with its word usually stands above one without."""
-    if heading.scheme is None:
-        return True, Rank.ITEM
-    return not heading.scheme.has_word, heading.scheme.rank
+def _rank(heading: ClauseHeading) -> Rank:
+    return heading.scheme.rank if heading.scheme else Rank.ITEM
 
 
 def _difference(first: ClauseHeading, second: ClauseHeading, lines: list[TextLine]) -> float:

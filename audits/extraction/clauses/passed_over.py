@@ -42,10 +42,14 @@ def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
     for number in likely:
         lines_by_scheme[number.scheme].add(number.index)
 
+    taken = {heading.number for heading in headings}
+
     def counts(number: ClauseHeading) -> bool:
         holder = _holder(headings, number.index)
+        if number.form is HeadingForm.ANNEX and number.number in taken:  # it heads each page of that annex
+            return False
         if holder.form is HeadingForm.ANNEX:
-            return _has_word(number)
+            return number.has_word
         if not holder.number:
             return sum(_holder(headings, index) is holder for index in lines_by_scheme[number.scheme]) >= FEWEST_ALIKE
         return True
@@ -53,14 +57,10 @@ def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
     return [number.index for number in likely if counts(number)]
 
 
-def _has_word(number: ClauseHeading) -> bool:
-    return number.form is HeadingForm.ANNEX or (number.scheme is not None and number.scheme.has_word)
-
-
 def _is_likely(number: ClauseHeading, lines: list[TextLine], body: BodyType) -> bool:
     if number.start or number.score <= 1:
         return False
-    if _has_word(number) or len(number.path) > 1:
+    if number.has_word or number.scheme is None:
         return number.score >= LIKELY
     line = lines[number.index]
     wraps = any(not below.opens for below in lines[number.index + 1 : number.index + 2])

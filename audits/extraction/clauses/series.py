@@ -1,5 +1,6 @@
 """Which series of an outline are clauses, and which only count the items of a list."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from .candidates import Candidates
 from .heading import POSITION, ClauseHeading, HeadingForm
 from .unnumbered import heading_lines
 
+FULL_STOP = re.compile(r"。$|[^\s.]\.$")  # not the dotted line of a form
 LONGEST_HEADING = 45  # ems
 
 
@@ -37,7 +39,7 @@ class OutlineItem:
         return find_lead_in(first, text_follows=bool(others) or self.has_children) is not None
 
     def has_sentence(self, lines: list[TextLine]) -> bool:
-        return any(paragraph.endswith(("。", ".")) for paragraph in self.paragraphs(lines))
+        return any(FULL_STOP.search(paragraph) for paragraph in self.paragraphs(lines))
 
     def has_heading(self, lines: list[TextLine]) -> bool:
         """Whether it opens with a name on a line of its own, and has something under that."""
@@ -71,7 +73,7 @@ def clauses_of(series: list[Series], found: Candidates) -> list[ClauseHeading]:
             under = chosen[each.parent]
         else:
             continue
-        has_lead_ins = each.first.scheme is not None and each.is_headed(lines)
+        has_lead_ins = each.is_headed(lines)
         for item in each.items:
             chosen[item] = replace(item.heading, under=under, has_lead_in=has_lead_ins)
     return sorted([*filter(None, tops.values()), *chosen.values()], key=POSITION)

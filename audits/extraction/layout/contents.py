@@ -20,6 +20,7 @@ NUMBERED = re.compile(rf"{pattern_of([*LAWS, *PARTS, *SECTIONS])}|\d+\.\d*\s")
 PAGE = r"[(（]?(?:\d{1,4}|[ivxIVX]{1,5}|[Ⅰ-ⅿ]{1,2})[)）]?"
 LEADER = re.compile(rf"(?:([^\w\s])\1{{3}}|…{{2}}|[.…·⋯]{{3}}|_{{4}})\W{{0,3}}{PAGE}$|[.·]{{10}}$|…{{4}}$")
 PAGE_AT_END = re.compile(rf"[\s.…·]{PAGE}$")
+PAGE_AFTER_GAP = re.compile(r"\t(\d{1,3})$")
 PROSE = re.compile(r"。|[a-z]{3}\. [A-Z]")
 LONGEST_BREAK = 4  # lines between two entries: a long title wraps
 FEWEST_UNTITLED = 5  # entries
@@ -54,13 +55,26 @@ def _titled_or_dotted(lines: list[TextLine]) -> set[TextLine]:
 
 
 def _untitled(lines: list[TextLine]) -> set[TextLine]:
-    """Contents with no title and no page numbers: numbered lines at the front that all come again, with no text."""
-    run = _repeated_entries(lines)
+    """Contents with no title and no dots: lines at the front that come again, with no text between them."""
+    run = _paged_entries(lines) or _repeated_entries(lines)
     if len(run) < FEWEST_UNTITLED:
         return set()
     listed = lines[run[0] : run[-1] + 1]
     has_text = any(line.text.endswith("。") or REQUIREMENT.search(line.text) for line in listed)
     return set() if has_text else set(listed)
+
+
+def _paged_entries(lines: list[TextLine]) -> list[int]:
+    """From the first numbered line that ends in a page number, while those rise."""
+    pages = {index: int(match[1]) for index, line in enumerate(lines) if (match := PAGE_AFTER_GAP.search(line.text))}
+    run = [index for index in pages if index < FRONT_LINES and NUMBERED.match(lines[index].text)][:1]
+    for index, page in pages.items():
+        if run and 0 < index - run[-1] <= LONGEST_BREAK and page >= pages[run[-1]]:
+            run.append(index)
+    if len(run) < FEWEST_UNTITLED:
+        return []
+    later = {_key(line) for line in lines[run[-1] + 1 :]}
+    return run if sum(_key(lines[index]) in later for index in run) > len(run) / 2 else []
 
 
 def _repeated_entries(lines: list[TextLine]) -> list[int]:
