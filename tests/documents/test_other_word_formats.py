@@ -27,7 +27,7 @@ def test_a_doc_is_read_with_no_other_program(monkeypatch):
 
 
 def test_a_doc_that_cannot_be_read_is_refused_with_the_cause(monkeypatch):
-    assert "damaged" in str(read(LAW[:9000]))
+    assert "incomplete" in str(read(LAW[:9000]))
     assert "older than Word 97" in str(read(LAW.replace(b"\xec\xa5", b"\xdc\xa5")))
     with_password = bytearray(LAW)
     with_password[LAW.index(b"\xec\xa5") + 11] |= 1  # the flag fEncrypted, in Word's own header

@@ -28,8 +28,8 @@ def read_word(data: bytes, is_heading: Callable[[str], bool]) -> tuple[list[Para
         raise _needs_a_password()
     if _has_stream(data, "WordDocument"):
         return read_docx(doc_as_docx(data), is_heading)
-    if data.startswith(COMPOUND_FILE) and not _has_stream(data, "Root Entry"):
-        raise limits.damaged()  # cut off before its list of streams
+    if data.startswith(COMPOUND_FILE):  # its list of streams is often at its end
+        raise OfficeError(_("The file is not a Word document, or it is incomplete."))
     raise OfficeError(_("The file is not a Word document or a PDF.") if data else _("The file is empty."))
 
 
