@@ -122,8 +122,8 @@ def _problems(page: PdfPage) -> list[Problem]:
 def _write_candidates(path: Path, candidates: Candidates, headings: list[ClauseHeading]) -> None:
     """Each possible number with its features, as it was taken or else in its best reading."""
     readings = sorted(candidates.decimal + candidates.law + candidates.outline, key=attrgetter("score"))
-    taken = [heading for heading in headings if heading.features]
-    by_place = {POSITION(heading): heading for heading in readings + taken}
+    taken = {heading for heading in headings if heading.features}
+    by_place = {POSITION(heading): heading for heading in [*readings, *taken]}
     rows = []
     for heading in sorted(by_place.values(), key=POSITION):
         line = candidates.lines[heading.index]

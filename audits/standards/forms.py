@@ -9,7 +9,7 @@ from audits.common.forms import FilterForm, Form, ModelForm
 from audits.standards.models import Clause, Question, Standard
 from audits.standards.picker import ClausesField
 from audits.standards.requirements import Extra
-from audits.standards.splitting import HeadingLine
+from audits.standards.splitting import HeadingLine, likely_headings, lines_like
 
 
 def standards() -> QuerySet[Standard]:
@@ -109,12 +109,12 @@ class HeadingLinesForm(Form):
         widget=forms.CheckboxSelectMultiple,
     )
 
-    def __init__(self, *args: Any, alike: list[HeadingLine], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, example: HeadingLine | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.alike = alike
+        self.alike = lines_like(example) if example else []
         field = cast(forms.MultipleChoiceField, self.fields["lines"])
-        field.choices = [(line.key, Truncator(line.text).chars(80)) for line in alike]
-        field.initial = [line.key for line in alike]
+        field.choices = [(line.key, Truncator(line.text).chars(80)) for line in self.alike]
+        field.initial = [line.key for line in likely_headings(example, self.alike)] if example else []
 
     def clean_lines(self) -> list[HeadingLine]:
         ticked = set(self.cleaned_data["lines"])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from audits.extraction.lead_ins import find_lead_in
-from audits.extraction.text import SENTENCE_END, width
+from audits.extraction.text import LIST_MARKER, SENTENCE_END, width
 from audits.standards.models import Clause, Standard
 from audits.text.numbering import ANNEXES, COUNTS, LAWS, PARTS, SCHEDULES, SECTIONS, NumberingScheme, read_number
 
@@ -33,7 +33,7 @@ class HeadingLine:
 
     def title_and_text(self, has_more_text: bool) -> tuple[str, str]:
         if _is_name(self.rest) and (has_more_text or not self.number):
-            return self.rest, ""
+            return self.rest.rstrip(":："), ""
         if lead_in := find_lead_in(self.rest, has_more_text):
             return lead_in["title"], self.rest[lead_in.end() :]
         return "", self.rest
@@ -49,7 +49,7 @@ def heading_lines(clause: Clause) -> Iterator[HeadingLine]:
             yield HeadingLine(
                 clause, place, text, other["number"], text[other.end() :].strip(), _shape(other["number"])
             )
-        elif _is_name(text) and text[0].isalpha() and place + 1 < len(lines):
+        elif _is_name(text) and text[0].isalpha() and not LIST_MARKER.match(text) and place + 1 < len(lines):
             yield HeadingLine(clause, place, text, "", text, "name")
 
 
@@ -57,6 +57,15 @@ def lines_like(example: HeadingLine) -> list[HeadingLine]:
     """In the whole standard, in reading order."""
     clauses = Clause.objects.filter(standard=example.clause.standard_id).exclude(body="")
     return [line for clause in clauses for line in heading_lines(clause) if line.form == example.form]
+
+
+def likely_headings(example: HeadingLine, alike: list[HeadingLine]) -> list[HeadingLine]:
+    """If the extractor saw that the example is set as a heading, those that it saw too. Otherwise all."""
+    problems = example.clause.standard.page_problems
+    seen = tuple(problem["detail"] for problem in problems if problem["kind"] == "passed_over")
+    if not example.text.startswith(seen):
+        return alike
+    return [line for line in alike if line.text.startswith(seen)]
 
 
 def parent_for(line: HeadingLine) -> Clause | None:
@@ -86,7 +95,8 @@ def by_clause(lines: Collection[HeadingLine]) -> dict[Clause, list[HeadingLine]]
 
 
 def _is_name(text: str) -> bool:
-    return 0 < width(text) < LONGEST_NAME and not SENTENCE_END.search(text) and not re.search("[。，；]", text)
+    name = text.rstrip(":：")
+    return 0 < width(name) < LONGEST_NAME and not SENTENCE_END.search(name) and not re.search("[。，；]|,$", name)
 
 
 def _shape(number: str) -> str:

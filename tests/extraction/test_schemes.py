@@ -9,6 +9,7 @@ from audits.extraction import Kind, check, command
 from .typesetter import Sheet
 
 RULE = "Suppliers shall keep a written rule on this matter, train their workers in it and review it every year."
+NAMES = ["Name", "Aim", "Dues", "Votes", "Changes"]
 NOTICE = (
     "各有关单位：\n一、落实责任\n（一）建立台账。单位应当如实记录。\n（二）规范贮存。期限不得超过一年。\n"
     "1.分区存放。不同废物应当分开。\n2.张贴标签。容器应当有标签。\n"
@@ -218,7 +219,7 @@ def test_the_stages_name_the_features_of_each_number(extracted, tmp_path):
 
 
 def test_contents_with_page_numbers_but_no_title_or_dots(extracted):
-    headings = [f"Section {value} {name}" for value, name in enumerate(["Name", "Aim", "Dues", "Votes", "Changes"], 1)]
+    headings = [f"Section {value} {name}" for value, name in enumerate(NAMES, 1)]
     sheet = Sheet()
     for heading in headings:
         sheet.line(f"{heading}\t2")
@@ -239,3 +240,8 @@ def test_a_form_in_an_annex_stays_whole(extracted):
 def test_a_heading_keeps_what_follows_its_colon(extracted):
     sheet = Sheet().write(f"I. Waste: storage\n{RULE}\nII. Waste: transport\n{RULE}")
     assert tree(extracted(sheet)) == ["I Waste: storage", "II Waste: transport"]
+
+
+def test_articles_at_the_top_of_their_pages_are_no_running_header(extracted):
+    sheet = Sheet().write("\n\f\n".join(f"Article {value}\n{name}\n{RULE}" for value, name in enumerate(NAMES, 1)))
+    assert tree(extracted(sheet)) == [f"Article {value} {name}" for value, name in enumerate(NAMES, 1)]

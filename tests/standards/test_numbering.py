@@ -115,3 +115,14 @@ def test_a_person_points_at_one_heading_and_all_like_it_are_split_off(imported, 
     assert quality.of_standard(standard).warnings == []
     after_splitting = tree(standard)
     assert tree(imported(sheet)) == after_splitting
+
+
+def test_only_the_names_that_were_set_as_headings_are_ticked(imported, cast, client):
+    sheet = Sheet().write(f"1 Scope\n{RULE}\n2 Duties\n{RULE}")
+    for name in ("Tanks", "Pipes", "Drains"):
+        sheet.line(name, bold=True)
+        sheet.write(f"{RULE}\nSee the site plan\n{RULE}")
+    standard = imported(sheet)
+    client.force_login(cast.manager)
+    submit(client, client.get(reverse("standards:split_alike", args=[standard.clauses.get(number="2").pk])))
+    assert [(c.title, c.level) for c in standard.clauses.all()][2:] == [("Tanks", 2), ("Pipes", 2), ("Drains", 2)]

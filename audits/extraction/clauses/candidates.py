@@ -59,7 +59,7 @@ CITING = re.compile(
 )
 # What follows 第十条 or Article 10 where it is cited in a sentence.
 AFTER_CITATION = re.compile(
-    rf"\s?(?:第\s?(?:{NUMERAL}|\d+)\s?[款项項条條章节節]|[、，。,;)]|[至和的]|[规規]定|所[列称稱规規定]|[a-z])|\("
+    rf"\s?(?:第\s?(?:{NUMERAL}|\d+)\s?[款项項条條章节節]|[、，。,;)]|[至和的]|[规規]定|所[列称稱规規定]|[a-z]|\([a-z]{2})|\("
 )
 WORDS = re.compile(f"[{HAN}]|[^\\W\\d]{{2}}")
 

@@ -1,9 +1,9 @@
 """Lines that look like headings, and were left in the text."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter
 
-from audits.text.numbering import BRACKETED, COUNTED, ROMAN, NumberingScheme
+from audits.text.numbering import BRACKETED, COUNTED, ROMAN
 
 from ..layout.body_type import BodyType
 from ..layout.lines import TextLine
@@ -38,10 +38,8 @@ def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
     """A cover or a foreword may well have a few numbered lines. An annex may well be a list."""
     body = BodyType(found.lines)
     likely = [number for number in found.outline + found.decimal if _is_likely(number, found.lines, body)]
-    lines_by_scheme: defaultdict[NumberingScheme | None, set[int]] = defaultdict(set)
-    for number in likely:
-        lines_by_scheme[number.scheme].add(number.index)
-
+    places = {(number.index, number.scheme) for number in likely}
+    alike = Counter((_holder(headings, index), scheme) for index, scheme in places)
     taken = {heading.number for heading in headings}
 
     def counts(number: ClauseHeading) -> bool:
@@ -51,7 +49,7 @@ def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
         if holder.form is HeadingForm.ANNEX:
             return number.has_word
         if not holder.number:
-            return sum(_holder(headings, index) is holder for index in lines_by_scheme[number.scheme]) >= FEWEST_ALIKE
+            return alike[holder, number.scheme] >= FEWEST_ALIKE
         return True
 
     return [number.index for number in likely if counts(number)]
@@ -60,9 +58,11 @@ def _numbered(found: Candidates, headings: list[ClauseHeading]) -> list[int]:
 def _is_likely(number: ClauseHeading, lines: list[TextLine], body: BodyType) -> bool:
     if number.start or number.score <= 1:
         return False
-    if number.has_word or number.scheme is None:
-        return number.score >= LIKELY
     line = lines[number.index]
+    if number.has_word or len(number.path) > 1:
+        return number.score >= LIKELY
+    if number.scheme is None:  # a footnote or a formula may start with a bare number too
+        return number.score >= LIKELY and body.differs(line)
     wraps = any(not below.opens for below in lines[number.index + 1 : number.index + 2])
     is_heading = is_name(line.text[number.end :].strip()) and not wraps and not SENTENCE_END.search(line.text)
     return body.differs(line) or (

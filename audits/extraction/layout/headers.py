@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from audits.text.characters import without_spaces
-from audits.text.numbering import ANNEX_LETTERS, ANNEX_WORD, CHINESE_LAW, SUBLEVEL, pattern_of
+from audits.text.numbering import ANNEX_LETTERS, ANNEX_WORD, CHINESE_LAW, LAWS, PARTS, SECTIONS, SUBLEVEL, pattern_of
 
 from ..page import PdfPage, TextSpan
 from ..result import Discard, Reason
@@ -30,7 +30,7 @@ SECTION_REACHED = re.compile(r"(?<=[^\t]{25})\t[^\t]*\d[^\t]*$")  # as a regulat
 APPROVAL = re.compile(r"[^，。]{0,30}\d{4}\D\d\d?\D\d\d?日?(?:批准|发布).{0,3}\d{4}\D\d\d?\D\d\d?日?实施")
 NUMBERED = re.compile(
     rf"(?:{ANNEX_LETTERS}\.)?\d{{1,2}}{SUBLEVEL}|\d{{1,2}}\.?\s+\D|\d{{1,2}}[^\x00-\xff]"
-    rf"|{pattern_of(CHINESE_LAW)}|{ANNEX_WORD}"
+    rf"|{pattern_of(CHINESE_LAW)}|{ANNEX_WORD}|{pattern_of([*LAWS, *PARTS, *SECTIONS])}$"
 )
 
 

@@ -78,7 +78,7 @@ def split_alike(request: Request, pk: int) -> HttpResponse:
         request,
         forms.HeadingLinesForm,
         partial(editing.split_at_headings, clause.standard, request.user),
-        alike=splitting.lines_like(example) if example else [],
+        example=example,
         acts_on=clause.standard,
         title=_("Split at headings"),
         back=clause,
