@@ -10,7 +10,7 @@ from audits.common.errors import Refusal
 from audits.documents.reading import DocumentContents
 from audits.office import limits
 from audits.office.word import paragraphs
-from tests.documents.builders import LINK, numbered, parts_of, read, word, zipped
+from tests.documents.builders import LINK, numbered, paragraph, parts_of, read, word, zipped
 
 LAW = (Path(__file__).parent / "files" / "law.doc").read_bytes()
 
@@ -34,6 +34,13 @@ def test_a_doc_that_cannot_be_read_is_refused_with_the_cause(monkeypatch):
     assert "password" in str(read(bytes(with_password)))
     monkeypatch.setattr(limits, "MAX_MEMORY", limits.MB)
     assert "too large" in str(read(LAW))
+
+
+@pytest.mark.parametrize("name", ["目录 1", "目錄 2", "Contents 1"])
+def test_a_table_of_contents_is_left_out_in_whatever_language_its_style_is_named(name):
+    parts = parts_of("封面", paragraph("1 目的 3", '<w:pStyle w:val="contents"/>'), "1 目的", "减少废物。")
+    parts["word/styles.xml"] = parts["word/styles.xml"].replace("toc 1", name)
+    assert [part.title + part.body for part in read(zipped(parts)).parts] == ["封面", "目的减少废物。"]
 
 
 def rtf(body):

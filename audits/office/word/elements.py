@@ -8,7 +8,8 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element  # lxml's documented name for it
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-CONTENTS_STYLE = re.compile(r"(?i)toc \d")  # the name of a style for the table of contents
+# The name of a style for the table of contents. A .doc has it in the language of the program that saved it.
+CONTENTS_STYLE = re.compile(r"(?i)(?:toc|contents|目录|目錄|目次) ?\d")
 
 
 def value(element: Element | None, name: str) -> str | None:
