@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection
 from django.utils.translation import gettext as _
 
+from audits.campaigns.printed_forms.ended_findings import keep_forms_of_ended_findings
 from audits.common.errors import Refusal
 from audits.common.sql import run
 from audits.common.storage import vault
@@ -37,8 +38,9 @@ def prepare() -> None:
         install_outlines()
         try:
             keep_forms_of_earlier_approvals()
+            keep_forms_of_ended_findings()
         except (Refusal, FileNotFoundError) as error:  # a lost file must not stop `ems verify --repair`
-            logging.error("The forms of earlier approvals will be kept at a later start: %s", error)
+            logging.error("The forms of approved and finished records will be kept at a later start: %s", error)
 
 
 def _read_schema() -> Schema:

@@ -14,6 +14,7 @@ from audits.actions.models import Action, ActionOrigin
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.models import Change, Record
+from audits.common.rooms import modules_named
 
 State = Action.State
 
@@ -111,6 +112,9 @@ def verify(action: Action, by: User, *, effective: bool, verification: str, vers
         if stored.state != State.DONE:
             raise Refusal(_("Only an action that has been reported done can be verified."))
         _update(action, origin, by, **_outcome(by, effective, verification))
+        if effective:
+            for watcher in modules_named("action_watcher"):
+                watcher.action_verified(stored)
     return action
 
 

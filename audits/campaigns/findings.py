@@ -19,6 +19,7 @@ from audits.campaigns.checklist_building import reference_of
 from audits.campaigns.models import Finding, Item, TrailEntry
 from audits.campaigns.models.findings import Stage
 from audits.campaigns.models.items import has_text, wording_of
+from audits.campaigns.printed_forms.ended_findings import keep_form
 from audits.common import history
 from audits.common.errors import Refusal, require
 from audits.common.language import list_of
@@ -235,13 +236,19 @@ def uphold(finding: Finding, by: User, *, reason: str, version: int | None = Non
     return finding
 
 
-@transaction.atomic
 def withdraw(finding: Finding, by: User, *, reason: str, version: int | None = None) -> Finding:
     """At any stage. Its row, if it has one, loses its verdict and is audited again.
 
     Its actions are deleted unless work is recorded on them. Those that stay are then verified one by one.
     """
     require(finding.may_rule(by))
+    _withdraw(finding, by, reason, version)
+    keep_form(finding)
+    return finding
+
+
+@transaction.atomic
+def _withdraw(finding: Finding, by: User, reason: str, version: int | None) -> None:
     row = recording.locked_row(finding.item) if finding.item else None
     with _step(finding, by, version, *UNCONFIRMED, *UNDER_WAY, Stage.CLOSED):
         history.update(finding, by, state=State.WITHDRAWN, ruling=_required(reason, "reason"))
@@ -254,7 +261,6 @@ def withdraw(finding: Finding, by: User, *, reason: str, version: int | None = N
         if row:
             row.audit.check_open()
             history.update(row, by, verdict="", recorded_at=timezone.now(), reason=reason)
-    return finding
 
 
 def answer(finding: Finding, by: User, *, version: int | None = None, **values: Any) -> Finding:
@@ -303,6 +309,8 @@ def verify(
             history.claim(finding, None)  # the same words a second time change nothing else
             sent_back = "\n".join(action.description for action in actions)
             _add_to_trail(finding, by, TrailEntry.Kind.SENT_BACK, text=verification, method=method, actions=sent_back)
+    if effective:
+        keep_form(finding)
     return finding
 
 
@@ -315,6 +323,7 @@ def close_observation(finding: Finding, by: User, *, verification: str, version:
         for action in stored.actions.filter(state=Action.State.DONE):
             if action.may_verify(by):
                 workflow.verify_with_origin(action, by, effective=True, verification=verification)
+    keep_form(finding)
     return finding
 
 

@@ -24,7 +24,6 @@ from audits.common.models import Change, Record
 from audits.common.rooms import modules_named
 from audits.reports import issuing, keeping
 from audits.reports.copies import Copy
-from audits.reports.models import KeptCopy
 
 R = TypeVar("R", bound=Record)
 MOST_CHANGES_NAMED = 5
@@ -153,9 +152,8 @@ def reopen(record: R, by: User, *, reason: str, version: int | None = None) -> R
 
 def keep_forms_of_earlier_approvals() -> None:
     """Records that were approved by a version that kept no forms get theirs as they read now."""
-    for model, rules in all_rules().items():
-        done = KeptCopy.objects.filter(owner_model=model._meta.label_lower).values("owner_id")
-        for record in rules.approved_records().exclude(pk__in=done):
+    for rules in all_rules().values():
+        for record in keeping.without_kept_copies(rules.approved_records()):
             kept = keeping.make_kept_copies(record, rules.copies_to_keep(record))
             with transaction.atomic():
                 if history.locked(record).version == record.version:

@@ -25,7 +25,7 @@ MOST_ROWS_SHOWN = 20
 
 @dataclass(frozen=True)
 class Copy:
-    """In the active language. It shows the record as it is now, unless an approval has kept it as it was."""
+    """In the active language. It shows the record as it is now, unless it has been kept as it was."""
 
     form: PrintedForm
     record: Model
@@ -37,7 +37,7 @@ class Copy:
 
     @cached_property
     def data(self) -> Data:
-        kept = KeptCopy.objects.filter(**self.place_when_kept).first()
+        kept = KeptCopy.objects.filter(**self.place_when_kept).last()  # of two, the later knows more names
         if kept is None:
             return self.live_data()
         data = kept_values.from_json(kept.data)

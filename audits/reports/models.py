@@ -75,7 +75,7 @@ class Issue(models.Model):
 
 
 class KeptCopy(models.Model):
-    """The data of one form in one language, as they were when its owner was approved."""
+    """The data of one form in one language, as they were when its owner was approved or finished."""
 
     owner_model = models.CharField(max_length=60)
     owner_id = models.BigIntegerField()

@@ -129,7 +129,7 @@ ACTIONS = Table(
     Field("actions", _("Actions")),
     Field("what", _("Corrective action"), width=3, lines=3),
     Field("owner", _("Owner"), centred=True),
-    Field("due", _("Due date"), centred=True),
+    Field("due", _("Due date"), width=1.4, centred=True),
     Field("result", _("What was done"), width=2.5),
 )
 PROOF = [optional("proof_photos", _("Photos of the result")), optional("proof_files", _("Records of the result"))]
