@@ -25,8 +25,9 @@ def keep_in_history(audit: Audit, by: User, rows: QuerySet[Item]) -> None:
         texts = [item.reference, item.question, item.evidence_type, text_beside(item, sections[item.pk])]
         lines[item.department].append(" · ".join(text for text in texts if text))
     for department, texts in lines.items():
-        heading = _("Deleted these checklist rows (%(department)s):") % {"department": department or _("Whole firm")}
-        history.note(audit, by, Change.Kind.CHANGED, reason="\n".join([heading, *texts]))
+        entry = history.new_note(audit, by, Change.Kind.DELETED, reason="\n".join(texts))
+        entry.part_model, entry.part = Item._meta.label_lower, str(department or _("Whole firm"))
+        entry.save()
 
 
 def text_beside(item: Item, cited: Sequence[Section]) -> str:

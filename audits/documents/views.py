@@ -11,6 +11,7 @@ from audits.accounts.models import Department, Request
 from audits.common.errors import Deleted, require
 from audits.common.pages import form_page, page_of, safe_filename, seen_version
 from audits.documents import citing, filing, mentions
+from audits.documents.comparing import deleted_sections
 from audits.documents.finder import SectionHits
 from audits.documents.forms import DocumentFilters, DocumentForm, SearchForm
 from audits.documents.models import Document, Revision, Section, Upload
@@ -101,13 +102,15 @@ def _reader(request: Request, revision: Revision) -> HttpResponse:
     versions = list(document.revisions.select_related("added_by"))
     earlier = [each for each in versions if each.pk < revision.pk]
     # The last upload before this one may have been an old copy, so the comparison is with the highest.
-    compared = highest(earlier).sections.values_list("digest", flat=True) if earlier and revision.is_current else []
+    compared = highest(earlier) if earlier and revision.is_current else None
     context = {
         "document": document,
         "revision": revision,
         "versions": versions,
         "page": page_of(request, revision.sections.all(), SECTIONS_A_PAGE),
-        "unchanged": set(compared),
+        "compared": compared,
+        "unchanged": set(compared.sections.values_list("digest", flat=True)) if compared else set(),
+        "deleted": deleted_sections(compared, revision) if compared else [],
         "citing": [(each._meta.verbose_name, each) for each in citing.citing_records(document, request.user)],
     }
     return render(request, "documents/detail.html", context)

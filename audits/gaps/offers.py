@@ -4,14 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from audits.documents.comparing import Rewritings
 from audits.documents.models import Section
 from audits.gaps.coverage import ClauseCoverage
 from audits.gaps.matching.terms import marked
 from audits.gaps.models import Match
 from audits.text.difference import Pieces, differences
-from audits.text.likeness import likeness
-
-REWRITTEN = 0.5  # under another title, a section must be this alike to count as the same one
 
 
 @dataclass
@@ -38,17 +36,11 @@ def _worded(section: Section) -> str:
 
 
 def successor(section: Section) -> Section | None:
-    """What a section was rewritten into: one with its title, or else with much of its text. A number proves nothing."""
+    """What a section was rewritten into in the current version."""
     if section.revision.is_current:
         return section
     current = Section.objects.current().named().filter(revision__document=section.revision.document_id)
-    # A section that stands unchanged in both versions is some other one.
-    new = list(current.exclude(digest__in=section.revision.sections.values("digest")))
-    text = f"{section.title} {section.body}"
-    alike = {each: likeness(text, f"{each.title} {each.body}") for each in new}
-    same_title = [each for each in new if section.title and each.title == section.title]
-    candidates = same_title or [each for each in new if alike[each] >= REWRITTEN]
-    return max(candidates, key=lambda each: alike[each], default=None)
+    return Rewritings(section.revision, current).of(section)
 
 
 def ticked_sections(posted: Collection[str]) -> list[Section]:

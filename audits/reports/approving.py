@@ -184,4 +184,4 @@ def _in_words(change: Change) -> str:
     record = model._default_manager.filter(pk=change.record_id).first()
     fields = list_of(label for label, _before, _after in history.describe(model, change.values))
     what = " · ".join(str(each) for each in (record, change.part or fields) if each)
-    return f"{what} ({change.by})" if change.by else what
+    return _("%(what)s (%(person)s)") % {"what": what, "person": change.by} if change.by else what

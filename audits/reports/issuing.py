@@ -56,6 +56,7 @@ def _make_issue(copy: Copy, by: User, progress: Progress) -> Issue:
         number=copy.issue,
         language=paper_language(),
         by=by,
+        by_name=by.name,
         filename=copy.filename,
         word=_stored(copy.write_word),
         page=_stored(partial(issued_pages.write_page, copy)),

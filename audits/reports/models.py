@@ -63,6 +63,7 @@ class Issue(models.Model):
     word = models.FileField()
     page = models.FileField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    by_name = models.CharField(max_length=100)  # the approver's name on that day
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

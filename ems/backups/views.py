@@ -4,17 +4,20 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from audits.accounts import setup
-from audits.accounts.models import Request
+from audits.accounts.models import Request, Role, User
 from audits.common import configuration, storage
 from audits.common.errors import Refusal, require
+from audits.common.models import Change
 from audits.common.pages import CONTENT_TYPES, page_of
 from audits.jobs import queue
 from audits.jobs.models import Job
@@ -116,8 +119,22 @@ def restore(request: Request, name: str) -> HttpResponse:
             return redirect("backups:restoring", page_restore.ask(backup.path))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "backup": backup, "is_own": backup.belongs_to(identity.of_data_folder())}
+    newer_accounts = _accounts_made_after(backup)
+    context = {
+        "form": form,
+        "backup": backup,
+        "is_own": backup.belongs_to(identity.of_data_folder()),
+        "newer_accounts": newer_accounts,
+        "loses_own_account": request.user in newer_accounts,
+        "older_admins": User.objects.current().filter(role=Role.ADMIN).exclude(pk__in=newer_accounts),
+    }
     return render(request, "backups/restore.html", context)
+
+
+def _accounts_made_after(backup: shelf.Backup) -> QuerySet[User]:
+    made_at = backup.manifest.time if backup.manifest else timezone.make_aware(backup.made_at)
+    created = Change.objects.filter(model=User._meta.label_lower, part_model="", kind=Change.Kind.CREATED)
+    return User.objects.filter(pk__in=created.filter(at__gt=made_at).values("record_id"))
 
 
 @login_not_required

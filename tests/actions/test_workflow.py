@@ -80,3 +80,10 @@ def test_a_review_s_action_can_be_deleted_only_until_the_review_is_approved(cast
     with pytest.raises(Refusal, match="approved record"):
         workflow.delete(kept, cast.manager)
     assert list(review.actions.all()) == [kept]
+
+
+def test_evidence_is_asked_for_only_until_there_is_some(cast, as_user):
+    action, client = answer(raised_finding(cast), cast).actions.get(), as_user(cast.member)
+    assert "Add evidence first" in client.get(action.get_absolute_url()).text
+    attaching.attach(action, cast.member, picture())
+    assert "Add evidence first" not in client.get(action.get_absolute_url()).text

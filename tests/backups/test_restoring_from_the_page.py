@@ -9,6 +9,10 @@ from pathlib import PureWindowsPath
 import pytest
 import requests
 
+from audits.accounts import people
+from audits.accounts.models import User
+from audits.common.models import Change
+from ems.backups import shelf
 from ems.backups.command_lines import for_windows
 from tests.backups.sites import contents
 from tests.server import Site, wait_for
@@ -76,3 +80,17 @@ def test_the_command_is_quoted_for_both_windows_shells():
         "cmd": r"""set "EMS_DATA_DIR=D:\环境 & 安全\Li's" && """
         r'''"C:\Program Files\ems\python.exe" -m ems restore "D:\环境 & 安全\Li's\a.zip"''',
     }
+
+
+def test_the_page_says_when_the_restore_removes_one_s_own_account(cast, as_user, settings, tmp_path, monkeypatch):
+    settings.BACKUP_DIR = tmp_path
+    (tmp_path / "ems-20200101-000000-manual.zip").touch()
+    monkeypatch.setattr(shelf.Backup, "belongs_to", lambda backup, key: True)
+    Change.objects.update(at="2019-01-01T00:00Z")
+    newer = User(username="later", name="后来的管理员", role="admin")
+    people.save_user(newer, cast.admin)
+
+    address = "/settings/backups/ems-20200101-000000-manual.zip/restore/"
+    own, other = as_user(newer).get(address).text, as_user(cast.admin).get(address).text
+    assert "Your own account is newer" in own and f"can sign in: {cast.admin}." in own
+    assert "Your own account is newer" not in other and "will be removed: 后来的管理员." in other

@@ -7,6 +7,7 @@ from audits.common.history import changes_of
 from audits.evidence.attaching import attach
 from tests.campaigns.builders import approved, department_audit, shown
 from tests.standards.builders import import_clauses
+from tests.submissions import submit
 from tests.support import picture
 
 
@@ -70,3 +71,13 @@ def test_a_leader_who_would_approve_their_own_report_is_warned(cast, as_user):
         audit, cast.manager, conclusion="有效", objectives="确认体系有效", scope="全厂"
     ).get_absolute_url()
     assert ["You led this work" in as_user(each).get(url).text for each in (cast.manager, cast.admin)] == [True, False]
+
+
+@pytest.mark.parametrize("kind", ["internal", "gap", "compliance"])
+def test_the_closing_page_asks_for_the_purpose_and_scope_that_the_approval_needs(kind, cast, as_user):
+    audit, client = department_audit(cast, kind=kind), as_user(cast.manager)
+    recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
+    refused = submit(client, client.get(reverse("campaigns:close", args=[audit.pk])), conclusion="有效")
+    assert refused.context["form"].errors.keys() == {"objectives", "scope"}
+    submit(client, refused, objectives="确认有效", scope="全厂")
+    assert lifecycle.approve(audit, cast.manager).state == "approved"

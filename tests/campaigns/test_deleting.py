@@ -72,5 +72,8 @@ def test_a_deleted_audit_can_still_be_read_by_those_who_see_everything(audit, it
     assert f'<a href="?deleted={audit.pk}">内审</a>' in manager.get("/audits/?deleted").text
     trail = as_user(cast.guest).get(f"/audits/?deleted={audit.pk}")
     assert not lacking(trail, [*questions, *ROW_S_PAST, "王师傅", "ISO 14001:2015"])
+    for department in (cast.store, cast.workshop):
+        assert f"deleted {Item._meta.verbose_name} “{department}”" in trail.text
+    assert trail.text.count("<summary>Show what was deleted") == 2
     assert as_user(cast.outsider).get(f"/audits/?deleted={audit.pk}").status_code == 403
     assert manager.get(f"/audits/?deleted={'9' * 30}").status_code == 404

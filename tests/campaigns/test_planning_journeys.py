@@ -74,5 +74,5 @@ def test_an_audit_is_corrected_closed_beside_a_colleague_and_copied_for_next_yea
     press(leader, "删除")
     press(leader, "已删除的审核")
     leader.locator(".rows a").click()
-    expect(leader.locator(".history")).to_contain_text("删除了以下检查项")
+    expect(leader.locator(".history")).to_contain_text("查看删除的内容")
     screenshot(leader, "deleted-audit")

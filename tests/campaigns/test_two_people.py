@@ -78,7 +78,7 @@ def test_a_month_of_a_deleted_department_is_named_and_the_rest_can_be_saved(cast
 
 
 def test_closing_names_the_verdict_that_changed_and_keeps_the_conclusion(cast, manager):
-    audit = department_audit(cast)
+    audit = department_audit(cast, objectives="确认有效", scope="全厂")
     item = recording.record(audit.items.first(), cast.auditor, verdict="conforming", notes="已查")
     page = manager.get(f"/audits/{audit.pk}/close/")
     recording.record(item, cast.auditor, verdict="not_applicable")

@@ -160,3 +160,15 @@ def test_a_documents_text_is_tokenised_before_the_transaction(cast, monkeypatch)
         )
     filed(cast.manager, emergencies())
     assert depths[DRILLS.removeprefix("演练：")] == len(connection.atomic_blocks) < depths["演练"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "deleted"), [([DRILLS], ["3.1"]), ([DRILLS.replace("每年", "每半年")], ["3.1"]), ([DRILLS, SUPPLIES], [])]
+)
+def test_a_new_version_lists_what_was_deleted_but_not_what_was_moved_or_reworded(steps, deleted, cast, as_user):
+    first = filed(cast.manager, emergencies(SUPPLIES, DRILLS))
+    filed(cast.manager, emergencies(*steps, label="B/0"), document=first.document)
+    page = as_user(cast.member).get(first.document.get_absolute_url())
+    assert [section.number for section in page.context["deleted"]] == deleted
+    assert ("Sections of A/0 that this version no longer has (1)" in page.text) == bool(deleted)
+    assert ("吸附棉" in page.text.partition("<article")[0]) == bool(deleted)

@@ -134,3 +134,11 @@ def test_an_auditor_cannot_remove_a_scan_that_another_filed(cast, audit, as_user
         attaching.remove(filing.evidence.get(), filing, cast.auditor)
     attaching.remove(attaching.attach(filing, cast.auditor, picture("传错了.png", "red")), filing, cast.auditor)
     assert filing.evidence.get().filename == "签字.png"
+
+
+def test_the_list_of_issues_names_the_approver_as_the_report_does(audit, cast, as_user):
+    approved(audit, cast)
+    name = cast.manager.name
+    people.save_user(cast.manager, cast.admin, name="改了名")
+    page = as_user(cast.guest).get(reverse("reports:read", args=[REPORT, audit.pk])).text
+    assert name in page.partition("Issued reports")[2] and "改了名" not in page

@@ -127,6 +127,11 @@ class ClosingForm(WordedForm):
         model = Audit
         fields = ["starts_on", "ends_on", *ReportForm.Meta.fields]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("objectives", "scope"):  # no audit of any kind is approved without them
+            self.fields[name].required = True
+
 
 class ReasonForm(Form):
     reason = forms.CharField(label=_("Reason"), widget=forms.Textarea)

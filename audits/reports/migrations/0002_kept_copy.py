@@ -3,6 +3,12 @@
 from django.db import migrations, models
 
 
+def name_the_approvers(apps, schema_editor):
+    issues = apps.get_model("binder", "Issue").objects.using(schema_editor.connection.alias)
+    users = issues.model._meta.get_field("by").related_model.objects
+    issues.update(by_name=models.Subquery(users.filter(pk=models.OuterRef("by")).values("name")))
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("binder", "0001_initial"),
@@ -32,4 +38,11 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddField(
+            model_name="issue",
+            name="by_name",
+            field=models.CharField(default="", max_length=100),
+            preserve_default=False,
+        ),
+        migrations.RunPython(name_the_approvers, migrations.RunPython.noop),
     ]

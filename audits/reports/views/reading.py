@@ -79,7 +79,7 @@ def read(request: Request, key: str, pk: int) -> HttpResponse:
     with translation.override(language):
         copy, issued = asked_copy(request, key, pk)
         copy = replace(copy, abridged=not is_whole)
-        issues = list(issuing.issues_of(copy.form, copy.record).prefetch_related("by")) if copy.form.frozen else []
+        issues = list(issuing.issues_of(copy.form, copy.record)) if copy.form.frozen else []
         paper = "" if issued else copy.html()
     fault = ""
     if issued:

@@ -64,7 +64,7 @@ def _fill(form: PrintedForm, template: bytes, copies: Sequence[Data], trial: Dat
     cause, names, near = result
     message = _causes()[cause] % {"detail": names}
     if near:
-        message += " " + _("Look near: %(text)s") % {"text": quoted(near)}
+        message = _("%(cause)s Look near: %(text)s") % {"cause": message, "text": quoted(near)}
     raise Refusal(message)
 
 
