@@ -138,7 +138,8 @@ def _take_from_others(link: Link, clauses: set[int], by: User, is_agreed: bool) 
     losing = [other for other in others if other != link and clauses.intersection(other.old + other.new)]
     if losing and not is_agreed:
         message = _("This takes clauses from links that people have confirmed: %(links)s.")
-        raise Refusal(message % {"links": list_of(f"{each} ({each.confirmed_by})" for each in losing)}, "takes_over")
+        links = list_of(_("%(what)s (%(person)s)") % {"what": each, "person": each.confirmed_by} for each in losing)
+        raise Refusal(message % {"links": links}, "takes_over")
     notes = []
     for other in losing:
         if clauses.issuperset(other.old + other.new):

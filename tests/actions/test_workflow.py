@@ -84,6 +84,6 @@ def test_a_review_s_action_can_be_deleted_only_until_the_review_is_approved(cast
 
 def test_evidence_is_asked_for_only_until_there_is_some(cast, as_user):
     action, client = answer(raised_finding(cast), cast).actions.get(), as_user(cast.member)
-    assert "Add evidence first" in client.get(action.get_absolute_url()).text
+    assert "done needs evidence" in client.get(action.get_absolute_url()).text
     attaching.attach(action, cast.member, picture())
-    assert "Add evidence first" not in client.get(action.get_absolute_url()).text
+    assert "done needs evidence" not in client.get(action.get_absolute_url()).text

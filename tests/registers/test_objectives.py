@@ -247,3 +247,11 @@ def test_a_year_of_daily_values_can_be_exported(cast, as_user):
     assert daily[titles.index("Values not shown")].startswith(f"{365 - shown} earlier values")
     assert monthly[titles.index("2024-01")] == 7
     assert Import(client, reverse("registers:import_objective"), register).counts == {"unchanged": 2}
+
+
+def test_a_stale_page_shows_a_colleague_s_whole_numbers_without_a_decimal_point(cast, as_user):
+    measured, client = objective(cast, {"2025-11-30": 114}), as_user(cast.manager)
+    page = client.get(reverse("registers:values", args=[measured.pk]), {"year": 2025})
+    objectives.record_values(measured, cast.auditor, values={day("2025-11-30"): 888})
+    refused = submit(client, page, **{"value_2025-11-30": 1})
+    assert [change.described_values for change in refused.context["changes"]] == [[("Value", "114", "888")]]

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import translation
 
 from audits.campaigns import approval, findings, lifecycle, recording
 from audits.common.errors import Refusal
@@ -136,3 +137,10 @@ def test_a_job_approves_only_what_was_seen_when_it_was_started(audit, cast, clie
     run_jobs()
     assert "Audit conclusion (Manager)" in client.get(job_page).text
     assert_not_approved(audit)
+
+
+def test_the_chinese_refusal_has_full_width_brackets(audit, cast):
+    seen = approving.Seen.now(audit)
+    lifecycle.write_report(audit, cast.manager, conclusion="无效")
+    with translation.override("zh-hans"), pytest.raises(Refusal, match="审核结论（Manager）"):
+        approving.approve(audit, cast.admin, seen)

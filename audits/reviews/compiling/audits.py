@@ -81,7 +81,9 @@ class AuditsCompiler(InputCompiler):
     def left_out_note(self) -> str:
         if not self.held_since:
             return ""
-        names = list_of(f"{audit} ({audit.starts_on})" for audit in self.held_since)
+        names = list_of(
+            _("%(audit)s (%(day)s)") % {"audit": audit, "day": audit.starts_on} for audit in self.held_since
+        )
         return _("Begun after the period, and so not counted: %(names)s.") % {"names": names}
 
     def verdict_chart(self) -> Chart | None:
