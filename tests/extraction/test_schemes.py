@@ -245,3 +245,22 @@ def test_a_heading_keeps_what_follows_its_colon(extracted):
 def test_articles_at_the_top_of_their_pages_are_no_running_header(extracted):
     sheet = Sheet().write("\n\f\n".join(f"Article {value}\n{name}\n{RULE}" for value, name in enumerate(NAMES, 1)))
     assert tree(extracted(sheet)) == [f"Article {value} {name}" for value, name in enumerate(NAMES, 1)]
+
+
+def test_an_order_in_two_languages_keeps_both(extracted):
+    sheet = Sheet().write("Gazette")
+    for language in ("FIRST", "SECOND"):
+        sheet.centre(f"{language} WAGES ORDER")
+        sheet.write("The Minister makes this order:")
+        for value, name in enumerate(NAMES, 1):
+            sheet.line(name, bold=True)
+            sheet.write(f"{value}. {RULE}" if value > 1 else "1. (1) It is the Wages Order (2031).")
+    extraction = extracted(sheet.write("Made 2 December 2031\nThe Minister"))
+    assert tree(extraction) == [f">{value} {name}" for value, name in enumerate(NAMES, 1)] * 2
+    assert [clause.kind for clause in extraction.clauses[-2:]] == [Kind.CLAUSE, Kind.MATTER]
+
+
+def test_headed_clauses_after_a_list_are_no_part_of_it(extracted):
+    sheet = Sheet().write("We run:\nA. a plant;\nB. a store;\nC. a yard")
+    sheet.write("\n".join(f"{value}) {name}: {RULE}" for value, name in enumerate(NAMES, 1)))
+    assert tree(extracted(sheet)) == [f"{value} {name}" for value, name in enumerate(NAMES, 1)]

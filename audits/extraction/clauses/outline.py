@@ -19,6 +19,7 @@ BEAM = 10  # readings kept alive
 DEEPEST = 6  # levels
 PLACED = 2.0  # earned by each number that finds a place
 MOST_MISSING, PER_MISSING = 2, 1.4
+SLIGHT = 0.3  # as a difference between two numbers
 NEW_LEVEL, RESTART, ODD_LEVEL = 0.5, 1.5, 2.0  # what it costs to start a series
 
 
@@ -131,7 +132,8 @@ def _cost_to_nest(reading: OutlineReading, heading: ClauseHeading, lines: list[T
     parent = reading.path[-1]
     if parent.scheme is heading.scheme:
         stands_right_below = heading.index == parent.index + 1
-        return NEW_LEVEL if stands_right_below or _difference(parent, heading, lines) else ODD_LEVEL
+        is_set_apart = _difference(parent, heading, lines) > SLIGHT
+        return NEW_LEVEL if stands_right_below or is_set_apart else ODD_LEVEL
     if heading.has_word != parent.has_word:
         return ODD_LEVEL if heading.has_word else NEW_LEVEL
     is_odd = _rank(heading) < _rank(parent) and heading.scheme not in reading.last_values
@@ -151,7 +153,7 @@ def _difference(first: ClauseHeading, second: ClauseHeading, lines: list[TextLin
     if abs((one.x0 - one.left) - (other.x0 - other.left)) > 0.9 * one.size and not (one.centred and other.centred):
         difference += 0.7
     if is_name(one.text[first.end :].strip()) != is_name(other.text[second.end :].strip()):
-        difference += 0.3
+        difference += SLIGHT
     if one.scanned or other.scanned:
         return difference
     if one.spans[0].bold != other.spans[0].bold:

@@ -12,7 +12,7 @@ from ..lead_ins import find_lead_in
 from ..text import SENTENCE_END, width
 from .candidates import Candidates
 from .heading import POSITION, ClauseHeading, HeadingForm
-from .unnumbered import heading_lines
+from .unnumbered import centred_names, heading_lines
 
 FULL_STOP = re.compile(r"。$|[^\s.]\.$")  # not the dotted line of a form
 LONGEST_HEADING = 45  # ems
@@ -64,7 +64,7 @@ class Series:
 def clauses_of(series: list[Series], found: Candidates) -> list[ClauseHeading]:
     lines = found.lines
     counts = Counter(each.first.scheme for each in series for _ in each.items)
-    tops = _top_series([each for each in series if each.parent is None and _is_clauses(each, lines, counts)], found)
+    tops = _top_series(_outermost(series, lines, counts), found)
     chosen: dict[OutlineItem, ClauseHeading] = {}
     for each in series:
         if each in tops:
@@ -77,6 +77,20 @@ def clauses_of(series: list[Series], found: Candidates) -> list[ClauseHeading]:
         for item in each.items:
             chosen[item] = replace(item.heading, under=under, has_lead_in=has_lead_ins)
     return sorted([*filter(None, tops.values()), *chosen.values()], key=POSITION)
+
+
+def _outermost(series: list[Series], lines: list[TextLine], counts: Counter[NumberingScheme | None]) -> list[Series]:
+    """Those under nothing, and headed ones that merely follow a list."""
+    outermost = []
+    listed: set[OutlineItem | None] = set()
+    for each in series:
+        if each.parent is None and _is_clauses(each, lines, counts):
+            outermost.append(each)
+        elif each.parent is None:
+            listed.add(each.items[-1])
+        elif each.parent in listed and len(each.items) > 2 and each.is_headed(lines):
+            outermost.append(each)
+    return outermost
 
 
 def mostly(answers: Iterable[bool]) -> bool:
@@ -113,14 +127,17 @@ def _top_series(tops: list[Series], found: Candidates) -> dict[Series, ClauseHea
     if len(tops) < 2:
         return dict.fromkeys(tops)
     lines = found.lines
-    names = heading_lines(lines, found.stretch)
+    names = sorted(
+        {*heading_lines(lines, found.stretch), *centred_names(lines, found.stretch)},
+        key=lambda name: (name.stop, len(name)),
+    )
     stops = [each.first.index for each in tops[1:]] + [found.stretch.stop]
     lengths = {each: stop - each.first.index for each, stop in zip(tops, stops, strict=True)}
     longest = max(tops, key=lengths.__getitem__)
     kept: dict[Series, ClauseHeading | None] = {}
     start = found.stretch.start
     for each in tops:
-        above = [name for name in names if start <= name.start and name.stop <= each.first.index]
+        above = _names_above(each, names, start)
         restarts = sum(other.first.scheme is each.first.scheme for other in tops) > 1
         if above and restarts:
             kept[each] = ClauseHeading(above[-1].start, HeadingForm.MATTER, title=range(len(above[-1])))
@@ -128,3 +145,11 @@ def _top_series(tops: list[Series], found: Candidates) -> dict[Series, ClauseHea
             kept[each] = None
         start = each.items[-1].heading.index + 1
     return kept
+
+
+def _names_above(series: Series, names: list[range], start: int) -> list[range]:
+    """Where each number has a name right above it, the first one's is only its own title."""
+    named = {name.stop for name in names}
+    have_own_names = sum(item.heading.index in named for item in series.items[1:]) > 1
+    stop = series.first.index - 1 if have_own_names else series.first.index
+    return [name for name in names if start <= name.start and name.stop <= stop]

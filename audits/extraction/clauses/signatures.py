@@ -11,7 +11,10 @@ from ..text import SENTENCE_END, width
 _COUNT = rf"(?:\d{{1,4}}|[○OΟ]?{NUMERAL}(?:[○OΟ]+{NUMERAL})?)"
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 DATE = re.compile(rf"{_COUNT}年{_COUNT}月{_COUNT}日|(?:{_MONTH}\d\d?,|\d\d?{_MONTH},?)\d{{4}}\.?")
-CLOSING_FORMULA = re.compile(r"Done at [A-Z]|Fait à [A-Z]|Hecho en [A-Z]|Geschehen zu [A-Z]|(?i:in witness whereof)")
+CLOSING_FORMULA = re.compile(
+    r"Done at [A-Z]|Fait à [A-Z]|Hecho en [A-Z]|Geschehen zu [A-Z]|(?i:in witness whereof)"
+    rf"|(?:Made|Dated|Signed) (?:on |this )?\d\d?\w* (?:day of )?{_MONTH}"
+)
 LIST_OF_ANNEXES = re.compile(r"附\s*件\s*[:：]")
 MOST_SIGNERS, MOST_ANNEXES = 8, 15  # lines
 LONGEST_SIGNER = 32  # ems

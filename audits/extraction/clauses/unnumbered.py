@@ -1,5 +1,8 @@
 """Headings that only their type marks, and the clauses of a text without numbers."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 from ..layout.body_type import BodyType
 from ..layout.lines import LineRole, TextLine
 from ..lead_ins import find_lead_in
@@ -49,6 +52,14 @@ def names_in_heading_type(lines: list[TextLine], stretch: range) -> list[range]:
         elif line.opens or not line.wrapped:
             found.append(range(index, index + 1))
     return [name for name in found if lines[name.stop].opens or not body.differs(lines[name.stop])]
+
+
+def centred_names(lines: list[TextLine], stretch: range) -> Iterator[range]:
+    """Centred lines that stand together make one name."""
+    for is_centred, run in groupby(stretch, key=lambda index: lines[index].centred and _may_be_heading(lines[index])):
+        if is_centred:
+            indexes = list(run)
+            yield range(indexes[0], indexes[-1] + 1)
 
 
 def _is_plain_text(line: TextLine) -> bool:
