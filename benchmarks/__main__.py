@@ -4,13 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import audit, changes, commands, growth, load, pages, search
+from benchmarks import audit, changes, commands, growth, load, pages, search, waits
 
 PARTS = {
     "audit": audit.run,
     "pages": pages.run,
     "changes": changes.run,
     "growth": growth.run,
+    "waits": waits.run,
     "search": search.run,
     "commands": commands.run,
     "load": load.run,

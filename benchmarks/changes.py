@@ -61,7 +61,7 @@ def audit_life(watch, turn):
     watch.call("rows/N", item, version=1, verdict="nonconforming", notes="三只废油桶没有标签。")
     photo = picture("现场.jpg", (turn, 99, 99), size=(4000, 3000))
     watch.post("/api/rows/N/evidence, 12 megapixels", f"/api/rows/{item}/evidence", files={"file": photo})
-    finding = watch.call("rows/N/finding", item, due="2099-01-01")["id"]
+    finding = watch.call("rows/N/finding", item, due="2099-01-01", requirement="应有标签")["id"]
     version = watch.call("findings/N/confirm", finding)["version"]
     watch.call("findings/N/answer", finding, version=version, correction="补贴", cause="未培训", similar_cases="无")
     watch.call("findings/N/act", finding, description="培训", owner=me, due="2099-01-01")

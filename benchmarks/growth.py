@@ -9,7 +9,7 @@ from itertools import count
 from audits.common import processes
 from benchmarks.audit import half_done_audit
 from benchmarks.timing import head, row
-from tests.server import Site
+from tests.server import Site, wait_for
 from tests.visitor import Visitor
 
 SIZES = (123, 1230)
@@ -39,11 +39,20 @@ def fetch(visitor, url):
     visitor.get(url).raise_for_status()
 
 
+def finish(visitor, response):
+    """If the answer leads to a job, wait until that has succeeded."""
+    assert response.ok, response.text
+    if (address := response.headers.get("Location", "")).startswith("/jobs/"):
+        wait_for(lambda: visitor.get(address).is_redirect)
+
+
 def import_lines(visitor, address, lines):
     """Upload, preview, apply."""
     preview = visitor.post(address, files={"file": ("表.csv", "\n".join(lines).encode())}).headers["Location"]
+    finish(visitor, visitor.get(preview))
     shown = re.search(r'name="apply" value="([^"]+)"', visitor.get(preview).text)[1]
-    assert visitor.post(preview, {"apply": shown}).headers["Location"] != preview
+    finish(visitor, visitor.post(preview, {"apply": shown}))
+    assert 'name="apply"' not in visitor.get(preview).text
 
 
 def import_aspects(visitor, rows):
