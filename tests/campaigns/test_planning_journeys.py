@@ -51,7 +51,8 @@ def test_an_audit_is_corrected_closed_beside_a_colleague_and_copied_for_next_yea
         expect(leader.locator(".facts dd").first).to_have_text(day)
 
     press(leader, "结束审核")
-    leader.fill("[name=conclusion]", "全部符合")
+    for name, text in {"objectives": "确认符合性", "scope": "全厂", "conclusion": "全部符合"}.items():
+        leader.fill(f"[name={name}]", text)
     auditor.goto(f"/audits/{audit}/checklist/")
     row = auditor.locator(".row").first
     row.locator("[value=not_applicable]").click()

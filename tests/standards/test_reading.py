@@ -54,7 +54,8 @@ def test_the_source_page_marks_the_clause_and_links_to_the_others(sample, cast, 
     assert client.get(reverse("standards:page", args=[sample.pk, 99])).status_code == 404
 
 
-def test_two_first_views_of_a_page_both_get_it_as_on_windows(sample, cast, as_user, monkeypatch):
+def test_two_first_views_of_a_page_both_get_it_as_on_windows(sample, cast, as_user, monkeypatch, settings, tmp_path):
+    settings.DATA_DIR = tmp_path  # another test may have cached this page
     address, replace, other_view = reverse("standards:image", args=[sample.pk, 1]), Path.replace, []
 
     def lose_the_race(draft, target):
