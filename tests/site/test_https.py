@@ -37,7 +37,9 @@ def test_djangos_deployment_check_is_clean_behind_https(tmp_path):
 @pytest.mark.slow
 def test_serve_speaks_https_with_a_given_certificate(tmp_path, certificate):
     crt, key = certificate
-    assert "PEM certificate" in refusal(ems(tmp_path / "data", "serve", "--port", free_port(), EMS_TLS_CERTIFICATE=crt))
+    assert "PEM certificate" in refusal(
+        ems(tmp_path / "other", "serve", "--port", free_port(), EMS_TLS_CERTIFICATE=crt)
+    )
     with Site(tmp_path, EMS_TLS_CERTIFICATE=crt, EMS_TLS_KEY=key).prepared() as site:
         site.add_cast()
         signed_in(site.url, crt)
