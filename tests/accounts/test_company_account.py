@@ -46,6 +46,7 @@ def verified(name):
     return {"email": f"{name}@example.com", "email_verified": True}
 
 
+@pytest.mark.slow
 def test_a_verified_address_lets_its_one_user_in_and_nobody_else(tmp_path):
     with company(tmp_path) as (provider, site):
         assert "member ·" in arrives_at(provider, site, sub="1", **verified("Member"))[1]

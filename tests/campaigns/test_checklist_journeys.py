@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.campaigns.browsing import IN_SITE, add_photo, press, saved
 
 
+@pytest.mark.slow
 def test_typing_survives_a_second_tab_a_colleague_and_a_failing_upload(site, visit):
     site.add_cast()
     audit = site.python(IN_SITE + "print(department_audit(cast).pk)")
@@ -44,6 +46,7 @@ def test_typing_survives_a_second_tab_a_colleague_and_a_failing_upload(site, vis
     expect(first.locator(".files img")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_whole_lines_of_the_matrix_a_department_s_clauses_and_a_second_tap(site, visit):
     site.add_cast()
     audit = site.python(IN_SITE + "print(department_audit(cast).pk)")

@@ -20,6 +20,7 @@ def opened(visit, checklist, who, **how):
     return page, page.locator(".row")
 
 
+@pytest.mark.slow
 def test_two_people_on_one_row(visit, checklist):
     (page, rows), (colleague, theirs) = opened(visit, checklist, "auditor"), opened(visit, checklist, "second_auditor")
 
@@ -108,6 +109,7 @@ def test_refused_work_names_its_row_and_can_be_tried_again_saved_or_moved(visit,
     saved(rows.nth(2))
 
 
+@pytest.mark.slow
 def test_an_opened_checklist_reloads_without_the_server_and_goes_at_sign_out(site, visit, checklist):
     """A browser treats 127.0.0.1 as it does HTTPS."""
     page, rows = opened(visit, checklist, "auditor", service_workers="allow")

@@ -1,5 +1,6 @@
 """Planning in a browser: as two people at once, after a correction, and a year later."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
@@ -40,6 +41,7 @@ def test_two_people_fill_in_the_matrix(site, visit):
     assert cells.all_inner_texts()[:3] == ["△", "▲", "·"]
 
 
+@pytest.mark.slow
 def test_an_audit_is_corrected_closed_beside_a_colleague_and_copied_for_next_year(site, visit):
     site.add_cast()
     audit, line = site.python(IN_SITE + SET_UP)

@@ -6,6 +6,7 @@ from tests.reports.reading import docx_text
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
+@pytest.mark.slow
 def test_from_comparing_to_the_assessment_and_the_handout(site, visit, screen):
     site.add_cast()
     page = visit("manager", phone=screen == "phone")

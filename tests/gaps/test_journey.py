@@ -1,3 +1,4 @@
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -11,6 +12,7 @@ def check(page, name):
     assert not Axe().run(page).response["violations"], name
 
 
+@pytest.mark.slow
 def test_from_uploaded_documents_to_the_exported_gap_report(site, visit):
     site.add_cast()
     page = visit("manager")

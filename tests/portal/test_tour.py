@@ -11,6 +11,8 @@ from tests.server import Site
 from tests.support import ems
 from tests.visitor import Visitor, is_page
 
+pytestmark = pytest.mark.slow
+
 JOIN_THE_EXAMPLE = """
 from audits.accounts.models import Department
 from audits.accounts.models import User
@@ -39,10 +41,7 @@ def example(tmp_path_factory):
         yield site
 
 
-@pytest.mark.parametrize(
-    "username",
-    [pytest.param(each, marks=pytest.mark.slow) for each in ("admin", "manager", "auditor")] + ["member", "guest"],
-)
+@pytest.mark.parametrize("username", ["admin", "manager", "auditor", "member", "guest"])
 def test_every_link_that_a_person_is_shown_works_for_them(example, username):
     found = Visitor(example, username).explore(samples=4)
     assert len(found) > 15
@@ -71,7 +70,6 @@ def faults_of(page):
     return [f"{each['id']}: {each['nodes'][0]['html']}" for each in serious] + page.evaluate(OUT_OF_REACH)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("phone", "locale"), [(True, "zh-CN"), (False, "en")])
 def test_every_page_fits_its_screen_works_by_keyboard_and_has_no_serious_accessibility_fault(example, phone, locale):
     found = Visitor(example, "admin").explore(samples=6)  # some kinds of page hang on the sixth standard or audit

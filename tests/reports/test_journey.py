@@ -3,6 +3,7 @@
 import io
 
 import pymupdf
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -30,6 +31,7 @@ def downloaded(page, name):
     return download.value.path().read_bytes()
 
 
+@pytest.mark.slow
 def test_a_report_is_read_printed_and_signed_and_a_form_gets_its_own_template(site, visit):
     site.add_cast()
     audit = site.python(IN_SITE + APPROVED_AUDIT)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screenshot
@@ -16,6 +17,7 @@ print(f'"{timezone.localdate()}"')
 OUTPUTS = ["适宜性、充分性", "持续改进的决定", "体系变更", "目标未实现", "业务过程", "战略方向"]
 
 
+@pytest.mark.slow
 def test_a_review_from_plan_to_approval(site, visit):
     site.add_cast()
     today = site.python(RECORDS)

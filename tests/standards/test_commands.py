@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from tests.standards.builders import sample_pdf
 from tests.support import ems, sheet_rows
 
 
+@pytest.mark.slow
 def test_import_search_and_checklist_from_an_empty_data_folder(tmp_path):
     data, pdf = tmp_path / "data", tmp_path / "示例.pdf"
     pdf.write_bytes(sample_pdf())

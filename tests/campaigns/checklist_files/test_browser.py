@@ -12,6 +12,7 @@ def check(page, name):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.slow
 def test_export_fill_in_offline_settle_and_import(site, visit, tmp_path, phone):
     audit = site.python("""
         from tests.campaigns.builders import department_audit
