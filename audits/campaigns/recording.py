@@ -18,6 +18,7 @@ from audits.campaigns.models.items import wording_of
 from audits.common import history
 from audits.common.errors import Conflict, Refusal, StaleWrite, require
 from audits.common.models import Change
+from audits.common.values import describe
 from audits.documents.citing import cited_by
 from audits.standards.models import Clause
 
@@ -80,7 +81,7 @@ def _checked(stored: Item, by: User, values: dict[str, str], seen: dict[str, str
     """Refuse a stale or invalid change. Otherwise return `values` with who recorded them and when."""
     stale = {name: [getattr(stored, name), values[name]] for name in values if _differs_from_seen(stored, name, seen)}
     if stale:
-        raise StaleWrite(stored.version, [Conflict(*each) for each in history.describe(Item, stale)])
+        raise StaleWrite(stored.version, [Conflict(*each) for each in describe(Item, stale)])
     if len(values.get("notes", "")) > LONGEST_NOTES:
         raise Refusal(_("Notes may have %(limit)s characters at most.") % {"limit": LONGEST_NOTES}, "notes")
     finding = _finding_on(stored)

@@ -14,8 +14,7 @@ from django.utils.translation import gettext as _
 
 from audits.common.errors import Conflict, Deleted, Refusal, StaleWrite
 from audits.common.models import Change, Record
-from audits.common.values import describe as describe
-from audits.common.values import plain as plain
+from audits.common.values import describe, plain
 
 M = TypeVar("M", bound=models.Model)
 R = TypeVar("R", bound=Record)

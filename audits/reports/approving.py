@@ -22,6 +22,7 @@ from audits.common.errors import Refusal
 from audits.common.language import list_of
 from audits.common.models import Change, Record
 from audits.common.rooms import modules_named
+from audits.common.values import describe
 from audits.reports import issuing, keeping
 from audits.reports.copies import Copy
 
@@ -182,6 +183,6 @@ def _in_words(change: Change) -> str:
     """Which record, what of it, and who changed it."""
     model: type[models.Model] = apps.get_model(change.model)
     record = model._default_manager.filter(pk=change.record_id).first()
-    fields = list_of(label for label, _before, _after in history.describe(model, change.values))
+    fields = list_of(label for label, _before, _after in describe(model, change.values))
     what = " · ".join(str(each) for each in (record, change.part or fields) if each)
     return _("%(what)s (%(person)s)") % {"what": what, "person": change.by} if change.by else what

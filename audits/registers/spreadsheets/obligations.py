@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from audits.common import history
 from audits.common.models import Change
+from audits.common.values import plain
 from audits.imports.plan import Plan, PlannedRow
 from audits.office.cells import fold
 from audits.office.tables import SheetTable
@@ -200,7 +201,7 @@ class ObligationImporter(RegisterImporter[Obligation]):
             obligation, ticked = edit.entry, edit.values["articles"]
             articles += [Article(obligation_id=obligation.pk, clause_id=clause.pk) for clause in ticked]
             if not edit.incoming.planned.new:
-                noted = {"articles": [history.plain(obligation.articles), history.plain(ticked)]}
+                noted = {"articles": [plain(obligation.articles), plain(ticked)]}
                 notes.append(history.new_note(obligation, self.user, Change.Kind.CHANGED, noted))
         Article.objects.filter(obligation__in=[edit.entry.pk for edit in edits]).delete()
         Article.objects.bulk_create(articles)
